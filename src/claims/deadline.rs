@@ -1,0 +1,50 @@
+//! Dates that a note depends on. "Decided on 2026-03-01" is a record, and no deadline.
+
+use std::ops::Range;
+
+use super::{Claim, Kind, Setting};
+use crate::store::note::{Note, Type};
+use crate::text::{dates, pattern, words};
+
+pub(super) fn read(note: &Note) -> Vec<Claim> {
+    if note.kind() != Some(Type::Project) {
+        return Vec::new();
+    }
+    let mut claims = Vec::new();
+    for part in note.description_range().into_iter().chain(std::iter::once(note.body_start..note.text.len())) {
+        let text = &note.text[part.clone()];
+        let found = dates::find(text);
+        let sentences = if found.is_empty() { Vec::new() } else { words::sentences(text) };
+        for date in found {
+            let Some(sentence) = crate::text::markdown::covering(&sentences, date.range.start) else { continue };
+            if is_deadline(text, sentence, &date.range) {
+                let range = part.start + date.range.start..part.start + date.range.end;
+                claims.push(Claim {
+                    kind: Kind::Deadline(date.latest),
+                    key: date.latest.to_string(),
+                    range,
+                    setting: Setting::Prose,
+                    is_guess: false,
+                });
+            }
+        }
+    }
+    claims
+}
+
+fn is_deadline(text: &str, sentence: &Range<usize>, date: &Range<usize>) -> bool {
+    let plain = |range: Range<usize>| text.get(range).unwrap_or_default().to_lowercase().replace(['*', '`', '\n'], " ");
+    let (before, after) = (plain(sentence.start..date.start), plain(date.end..sentence.end));
+    let leads = pattern!(concat!(
+        r"(?:\b(?:until|till|due|deadline|expires?|ends?|ending|no later than|bis(?: zum)?|hasta(?: el)?|fino al|frist)|jusqu'au|até|截止(?:日期|到|至)?|冻结[到至]|마감일?|期限|до)",
+        r"(?:[ :：(~]|\b(?:is|on|by|at|of|the|date|end|eod|for [a-z ]{1,30} is|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?,?)\b)*$",
+        r"|\b(?:freeze|frozen|sprint|embargo|on hold|blocked|out of office|on leave)\b.{0,60}(?:\b(?:through|thru|to)|[–—]| -) *$",
+        r"|\b(?:must|needs? to|ha(?:s|ve) to|should)\b.{0,60}\b(?:by|before) +$",
+    ));
+    let follows = pattern!(r"^ *(?:까지|まで|截止|之?前(?:完成|不要|禁止))");
+    // What was so until a date, or is so since, is history.
+    let is_record = pattern!(
+        r"\b(?:was|were|had|did|didn't|missed|met|used to|ran|stayed|went|wasn't|lasted|took|since|war|waren|était|undetected|unnoticed)\b|했|었|了"
+    );
+    (leads.is_match(&before) || follows.is_match(&after)) && !is_record.is_match(&before)
+}

@@ -1,0 +1,31 @@
+//! "We use React 18": a version, said of the present.
+
+use super::{Claim, Kind, Setting};
+use crate::store::note::Note;
+use crate::text::pattern;
+
+const CUES: [&str; 8] = ["use ", "uses ", "using ", " on ", " with ", "pinned ", "runs ", "run "];
+
+pub(super) fn read(note: &Note) -> Vec<Claim> {
+    let body = note.body();
+    let has_number = || body.as_bytes().windows(2).any(|pair| b" v@".contains(&pair[0]) && pair[1].is_ascii_digit());
+    if !CUES.iter().any(|cue| body.contains(cue)) || !has_number() {
+        return Vec::new();
+    }
+    let statement = pattern!(concat!(
+        r"(?i-u:\b(?:we|project|app|repo|codebase|frontend|backend|site|service|it)(?: currently| now| still)?",
+        r"(?: uses?| runs?(?: on)?|(?: is| are|'re)(?: currently| now| still)? (?:using|on|built (?:on|with)|pinned (?:to|on))))",
+        r" [*`]*(([A-Za-z@][A-Za-z0-9_./-]*)[*`]*[ @]v?([0-9]+(?:\.[0-9]+)*))(\+| or | and (?:up|later|above))?",
+    ));
+    let found = statement.captures_iter(body).filter(|groups| groups.get(4).is_none()).filter_map(|groups| {
+        let range = groups.get(1)?.range();
+        Some(Claim {
+            kind: Kind::Version(groups.get(3)?.as_str().to_string()),
+            key: groups.get(2)?.as_str().to_lowercase(),
+            range: note.body_start + range.start..note.body_start + range.end,
+            setting: Setting::Prose,
+            is_guess: false,
+        })
+    });
+    found.collect()
+}

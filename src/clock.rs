@@ -1,0 +1,67 @@
+//! The only module that reads the clock.
+
+use std::time::{Duration, Instant, SystemTime};
+
+use chrono::{DateTime, Local, NaiveDate, Utc};
+use chrono_tz::Tz;
+
+#[derive(Clone, Copy)]
+pub struct Clock {
+    pub today: NaiveDate,
+    now: DateTime<Utc>,
+    zone: Option<Tz>,
+}
+
+impl Clock {
+    pub fn new(today: Option<NaiveDate>, zone: Option<Tz>) -> Self {
+        let now = Utc::now();
+        let mut clock = Self { today: now.date_naive(), now, zone };
+        clock.today = today.unwrap_or_else(|| clock.day_of(now.timestamp()));
+        if let Some(day) = today {
+            clock.now = day.and_time(now.time()).and_utc();
+        }
+        clock
+    }
+
+    /// The user's calendar day at a Unix time.
+    pub fn day_of(&self, seconds: i64) -> NaiveDate {
+        let time = DateTime::from_timestamp(seconds.clamp(0, 1 << 37), 0).unwrap_or_default();
+        match self.zone {
+            Some(zone) => time.with_timezone(&zone).date_naive(),
+            None => time.with_timezone(&Local).date_naive(),
+        }
+    }
+
+    pub fn days_since(&self, day: NaiveDate) -> i64 {
+        (self.today - day).num_days()
+    }
+
+    pub fn utc_stamp(&self) -> String {
+        self.now.format("%Y-%m-%dT%H:%M:%SZ").to_string()
+    }
+
+    pub fn nanoseconds(&self) -> u32 {
+        self.now.timestamp_subsec_nanos()
+    }
+}
+
+pub fn unix_now() -> i64 {
+    Utc::now().timestamp()
+}
+
+pub fn unix_seconds(time: SystemTime) -> i64 {
+    let since_epoch = time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+    i64::try_from(since_epoch.as_secs()).unwrap_or(i64::MAX)
+}
+
+pub struct Stopwatch(Instant);
+
+impl Stopwatch {
+    pub fn start() -> Self {
+        Self(Instant::now())
+    }
+
+    pub fn has_run(&self, time: Duration) -> bool {
+        self.0.elapsed() >= time
+    }
+}

@@ -1,0 +1,72 @@
+//! Archive and delete.
+
+use super::{Decision, Drafter, Verb};
+use crate::error::Result;
+use crate::locate::QUARANTINED;
+use crate::store::frontmatter::{Block, Frontmatter};
+use crate::text::document::Document;
+use crate::text::{self, links, paths, safe};
+
+const MARK: &str = "Archived because: ";
+const ORIGIN: &str = " (was ";
+
+/// File systems allow 255 bytes to a name.
+const MOST_TOPIC_BYTES: usize = 200;
+
+impl Drafter<'_> {
+    pub fn archive(&self, path: &str, reason: &str) -> Result<Decision> {
+        self.require_movable(path)?;
+        let mut note = self.open(path)?;
+        note.insert(
+            line_of_mark(&note),
+            &format!("{MARK}{}{ORIGIN}{})", safe::line(&text::shorten(reason, 120)), links::spell(path)),
+        );
+        let (home, within) = self.home_of(path);
+        let within = within.trim_end_matches(QUARANTINED);
+        let name = match self.store.place.is_shared() {
+            true => format!("{}/{}", self.clock.today.format("%Y-%m"), paths::name(within)),
+            false => {
+                let topic = paths::without_extension(within).replace('/', "-");
+                let topic: String = topic
+                    .char_indices()
+                    .take_while(|(at, _)| *at < MOST_TOPIC_BYTES)
+                    .map(|(_, character)| character)
+                    .collect();
+                format!("archived-{}-{topic}.md", self.clock.today)
+            }
+        };
+        let archived = self.free_name(&paths::join(home, &paths::join(&self.store.place.settings.archive_dir, &name)));
+        Ok(self.taking_out(Verb::Archive, path, reason).writing(&archived, note.bytes()))
+    }
+
+    pub fn delete(&self, path: &str, reason: &str) -> Result<Decision> {
+        self.require_movable(path)?;
+        self.read(path)?;
+        Ok(self.taking_out(Verb::Delete, path, reason))
+    }
+
+    /// Removes a note and every index line for it.
+    pub(super) fn taking_out(&self, verb: Verb, path: &str, reason: &str) -> Decision {
+        Decision {
+            edits: vec![(path.to_string(), None)],
+            index_edits: self.unlisting(path),
+            ..Decision::on(verb, path, reason)
+        }
+    }
+}
+
+fn line_of_mark(note: &Document) -> usize {
+    match Frontmatter::read(&note.text()).block {
+        Block::Closed { close, .. } => close + 1,
+        _ => 0,
+    }
+}
+
+/// Takes the added line out of an archived note, and returns the path that it gives.
+pub(super) fn unmark(note: &mut Document) -> Option<String> {
+    let number = note.lines().position(|line| line.starts_with(MARK))?;
+    let origin = note.line(number)?.rsplit_once(ORIGIN).and_then(|(_, path)| path.strip_suffix(')'));
+    let origin = origin.map(|path| percent_encoding::percent_decode_str(path).decode_utf8_lossy().into_owned());
+    note.remove(number);
+    origin.filter(|path| paths::stays_inside(path))
+}

@@ -1,0 +1,71 @@
+//! Repairs to an index.
+
+use super::{Decision, Drafter, Verb};
+use crate::error::{Error, Result};
+use crate::store::index::{IndexEdit, Listing};
+use crate::store::note::Note;
+use crate::text::{count, paths};
+
+impl Drafter<'_> {
+    pub fn unlisting(&self, path: &str) -> Vec<(String, IndexEdit)> {
+        let others = self.store.listings_of(path).iter().filter(|(index, _)| index != path && self.files.exists(index));
+        others.map(|(index, target)| (index.clone(), IndexEdit::Remove { target: target.clone() })).collect()
+    }
+
+    /// The line for a note, where the agent has an index.
+    pub fn listing(&self, note: &Note) -> Option<(String, IndexEdit)> {
+        let index = self.store.index_path_for(&note.path);
+        let listing = Listing::of(note, &index);
+        self.store.place.agent.has_index.then_some((index, IndexEdit::Add(listing)))
+    }
+
+    pub(super) fn list(&self, paths: &[String], reason: &str) -> Result<Decision> {
+        // A note with a secret may not be in git, and a line for it would lead nowhere on another machine.
+        let notes: Vec<&Note> = paths
+            .iter()
+            .filter(|path| self.files.exists(path))
+            .filter_map(|path| self.store.note(path))
+            .filter(|note| note.secrets.is_empty())
+            .collect();
+        let subject = match notes[..] {
+            [] => {
+                return Err(Error::new(
+                    format!("{} holds a secret, or is no longer there", paths.join(", ")),
+                    "see `git memtriage audit`",
+                ));
+            }
+            [note] => format!("List {} in the index", note.path),
+            _ => format!("Write the index for {}", count(notes.len(), "note")),
+        };
+        Ok(Decision {
+            notes: notes.iter().map(|note| note.path.clone()).collect(),
+            assumes: notes.iter().map(|note| (note.path.clone(), true)).collect(),
+            index_edits: notes.iter().filter_map(|note| self.listing(note)).collect(),
+            ..Decision::new(Verb::Fix, subject, reason)
+        })
+    }
+
+    /// Takes a dead entry out, or points it at `renamed`.
+    pub(super) fn mend_entry(&self, index: &str, target: &str, renamed: Option<&str>, reason: &str) -> Decision {
+        let (folder, target) = (paths::folder(index), target.to_string());
+        let missing = paths::normalize(&paths::join(folder, &target))
+            .map(|path| if paths::is_markdown(&path) { path } else { format!("{path}.md") });
+        let (subject, edit) = match renamed {
+            Some(note) => (
+                format!("Point the index at {note}"),
+                IndexEdit::Repoint { target, path: paths::from_folder(folder, note) },
+            ),
+            None => (format!("Take {target} out of the index"), IndexEdit::Remove { target }),
+        };
+        Decision {
+            notes: vec![index.to_string()],
+            assumes: missing
+                .map(|path| (path, false))
+                .into_iter()
+                .chain(renamed.map(|note| (note.to_string(), true)))
+                .collect(),
+            index_edits: vec![(index.to_string(), edit)],
+            ..Decision::new(Verb::Fix, subject, reason)
+        }
+    }
+}

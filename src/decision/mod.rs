@@ -1,0 +1,190 @@
+//! Every change is a [`Decision`]: its file edits, its index edits and its reason. Nothing here writes.
+
+mod archive;
+mod correct;
+mod keep;
+mod listing;
+pub mod projection;
+mod restore;
+mod trust;
+
+use std::path::PathBuf;
+
+use crate::clock::Clock;
+use crate::error::{Error, Result};
+use crate::locate::Care;
+use crate::rules::Finding;
+use crate::store::Store;
+use crate::store::files::Files;
+use crate::store::index::IndexEdit;
+use crate::text::document::Document;
+use crate::text::paths;
+pub use correct::Stamp;
+pub use keep::keep;
+
+/// What a commit did. The lower-case names are stored in `Memtriage-Action`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verb {
+    Archive,
+    Delete,
+    Restore,
+    Quarantine,
+    Verify,
+    Edit,
+    Fix,
+    Keep,
+    Stamp,
+    Report,
+    Promote,
+    Demote,
+    Graduate,
+    Compact,
+    Debt,
+    Adopt,
+    Snapshot,
+    Merge,
+    Undo,
+}
+
+impl Verb {
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+/// A change to a file that is not in the store.
+pub struct Outside {
+    pub file: PathBuf,
+    pub before: Option<Vec<u8>>,
+    pub after: Vec<u8>,
+}
+
+/// Paths are relative to the store.
+pub struct Decision {
+    pub verb: Verb,
+    pub subject: String,
+    /// The lines of the commit's body.
+    pub reasons: Vec<String>,
+    pub notes: Vec<String>,
+    pub rule: Option<&'static str>,
+    /// Fingerprints, by which a dropped or reverted proposal is known again.
+    pub proposals: Vec<String>,
+    /// Files that must still be there (true) or missing (false) when it lands.
+    pub assumes: Vec<(String, bool)>,
+    /// `None` removes the file.
+    pub edits: Vec<(String, Option<Vec<u8>>)>,
+    pub index_edits: Vec<(String, IndexEdit)>,
+    pub outside: Vec<Outside>,
+}
+
+impl Decision {
+    pub fn new(verb: Verb, subject: String, reason: &str) -> Self {
+        let reasons = vec![reason.to_string()];
+        Self {
+            verb,
+            subject,
+            reasons,
+            notes: Vec::new(),
+            rule: None,
+            proposals: Vec::new(),
+            assumes: Vec::new(),
+            edits: Vec::new(),
+            index_edits: Vec::new(),
+            outside: Vec::new(),
+        }
+    }
+
+    /// "Archive a.md".
+    pub fn on(verb: Verb, note: &str, reason: &str) -> Self {
+        Self { notes: vec![note.to_string()], ..Self::new(verb, format!("{verb:?} {note}"), reason) }
+    }
+
+    pub fn writing(mut self, path: &str, bytes: Vec<u8>) -> Self {
+        self.edits.push((path.to_string(), Some(bytes)));
+        self
+    }
+
+    pub fn answering(mut self, finding: &Finding, fingerprint: String) -> Self {
+        self.rule = Some(finding.rule);
+        self.proposals.push(fingerprint);
+        self.reasons.extend(
+            finding.evidence.commit.iter().map(|commit| format!("The proof is commit {commit} of the project.")),
+        );
+        // Two notes that repeat each other must not both go.
+        self.assumes.extend(
+            finding
+                .other
+                .clone()
+                .filter(|_| matches!(self.verb, Verb::Archive | Verb::Delete))
+                .map(|other| (other, true)),
+        );
+        self
+    }
+}
+
+/// Drafts decisions for a store as the open review has it.
+#[derive(Clone, Copy)]
+pub struct Drafter<'a> {
+    pub store: &'a Store,
+    pub files: &'a Files,
+    pub clock: &'a Clock,
+}
+
+impl Drafter<'_> {
+    pub fn read(&self, path: &str) -> Result<Vec<u8>> {
+        self.files.read(path).map_err(|cause| {
+            Error::new(
+                format!("{path} {cause}"),
+                "repair or move the file by hand; `git memtriage status` shows what the open review did with it",
+            )
+        })
+    }
+
+    pub fn open(&self, path: &str) -> Result<Document> {
+        self.read(path).map(|bytes| Document::open(&bytes))
+    }
+
+    pub fn require_changeable(&self, path: &str) -> Result<()> {
+        if self.store.place.is_immutable(path) || self.store.page(path).is_some_and(|note| note.is_immutable()) {
+            return Err(Error::new(
+                format!("{path} is immutable"),
+                "take `immutable: true` out of it first, if you mean to change it",
+            ));
+        }
+        Ok(())
+    }
+
+    fn require_movable(&self, path: &str) -> Result<()> {
+        let agent = self.store.place.agent;
+        if self.store.is_index(path) {
+            return Err(Error::new(
+                format!("{path} is the index, which always stays"),
+                "name a note, or edit the index",
+            ));
+        }
+        if agent.care != Care::Notes {
+            return Err(Error::new(
+                format!("{} looks for {path} by its name, so it cannot be moved", agent.name),
+                "edit its lines instead: git memtriage review",
+            ));
+        }
+        self.require_changeable(path)
+    }
+
+    /// `wanted`, or the same with a number where that name is taken.
+    pub fn free_name(&self, wanted: &str) -> String {
+        let (stem, extension) = wanted.split_at(wanted.rfind(".md").unwrap_or(wanted.len()));
+        let names =
+            std::iter::once(wanted.to_string()).chain((2..).map(|number| format!("{stem}-{number}{extension}")));
+        names
+            .into_iter()
+            .find(|name| !self.files.exists(name) && self.store.file(name).is_none_or(|other| other == name))
+            .unwrap_or_default()
+    }
+
+    /// The folder that a note's archive and quarantine lie in, and the note's path from there.
+    fn home_of<'p>(&self, path: &'p str) -> (&'p str, &'p str) {
+        let scope = if self.store.place.holds_subagents() { self.store.scope_of(path) } else { "" };
+        (&path[..scope.len()], paths::below(path, scope).unwrap_or(path))
+    }
+}

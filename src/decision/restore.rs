@@ -1,0 +1,98 @@
+//! Brings a note back from the archive or from quarantine.
+
+use super::{Decision, Drafter, Verb, archive, trust};
+use crate::error::{Error, Result};
+use crate::locate::{QUARANTINED, shared};
+use crate::store::frontmatter::{self, Level};
+use crate::store::index::IndexEdit;
+use crate::store::note::Note;
+use crate::text::document::Document;
+use crate::text::{paths, safe};
+
+/// A note that was put away.
+pub struct PutAway {
+    pub path: String,
+    /// Where it was.
+    pub origin: String,
+    document: Document,
+}
+
+impl Drafter<'_> {
+    /// The put-away note that a user means, by its old name or its new one. Of several, the latest.
+    pub fn put_away(&self, name: &str) -> Result<PutAway> {
+        let on_disk = crate::folders::relative(&crate::folders::real(name.as_ref()), &self.store.place.root);
+        let is_meant = |path: &str| {
+            [path, paths::name(path), paths::stem(path), paths::without_extension(path)].contains(&name)
+                || on_disk.as_deref() == Some(path)
+        };
+        let files = self.store.files.iter().filter(|path| {
+            self.store.place.is_put_away(path) && paths::is_markdown(path.trim_end_matches(QUARANTINED))
+        });
+        let found =
+            files.filter_map(|path| self.trace(path)).filter(|found| is_meant(&found.path) || is_meant(&found.origin));
+        found.max_by_key(|found| (is_meant(&found.path), paths::without_extension(&found.path).to_string())).ok_or_else(
+            || {
+                Error::new(
+                    format!("{name} is neither in the archive nor in quarantine"),
+                    "`git memtriage log` lists what was put away; `git memtriage undo` brings back what was deleted",
+                )
+            },
+        )
+    }
+
+    fn trace(&self, path: &str) -> Option<PutAway> {
+        let (place, mut document) = (&self.store.place, self.open(path).ok()?);
+        let marked = if place.is_quarantined(path) { None } else { archive::unmark(&mut document) };
+        let from = marked.as_deref().unwrap_or(path);
+        let (home, within) = self.home_of(from);
+        let name = match paths::below(within, &place.settings.quarantine_dir) {
+            Some(name) => name.trim_end_matches(QUARANTINED),
+            None if marked.is_some() => {
+                return Some(PutAway { path: path.to_string(), origin: from.to_string(), document });
+            }
+            None => paths::name(within)
+                .strip_prefix("archived-")
+                .and_then(|dated| dated.get("YYYY-MM-DD-".len()..))
+                .unwrap_or(paths::name(within)),
+        };
+        let origin = paths::join(if place.is_shared() { shared::NOTES } else { home }, name);
+        Some(PutAway { path: path.to_string(), origin, document })
+    }
+
+    /// `old_indexes` are the indexes that listed the note, as they were before it was put away.
+    pub fn restore(
+        &self,
+        found: PutAway,
+        old_indexes: Option<Vec<(String, Vec<u8>)>>,
+        reason: &str,
+    ) -> Result<Decision> {
+        let PutAway { path, origin, mut document } = found;
+        if self.files.exists(&origin) || !self.store.place.is_memory(&origin) {
+            return Err(Error::new(
+                format!("{path} cannot go back to {origin}: that name is taken"),
+                format!("rename or archive {} first", safe::argument(&origin)),
+            ));
+        }
+        let was_quarantined = Note::from_bytes(&origin, &document.bytes()).front.get("quarantined_at").is_some();
+        if was_quarantined || self.store.place.is_quarantined(&path) {
+            trust::QUARANTINE_FIELDS.iter().for_each(|key| frontmatter::remove(&mut document, key));
+            trust::set_trust(&mut document, "verified");
+            frontmatter::set(&mut document, Level::Top, "last-verified", &self.clock.today.to_string());
+        }
+        self.require_valid(&origin, &document.bytes()).map_err(|cause| {
+            Error::new(cause.to_string(), format!("correct {} first", safe::argument(&path))).exiting(cause.exit)
+        })?;
+        let mut index_edits = self.unlisting(&path);
+        match old_indexes.filter(|_| !self.store.place.is_shared()) {
+            Some(old) => index_edits.extend(old.into_iter().filter(|(index, _)| self.files.exists(index)).map(
+                |(index, before)| {
+                    let note = paths::from_folder(paths::folder(&index), &origin);
+                    (index, IndexEdit::Relist { note, before })
+                },
+            )),
+            None => index_edits.extend(self.listing(&Note::from_bytes(&origin, &document.bytes()))),
+        }
+        Ok(Decision { edits: vec![(path, None)], index_edits, ..Decision::on(Verb::Restore, &origin, reason) }
+            .writing(&origin, document.bytes()))
+    }
+}

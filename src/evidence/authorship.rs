@@ -1,0 +1,131 @@
+//! When notes and their lines were written, from the store's own history.
+
+use std::cell::OnceCell;
+
+use foldhash::HashMap;
+
+use super::project::Project;
+use crate::git::{Commit, Repo, Touch};
+use crate::locate::Place;
+use crate::review::trailers::{self, Trailers};
+use crate::store::files::read_regular;
+use crate::store::note::Note;
+use crate::text::{encoding, paths};
+
+/// A commit that adds this many notes brings in what was written before it.
+const BULK: usize = 8;
+
+/// A file's time and its commit's differ by a little in any case.
+const SLACK_SECONDS: i64 = 3600;
+
+pub struct Authorship {
+    repo: Repo,
+    prefix: String,
+    /// Newest first.
+    touches: Vec<Touch>,
+    by_note: HashMap<String, Vec<usize>>,
+    shares_project_history: bool,
+    additions: OnceCell<HashMap<crate::git::Id, usize>>,
+}
+
+impl Authorship {
+    pub fn read(place: &Place, project: Option<&Project>) -> Option<Self> {
+        let (repo, prefix) = place.repository().ok()??;
+        let head = repo.head().filter(|_| !repo.is_shallow() && !repo.is_partial())?;
+        let host = project.filter(|project| project.root == repo.root);
+        let touches = match host {
+            Some(project) => project
+                .past()
+                .touches
+                .iter()
+                .filter(|touch| paths::below(&touch.path, &prefix).is_some())
+                .cloned()
+                .collect(),
+            None => super::past::Past::read(&repo, head)
+                .touches
+                .into_iter()
+                .filter(|touch| paths::below(&touch.path, &prefix).is_some())
+                .collect::<Vec<_>>(),
+        };
+        let mut by_note: HashMap<String, Vec<usize>> = HashMap::default();
+        for (number, touch) in touches.iter().enumerate() {
+            by_note.entry(paths::below(&touch.path, &prefix).unwrap_or_default().to_string()).or_default().push(number);
+        }
+        Some(Self {
+            repo,
+            prefix,
+            touches,
+            by_note,
+            shares_project_history: host.is_some(),
+            additions: OnceCell::new(),
+        })
+    }
+
+    fn touches_of(&self, note: &str) -> impl Iterator<Item = &Touch> {
+        self.by_note.get(note).into_iter().flatten().map(|&number| &self.touches[number])
+    }
+
+    /// The commits that changed a note, newest first.
+    pub fn commits_of(&self, note: &str) -> Vec<Commit> {
+        self.touches_of(note).filter_map(|touch| self.repo.commit(touch.commit).ok()).collect()
+    }
+
+    /// A clone makes every file new, and `init` every commit: the earlier of the two times is the true one.
+    pub fn last_change(&self, note: &Note) -> Option<i64> {
+        let touch = self.touches_of(&note.path).next()?;
+        let time = self.repo.commit(touch.commit).ok()?.time;
+        if note.modified.is_some_and(|modified| modified <= time + SLACK_SECONDS) {
+            return note.modified.map(|modified| modified.min(time));
+        }
+        let bytes = read_regular(&self.repo.root.join(&touch.path)).ok()?;
+        self.repo.holds(&touch.path, &bytes, touch.new?).ok()?.then_some(time)
+    }
+
+    /// Where a note that history once had went, if it was renamed.
+    pub fn renamed(&self, note: &str) -> Option<String> {
+        let removal = self.touches_of(note).next().filter(|touch| touch.new.is_none())?;
+        let (path, _) = self.repo.renames(removal.commit).remove(&removal.path)?;
+        paths::below(&path, &self.prefix).map(String::from)
+    }
+
+    /// The commit that wrote a line, where that says when it was written.
+    pub fn writer_of(&self, note: &str, line: &str) -> Option<Commit> {
+        let has_line = |touch: &Touch| {
+            touch
+                .old
+                .and_then(|old| self.repo.read(&touch.path, old).ok())
+                .is_some_and(|old| encoding::plain(&old).contains(line.trim()))
+        };
+        let mut versions = self.touches_of(note).peekable();
+        let newest = versions.peek()?;
+        if !encoding::plain(&self.repo.read(&newest.path, newest.new?).ok()?).contains(line.trim()) {
+            return None;
+        }
+        let writer = versions.find(|touch| !has_line(touch))?;
+        let with_it = || self.touches.iter().filter(|touch| touch.commit == writer.commit);
+        // A line that came from another note is as old as it was there.
+        if with_it().take(200).any(|touch| touch.path != writer.path && has_line(touch)) {
+            return None;
+        }
+        let additions = self.additions.get_or_init(|| {
+            let mut additions = HashMap::default();
+            self.touches
+                .iter()
+                .filter(|touch| touch.old.is_none())
+                .for_each(|touch| *additions.entry(touch.commit).or_default() += 1);
+            additions
+        });
+        let is_import = self.touches.last().is_some_and(|first| first.commit == writer.commit)
+            || additions.get(&writer.commit).is_some_and(|added| *added >= BULK);
+        let commit = self.repo.commit(writer.commit).ok()?;
+        let ours = Trailers::of(&commit.message);
+        // Our own commits record what was written at some time before; only a session's snapshot is prompt.
+        (!is_import && (ours.get(trailers::ACTION).is_none() || ours.get(trailers::SESSION).is_some()))
+            .then_some(commit)
+    }
+
+    /// Whether `writer` came after a commit of the project.
+    pub fn follows(&self, writer: &Commit, change: &Commit) -> bool {
+        if self.shares_project_history { self.repo.contains(writer.id, change.id) } else { writer.time > change.time }
+    }
+}

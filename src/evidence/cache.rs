@@ -1,0 +1,68 @@
+//! Keeps slow passes over history, keyed by commit. Any fault in a file here means only that the pass runs again.
+
+use std::hash::BuildHasher;
+use std::io::Write;
+use std::path::PathBuf;
+
+use crate::folders;
+use crate::git::{Id, Repo, Touch};
+use crate::store::files::read_any_size;
+use crate::text::digest;
+
+fn file(repo: &Repo, topic: &str) -> PathBuf {
+    let key = digest(&[env!("CARGO_PKG_VERSION"), &repo.root.to_string_lossy()], 16);
+    folders::cache().join(format!("{key}.{topic}"))
+}
+
+fn checksum(bytes: &[u8]) -> [u8; 8] {
+    foldhash::quality::FixedState::default().hash_one(bytes).to_le_bytes()
+}
+
+/// The commit that an entry was made for, and its bytes.
+pub fn read(repo: &Repo, topic: &str) -> Option<(Id, Vec<u8>)> {
+    let mut bytes = read_any_size(&file(repo, topic))?;
+    let sum = bytes.split_off(bytes.len().checked_sub(8)?);
+    (sum == checksum(&bytes)).then_some(())?;
+    let tip = bytes.split_off(bytes.len().checked_sub(20)?);
+    Some((Id::from_bytes(&tip).ok()?, bytes))
+}
+
+pub fn write(repo: &Repo, topic: &str, tip: Id, mut bytes: Vec<u8>) {
+    bytes.extend(tip.as_bytes());
+    bytes.extend(checksum(&bytes));
+    let save = || {
+        std::fs::create_dir_all(folders::cache())?;
+        let mut draft = tempfile::NamedTempFile::new_in(folders::cache())?;
+        draft.write_all(&bytes)?;
+        draft.persist(file(repo, topic)).map_err(|failed| failed.error)
+    };
+    save().ok();
+}
+
+pub fn write_touches(repo: &Repo, tip: Id, touches: &[Touch]) {
+    let mut bytes = Vec::new();
+    for touch in touches {
+        for id in [Some(touch.commit), touch.old, touch.new] {
+            bytes.extend(id.as_ref().map_or(&[0; 20][..], Id::as_bytes));
+        }
+        bytes.extend(touch.path.bytes().chain([0]));
+    }
+    write(repo, "touches", tip, bytes);
+}
+
+pub fn read_touches(repo: &Repo) -> Option<(Id, Vec<Touch>)> {
+    let (tip, bytes) = read(repo, "touches")?;
+    let (mut touches, mut rest) = (Vec::new(), bytes.as_slice());
+    while let Some((ids, tail)) = rest.split_at_checked(60) {
+        let id = |number: usize| Id::from_bytes(&ids[number * 20..][..20]).ok().filter(|id| !id.is_zero());
+        let (path, tail) = tail.split_at(memchr::memchr(0, tail)?);
+        touches.push(Touch {
+            commit: id(0)?,
+            old: id(1),
+            new: id(2),
+            path: String::from_utf8_lossy(path).into_owned(),
+        });
+        rest = &tail[1..];
+    }
+    Some((tip, touches))
+}

@@ -1,0 +1,176 @@
+//! The project as it is today.
+
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
+
+use super::past::Past;
+use super::verdict::Proof;
+use crate::error::Result;
+use crate::folders;
+use crate::git::{Commit, Entry, Id, Repo};
+use crate::locate::{self, Place};
+use crate::store::files::Files;
+use crate::text::paths;
+
+/// The most files that are listed in a project without git, which may be a whole home folder.
+const MOST_UNTRACKED: usize = 100_000;
+
+/// Paths by their last component, for a claim that gives only the end of one.
+#[derive(Default)]
+pub struct ByName(HashMap<String, Vec<String>>);
+
+impl ByName {
+    /// Adds a path and the folders above it.
+    pub fn of<'a>(files: impl Iterator<Item = &'a str>) -> Self {
+        let mut seen = foldhash::HashSet::default();
+        let mut by_name = Self::default();
+        for file in files {
+            for path in std::iter::once(file).chain(paths::ancestors(file)) {
+                if !seen.insert(path) {
+                    break;
+                }
+                by_name.0.entry(paths::name(path).to_string()).or_default().push(path.to_string());
+            }
+        }
+        by_name
+    }
+
+    pub fn ending_with<'a, 'b>(&'a self, tail: &'b str) -> impl Iterator<Item = &'a str> + use<'a, 'b> {
+        self.0
+            .get(paths::name(tail))
+            .into_iter()
+            .flatten()
+            .map(String::as_str)
+            .filter(move |path| paths::ends_with(path, tail))
+    }
+}
+
+pub struct Project {
+    /// The root of the checkout; every path here is relative to it.
+    pub root: PathBuf,
+    pub repo: Option<Repo>,
+    pub head: Option<Id>,
+    /// Sorted.
+    pub files: Vec<String>,
+    submodules: Vec<String>,
+    /// The store's own path, where it lies in the project.
+    pub store: Option<String>,
+    /// Why history cannot prove anything, if so.
+    pub limit: Option<String>,
+    by_name: OnceCell<ByName>,
+    past: OnceCell<Past>,
+}
+
+impl Project {
+    pub fn open(place: &Place) -> Option<Self> {
+        let folder = place.project.as_ref()?;
+        let (root, repo, tracked, limit) = match Self::tracked(folder) {
+            Ok(Some((repo, tracked))) => {
+                let limit = repo
+                    .is_shallow()
+                    .then(|| "the project is a shallow clone (`git fetch --unshallow` gets its history)".to_string());
+                let limit = limit.or_else(|| repo.is_partial().then(|| "the project is a partial clone".to_string()));
+                (repo.root.clone(), Some(repo), tracked, limit)
+            }
+            Ok(None) => (folder.clone(), None, Vec::new(), Some("the project is not under git".to_string())),
+            Err(cause) => (folder.clone(), None, Vec::new(), Some(cause.to_string())),
+        };
+        let head = repo.as_ref().and_then(Repo::head);
+        let submodules =
+            tracked.iter().filter(|(_, entry)| entry.is_submodule()).map(|(path, _)| path.clone()).collect();
+        let files = if head.is_some() {
+            tracked.into_iter().map(|(path, _)| path).collect()
+        } else {
+            Files::on_disk(&root).list_at_most(MOST_UNTRACKED)
+        };
+        let store = folders::relative(&place.root, &root);
+        Some(Self {
+            root,
+            repo,
+            head,
+            files,
+            submodules,
+            store,
+            limit,
+            by_name: OnceCell::new(),
+            past: OnceCell::new(),
+        })
+    }
+
+    fn tracked(folder: &Path) -> Result<Option<(Repo, Vec<(String, Entry)>)>> {
+        let Some(repo) = Repo::around(folder)? else { return Ok(None) };
+        let files = repo.files(repo.tree_of(repo.head())?)?;
+        Ok(Some((repo, files)))
+    }
+
+    /// History, read on first use; empty where there is none to be had.
+    pub fn past(&self) -> &Past {
+        self.past.get_or_init(|| match (&self.repo, self.head, &self.limit) {
+            (Some(repo), Some(head), None) => Past::read(repo, head),
+            _ => Past::default(),
+        })
+    }
+
+    /// Why the history could not be read, if it was needed.
+    pub fn failure(&self) -> Option<String> {
+        self.past.get()?.failure.clone()
+    }
+
+    pub fn commit_of(&self, proof: &Proof) -> Option<Commit> {
+        self.repo.as_ref()?.commit(proof.commit.as_ref()?.parse().ok()?).ok()
+    }
+
+    pub fn has_file(&self, path: &str) -> bool {
+        self.files.binary_search_by(|file| file.as_str().cmp(path)).is_ok()
+    }
+
+    /// The tracked files whose path starts with this text.
+    pub fn starting_with(&self, start: &str) -> &[String] {
+        let rest = &self.files[self.files.partition_point(|file| file.as_str() < start)..];
+        &rest[..rest.partition_point(|file| file.starts_with(start))]
+    }
+
+    pub fn has_folder(&self, path: &str) -> bool {
+        !self.starting_with(&format!("{path}/")).is_empty()
+    }
+
+    pub fn tracks(&self, path: &str) -> bool {
+        self.has_file(path) || self.has_folder(path)
+    }
+
+    /// Whether it is on disk. A folder that holds only what git ignores is a leftover, such as `__pycache__`.
+    pub fn has_on_disk(&self, path: &str) -> bool {
+        let file = self.root.join(path);
+        let is_used =
+            |entry: std::fs::DirEntry| !self.ignores(&paths::join(path, &entry.file_name().to_string_lossy()));
+        file.symlink_metadata().is_ok_and(|about| {
+            !about.is_dir() || self.ignores(path) || file.read_dir().into_iter().flatten().flatten().any(is_used)
+        })
+    }
+
+    pub fn ending_with<'a, 'b>(&'a self, tail: &'b str) -> impl Iterator<Item = &'a str> + use<'a, 'b> {
+        self.by_name.get_or_init(|| ByName::of(self.files.iter().map(String::as_str))).ending_with(tail)
+    }
+
+    pub fn ignores(&self, path: &str) -> bool {
+        self.repo.as_ref().is_some_and(|repo| repo.ignores(path))
+    }
+
+    pub fn is_in_submodule(&self, path: &str) -> bool {
+        self.submodules.iter().any(|submodule| paths::below(path, submodule).is_some())
+    }
+
+    /// Notes are not evidence for themselves.
+    pub fn is_memory(&self, path: &str) -> bool {
+        let in_store =
+            self.store.as_deref().is_some_and(|store| !store.is_empty() && paths::below(path, store).is_some());
+        in_store || (paths::is_markdown(path) && locate::looks_like_memory(path))
+    }
+
+    /// The text of a file today.
+    pub fn text_of(&self, path: &str) -> Option<String> {
+        crate::store::files::read_text(&self.root.join(path))
+    }
+}

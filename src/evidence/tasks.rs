@@ -1,0 +1,72 @@
+//! Scripts of `package.json`, targets of Makefiles and justfiles, and programs on PATH.
+
+use super::project::Project;
+use super::verdict::{Proof, Ruling, Verdict};
+use crate::claims::Runner;
+use crate::text::{encoding, paths};
+
+fn is_manifest(runner: Runner, path: &str) -> bool {
+    let name = paths::name(path).to_ascii_lowercase();
+    match runner {
+        Runner::Package => name == "package.json",
+        Runner::Make => name.ends_with("makefile") || name.ends_with(".mk"),
+        Runner::Just => name.ends_with("justfile") || name.ends_with(".just"),
+    }
+}
+
+fn defines(runner: Runner, manifest: &str, task: &str) -> bool {
+    if runner == Runner::Package {
+        // A manifest that does not parse proves nothing.
+        return serde_json::from_str::<serde_json::Value>(manifest)
+            .map_or(manifest.contains(task), |package| !package["scripts"][task].is_null());
+    }
+    let mut rules =
+        manifest.lines().filter(|line| !line.starts_with([' ', '\t', '#'])).filter_map(|line| line.split_once(':'));
+    rules.any(|(head, _)| head.trim_start_matches('@').split_whitespace().any(|target| target == task))
+}
+
+/// `deploy-%:` may build a target that no longer has a rule of its own.
+fn has_pattern_for(manifest: &str, task: &str) -> bool {
+    let heads =
+        manifest.lines().filter(|line| !line.starts_with([' ', '\t', '#'])).filter_map(|line| line.split_once(':'));
+    heads
+        .filter_map(|(head, _)| head.trim().split_once('%'))
+        .any(|(start, end)| task.starts_with(start) && task.ends_with(end))
+}
+
+pub fn check(project: &Project, runner: Runner, task: &str) -> Ruling {
+    let has_it = |path: &&String| {
+        project.text_of(path).is_some_and(|text| {
+            defines(runner, &text, task) || (runner == Runner::Make && has_pattern_for(&text, task))
+        })
+    };
+    if let Some(path) = project.files.iter().filter(|path| is_manifest(runner, path)).find(has_it) {
+        return Ruling::holds_at(path);
+    }
+    let had_it = |blob| {
+        project
+            .repo
+            .as_ref()
+            .and_then(|repo| repo.read_small(blob, 1 << 20))
+            .is_some_and(|bytes| defines(runner, &encoding::plain(&bytes), task))
+    };
+    let changes = project.past().touches.iter().filter(|touch| is_manifest(runner, &touch.path));
+    match changes.take(2000).find(|touch| touch.old.is_some_and(had_it)) {
+        Some(touch) if !touch.new.is_some_and(had_it) => {
+            Ruling::by(Verdict::Gone, touch.commit, Proof::at(&touch.path))
+        }
+        _ if project.files.iter().any(|path| is_manifest(runner, path)) => {
+            Ruling::doubtful("is not defined by the project")
+        }
+        _ => Ruling::unverifiable("may be another project's"),
+    }
+}
+
+pub fn check_program(name: &str) -> Ruling {
+    let search_path = std::env::var_os("PATH").unwrap_or_default();
+    let file_name = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+    match std::env::split_paths(&search_path).any(|folder| folder.join(&file_name).is_file()) {
+        true => Ruling::holds("is on PATH"),
+        false => Ruling::unverifiable("is not on PATH here"),
+    }
+}

@@ -1,0 +1,140 @@
+//! Reads and writes commits.
+
+use super::{Change, Id, Repo};
+use crate::clock;
+use crate::error::{Error, Result};
+
+#[derive(Clone)]
+pub struct Commit {
+    pub id: Id,
+    pub tree: Id,
+    pub parents: Vec<Id>,
+    pub message: String,
+    /// When it was written, in Unix seconds.
+    pub time: i64,
+    author: String,
+}
+
+impl Commit {
+    pub fn subject(&self) -> &str {
+        self.message.lines().next().unwrap_or_default()
+    }
+}
+
+impl Repo {
+    pub fn commit(&self, id: Id) -> Result<Commit> {
+        self.flush_if_pending(id)?;
+        let commit = self.inner.find_commit(id)?;
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Ok(Commit {
+            id,
+            tree: commit.tree_id(),
+            parents: commit.parent_ids().collect(),
+            message: text(commit.message_bytes()),
+            time: commit.author().when().seconds(),
+            author: text(&commit.header_field_bytes("author")?),
+        })
+    }
+
+    pub fn tree_of(&self, commit: Option<Id>) -> Result<Option<Id>> {
+        commit.map(|id| self.commit(id).map(|commit| commit.tree)).transpose()
+    }
+
+    /// What a commit changed against its first parent.
+    pub fn changes_of(&self, commit: &Commit) -> Result<Vec<Change>> {
+        self.changes(self.tree_of(commit.parents.first().copied())?, Some(commit.tree))
+    }
+
+    /// The commits that `rev-list` gives for these arguments, newest first.
+    pub fn list(&self, arguments: &[&str]) -> Result<Vec<Commit>> {
+        let listing = self.ask(&[&["rev-list", "--date-order"], arguments].concat(), &[])?;
+        listing.lines().map(|line| self.commit(line.parse()?)).collect()
+    }
+
+    /// The history of `tip` that `known` lacks, newest first.
+    pub fn commits_between(&self, known: Option<Id>, tip: Id) -> Result<Vec<Commit>> {
+        let range = known.map_or(tip.to_string(), |known| format!("{known}..{tip}"));
+        if known == Some(tip) { Ok(Vec::new()) } else { self.list(&[&range, "--"]) }
+    }
+
+    /// The author and committer lines that git would write.
+    pub fn identity(&self) -> Result<&(String, String)> {
+        if let Some(identity) = self.identity.get() {
+            return Ok(identity);
+        }
+        let ask = |variable| {
+            self.ask(&["var", variable], &[]).map_err(|_| {
+                Error::new(
+                    "git does not know who you are, so nothing can be committed",
+                    "git config --global user.name \"Your Name\"",
+                )
+                .or("git config --global user.email you@example.com")
+            })
+        };
+        let identity = (ask("GIT_AUTHOR_IDENT")?, ask("GIT_COMMITTER_IDENT")?);
+        Ok(self.identity.get_or_init(|| identity))
+    }
+
+    /// A commit in the user's name, signed if their settings say so. It moves no ref.
+    pub fn write_commit(&self, tree: Id, parents: &[Id], message: &str) -> Result<Id> {
+        self.write_as(&self.identity()?.0, tree, parents, message)
+    }
+
+    /// As [`Self::write_commit`], without reading the commit back.
+    pub fn commit_as_user(&self, tree: Id, parent: Id, message: String) -> Result<Commit> {
+        let id = self.write_commit(tree, &[parent], &message)?;
+        Ok(Commit {
+            id,
+            tree,
+            parents: vec![parent],
+            message,
+            time: clock::unix_now(),
+            author: self.identity()?.0.clone(),
+        })
+    }
+
+    /// The same author and message on another tree and parent.
+    pub fn rewrite_commit(&self, commit: &Commit, tree: Id, parent: Id) -> Result<Commit> {
+        let id = self.write_as(&commit.author, tree, &[parent], &commit.message)?;
+        Ok(Commit { id, tree, parents: vec![parent], ..commit.clone() })
+    }
+
+    fn write_as(&self, author: &str, tree: Id, parents: &[Id], message: &str) -> Result<Id> {
+        if !self.config_is_on("commit.gpgsign") {
+            return self.write_unsigned(author, &self.identity()?.1, tree, parents, message);
+        }
+        let mut command = self.git();
+        if let Some((name, (email, date))) =
+            author.split_once(" <").and_then(|(name, rest)| Some((name, rest.split_once("> ")?)))
+        {
+            command.envs([
+                ("GIT_AUTHOR_NAME", name),
+                ("GIT_AUTHOR_EMAIL", email),
+                ("GIT_AUTHOR_DATE", &format!("@{date}")),
+            ]);
+        }
+        command.args(["commit-tree", "-S", &tree.to_string()]);
+        for parent in parents {
+            command.args(["-p", &parent.to_string()]);
+        }
+        let answer = super::program::output(&mut command, message.as_bytes()).map_err(|cause| {
+            Error::new(
+                format!("cannot sign the commit: {cause}"),
+                "check user.signingkey and gpg.format, and that the key is unlocked",
+            )
+        })?;
+        Ok(String::from_utf8_lossy(&answer).trim().parse()?)
+    }
+
+    /// A commit for a ref that never leaves this machine. It needs no identity and no key, so saving cannot fail on them.
+    pub fn write_private_commit(&self, tree: Id, parents: &[Id], message: &str) -> Result<Id> {
+        let us = format!("git memtriage <memtriage@localhost> {} +0000", clock::unix_now());
+        self.write_unsigned(&us, &us, tree, parents, message)
+    }
+
+    fn write_unsigned(&self, author: &str, committer: &str, tree: Id, parents: &[Id], message: &str) -> Result<Id> {
+        let parents: String = parents.iter().map(|parent| format!("parent {parent}\n")).collect();
+        let raw = format!("tree {tree}\n{parents}author {author}\ncommitter {committer}\n\n{message}");
+        self.write_object(git2::ObjectType::Commit, raw.as_bytes(), None)
+    }
+}

@@ -1,0 +1,138 @@
+//! Runs the `git` program.
+
+use std::borrow::Cow;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+use std::time::Duration;
+
+use wait_timeout::ChildExt;
+
+use super::Repo;
+use crate::error::{Error, Result};
+
+/// What git exports to hooks; left set, it would point us at the wrong repository.
+const INHERITED: [&str; 7] = [
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_PREFIX",
+    "GIT_DIFF_OPTS",
+];
+
+pub(super) fn clean() -> Command {
+    let mut command = Command::new("git");
+    for variable in INHERITED {
+        command.env_remove(variable);
+    }
+    command.envs([("GIT_OPTIONAL_LOCKS", "0"), ("GIT_NO_LAZY_FETCH", "1"), ("GIT_FLUSH", "0"), ("LANGUAGE", "en")]);
+    command
+}
+
+/// Runs a command to its end, whatever its exit code.
+pub(super) fn attempt(command: &mut Command, input: &[u8]) -> Result<Output> {
+    let cannot_run = |cause| Error::new(format!("cannot run git: {cause}"), "install git and put it on PATH");
+    let stdin = if input.is_empty() { Stdio::null() } else { Stdio::piped() };
+    let mut child = command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(cannot_run)?;
+    std::thread::scope(|scope| {
+        if let Some(mut stdin) = child.stdin.take() {
+            // A failed write shows in git's own exit code.
+            scope.spawn(move || stdin.write_all(input).ok());
+        }
+        child.wait_with_output().map_err(cannot_run)
+    })
+}
+
+pub(super) fn output(command: &mut Command, input: &[u8]) -> Result<Vec<u8>> {
+    let done = attempt(command, input)?;
+    if done.status.success() {
+        return Ok(done.stdout);
+    }
+    Err(Error::new(format!("git: {}", complaint(&done)), "repair what git reports, then run the command again"))
+}
+
+/// What git said went wrong, on one line.
+pub(super) fn complaint(done: &Output) -> String {
+    let text = String::from_utf8_lossy(&done.stderr);
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("hint:"));
+    lines
+        .map(|line| line.trim_start_matches("fatal: ").trim_start_matches("error: "))
+        .take(4)
+        .collect::<Vec<_>>()
+        .join("; ")
+}
+
+/// The fields of `-z` output.
+pub(super) fn fields(output: &[u8]) -> impl Iterator<Item = Cow<'_, str>> {
+    output.split(|&byte| byte == 0).filter(|field| !field.is_empty()).map(String::from_utf8_lossy)
+}
+
+fn trimmed(output: &[u8]) -> String {
+    String::from_utf8_lossy(output).trim().to_string()
+}
+
+pub(super) fn user_setting(key: &str) -> Option<String> {
+    output(clean().args(["config", "--get", key]), &[]).ok().map(|value| trimmed(&value))
+}
+
+/// The shell command that git would use as `GIT_EDITOR` or `GIT_PAGER`.
+pub fn user_program(variable: &str, folder: &Path) -> Option<String> {
+    output(clean().current_dir(folder).args(["var", variable]), &[]).ok().map(|value| trimmed(&value))
+}
+
+/// Git's own text merge, in place and with markers. Returns whether it was clean.
+pub fn run_merge_file(base: &Path, ours: &Path, theirs: &Path) -> Result<bool> {
+    let labels = ["merge-file", "-L", "ours", "-L", "base", "-L", "theirs", "--"];
+    Ok(attempt(clean().args(labels).args([ours, base, theirs]), &[])?.status.success())
+}
+
+/// Asks a remote for a ref, with no credentials and no prompt. `None` means no answer in time.
+pub fn has_remote_ref(url: &str, name: &str, patience: Duration) -> Option<bool> {
+    let mut command = clean();
+    command.envs([
+        ("GIT_TERMINAL_PROMPT", "0"),
+        ("GIT_ASKPASS", ""),
+        ("SSH_ASKPASS", ""),
+        ("GIT_ALLOW_PROTOCOL", "http:https"),
+    ]);
+    command.args(["-c", "credential.helper=", "-c", "http.followRedirects=false", "-c", "http.extraHeader="]);
+    command.args(["ls-remote", "--exit-code", "--", url, name]).current_dir(std::env::temp_dir());
+    finish_within(&mut command, patience).map(|code| code == 0)
+}
+
+pub(super) fn finish_within(command: &mut Command, patience: Duration) -> Option<i32> {
+    let mut child = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()?;
+    let status = child.wait_timeout(patience).ok().flatten();
+    if status.is_none() {
+        child.kill().and_then(|()| child.wait()).ok();
+    }
+    status?.code()
+}
+
+impl Repo {
+    /// For commands that run the user's hooks, which expect ordinary pathspecs.
+    pub(super) fn porcelain(&self) -> Command {
+        let mut command = clean();
+        command.arg("--git-dir").arg(self.inner.path());
+        if self.root.is_dir() {
+            command.arg("--work-tree").arg(&self.root).current_dir(&self.root);
+        }
+        command
+    }
+
+    pub(super) fn git(&self) -> Command {
+        let mut command = self.porcelain();
+        command.arg("--literal-pathspecs");
+        command
+    }
+
+    pub(super) fn run(&self, arguments: &[&str]) -> Result<Vec<u8>> {
+        output(self.git().args(arguments), &[])
+    }
+
+    pub(super) fn ask(&self, arguments: &[&str], input: &[u8]) -> Result<String> {
+        output(self.git().args(arguments), input).map(|answer| trimmed(&answer))
+    }
+}

@@ -1,0 +1,223 @@
+//! Reads, compares and builds trees. `None` stands for the empty tree throughout.
+//!
+//! Trees are handled as raw bytes: git2's diff visits equal subtrees, and its builder looks up every
+//! entry again, which a review pays for once per decision.
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+
+use super::{Id, Repo};
+use crate::error::{Error, Result};
+use crate::text::paths;
+
+const FOLDER: u32 = 0o040000;
+const FILE: u32 = 0o100644;
+const EXECUTABLE: u32 = 0o100755;
+const LINK: u32 = 0o120000;
+const SUBMODULE: u32 = 0o160000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub id: Id,
+    pub(super) mode: u32,
+}
+
+impl Entry {
+    /// A regular file that keeps the mode of the one that it replaces.
+    pub fn file(id: Id, replaces: Option<Self>) -> Self {
+        Self { id, mode: replaces.filter(|old| old.is_file()).map_or(FILE, |old| old.mode) }
+    }
+
+    pub fn is_file(self) -> bool {
+        !matches!(self.mode, FOLDER | LINK | SUBMODULE)
+    }
+
+    pub fn is_folder(self) -> bool {
+        self.mode == FOLDER
+    }
+
+    pub fn is_executable(self) -> bool {
+        self.mode == EXECUTABLE
+    }
+
+    pub fn is_link(self) -> bool {
+        self.mode == LINK
+    }
+
+    pub fn is_submodule(self) -> bool {
+        self.mode == SUBMODULE
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub path: String,
+    pub old: Option<Entry>,
+    pub new: Option<Entry>,
+}
+
+impl Change {
+    pub fn reversed(self) -> Self {
+        Self { old: self.new, new: self.old, ..self }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Row<'a> {
+    name: &'a [u8],
+    entry: Entry,
+    raw: &'a [u8],
+}
+
+fn rows(mut raw: &[u8]) -> impl Iterator<Item = Row<'_>> {
+    std::iter::from_fn(move || {
+        let space = raw.iter().position(|&byte| byte == b' ')?;
+        let end = memchr::memchr(0, raw)?;
+        let mode = raw[..space].iter().fold(0u32, |mode, digit| mode.wrapping_shl(3) | u32::from(digit & 7));
+        let (row, rest) = raw.split_at_checked(end + 21)?;
+        raw = rest;
+        Some(Row {
+            name: row.get(space + 1..end)?,
+            entry: Entry { id: Id::from_bytes(&row[end + 1..]).ok()?, mode },
+            raw: row,
+        })
+    })
+}
+
+/// Git sorts a folder as if its name ended in a slash.
+fn sort_key(name: &[u8], entry: Entry) -> Cow<'_, [u8]> {
+    if entry.is_folder() { [name, b"/"].concat().into() } else { name.into() }
+}
+
+impl Repo {
+    fn raw_tree(&self, tree: Option<Id>) -> Result<Vec<u8>> {
+        tree.map_or(Ok(Vec::new()), |tree| self.read_raw(tree))
+    }
+
+    pub fn entry(&self, tree: Option<Id>, path: &str) -> Result<Option<Entry>> {
+        let mut found = tree.map(|id| Entry { id, mode: FOLDER });
+        for name in path.split('/').filter(|name| !name.is_empty()) {
+            let Some(folder) = found.filter(|entry| entry.is_folder()) else { return Ok(None) };
+            found =
+                self.with_raw(folder.id, |raw| rows(raw).find(|row| row.name == name.as_bytes()).map(|row| row.entry))?;
+        }
+        Ok(found)
+    }
+
+    /// The entry of each path, in order. For many paths the tree is listed once.
+    pub fn entries<'a>(
+        &self,
+        tree: Option<Id>,
+        paths: impl ExactSizeIterator<Item = &'a str>,
+    ) -> Result<Vec<Option<Entry>>> {
+        if paths.len() < 50 {
+            return paths.map(|path| self.entry(tree, path)).collect();
+        }
+        let all: foldhash::HashMap<String, Entry> = self.files(tree)?.into_iter().collect();
+        Ok(paths.map(|path| all.get(path).copied()).collect())
+    }
+
+    pub fn subtree(&self, tree: Option<Id>, folder: &str) -> Result<Option<Id>> {
+        Ok(self.entry(tree, folder)?.filter(|entry| entry.is_folder()).map(|entry| entry.id))
+    }
+
+    /// Everything but folders, by path.
+    pub fn files(&self, tree: Option<Id>) -> Result<Vec<(String, Entry)>> {
+        Ok(self.changes(None, tree)?.into_iter().filter_map(|change| Some((change.path, change.new?))).collect())
+    }
+
+    /// What differs between two trees, file by file, without rename detection.
+    pub fn changes(&self, old: Option<Id>, new: Option<Id>) -> Result<Vec<Change>> {
+        let mut changes = Vec::new();
+        let mut folders = vec![(String::new(), old, new)];
+        while let Some((folder, old, new)) = folders.pop() {
+            if old == new {
+                continue;
+            }
+            let (old, new) = (self.raw_tree(old)?, self.raw_tree(new)?);
+            let (mut old, mut new) = (rows(&old).peekable(), rows(&new).peekable());
+            loop {
+                let order = match (old.peek(), new.peek()) {
+                    (None, None) => break,
+                    (Some(old), Some(new)) => sort_key(old.name, old.entry).cmp(&sort_key(new.name, new.entry)),
+                    (Some(_), None) => Ordering::Less,
+                    (None, Some(_)) => Ordering::Greater,
+                };
+                let (before, after) = (old.next_if(|_| order.is_le()), new.next_if(|_| order.is_ge()));
+                let (old, new) = (before.map(|row| row.entry), after.map(|row| row.entry));
+                let Some(row) = before.or(after).filter(|_| old != new) else { continue };
+                let path = paths::join(&folder, &String::from_utf8_lossy(row.name));
+                if row.entry.is_folder() {
+                    folders.push((path, old.map(|entry| entry.id), new.map(|entry| entry.id)));
+                } else {
+                    changes.push(Change { path, old, new });
+                }
+            }
+        }
+        changes.sort_by(|one, other| one.path.cmp(&other.path));
+        Ok(changes)
+    }
+
+    /// `tree` with the new side of each change.
+    pub fn tree_with(&self, tree: Option<Id>, changes: &[Change]) -> Result<Id> {
+        if let Some(change) =
+            changes.iter().find(|change| !paths::stays_inside(&change.path) || change.path.contains('\u{fffd}'))
+        {
+            return Err(Error::new(
+                format!("{}: this name is not UTF-8, or is not safe to write", change.path),
+                "rename the file with `git mv`",
+            ));
+        }
+        let edits = changes.iter().map(|change| (change.path.as_str(), change.new)).collect();
+        match self.edit_tree(tree, edits)? {
+            Some(tree) => Ok(tree),
+            None => self.write_object(git2::ObjectType::Tree, &[], None),
+        }
+    }
+
+    fn edit_tree(&self, tree: Option<Id>, edits: Vec<(&str, Option<Entry>)>) -> Result<Option<Id>> {
+        if edits.is_empty() {
+            return Ok(tree);
+        }
+        let raw = self.raw_tree(tree)?;
+        let mut here: BTreeMap<&[u8], Option<Entry>> = BTreeMap::new();
+        let mut deeper: BTreeMap<&str, Vec<_>> = BTreeMap::new();
+        for (path, entry) in edits {
+            match path.split_once('/') {
+                Some((folder, rest)) => deeper.entry(folder).or_default().push((rest, entry)),
+                None => drop(here.insert(path.as_bytes(), entry)),
+            }
+        }
+        for (folder, edits) in deeper {
+            let old = rows(&raw).find(|row| row.name == folder.as_bytes()).map(|row| row.entry);
+            let new = self.edit_tree(old.filter(|old| old.is_folder()).map(|old| old.id), edits)?;
+            match new {
+                Some(id) => drop(here.insert(folder.as_bytes(), Some(Entry { id, mode: FOLDER }))),
+                None if old.is_some_and(Entry::is_folder) => drop(here.entry(folder.as_bytes()).or_insert(None)),
+                None => {}
+            }
+        }
+        let edited = splice(&raw, &here);
+        (!edited.is_empty()).then(|| self.write_object(git2::ObjectType::Tree, &edited, tree)).transpose()
+    }
+}
+
+fn splice(raw: &[u8], edits: &BTreeMap<&[u8], Option<Entry>>) -> Vec<u8> {
+    let mut added: Vec<_> =
+        edits.iter().filter_map(|(name, entry)| entry.map(|entry| (sort_key(name, entry), *name, entry))).collect();
+    added.sort_by(|one, other| one.0.cmp(&other.0));
+    let mut added = added.into_iter().peekable();
+    let mut edited = Vec::with_capacity(raw.len() + 128);
+    let write = |edited: &mut Vec<u8>, (_, name, entry): (Cow<[u8]>, &[u8], Entry)| {
+        edited.extend([format!("{:o} ", entry.mode).as_bytes(), name, &[0], entry.id.as_bytes()].concat());
+    };
+    for row in rows(raw).filter(|row| !edits.contains_key(row.name)) {
+        while let Some(next) = added.next_if(|next| next.0 < sort_key(row.name, row.entry)) {
+            write(&mut edited, next);
+        }
+        edited.extend(row.raw);
+    }
+    added.for_each(|next| write(&mut edited, next));
+    edited
+}

@@ -1,0 +1,13 @@
+//! Cline and Roo: a memory bank in the project, whose files the agent opens by name.
+
+use super::{Agent, Care};
+
+const STORE: &str = "memory-bank";
+
+pub static AGENT: Agent = Agent {
+    name: "Cline or Roo",
+    project_stores: |search| search.upwards(STORE),
+    owns: |root| root.ends_with(STORE),
+    care: Care::FixedFiles,
+    ..Agent::PLAIN
+};

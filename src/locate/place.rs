@@ -1,0 +1,149 @@
+//! Where a store is, and which of its files are what.
+
+use std::path::{Path, PathBuf};
+
+use super::{Agent, claude, shared};
+use crate::error::{Error, Result};
+use crate::folders;
+use crate::git::Repo;
+use crate::settings::Settings;
+use crate::text::paths;
+
+/// Folders of raw material that no command reads or changes.
+const IMMUTABLE: [&str; 2] = ["sources", "claims"];
+
+/// Added to a quarantined note's name, so that an agent's search for `*.md` passes over it.
+pub const QUARANTINED: &str = ".quarantined";
+
+/// Files for people, or rules that the agent loads by other means.
+const NOT_NOTES: [&str; 6] = ["README.md", "CLAUDE.md", "AGENTS.md", "CHANGELOG.md", "LICENSE.md", "CONTRIBUTING.md"];
+
+#[derive(Clone)]
+pub struct Place {
+    pub root: PathBuf,
+    pub project: Option<PathBuf>,
+    pub agent: &'static Agent,
+    pub settings: Settings,
+}
+
+/// Where the git directory lies for a store that the agent may wipe.
+pub fn outside_git_dir(root: &Path) -> PathBuf {
+    folders::data_of(root).join("git")
+}
+
+impl Place {
+    pub fn is_shared(&self) -> bool {
+        shared::is_shared(self.agent)
+    }
+
+    pub fn holds_subagents(&self) -> bool {
+        claude::holds_subagents(&self.root)
+    }
+
+    /// Whether a file is a note or an index.
+    pub fn is_memory(&self, path: &str) -> bool {
+        let settings = &self.settings;
+        let elsewhere = [&settings.audit_dir, &settings.sessions_dir, &settings.lessons_dir];
+        let name = paths::name(path);
+        let is_report = name.contains("memory-hygiene") && crate::text::dates::read(name).is_some();
+        paths::is_markdown(path)
+            && (self.agent.is_memory)(path)
+            && !path.split('/').any(|part| part.starts_with('.'))
+            && !elsewhere.iter().any(|folder| self.is_in(path, folder))
+            && !["01-daily", "vault", "memory-graduated"].iter().any(|folder| paths::below(path, folder).is_some())
+            && !self.is_put_away(path)
+            && !self.is_immutable(path)
+            && !NOT_NOTES.iter().any(|other| name.eq_ignore_ascii_case(other))
+            && path != settings.enforce_log
+            && !is_report
+    }
+
+    /// Whether a file is a report, a log or a record of ours.
+    pub fn is_record(&self, path: &str) -> bool {
+        let folders = [self.settings.audit_dir.as_str(), crate::store::RECORDS, "01-daily", "vault"];
+        folders.iter().any(|folder| self.is_in(path, folder))
+            || path == self.settings.enforce_log
+            || path.contains("memory-hygiene")
+    }
+
+    pub fn is_immutable(&self, path: &str) -> bool {
+        paths::folder(path).split('/').any(|part| IMMUTABLE.contains(&part))
+    }
+
+    pub fn is_put_away(&self, path: &str) -> bool {
+        self.is_in(path, &self.settings.archive_dir) || self.is_in(path, &self.settings.quarantine_dir)
+    }
+
+    pub fn is_quarantined(&self, path: &str) -> bool {
+        self.is_in(path, &self.settings.quarantine_dir)
+            && paths::is_markdown(path.trim_end_matches(QUARANTINED))
+            && !paths::name(path).eq_ignore_ascii_case("README.md")
+    }
+
+    /// In that folder of the store, or of a subagent's store in it.
+    fn is_in(&self, path: &str, folder: &str) -> bool {
+        let in_subagent = || path.split_once('/').is_some_and(|(_, rest)| paths::below(rest, folder).is_some());
+        paths::below(path, folder).is_some() || (in_subagent() && self.holds_subagents())
+    }
+
+    /// The store's path from the project's root, if it lies in the project.
+    pub fn prefix_in_project(&self) -> Option<String> {
+        folders::relative(&self.root, self.project.as_ref()?)
+    }
+
+    /// The folder for reports and other files that are not memory.
+    pub fn workspace(&self) -> PathBuf {
+        if !self.settings.workspace.is_empty() {
+            return folders::real(&folders::expand_home(&self.settings.workspace));
+        }
+        let is_workspace =
+            |folder: &&Path| ["01-daily", "05-knowledge", "vault"].iter().any(|name| folder.join(name).is_dir());
+        let nearby = self.project.as_deref().into_iter().chain(self.root.parent().filter(|_| self.project.is_none()));
+        nearby
+            .into_iter()
+            .find(is_workspace)
+            .map_or_else(|| folders::data_of(&self.root).join("workspace"), Path::to_path_buf)
+    }
+
+    /// Where `init` puts the git directory, if not in the store.
+    pub fn git_dir_to_be(&self) -> Option<PathBuf> {
+        claude::is_managed(&self.root).then(|| outside_git_dir(&self.root))
+    }
+
+    /// The repository that keeps the store, and the store's path in it.
+    pub fn repository(&self) -> Result<Option<(Repo, String)>> {
+        let outside = outside_git_dir(&self.root);
+        if !self.root.join(".git").exists() && outside.join("HEAD").exists() {
+            return Ok(Some((Repo::open(&outside, &self.root)?, String::new())));
+        }
+        let Some(repo) = Repo::around(&self.root)? else { return Ok(None) };
+        let prefix = folders::relative(&self.root, &repo.root).unwrap_or_default();
+        if prefix.is_empty() || repo.subtree(repo.tree_of(repo.head())?, &prefix)?.is_some() {
+            return Ok(Some((repo, prefix)));
+        }
+        // A repository around an agent's own folder (dotfiles) does not keep a store that it never committed.
+        let is_kept = !repo.ignores(&paths::join(&prefix, crate::store::INDEX)) && !claude::is_managed(&self.root);
+        Ok(is_kept.then_some((repo, prefix)))
+    }
+
+    /// The error for a store with nothing in it.
+    pub fn emptiness(&self) -> Error {
+        let had_notes = self.repository().ok().flatten().is_some_and(|(repo, prefix)| {
+            let last = repo.head().and_then(|head| repo.commit(head).ok());
+            let commits = last.into_iter().flat_map(|last| [Some(last.id), last.parents.first().copied()]);
+            let files = commits
+                .flat_map(|commit| repo.tree_of(commit).and_then(|tree| repo.files(repo.subtree(tree, &prefix)?)));
+            files.flatten().any(|(path, _)| self.is_memory(&path))
+        });
+        match had_notes {
+            true => Error::new(
+                format!("the store {} has lost all its notes; git still has them", self.root.display()),
+                "bring them back: git memtriage undo",
+            ),
+            false => Error::new(
+                format!("{} holds no notes", self.root.display()),
+                "name the folder that has MEMORY.md: git memtriage --store DIR",
+            ),
+        }
+    }
+}

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    git_memtriage::run(std::env::args_os())
+}

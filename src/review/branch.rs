@@ -1,0 +1,99 @@
+//! The open review, as its branch has it.
+
+use super::StoreRepo;
+use super::trailers::{self, Trailers};
+use crate::decision::Verb;
+use crate::error::Result;
+use crate::git::{Commit, Id};
+use crate::store::files::Files;
+use crate::store::index_merge;
+use crate::terminal;
+
+pub const FOLDER: &str = "refs/heads/memory-review";
+
+pub struct Branch {
+    /// The full name of the ref.
+    pub name: String,
+    pub tip: Id,
+    /// What `log` and `undo` call the review.
+    pub id: String,
+    /// The first commit, where that is a snapshot.
+    pub snapshot: Option<Commit>,
+    /// Oldest first.
+    pub decisions: Vec<Commit>,
+}
+
+pub fn short_name(name: &str) -> &str {
+    name.trim_start_matches("refs/heads/")
+}
+
+impl Branch {
+    /// Of several open reviews, the oldest; the others are named.
+    pub fn find(store: &StoreRepo) -> Result<Option<Self>> {
+        let mut open = Vec::new();
+        for name in store.repo.refs_under(&format!("{FOLDER}/")) {
+            open.extend(Self::read(store, name)?);
+        }
+        for other in open.iter().skip(1) {
+            terminal::notice_once(&format!(
+                "{} is open too; its turn comes when {} has landed",
+                short_name(&other.name),
+                short_name(&open[0].name)
+            ));
+        }
+        Ok(open.into_iter().next())
+    }
+
+    fn read(store: &StoreRepo, name: String) -> Result<Option<Self>> {
+        let repo = &store.repo;
+        let Some(tip) = repo.target(&name) else { return Ok(None) };
+        let landed = repo.head().and_then(|head| repo.merge_base(head, tip));
+        let mut commits = Vec::new();
+        let mut next = Some(tip);
+        while let Some(id) = next.filter(|id| Some(*id) != landed) {
+            let commit = repo.commit(id)?;
+            next = commit.parents.first().copied().filter(|_| commit.parents.len() == 1);
+            commits.push((Trailers::of(&commit.message), commit));
+        }
+        // Below the review may lie commits of the code branch that it was opened on, and earlier reviews.
+        let review_of =
+            |trailers: &Trailers| trailers.get(trailers::REVIEW).filter(|_| store.owns(trailers)).map(String::from);
+        let Some(id) = commits
+            .iter()
+            .find(|(trailers, _)| trailers.get(trailers::REVIEW).is_some())
+            .and_then(|(trailers, _)| review_of(trailers))
+        else {
+            return Ok(None);
+        };
+        commits.truncate(
+            commits
+                .iter()
+                .rposition(|(trailers, _)| review_of(trailers).as_ref() == Some(&id))
+                .map_or(0, |first| first + 1),
+        );
+        let snapshot = commits.pop_if(|(trailers, _)| trailers.is(Verb::Snapshot)).map(|(_, commit)| commit);
+        let decisions: Vec<Commit> = commits.into_iter().rev().map(|(_, commit)| commit).collect();
+        Ok((!decisions.is_empty()).then_some(Self { name, tip, id, snapshot, decisions }))
+    }
+
+    /// The tree that the first decision was made on.
+    pub fn base_tree(&self, store: &StoreRepo) -> Result<Option<Id>> {
+        store.repo.tree_of(self.decisions.first().and_then(|first| first.parents.first().copied()))
+    }
+
+    /// The store as it would be if the review landed, worked out without writing anything.
+    pub fn preview(&self, store: &StoreRepo) -> Result<Files> {
+        let mut files = Files::on_disk(&store.place.root);
+        for change in store.changes(self.base_tree(store)?, store.repo.tree_of(Some(self.tip))?)? {
+            let path = store.shown(&change.path);
+            let [old, new] = [change.old, change.new].map(|entry| store.repo.read_entry(&change.path, entry));
+            let (old, new, now) = (old?, new?, files.read(path).unwrap_or_default());
+            if now == old {
+                files.lay_over(path, change.new.map(|_| new));
+            } else if change.new.is_some() && store.merges_by_line(&change.path, &now) {
+                files.lay_over(path, Some(index_merge::merge(&old, &now, &new)));
+            }
+        }
+        Ok(files)
+    }
+}

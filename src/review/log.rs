@@ -1,0 +1,131 @@
+//! Past reviews and agent sessions, read from commit trailers.
+
+use foldhash::HashSet;
+
+use super::trailers::{self, Trailers};
+use super::{StoreRepo, snapshot};
+use crate::decision::Verb;
+use crate::error::Result;
+use crate::git::{self, Change, Commit, Entry, Id};
+
+#[derive(Clone, Copy, PartialEq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Review,
+    Session,
+    /// Changes that no session claimed.
+    Snapshot,
+    /// What `sync` held back.
+    Quarantine,
+}
+
+pub struct Episode {
+    pub kind: Kind,
+    /// What `undo` takes.
+    pub id: String,
+    /// Newest first.
+    pub commits: Vec<Commit>,
+}
+
+pub struct Log {
+    /// Newest first.
+    pub episodes: Vec<Episode>,
+    reverted: HashSet<Id>,
+}
+
+impl Log {
+    pub fn read(store: &StoreRepo) -> Result<Self> {
+        let tips: Vec<String> =
+            [store.repo.head(), snapshot::tip(store)].into_iter().flatten().map(|tip| tip.to_string()).collect();
+        let filters = ["--basic-regexp", "--grep=^Memtriage-Action: ", "--grep=^This reverts commit "];
+        let arguments: Vec<&str> = filters.into_iter().chain(tips.iter().map(String::as_str)).chain(["--"]).collect();
+        let mut log = Self { episodes: Vec::new(), reverted: HashSet::default() };
+        for commit in if tips.is_empty() { Vec::new() } else { store.repo.list(&arguments)? } {
+            if !log.reverted.contains(&commit.id) {
+                log.reverted.extend(trailers::reverted_by(&commit.message));
+            }
+            let trailers = Trailers::of(&commit.message);
+            let (kind, id) = match (trailers.get(trailers::REVIEW), trailers.get(trailers::SESSION)) {
+                _ if !store.owns(&trailers) => continue,
+                (Some(_), _) if trailers.is(Verb::Snapshot) => continue,
+                (Some(review), _) => (Kind::Review, review.to_string()),
+                (None, Some(session)) => (Kind::Session, session.to_string()),
+                (None, None) if trailers.is(Verb::Snapshot) => (Kind::Snapshot, git::short(commit.id)),
+                (None, None) if trailers.is(Verb::Quarantine) => (Kind::Quarantine, git::short(commit.id)),
+                (None, None) => continue,
+            };
+            match log.episodes.iter_mut().rev().take(200).find(|episode| episode.kind == kind && episode.id == id) {
+                Some(episode) => episode.commits.push(commit),
+                None => log.episodes.push(Episode { kind, id, commits: vec![commit] }),
+            }
+        }
+        Ok(log)
+    }
+
+    pub fn is_reverted(&self, commit: &Commit) -> bool {
+        self.reverted.contains(&commit.id)
+    }
+
+    pub fn is_undone(&self, episode: &Episode) -> bool {
+        episode.commits.iter().all(|commit| self.is_reverted(commit))
+    }
+
+    /// Newest first.
+    pub fn commits(&self) -> impl Iterator<Item = &Commit> {
+        self.episodes.iter().flat_map(|episode| &episode.commits)
+    }
+
+    /// The proposals that the user took back. A note that was archived and is there again was wanted, however it came back.
+    pub fn refused(&self) -> HashSet<String> {
+        let trailers = self.commits().map(|commit| (Trailers::of(&commit.message), self.is_reverted(commit)));
+        let refused = trailers
+            .filter(|(trailers, is_reverted)| *is_reverted || trailers.is(Verb::Archive) || trailers.is(Verb::Delete));
+        refused
+            .flat_map(|(trailers, _)| trailers.all(trailers::PROPOSAL).map(String::from).collect::<Vec<_>>())
+            .collect()
+    }
+}
+
+impl Episode {
+    /// What its commits changed, taken together.
+    pub fn changes(&self, store: &StoreRepo) -> Result<Vec<Change>> {
+        let mut by_path = std::collections::BTreeMap::<String, Change>::new();
+        for commit in &self.commits {
+            for change in store.repo.changes_of(commit)? {
+                by_path.entry(change.path.clone()).and_modify(|later| later.old = change.old).or_insert(change);
+            }
+        }
+        Ok(by_path.into_values().filter(|change| change.old != change.new).collect())
+    }
+}
+
+/// The files that a decision put away while they were kept out of git.
+pub fn withheld_by(decision: &Commit) -> Vec<(String, Entry)> {
+    let trailers = Trailers::of(&decision.message);
+    let read = |value: &str| {
+        value.split_once(' ').and_then(|(blob, path)| Some((path.to_string(), Entry::file(blob.parse().ok()?, None))))
+    };
+    trailers.all(trailers::WITHHELD).filter_map(read).collect()
+}
+
+/// The indexes that the latest of `commits` to put this note away changed, as they were before.
+pub fn indexes_before<'a>(
+    store: &StoreRepo,
+    mut commits: impl Iterator<Item = &'a Commit>,
+    note: &str,
+) -> Result<Option<Vec<(String, Vec<u8>)>>> {
+    let put_it_away = |commit: &&Commit| {
+        let trailers = Trailers::of(&commit.message);
+        (trailers.is(Verb::Archive) || trailers.is(Verb::Quarantine)) && trailers.get(trailers::NOTE) == Some(note)
+    };
+    let Some(commit) = commits.find(put_it_away) else { return Ok(None) };
+    let edited = store
+        .repo
+        .changes_of(commit)?
+        .into_iter()
+        .filter(|change| change.old.is_some() && change.new.is_some() && store.is_memory(&change.path));
+    edited
+        .map(|change| Ok((store.shown(&change.path).to_string(), store.repo.read_entry(&change.path, change.old)?)))
+        .collect::<Result<_>>()
+        .map(Some)
+}

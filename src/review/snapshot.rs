@@ -1,0 +1,178 @@
+//! Commits what the agent wrote, so that every later change can be taken back.
+
+use std::collections::BTreeSet;
+
+use super::scan::Scan;
+use super::trailers::{self, Trailers};
+use super::{StoreRepo, saved};
+use crate::decision::Verb;
+use crate::error::Result;
+use crate::git::{Change, Commit, Id};
+use crate::terminal;
+use crate::text::count;
+
+/// How many snapshots back a large deletion is still spoken of.
+const REMEMBERED: usize = 20;
+
+/// The notes that a set of changes adds, changes and deletes.
+#[derive(Default, serde::Serialize)]
+pub struct Tally {
+    pub added: Vec<String>,
+    pub changed: Vec<String>,
+    pub deleted: Vec<String>,
+}
+
+impl Tally {
+    pub fn of(store: &StoreRepo, changes: &[Change]) -> Self {
+        let mut tally = Self::default();
+        for change in changes.iter().filter(|change| store.is_memory(&change.path)) {
+            let list = match (change.old, change.new) {
+                (None, _) => &mut tally.added,
+                (_, None) => &mut tally.deleted,
+                _ => &mut tally.changed,
+            };
+            list.push(store.shown(&change.path).to_string());
+        }
+        tally
+    }
+
+    pub fn add(&mut self, more: Self) {
+        self.added.extend(more.added);
+        self.changed.extend(more.changed);
+        self.deleted.extend(more.deleted);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.added.is_empty() && self.changed.is_empty() && self.deleted.is_empty()
+    }
+}
+
+impl std::fmt::Display for Tally {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} added, {} changed, {} deleted", self.added.len(), self.changed.len(), self.deleted.len())
+    }
+}
+
+/// The ref that holds the snapshots: in a code repository one of our own.
+pub fn tip(store: &StoreRepo) -> Option<Id> {
+    if store.is_hosted() { store.repo.target(&store.private_ref("sessions")) } else { store.repo.head() }
+}
+
+/// Scans the store and records what has changed. Returns the commit, if one was needed.
+pub fn take(store: &StoreRepo, named: &BTreeSet<String>, session: Option<&str>) -> Result<(Scan, Option<Commit>)> {
+    let scan = Scan::of(store, named)?;
+    let commit =
+        if store.is_hosted() { on_private_ref(store, &scan, session)? } else { on_branch(store, &scan, session)? };
+    Ok((scan, commit.map(|id| store.repo.commit(id)).transpose()?))
+}
+
+fn on_branch(store: &StoreRepo, scan: &Scan, session: Option<&str>) -> Result<Option<Id>> {
+    let (repo, head, branch) = (&store.repo, store.repo.head(), store.current_branch()?);
+    let changes = store.changes(store.head_tree()?, Some(scan.tree))?;
+    if changes.is_empty() {
+        return Ok(None);
+    }
+    let commit = repo.write_commit(
+        scan.tree,
+        head.as_slice(),
+        &message(store, store.head_tree()?, &changes, session, Trailers::default())?,
+    )?;
+    save_staged(store, &changes)?;
+    // Staged first: if we are killed between the two, the next snapshot finds the same changes.
+    repo.stage(&changes)?;
+    repo.move_ref(&branch, head, commit, "snapshot")?;
+    Ok(Some(commit))
+}
+
+/// A version that the user staged and then changed again is nowhere but in the staging area.
+pub fn save_staged(store: &StoreRepo, coming: &[Change]) -> Result<()> {
+    let is_replaced = |staged: &Change| {
+        coming.binary_search_by(|change| change.path.cmp(&staged.path)).is_ok_and(|at| coming[at].new != staged.new)
+    };
+    let replaced: Vec<_> = store
+        .repo
+        .staged(&store.prefix)?
+        .into_iter()
+        .filter(is_replaced)
+        .filter_map(|staged| Some((staged.path, staged.new?)))
+        .collect();
+    saved::files(store, &replaced, "Save what was staged")
+}
+
+fn on_private_ref(store: &StoreRepo, scan: &Scan, session: Option<&str>) -> Result<Option<Id>> {
+    let (repo, name, head) = (&store.repo, store.private_ref("sessions"), store.repo.head());
+    let recorded = repo.target(&name);
+    let at_head = Trailers::default().with(trailers::BASE, head);
+    let mut last = recorded.or(head);
+    let mut tree = repo.tree_of(last)?;
+    // What a commit, a pull or a switch of branch did to the store is no session's work.
+    let base = recorded.and_then(|id| repo.resolve(Trailers::of(&repo.commit(id).ok()?.message).get(trailers::BASE)?));
+    let mut arrived = if recorded.is_some() && base != head {
+        store.changes(repo.tree_of(base)?, store.head_tree()?)?
+    } else {
+        Vec::new()
+    };
+    arrived
+        .retain(|change| repo.entry(tree, &change.path).is_ok_and(|known| known == change.old && known != change.new));
+    if !arrived.is_empty() {
+        let followed = repo.tree_with(tree, &arrived)?;
+        (last, tree) = (
+            Some(repo.write_private_commit(followed, last.as_slice(), &at_head.message("Follow the branch", &[]))?),
+            Some(followed),
+        );
+    }
+    let changes = store.changes(tree, Some(scan.tree))?;
+    let commit = match changes.is_empty() {
+        true => None,
+        false => Some(repo.write_private_commit(
+            repo.tree_with(tree, &changes)?,
+            last.as_slice(),
+            &message(store, tree, &changes, session, at_head)?,
+        )?),
+    };
+    if let Some(newest) = commit.or(last.filter(|_| !arrived.is_empty())) {
+        repo.move_ref(&name, recorded, newest, "snapshot")?;
+    }
+    Ok(commit)
+}
+
+pub fn message(
+    store: &StoreRepo,
+    before: Option<Id>,
+    changes: &[Change],
+    session: Option<&str>,
+    more: Trailers,
+) -> Result<String> {
+    let tally = Tally::of(store, changes);
+    let lost = tally.deleted.len().saturating_sub(tally.added.len());
+    let had = if lost == 0 { 0 } else { Tally::of(store, &store.changes(None, before)?).added.len() };
+    let is_much = lost > 0 && (lost + 1 >= had || lost >= 20 || (lost >= 3 && lost * 3 >= had));
+    let ours = store
+        .trailers(Verb::Snapshot)
+        .with(trailers::SESSION, session)
+        .with(trailers::DELETED, is_much.then_some(tally.deleted.len()));
+    Ok(ours.and(more).message(&format!("Snapshot the notes: {tally}"), &[]))
+}
+
+/// The latest snapshot that deleted much of the store, if most of that is still missing, and how many notes it deleted.
+pub fn large_deletion(store: &StoreRepo) -> Option<(Commit, usize)> {
+    let chain = std::iter::successors(store.repo.commit(tip(store)?).ok(), |commit| {
+        store.repo.commit(*commit.parents.first()?).ok()
+    });
+    let snapshots = chain.take(REMEMBERED).map(|commit| (Trailers::of(&commit.message), commit));
+    let mut unreviewed = snapshots.take_while(|(trailers, _)| trailers.is(Verb::Snapshot) || trailers.is(Verb::Merge));
+    let (_, commit) = unreviewed.find(|(trailers, _)| trailers.get(trailers::DELETED).is_some())?;
+    let deleted = Tally::of(store, &store.repo.changes_of(&commit).ok()?).deleted;
+    let missing = deleted.iter().filter(|path| !store.place.root.join(path).exists()).count();
+    (missing * 2 > deleted.len()).then_some((commit, deleted.len()))
+}
+
+pub fn warn_of_deletion(store: &StoreRepo) {
+    if let Some((commit, deleted)) = large_deletion(store) {
+        terminal::notice_once(&format!(
+            "a snapshot deleted {}, much of the store. To bring them back: git memtriage undo {}",
+            count(deleted, "note"),
+            crate::git::short(commit.id)
+        ));
+    }
+}

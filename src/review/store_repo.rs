@@ -1,0 +1,176 @@
+//! A store together with the repository that keeps it.
+
+use std::path::Path;
+
+use super::lock::Lock;
+use super::trailers::{self, Trailers};
+use crate::decision::Verb;
+use crate::error::{Error, Result};
+use crate::folders;
+use crate::git::{Change, Entry, Id, Repo};
+use crate::locate::{Care, Place};
+use crate::store::index::is_index_like;
+use crate::text::{encoding, paths};
+
+/// Refs that are ours alone, and never pushed.
+pub const PRIVATE_REFS: &str = "refs/memtriage";
+
+pub struct StoreRepo {
+    pub place: Place,
+    pub repo: Repo,
+    /// The store's path in the repository; empty where the repository is the store's own.
+    pub prefix: String,
+    lock: Option<Lock>,
+}
+
+impl StoreRepo {
+    pub fn find(place: &Place) -> Result<Option<Self>> {
+        Ok(place.repository()?.map(|(repo, prefix)| Self { place: place.clone(), repo, prefix, lock: None }))
+    }
+
+    pub fn open(place: &Place) -> Result<Self> {
+        let not_under_git = || {
+            Error::new(
+                format!("the store {} is not under git, so a change could not be taken back", place.root.display()),
+                "run this once: git memtriage init",
+            )
+        };
+        Self::find(place)?.ok_or_else(not_under_git)
+    }
+
+    pub fn require_changeable(place: &Place) -> Result<()> {
+        match place.agent.care {
+            Care::LookOnly => Err(Error::new(
+                format!("{} manages this store itself, so it is only looked at", place.agent.name),
+                "give the findings of `git memtriage audit` to the agent",
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// Takes the lock, and checks that commits can be made.
+    pub fn lock(mut self) -> Result<Self> {
+        self.lock = Some(Lock::take(&self.repo.shared_dir(), self.place.settings.lock_timeout)?);
+        [PRIVATE_REFS, super::branch::FOLDER].iter().for_each(|folder| self.repo.clear_ref_locks(folder));
+        if !self.is_hosted() {
+            self.repo.relink()?;
+        }
+        Ok(self)
+    }
+
+    /// The branch that reviews land on.
+    pub fn current_branch(&self) -> Result<String> {
+        let root = self.repo.root.display();
+        if let Some(operation) = self.repo.unfinished_operation() {
+            return Err(Error::new(
+                format!("a {operation} is in progress in {root}"),
+                format!(
+                    "finish it, or give it up: git {operation} {}",
+                    if operation == "bisect" { "reset" } else { "--abort" }
+                ),
+            ));
+        }
+        match self.repo.branch() {
+            Some(branch) if branch.starts_with(super::branch::FOLDER) => Err(Error::new(
+                format!("the review branch is checked out in {root}"),
+                "go back to your own branch: git switch -",
+            )),
+            Some(branch) => Ok(branch),
+            None => Err(Error::new(format!("HEAD is detached in {root}"), "switch to a branch: git switch <branch>")),
+        }
+    }
+
+    /// Whether the store lies inside a code repository.
+    pub fn is_hosted(&self) -> bool {
+        !self.prefix.is_empty()
+    }
+
+    pub fn in_repo(&self, path: &str) -> String {
+        paths::join(&self.prefix, path)
+    }
+
+    pub fn in_store<'a>(&self, path: &'a str) -> Option<&'a str> {
+        paths::below(path, &self.prefix)
+    }
+
+    /// How a message names a path of the repository.
+    pub fn shown<'a>(&self, path: &'a str) -> &'a str {
+        self.in_store(path).unwrap_or(path)
+    }
+
+    pub fn is_memory(&self, path: &str) -> bool {
+        self.in_store(path).is_some_and(|path| self.place.is_memory(path))
+    }
+
+    /// The repository's path for a file, if a commit can hold it.
+    pub fn path_of(&self, file: &Path) -> Option<String> {
+        let path = folders::relative(&folders::real(file), &self.repo.root).filter(|path| paths::stays_inside(path))?;
+        let is_ours =
+            crate::git::checkout_around(&folders::real(file)).is_none_or(|checkout| checkout == self.repo.root);
+        (is_ours && !self.repo.ignores(&path)).then_some(path)
+    }
+
+    /// A private ref of this store.
+    pub fn private_ref(&self, name: &str) -> String {
+        match self.is_hosted() {
+            true => format!("{PRIVATE_REFS}/{name}-{}", crate::text::digest(&[&self.prefix], 7)),
+            false => format!("{PRIVATE_REFS}/{name}"),
+        }
+    }
+
+    pub fn trailers(&self, verb: Verb) -> Trailers {
+        Trailers::doing(verb).with(trailers::STORE, self.is_hosted().then_some(&self.prefix))
+    }
+
+    pub fn owns(&self, trailers: &Trailers) -> bool {
+        trailers.get(trailers::ACTION).is_some() && trailers.get(trailers::STORE).unwrap_or_default() == self.prefix
+    }
+
+    pub fn head_tree(&self) -> Result<Option<Id>> {
+        self.repo.tree_of(self.repo.head())
+    }
+
+    /// What differs within the store.
+    pub fn changes(&self, old: Option<Id>, new: Option<Id>) -> Result<Vec<Change>> {
+        let changes =
+            self.repo.changes(self.repo.subtree(old, &self.prefix)?, self.repo.subtree(new, &self.prefix)?)?;
+        Ok(changes.into_iter().map(|change| Change { path: self.in_repo(&change.path), ..change }).collect())
+    }
+
+    /// Indexes, logs, reports and diaries are lists, and two sets of changes to one always merge. A note is not.
+    pub fn merges_by_line(&self, path: &str, bytes: &[u8]) -> bool {
+        let place = &self.place;
+        let is_list = matches!(paths::extension(path), Some("md" | "tsv"))
+            || [".gitattributes", ".ignore"].contains(&paths::name(path));
+        match self.in_store(path) {
+            Some(path) if place.is_memory(path) && place.agent.care == Care::FixedFiles => false,
+            Some(path) if place.is_memory(path) => is_index_like(path, &encoding::plain(bytes)),
+            Some(path) => is_list && (paths::name(path).starts_with('.') || place.is_record(path)),
+            None => is_list,
+        }
+    }
+
+    /// The line-wise merge of three versions, where the file is a list.
+    pub fn merge_lines(&self, path: &str, [base, ours, theirs]: [Option<Entry>; 3]) -> Result<Option<Entry>> {
+        if ![ours, theirs].iter().all(|side| side.is_some_and(Entry::is_file)) {
+            return Ok(None);
+        }
+        let read = |entry| self.repo.read_entry(path, entry);
+        let (our_bytes, their_bytes) = (read(ours)?, read(theirs)?);
+        if !self.merges_by_line(path, &our_bytes) && !self.merges_by_line(path, &their_bytes) {
+            return Ok(None);
+        }
+        self.repo.write(path, &crate::store::index_merge::merge(&read(base)?, &our_bytes, &their_bytes), ours).map(Some)
+    }
+
+    /// Git's own merge of three versions, where it is clean.
+    pub fn merge_text(&self, path: &str, sides: [Option<Entry>; 3]) -> Result<Option<Entry>> {
+        if !sides.iter().all(|side| side.is_some_and(Entry::is_file)) {
+            return Ok(None);
+        }
+        let [base, ours, theirs] = sides.map(|entry| self.repo.read_entry(path, entry));
+        crate::git::merge_text(&base?, &ours?, &theirs?)
+            .map(|merged| self.repo.write(path, &merged, sides[1]))
+            .transpose()
+    }
+}

@@ -1,0 +1,44 @@
+use super::strict::{self, Grade};
+use super::{Action, Category, Facts, Finding, Rule, Severity, orphan_link};
+use crate::claims::Kind;
+use crate::evidence::Verdict;
+use crate::settings::Settings;
+use crate::store::note::Note;
+
+pub static RULE: Rule = Rule {
+    name: "advice",
+    severity: Severity::Hint,
+    category: Category::Flagged,
+    finds: "A `[[wikilink]]` that names no note, a description that an unquoted ` #` cuts short, and under `--strict` the warnings of the validator's table.",
+    why: "The note works, and could work better.",
+    example: "[[release-steps]] names no note",
+    check,
+};
+
+const ACTIONS: [Action; 2] = [Action::Edit, Action::Keep];
+
+fn check(facts: &Facts) -> Vec<Finding> {
+    let dangling = facts.claims().filter(|(note, checked)| {
+        matches!(checked.claim.kind, Kind::Link(number) if note.links[number].is_wiki)
+            && checked.verdict() == Verdict::Unverifiable
+            && !orphan_link::applies(facts.store, note, checked)
+    });
+    let dangling = dangling.map(|(note, checked)| {
+        RULE.finding(note, checked.line, &checked.text, format!("[[{}]] names no note", checked.text), &ACTIONS)
+    });
+    dangling.chain(facts.on_each_page(on_form)).collect()
+}
+
+pub fn on_form(note: &Note, settings: &Settings) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let spelled = note.description_range().map_or("", |range| note.text[range].trim_start());
+    if spelled.contains(" #") && !spelled.starts_with(['"', '\'', '|', '>']) {
+        let message = "the agent reads the description only up to ` #`; put it in quotes".to_string();
+        findings.push(RULE.finding(note, note.line_of_field("description"), "description", message, &ACTIONS));
+    }
+    let warnings = if settings.strict { strict::defects(note) } else { Vec::new() }
+        .into_iter()
+        .filter(|defect| defect.grade == Grade::Semantic);
+    findings.extend(warnings.map(|defect| RULE.finding(note, defect.line, defect.subject, defect.message, &ACTIONS)));
+    findings
+}

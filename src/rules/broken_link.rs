@@ -1,0 +1,18 @@
+use super::{Action, Category, Facts, Finding, Rule, Severity, orphan_link};
+
+pub static RULE: Rule = Rule {
+    name: "broken-link",
+    severity: Severity::Warning,
+    category: Category::BrokenRef,
+    finds: "A Markdown link from a note to a note that is not there.",
+    why: "The agent is sent for details that it cannot get.",
+    example: "project_session_length.md is not in the store",
+    check,
+};
+
+fn check(facts: &Facts) -> Vec<Finding> {
+    let broken = facts
+        .claims()
+        .filter(|(note, checked)| checked.is_broken_link() && !orphan_link::applies(facts.store, note, checked));
+    broken.map(|(note, checked)| RULE.about_claim(note, checked, &[Action::Edit, Action::Keep])).collect()
+}

@@ -1,0 +1,109 @@
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::statement::{self, Statement};
+use super::{Action, Category, Facts, Finding, Rule, Severity};
+use crate::claims::Kind;
+use crate::evidence::Verdict;
+use crate::store::note::{Note, Type};
+use crate::text::{dates, words};
+
+pub static RULE: Rule = Rule {
+    name: "contradicted",
+    severity: Severity::Warning,
+    category: Category::Flagged,
+    finds: "A line past the end of its file, a version that the manifests contradict, or the older of two notes that give opposite rules or different values.",
+    why: "The agent cannot tell which to believe.",
+    example: "React 18 is out of date: package.json says 19.1.0",
+    check,
+};
+
+/// More notes than this with one sentence come from a template.
+const MOST_ALIKE: usize = 6;
+
+fn check(facts: &Facts) -> Vec<Finding> {
+    let by_project =
+        facts.claims().filter(|(_, checked)| checked.verdict() == Verdict::Contradicted).map(|(note, checked)| {
+            let is_all = matches!(checked.claim.kind, Kind::Version(_))
+                && statement::is_about(note, facts.evidence.of(note), checked);
+            RULE.about_claim(note, checked, actions(note, is_all))
+        });
+    by_project.chain(between_notes(facts)).collect()
+}
+
+fn actions(note: &Note, is_all_it_says: bool) -> &'static [Action] {
+    match is_all_it_says && note.kind() == Some(Type::Project) {
+        true => &[Action::Archive, Action::Edit, Action::Keep],
+        false => &[Action::Edit, Action::Archive, Action::Keep],
+    }
+}
+
+fn between_notes(facts: &Facts) -> Vec<Finding> {
+    let notes = facts.statements();
+    let keyed = notes
+        .par_iter()
+        .flat_map_iter(|note| statement::leads(note).filter_map(|lead| Some((words::topic(lead)?, (*note, lead)))));
+    let mut groups: HashMap<u64, Vec<(&Note, &str)>> = HashMap::default();
+    keyed.collect::<Vec<_>>().into_iter().for_each(|(topic, lead)| groups.entry(topic).or_default().push(lead));
+    let mut findings = Vec::new();
+    for group in groups.values().filter(|group| group.len() <= MOST_ALIKE) {
+        for (number, one) in group.iter().enumerate() {
+            let others = group[number + 1..].iter().filter(|other| {
+                other.0.path != one.0.path && facts.store.scope_of(&other.0.path) == facts.store.scope_of(&one.0.path)
+            });
+            findings
+                .extend(others.filter(|other| disagree(*one, **other)).map(|other| flag_older(facts, *one, *other)));
+        }
+    }
+    findings.sort_by(|one, other| one.message.cmp(&other.message));
+    findings
+}
+
+fn disagree((one_note, one_text): (&Note, &str), (other_note, other_text): (&Note, &str)) -> bool {
+    let (one, other) = (Statement::of(one_text), Statement::of(other_text));
+    // Where the descriptions name different things (staging, production), so may the same sentence.
+    let topics = [one_note, other_note].map(|note| note.front.get("description").and_then(words::topic));
+    if one.numbers == other.numbers {
+        return one.opposes(&other) && !super::duplicate::are_siblings(one_note, other_note);
+    }
+    let is_label = |note: &Note, statement: &Statement| {
+        words::all(&format!("{} {}", note.stem(), note.title()))
+            .iter()
+            .any(|word| statement.numbers.iter().any(|number| word.ends_with(number.as_str())))
+    };
+    let differing = one.numbers.iter().zip(&other.numbers).filter(|(one, other)| one != other).count();
+    let is_one_value = differing == 1
+        && one.numbers.len() == other.numbers.len()
+        && one.roots == other.roots
+        && one.denied == other.denied;
+    is_one_value
+        && topics[0] == topics[1]
+        && !is_label(one_note, &one)
+        && !is_label(other_note, &other)
+        && dates::find(one_text).is_empty()
+        && !is_counted(one_text)
+}
+
+/// "Phase 2" names a sibling; it is no value.
+fn is_counted(text: &str) -> bool {
+    crate::text::pattern!(r"(?i-u)\b(?:phase|step|sprint|part|stage|wave|round|week|day|batch|issue|pr|milestone|session|chapter|tier|level|node|server|shard) *#?[0-9]|#[0-9]").is_match(text)
+}
+
+fn flag_older(facts: &Facts, one: (&Note, &str), other: (&Note, &str)) -> Finding {
+    let changed = |note: &Note| facts.evidence.of(note).changed;
+    let ((older, _), (newer, says)) = if changed(one.0) <= changed(other.0) { (one, other) } else { (other, one) };
+    let is_sure = changed(older) < changed(newer);
+    let message = format!(
+        "{}{} says otherwise: \"{}\"",
+        if is_sure { "the newer " } else { "" },
+        newer.path,
+        crate::text::shorten(says, 80)
+    );
+    let lead = statement::lead(older);
+    let is_all = is_sure && older.text[lead.end..].trim().is_empty();
+    let line = older.line_at(lead.end - older.text[lead].trim_start().len());
+    Finding {
+        other: Some(newer.path.clone()),
+        ..RULE.finding(older, line, &newer.path, message, actions(older, is_all))
+    }
+}

@@ -1,0 +1,26 @@
+use super::{Action, Category, Facts, Finding, Rule, Severity, statement};
+use crate::claims::Kind;
+use crate::evidence::Verdict;
+
+pub static RULE: Rule = Rule {
+    name: "dead-reference",
+    severity: Severity::Warning,
+    category: Category::BrokenRef,
+    finds: "A path, symbol, flag, variable, script or skill that the project once had and a commit removed; with `--online`, a URL that answers 404 or 410.",
+    why: "The agent looks for it, or builds on it.",
+    example: "scripts/import.py was deleted (b77d0e2, 2026-09-10, \"Drop the CSV importer\")",
+    check,
+};
+
+fn check(facts: &Facts) -> Vec<Finding> {
+    let dead = facts.claims().filter(|(_, checked)| {
+        checked.verdict() == Verdict::Gone
+            && !checked.is_broken_link()
+            && !matches!(checked.claim.kind, Kind::Deadline(_))
+    });
+    let findings = dead.map(|(note, checked)| match statement::is_about(note, facts.evidence.of(note), checked) {
+        true => RULE.about_claim(note, checked, &[Action::Archive, Action::Edit, Action::Keep]),
+        false => RULE.about_claim(note, checked, &[Action::Edit, Action::Keep]),
+    });
+    findings.collect()
+}

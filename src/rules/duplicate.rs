@@ -1,0 +1,133 @@
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+
+use super::statement::{self, Statement};
+use super::{Action, Category, Facts, Finding, Rule, Severity};
+use crate::evidence::Proof;
+use crate::store::note::Note;
+use crate::text::alike::pairs_alike;
+use crate::text::words::{self, Bag};
+use crate::text::{dates, pattern};
+
+pub static RULE: Rule = Rule {
+    name: "duplicate",
+    severity: Severity::Warning,
+    category: Category::Duplicate,
+    finds: "Two notes on one subject, in any script. The more specific is kept, else the newer. Siblings from one template are no duplicates.",
+    why: "Both cost context, and one of them will miss the next correction.",
+    example: "repeats feedback_real_database.md (91% of their words are shared)",
+    check,
+};
+
+const LEAST_LIKENESS: f64 = 0.55;
+
+/// The share of a note's words that the other must have before it can stand in for it.
+const LEAST_COVER_TO_ARCHIVE: f64 = 0.7;
+
+fn check(facts: &Facts) -> Vec<Finding> {
+    let notes = facts.statements();
+    let bags: Vec<Bag> = notes.par_iter().map(|note| statement::bag(note)).collect();
+    let scope = |number: usize| facts.store.scope_of(&notes[number].path);
+    let mut pairs = pairs_alike(&bags, LEAST_LIKENESS);
+    pairs = pairs
+        .into_par_iter()
+        .filter(|&(one, other)| scope(one) == scope(other) && say_the_same(notes[one], notes[other]))
+        .collect();
+    // One order for all pairs, so that the best note of a group is never the one to go.
+    let rank = |number: usize| {
+        (
+            bags[number].len().max(1).ilog2() * 4 + fraction(bags[number].len()),
+            facts.evidence.of(notes[number]).changed,
+            bags[number].len(),
+            std::cmp::Reverse(number),
+        )
+    };
+    let mut keepers: HashMap<usize, usize> = HashMap::default();
+    for (one, other) in pairs {
+        let (spare, kept) = if rank(one) < rank(other) { (one, other) } else { (other, one) };
+        keepers
+            .entry(spare)
+            .and_modify(|best| *best = std::cmp::max_by_key(*best, kept, |number| rank(*number)))
+            .or_insert(kept);
+    }
+    let findings = keepers.into_iter().map(|(spare, kept)| {
+        let (note, other) = (notes[spare], notes[kept]);
+        let shared = format!("{:.0}% of their words are shared", bags[spare].likeness(&bags[kept]) * 100.0);
+        let adds_nothing = bags[spare].covered_by(&bags[kept]) >= LEAST_COVER_TO_ARCHIVE
+            && specifics(note).is_subset(&specifics(other));
+        let actions: &[Action] = if adds_nothing {
+            &[Action::Archive, Action::Edit, Action::Keep]
+        } else {
+            &[Action::Edit, Action::Archive, Action::Keep]
+        };
+        let finding = RULE.finding(
+            note,
+            note.line_of_field("description"),
+            &other.path,
+            format!("repeats {} ({shared})", other.path),
+            actions,
+        );
+        Finding {
+            evidence: Proof { path: Some(other.path.clone()), ..Proof::saying(shared) },
+            other: Some(other.path.clone()),
+            ..finding
+        }
+    });
+    findings.collect()
+}
+
+/// The two bits after the highest: with `ilog2`, sizes within about a fifth rank as equal.
+fn fraction(size: usize) -> u32 {
+    ((size.max(4) >> (size.max(4).ilog2() - 2)) & 3) as u32
+}
+
+fn say_the_same(one: &Note, other: &Note) -> bool {
+    let opposed = statement::leads(one)
+        .any(|first| statement::leads(other).any(|second| Statement::of(first).may_oppose(&Statement::of(second))));
+    let (ours, theirs) = (specifics(one), specifics(other));
+    !opposed
+        && (ours.is_subset(&theirs) || theirs.is_subset(&ours))
+        && !are_siblings(one, other)
+        && !differ_by_one_word(one, other)
+}
+
+/// Numbers, paths, addresses and code. Notes that each have their own are about different things.
+fn specifics(note: &Note) -> HashSet<String> {
+    let mut text = format!("{}\n{}", note.front.get("description").unwrap_or_default(), note.body());
+    // Dates tell when a rule was learned, unless the note is named for one.
+    if dates::read(note.stem()).is_none() {
+        dates::find(&text.clone()).into_iter().rev().for_each(|date| text.replace_range(date.range, " "));
+    }
+    let found = pattern!(r"[A-Za-z0-9_]+(?:[./_@:][A-Za-z0-9_-]{2,})+|[A-Za-z]*[0-9][A-Za-z0-9]*").find_iter(&text);
+    found.map(|specific| specific.as_str().to_lowercase()).collect()
+}
+
+/// Two notes of one shape, each named for a word that the other never uses: staging and production.
+pub fn are_siblings(one: &Note, other: &Note) -> bool {
+    let has_own_name = |note: &Note, other: &Note| {
+        let (own, theirs) = (statement::bag(note), Bag::of_all(&[other.stem(), &other.text]));
+        words::all(&format!("{} {}", note.stem(), note.title())).iter().any(|word| own.has(word) && !theirs.has(word))
+    };
+    let [first, second] = [one, other].map(|note| words::all(note.body()));
+    let in_step = similar::capture_diff_slices(
+        similar::Algorithm::Myers,
+        &first[..first.len().min(400)],
+        &second[..second.len().min(400)],
+    );
+    has_own_name(one, other)
+        && has_own_name(other, one)
+        && similar::diff_ratio(&in_step, first.len().min(400), second.len().min(400)) >= 0.5
+}
+
+/// The same words in the same order but for a few: that is a choice (tabs, spaces), not a rewording.
+fn differ_by_one_word(one: &Note, other: &Note) -> bool {
+    let (first, second) = (statement::bag(one), statement::bag(other));
+    statement::leads(one).zip(statement::leads(other)).all(|(ours, theirs)| {
+        let (ours, theirs) = (words::all(ours), words::all(theirs));
+        let swapped = || ours.iter().zip(&theirs).filter(|(one, other)| one != other);
+        let is_choice = |(one, other): (&String, &String)| {
+            first.has(one) && !second.has(one) && second.has(other) && !first.has(other)
+        };
+        ours.len() == theirs.len() && swapped().count() <= 2.max(ours.len() / 5) && swapped().any(is_choice)
+    })
+}

@@ -1,0 +1,146 @@
+//! One thing that is wrong with one note.
+
+use std::ops::Range;
+
+use serde::Serialize;
+
+use super::{Category, Rule};
+use crate::evidence::Proof;
+use crate::store::note::Note;
+use crate::text::digest;
+
+/// How much a finding matters. Hints never change an exit code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Severity {
+    /// The note harms the agent, and the hook refuses it.
+    Error,
+    /// The note is proven to mislead.
+    Warning,
+    /// Worth a look, and not proven.
+    Hint,
+}
+
+impl Severity {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Hint => "hint",
+        }
+    }
+}
+
+/// What can be done about a finding.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Action {
+    Fix,
+    Archive,
+    Verify,
+    Quarantine,
+    Edit,
+    Compact,
+    Keep,
+}
+
+impl Action {
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+/// What the `fix` action does.
+#[derive(Clone, Debug)]
+pub enum Fix {
+    Respell {
+        old: String,
+        new: String,
+    },
+    /// Targets are as the index's link gives them.
+    Unlist {
+        target: String,
+    },
+    Repoint {
+        target: String,
+        note: String,
+    },
+    List {
+        notes: Vec<String>,
+    },
+}
+
+/// One thing that is wrong with one note. It serializes to the JSON that `audit` prints.
+#[derive(Clone, Debug, Serialize)]
+pub struct Finding {
+    /// Stays the same while the finding does.
+    pub id: String,
+    /// The rule's name, such as `dead-reference`.
+    pub rule: &'static str,
+    /// How much it matters.
+    pub severity: Severity,
+    /// The note's path, relative to the store.
+    pub note: String,
+    /// Counted from 1.
+    pub line: usize,
+    /// The claim as the note spells it, the other note of a pair, or a link's target.
+    pub subject: String,
+    /// What is wrong, in words.
+    pub message: String,
+    /// What proves it.
+    pub evidence: Proof,
+    pub(crate) actions: Vec<Action>,
+    #[serde(skip)]
+    pub(crate) category: Category,
+    #[serde(skip)]
+    pub(crate) fix: Option<Fix>,
+    /// Where it stands in the note's text.
+    #[serde(skip)]
+    pub(crate) span: Option<Range<usize>>,
+    /// The other note of a pair.
+    #[serde(skip)]
+    pub(crate) other: Option<String>,
+    /// Orders findings of one rule, highest first.
+    #[serde(skip)]
+    pub(crate) weight: (usize, i64),
+}
+
+impl Finding {
+    pub(super) fn new(
+        rule: &Rule,
+        note: &str,
+        line: usize,
+        subject: &str,
+        message: String,
+        actions: &[Action],
+    ) -> Self {
+        Self {
+            id: digest(&[rule.name, note, subject], 7),
+            rule: rule.name,
+            severity: rule.severity,
+            note: note.to_string(),
+            line,
+            subject: subject.to_string(),
+            message,
+            evidence: Proof::default(),
+            actions: actions.to_vec(),
+            category: rule.category,
+            fix: None,
+            span: None,
+            other: None,
+            weight: (0, 0),
+        }
+    }
+
+    pub(crate) fn is(&self, rule: &Rule) -> bool {
+        self.rule == rule.name
+    }
+
+    /// Changes when the note's body or the evidence does, and then a kept finding comes back.
+    pub(crate) fn fingerprint(&self, note: Option<&Note>) -> String {
+        let body = note.map_or("", |note| note.body().trim());
+        let proof = [&self.evidence.commit, &self.evidence.moved_to].map(|part| part.as_deref().unwrap_or_default());
+        digest(&[self.rule, &self.note, &self.subject, body, proof[0], proof[1]], 20)
+    }
+}

@@ -1,0 +1,69 @@
+use super::strict::{self, Grade};
+use super::{Action, Category, Finding, Rule, Severity};
+use crate::settings::Settings;
+use crate::store::frontmatter::Block;
+use crate::store::note::{Fault, MOST_LINE_BYTES, MOST_NOTE_BYTES, Note};
+use crate::text::markdown::covering;
+
+pub static RULE: Rule = Rule {
+    name: "invalid",
+    severity: Severity::Error,
+    category: Category::Flagged,
+    finds: "Frontmatter that never closes, conflict markers, and a note that is empty, binary, unreadable or past a size limit. Under `--strict`, the failures of the validator's table.",
+    why: "The agent loads the damage as if it were memory.",
+    example: "the frontmatter has no closing ---",
+    check: |facts| facts.on_each_page(check),
+};
+
+pub fn check(note: &Note, settings: &Settings) -> Vec<Finding> {
+    let finding = |line: usize, subject: &str, message: String| {
+        RULE.finding(note, line, subject, message, &[Action::Quarantine, Action::Edit])
+    };
+    if let Some(fault) = &note.fault {
+        let (line, message) = match fault {
+            Fault::Unreadable(cause) => (1, format!("the file {cause}")),
+            Fault::Binary => (1, "the file is binary: it holds NUL bytes".to_string()),
+            Fault::TooLarge => (1, format!("the note is larger than the limit of {} MB", MOST_NOTE_BYTES >> 20)),
+            Fault::LineTooLong(line) => {
+                (*line, format!("the line is longer than the limit of {} KB", MOST_LINE_BYTES >> 10))
+            }
+        };
+        return vec![finding(line, "file", message)];
+    }
+    let mut findings = Vec::new();
+    if note.text.trim().is_empty() && !crate::store::is_index(&note.path) {
+        findings.push(finding(1, "file", "the note is empty".into()));
+    }
+    if let Block::Unclosed { open } = note.front.block {
+        findings.push(finding(open + 1, "frontmatter", "the frontmatter has no closing ---".into()));
+    }
+    findings.extend(note.front.excess.clone().map(|excess| finding(1, "frontmatter", excess)));
+    findings.extend(conflict(note).map(|start| {
+        finding(note.line_at(start), "conflict markers", "the note holds the conflict markers of a merge".into())
+    }));
+    let failures = if settings.strict { strict::defects(note) } else { Vec::new() }
+        .into_iter()
+        .filter(|defect| defect.grade != Grade::Semantic);
+    findings.extend(failures.map(|defect| finding(defect.line, defect.subject, defect.message)));
+    findings
+}
+
+/// Both ends of a conflict. A fence may show one as an example, unless its fence is part of the conflict.
+fn conflict(note: &Note) -> Option<usize> {
+    let starting = |marker: &'static str| {
+        note.text
+            .match_indices(marker)
+            .map(|(at, _)| at)
+            .filter(|&at| (at == 0 || note.text[..at].ends_with('\n')) && note.text[at + 7..].starts_with([' ', '\n']))
+    };
+    if !note.text.contains("<<<<<<<") {
+        return None;
+    }
+    let fences = note.outline().fences;
+    let ends: Vec<usize> =
+        starting(">>>>>>>").chain(note.text.ends_with("\n>>>>>>>").then_some(note.text.len() - 7)).collect();
+    starting("<<<<<<<").find(|&start| {
+        ends.get(ends.partition_point(|&end| end < start))
+            .is_some_and(|end| !covering(&fences, start).is_some_and(|fence| fence.contains(end)))
+    })
+}

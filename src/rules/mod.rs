@@ -1,0 +1,169 @@
+//! Rules are pure: notes and evidence in, findings out. One file to a rule, and one line in [`RULES`].
+
+pub mod advice;
+pub mod broken_link;
+pub mod contradicted;
+pub mod dead_reference;
+pub mod duplicate;
+mod finding;
+pub mod injection;
+pub mod invalid;
+pub mod moved_reference;
+pub mod orphan_link;
+pub mod orphan_note;
+pub mod over_budget;
+pub mod past_dated;
+pub mod redundant;
+pub mod secret;
+pub mod stale;
+mod statement;
+pub mod strict;
+pub mod unproven_reference;
+
+use rayon::prelude::*;
+
+use crate::clock::Clock;
+use crate::evidence::{Checked, Evidence, Records};
+use crate::locate::Care;
+use crate::settings::Settings;
+use crate::store::Store;
+use crate::store::note::Note;
+pub use finding::{Action, Finding, Fix, Severity};
+
+pub static RULES: [&Rule; 16] = [
+    &invalid::RULE,
+    &secret::RULE,
+    &dead_reference::RULE,
+    &moved_reference::RULE,
+    &contradicted::RULE,
+    &past_dated::RULE,
+    &duplicate::RULE,
+    &orphan_note::RULE,
+    &orphan_link::RULE,
+    &broken_link::RULE,
+    &over_budget::RULE,
+    &injection::RULE,
+    &stale::RULE,
+    &redundant::RULE,
+    &unproven_reference::RULE,
+    &advice::RULE,
+];
+
+pub struct Rule {
+    pub name: &'static str,
+    pub severity: Severity,
+    pub category: Category,
+    pub finds: &'static str,
+    pub why: &'static str,
+    pub example: &'static str,
+    check: fn(&Facts) -> Vec<Finding>,
+}
+
+/// The sections of a report, in their order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+pub enum Category {
+    Flagged,
+    Stale,
+    Duplicate,
+    BrokenRef,
+    All,
+}
+
+impl Category {
+    pub const SECTIONS: [Self; 4] = [Self::Flagged, Self::Stale, Self::Duplicate, Self::BrokenRef];
+
+    pub fn name(self) -> &'static str {
+        ["flagged", "stale", "duplicate", "broken-ref", "all"][self as usize]
+    }
+
+    pub fn holds(self, finding: &Finding) -> bool {
+        self == Self::All || self == finding.category
+    }
+}
+
+/// What a rule may look at.
+pub struct Facts<'a> {
+    pub store: &'a Store,
+    /// The notes and indexes to check.
+    pub pages: &'a [&'a Note],
+    pub evidence: &'a Records,
+    pub clock: &'a Clock,
+}
+
+impl<'a> Facts<'a> {
+    /// Each page with each of its claims.
+    fn claims(&self) -> impl Iterator<Item = (&'a Note, &'a Checked)> + use<'a> {
+        let evidence = self.evidence;
+        self.pages.iter().flat_map(move |page| evidence.of(page).claims.iter().map(move |checked| (*page, checked)))
+    }
+
+    /// The notes that say something of their own, and so can repeat or contradict another.
+    fn statements(&self) -> Vec<&'a Note> {
+        self.pages
+            .iter()
+            .copied()
+            .filter(|page| !self.store.is_listing(page) && !page.body().trim().is_empty())
+            .collect()
+    }
+
+    fn on_each_page(&self, check: fn(&Note, &Settings) -> Vec<Finding>) -> Vec<Finding> {
+        let settings = &self.store.place.settings;
+        self.pages.par_iter().flat_map_iter(|page| check(page, settings)).collect()
+    }
+}
+
+impl Rule {
+    fn finding(&self, note: &Note, line: usize, subject: &str, message: String, actions: &[Action]) -> Finding {
+        Finding::new(self, &note.path, line, subject, message, actions)
+    }
+
+    /// "`claim` was deleted (commit)".
+    fn about_claim(&self, note: &Note, checked: &Checked, actions: &[Action]) -> Finding {
+        let message = format!("{} {}", checked.text, checked.outcome());
+        let finding = self.finding(note, checked.line, &checked.text, message, actions);
+        Finding { evidence: (*checked.ruling.proof).clone(), span: Some(checked.claim.range.clone()), ..finding }
+    }
+}
+
+/// Every finding, in the order in which they are shown.
+pub fn apply(store: &Store, pages: &[&Note], evidence: &Evidence, clock: &Clock) -> Vec<Finding> {
+    let facts = Facts { store, pages, evidence: &evidence.records, clock };
+    let mut findings = in_order(RULES.par_iter().flat_map_iter(|rule| (rule.check)(&facts)).collect());
+    findings.sort_by_key(|finding| !orphan_note::is_missing_index(finding));
+    for finding in &mut findings {
+        let stays = store.place.agent.care != Care::Notes || store.is_index(&finding.note);
+        finding.actions.retain(|action| {
+            store.place.agent.care != Care::LookOnly
+                && !(stays && matches!(action, Action::Archive | Action::Quarantine))
+        });
+    }
+    findings
+}
+
+/// What the validator says of one note, which needs no evidence.
+pub fn validate(note: &Note, settings: &Settings) -> Vec<Finding> {
+    if note.is_immutable() {
+        return Vec::new();
+    }
+    in_order(
+        [invalid::check, secret::check, injection::check, advice::on_form]
+            .iter()
+            .flat_map(|check| check(note, settings))
+            .collect(),
+    )
+}
+
+/// The first error in a note, if it has one.
+pub fn first_error(note: &Note, settings: &Settings) -> Option<Finding> {
+    let errors = [invalid::check, secret::check].into_iter().filter(|_| !note.is_immutable());
+    errors.flat_map(|check| check(note, settings)).next()
+}
+
+/// A thing that a note says twice is one finding.
+fn in_order(mut findings: Vec<Finding>) -> Vec<Finding> {
+    let key = |finding: &Finding| (finding.severity, finding.weight != (0, 0), std::cmp::Reverse(finding.weight));
+    findings.sort_by(|one, other| (key(one), &one.note, one.line).cmp(&(key(other), &other.note, other.line)));
+    let mut seen = foldhash::HashSet::default();
+    findings.retain(|finding| seen.insert((finding.rule, finding.note.clone(), finding.subject.clone())));
+    findings
+}

@@ -1,0 +1,84 @@
+use foldhash::HashSet;
+
+use super::{Action, Category, Facts, Finding, Fix, Rule, Severity};
+use crate::store::note::Note;
+use crate::store::{Store, Target, is_index};
+use crate::text::{count, paths};
+
+pub static RULE: Rule = Rule {
+    name: "orphan-note",
+    severity: Severity::Warning,
+    category: Category::BrokenRef,
+    finds: "A note that neither the index nor any note that it leads to mentions. A missing index is one finding, given first.",
+    why: "The agent does not know that the note exists.",
+    example: "is not in MEMORY.md, so the agent never learns of it",
+    check,
+};
+
+const ACTIONS: [Action; 3] = [Action::Fix, Action::Archive, Action::Keep];
+
+pub fn is_missing_index(finding: &Finding) -> bool {
+    finding.is(&RULE) && is_index(&finding.note)
+}
+
+fn check(facts: &Facts) -> Vec<Finding> {
+    let store = facts.store;
+    if !store.place.agent.has_index {
+        return Vec::new();
+    }
+    let reached = reached(store);
+    let orphans: Vec<&Note> = facts
+        .pages
+        .iter()
+        .copied()
+        .filter(|page| {
+            !reached.contains(page.path.as_str()) && page.fault.is_none() && store.page(&page.path).is_some()
+        })
+        .collect();
+    let mut findings = Vec::new();
+    for scope in &store.scopes {
+        let here = orphans.iter().filter(|note| store.scope_of(&note.path) == scope && !is_index(&note.path));
+        match store.index_in(scope) {
+            Some(index) if index.fault.is_some() => {}
+            Some(index) => findings.extend(here.map(|note| Finding {
+                fix: Some(Fix::List { notes: vec![note.path.clone()] }),
+                ..RULE.finding(
+                    note,
+                    1,
+                    &note.path,
+                    format!("is not in {}, so the agent never learns of it", index.path),
+                    &ACTIONS,
+                )
+            })),
+            None => {
+                let (notes, index): (Vec<String>, _) =
+                    (here.map(|note| note.path.clone()).collect(), paths::join(scope, crate::store::INDEX));
+                let message = format!("there is no index, so the agent never learns of {}", count(notes.len(), "note"));
+                findings.extend((!notes.is_empty()).then(|| Finding {
+                    fix: Some(Fix::List { notes }),
+                    ..Finding::new(&RULE, &index, 1, &index, message, &ACTIONS)
+                }));
+            }
+        }
+    }
+    findings
+}
+
+/// Every page that the agent can find from an index: by a link, or by its file name in the text.
+pub fn reached(store: &Store) -> HashSet<&str> {
+    let mut waiting: Vec<&Note> = store.scopes.iter().filter_map(|scope| store.index_in(scope)).collect();
+    let mut reached: HashSet<&str> = waiting.iter().map(|index| index.path.as_str()).collect();
+    while let Some(page) = waiting.pop().filter(|_| reached.len() < store.notes.len() + store.indexes.len()) {
+        let linked = page.links.iter().flat_map(|link| match store.follow(&page.path, link) {
+            Target::File(file) => vec![file],
+            Target::Folder(folder) if !folder.is_empty() => store.files_under(&folder).collect(),
+            _ => Vec::new(),
+        });
+        for next in linked.chain(store.named_in(page)).filter_map(|file| store.page(file)) {
+            if reached.insert(&next.path) {
+                waiting.push(next);
+            }
+        }
+    }
+    reached
+}

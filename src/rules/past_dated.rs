@@ -1,0 +1,50 @@
+use super::{Action, Category, Facts, Finding, Rule, Severity, statement};
+use crate::claims::Kind;
+use crate::claims::tense::Tense;
+use crate::evidence::Verdict;
+use crate::store::note::Note;
+use crate::text::dates;
+
+pub static RULE: Rule = Rule {
+    name: "past-dated",
+    severity: Severity::Warning,
+    category: Category::Stale,
+    finds: "A `project` note whose premise is a date that has passed: a freeze, a deadline, a sprint's end. An ambiguous date counts when both readings have passed.",
+    why: "The agent keeps to a rule that has ended.",
+    example: "2026-06-15 has passed, and the note depends on it",
+    check: |facts| facts.pages.iter().filter_map(|note| check(facts, note)).collect(),
+};
+
+/// A longer note has more to say than its date.
+const MOST_BYTES_TO_ARCHIVE: usize = 900;
+
+fn check(facts: &Facts, note: &Note) -> Option<Finding> {
+    let claims = &facts.evidence.of(note).claims;
+    let passed: Vec<_> = claims
+        .iter()
+        .filter(|checked| matches!(checked.claim.kind, Kind::Deadline(_)) && checked.verdict() == Verdict::Gone)
+        .collect();
+    let first = passed.first()?;
+    let lead = statement::lead(note);
+    let first_paragraph_end =
+        note.text[lead.end..].find("\n\n").map_or(note.text.len(), |end| lead.end + end).min(lead.end + 300);
+    let is_extended = dates::find(note.body())
+        .iter()
+        .chain(&dates::find(note.description()))
+        .any(|date| date.latest >= facts.clock.today);
+    if first.claim.range.start >= first_paragraph_end || is_extended || Tense::of(note).has_banner() {
+        return None;
+    }
+    let is_all =
+        note.body().len() <= MOST_BYTES_TO_ARCHIVE && (first.claim.range.start < lead.end || note.body().len() <= 300);
+    let actions: &[Action] = if is_all {
+        &[Action::Archive, Action::Edit, Action::Keep]
+    } else {
+        &[Action::Edit, Action::Archive, Action::Keep]
+    };
+    let shown = passed.iter().find(|checked| checked.claim.range.start >= note.body_start).unwrap_or(first);
+    Some(Finding {
+        message: format!("{} has passed, and the note depends on it", shown.text),
+        ..RULE.about_claim(note, shown, actions)
+    })
+}

@@ -1,0 +1,42 @@
+use std::ops::Range;
+
+use super::{Action, Category, Finding, Rule, Severity};
+use crate::settings::Settings;
+use crate::store::note::Note;
+use crate::text::{personal, secrets};
+
+pub static RULE: Rule = Rule {
+    name: "secret",
+    severity: Severity::Error,
+    category: Category::Flagged,
+    finds: "A provider's token, a private key or a password in a URL. Under `--strict` also placeholders; under `--strict` or `personal_data`, e-mail addresses, private IP addresses, other people's home folders and SSH fingerprints.",
+    why: "The note is sent to the model in every conversation, and pushed with the store.",
+    example: "holds a GitHub token; take it out, and rotate it if it was ever committed",
+    check: |facts| facts.on_each_page(check),
+};
+
+pub fn check(note: &Note, settings: &Settings) -> Vec<Finding> {
+    let finding = |line: usize, kind: &str, advice: &str| {
+        RULE.finding(note, line, kind, format!("holds {kind}{advice}"), &[Action::Quarantine, Action::Edit])
+    };
+    let real = note
+        .secrets
+        .iter()
+        .map(|(line, kind)| finding(*line, kind, "; take it out, and rotate it if it was ever committed"));
+    let mut seen = foldhash::HashSet::default();
+    let first_of_each = unmasked(note, settings).into_iter().filter(|(kind, _)| seen.insert(*kind));
+    real.chain(first_of_each.map(|(kind, range)| finding(note.line_at(range.start), kind, ""))).collect()
+}
+
+/// What these settings count as secret beyond what every note has masked, in order.
+pub fn unmasked(note: &Note, settings: &Settings) -> Vec<(&'static str, Range<usize>)> {
+    let mut found = Vec::new();
+    if settings.strict {
+        found.extend(secrets::find(&note.text).into_iter().map(|secret| (secret.kind, secret.range)));
+    }
+    if settings.strict || settings.personal_data {
+        found.extend(personal::find(&note.text, &settings.own_names));
+    }
+    found.sort_by_key(|(_, range)| range.start);
+    found
+}

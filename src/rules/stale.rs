@@ -1,0 +1,61 @@
+use super::{Action, Category, Facts, Finding, Rule, Severity};
+use crate::evidence::Proof;
+use crate::store::note::Note;
+use crate::text::count;
+
+pub static RULE: Rule = Rule {
+    name: "stale",
+    severity: Severity::Hint,
+    category: Category::Stale,
+    finds: "A note that no one has verified or changed for `stale_after_days`, first those whose cited code has changed most. Also a note that has been in quarantine for 90 days.",
+    why: "The longer a note goes unchecked, the likelier it is wrong.",
+    example: "not verified for 212 days; 14 commits have changed the code that it cites",
+    check,
+};
+
+const DAYS_IN_QUARANTINE: i64 = 90;
+
+fn check(facts: &Facts) -> Vec<Finding> {
+    let notes = facts.pages.iter().filter(|page| !facts.store.is_index(&page.path) && page.fault.is_none());
+    notes
+        .filter_map(|note| unverified(facts, note))
+        .chain(facts.store.quarantined.iter().filter_map(|note| forgotten(facts, note)))
+        .collect()
+}
+
+fn unverified(facts: &Facts, note: &Note) -> Option<Finding> {
+    let (record, place) = (facts.evidence.of(note), &facts.store.place);
+    let is_stamped = note.date("last_verified").is_some();
+    let since = record.known_good(note, facts.clock);
+    let days = since.map_or(0, |day| facts.clock.days_since(day));
+    let mut message = match is_stamped {
+        false if place.is_shared() => "has never been verified".to_string(),
+        _ if days <= i64::from(place.settings.stale_after_days) => return None,
+        true => format!("not verified for {days} days"),
+        false => format!("not verified or changed for {days} days"),
+    };
+    if record.churn > 0 {
+        message += &format!("; the code that it cites has changed in {}", count(record.churn, "commit"));
+    }
+    let finding = RULE.finding(
+        note,
+        note.line_of_field("last_verified"),
+        &note.path,
+        message,
+        &[Action::Verify, Action::Archive, Action::Keep],
+    );
+    Some(Finding { evidence: Proof { date: since, ..Proof::default() }, weight: (record.churn + 1, days), ..finding })
+}
+
+fn forgotten(facts: &Facts, note: &Note) -> Option<Finding> {
+    let since = note.date("quarantined_at")?;
+    let days = Some(facts.clock.days_since(since)).filter(|days| *days >= DAYS_IN_QUARANTINE)?;
+    let finding = RULE.finding(
+        note,
+        note.line_of_field("quarantined_at"),
+        &note.path,
+        format!("has been in quarantine for {days} days"),
+        &[Action::Archive, Action::Keep],
+    );
+    Some(Finding { evidence: Proof { date: Some(since), ..Proof::default() }, ..finding })
+}

@@ -1,0 +1,209 @@
+//! Settings: `MEMTRIAGE_*`, then the store's file, then the user's, as one value.
+
+use std::path::Path;
+
+use chrono_tz::Tz;
+use serde::{Deserialize, Serialize};
+use toml::{Table, Value};
+
+use crate::error::{Error, Result};
+use crate::folders;
+use crate::store::files::read_regular;
+use crate::text::{encoding, paths};
+
+pub const STORE_FILE: &str = ".memtriage.toml";
+
+/// A store can come from someone else, so its own file may not set these.
+const USER_ONLY: [&str; 4] = ["online", "allow_private_hosts", "writer", "rules_file"];
+
+/// Folders and files that must lie in the store, whoever sets them.
+const IN_STORE: [&str; 6] =
+    ["archive_dir", "quarantine_dir", "audit_dir", "sessions_dir", "lessons_dir", "enforce_log"];
+
+/// Paths that only the user may point outside the store.
+const ANYWHERE: [&str; 4] = ["workspace", "graduated_dir", "hygiene_report", "sweep_report"];
+
+/// An empty string means "work it out".
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    pub stale_after_days: u32,
+    pub unused_after_days: u32,
+    pub timezone: String,
+    pub strict: bool,
+    pub personal_data: bool,
+    pub lock_timeout: u64,
+    pub online: bool,
+    pub allow_private_hosts: bool,
+    pub writer: String,
+    pub writer_timeout: u64,
+    pub rules_file: String,
+    pub workspace: String,
+    pub graduated_dir: String,
+    pub hygiene_report: String,
+    pub sweep_report: String,
+    pub archive_dir: String,
+    pub quarantine_dir: String,
+    pub audit_dir: String,
+    pub sessions_dir: String,
+    pub lessons_dir: String,
+    pub enforce_log: String,
+    /// The user's own login names and e-mail addresses, which `personal_data` lets pass.
+    pub own_names: Vec<String>,
+    /// What was wrong with the files, short of an error.
+    #[serde(skip)]
+    pub complaints: Vec<String>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            stale_after_days: 90,
+            unused_after_days: 30,
+            timezone: String::new(),
+            strict: false,
+            personal_data: false,
+            lock_timeout: 30,
+            online: false,
+            allow_private_hosts: false,
+            writer: String::new(),
+            writer_timeout: 120,
+            rules_file: String::new(),
+            workspace: String::new(),
+            graduated_dir: String::new(),
+            hygiene_report: "memory-hygiene-{date}.md".into(),
+            sweep_report: "01-daily/{date}-memory-hygiene.md".into(),
+            archive_dir: "archive".into(),
+            quarantine_dir: "quarantine".into(),
+            audit_dir: "audit".into(),
+            sessions_dir: "sessions".into(),
+            lessons_dir: "lessons".into(),
+            enforce_log: "enforce-log.md".into(),
+            own_names: folders::home()
+                .file_name()
+                .map(|name| name.to_string_lossy().into_owned())
+                .into_iter()
+                .collect(),
+            complaints: Vec::new(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Author {
+    User,
+    Store,
+}
+
+struct Layers {
+    values: Table,
+    complaints: Vec<String>,
+}
+
+impl Settings {
+    pub fn load(store: &Path, strict_by_default: bool) -> Result<Self> {
+        let defaults = Self { strict: strict_by_default, ..Self::default() };
+        let values = Table::try_from(defaults).unwrap_or_default();
+        let mut layers = Layers { values, complaints: Vec::new() };
+        layers.add_file(&folders::config_file(), Author::User)?;
+        layers.add_file(&store.join(STORE_FILE), Author::Store)?;
+        layers.add_environment()?;
+        let settings: Self = layers.values.try_into().map_err(|cause: toml::de::Error| {
+            Error::new(format!("a setting is out of range: {}", cause.message()), "correct the value")
+        })?;
+        Ok(Self { complaints: layers.complaints, ..settings })
+    }
+
+    pub fn zone(&self) -> Option<Tz> {
+        self.timezone.parse().ok()
+    }
+}
+
+impl Layers {
+    fn add_file(&mut self, file: &Path, author: Author) -> Result<()> {
+        if !file.exists() {
+            return Ok(());
+        }
+        let origin = file.display().to_string();
+        let bytes =
+            read_regular(file).map_err(|cause| Error::new(format!("{origin} {cause}"), "repair or remove the file"))?;
+        let text = encoding::plain(&bytes);
+        let table: Table = text.parse().map_err(|cause: toml::de::Error| {
+            let line = crate::text::line_of(&text, cause.span().map_or(0, |span| span.start));
+            Error::new(
+                format!("{origin}:{line}: {}", cause.message()),
+                "write each setting as key = value, with text in double quotes",
+            )
+        })?;
+        for (key, value) in table {
+            self.set(&key.to_lowercase().replace('-', "_"), value, &origin, author)?;
+        }
+        Ok(())
+    }
+
+    fn add_environment(&mut self) -> Result<()> {
+        for key in self.values.keys().cloned().collect::<Vec<_>>() {
+            let variable = format!("MEMTRIAGE_{}", key.to_uppercase());
+            if let Some(value) = std::env::var(&variable).ok().filter(|value| !value.is_empty()) {
+                self.set(&key, Value::String(value), &variable, Author::User)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn set(&mut self, key: &str, value: Value, origin: &str, author: Author) -> Result<()> {
+        let Some(current) = self.values.get(key) else {
+            let nearest = self.values.keys().min_by_key(|known| strsim::damerau_levenshtein(known, key));
+            let nearest = nearest.cloned().unwrap_or_default();
+            self.complaints.push(format!("{origin}: unknown setting `{key}`; did you mean `{nearest}`?"));
+            return Ok(());
+        };
+        let wrong = |wanted: &str| Error::new(format!("{origin}: `{key}` cannot be {value}"), format!("give {wanted}"));
+        let value = like(current, &value).ok_or_else(|| {
+            wrong(match current {
+                Value::Boolean(_) => "true or false",
+                Value::Integer(_) => "a whole number, 0 or more",
+                Value::Array(_) => "a list such as [\"me\", \"me@example.com\"]",
+                _ => "text in double quotes",
+            })
+        })?;
+        let text = value.as_str().unwrap_or_default();
+        let inside = paths::stays_inside(text);
+        if author == Author::Store
+            && (USER_ONLY.contains(&key) || (!inside && (ANYWHERE.contains(&key) || IN_STORE.contains(&key))))
+        {
+            let file = folders::abbreviate(&folders::config_file());
+            self.complaints.push(format!("{origin}: ignored `{key}`: a store may not set it so; use {file}"));
+            return Ok(());
+        }
+        if key == "timezone" && !text.is_empty() && text.parse::<Tz>().is_err() {
+            return Err(wrong("a name such as \"Asia/Seoul\""));
+        }
+        let value = match IN_STORE.contains(&key) {
+            true if !inside => return Err(wrong("a relative path inside the store")),
+            true => Value::String(paths::normalize(text).unwrap_or_default()),
+            // Anchored here, so that a store's file cannot reach into the project.
+            false if author == Author::Store && ["workspace", "graduated_dir"].contains(&key) => {
+                Value::String(Path::new(origin).with_file_name(text).display().to_string())
+            }
+            false => value,
+        };
+        self.values.insert(key.to_string(), value);
+        Ok(())
+    }
+}
+
+/// `value` in the type of `model`; people quote numbers, and the environment has only text.
+fn like(model: &Value, value: &Value) -> Option<Value> {
+    match (model, value) {
+        (Value::Integer(_), Value::Integer(number)) => u32::try_from(*number).ok().map(Value::from),
+        (Value::Integer(_), Value::String(text)) => text.trim().parse::<u32>().ok().map(Value::from),
+        (Value::Boolean(_), Value::String(text)) => match text.trim().to_lowercase().as_str() {
+            "true" | "yes" | "on" | "1" => Some(true.into()),
+            "false" | "no" | "off" | "0" => Some(false.into()),
+            _ => None,
+        },
+        (Value::Array(_), Value::String(text)) => Some(text.split(',').map(str::trim).collect::<Vec<_>>().into()),
+        _ => model.same_type(value).then(|| value.clone()),
+    }
+}

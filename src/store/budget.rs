@@ -1,0 +1,49 @@
+//! How much of an index the agent loads.
+
+use super::note::Note;
+use crate::locate::claude::{MOST_INDEX_LINES, MOST_INDEX_UNITS};
+
+pub struct Budget {
+    /// Lines and UTF-16 units that count: not the frontmatter, nor HTML comments.
+    pub lines: usize,
+    pub units: usize,
+    /// The offset of the first line that the agent never sees.
+    pub cut: Option<usize>,
+}
+
+impl Budget {
+    pub fn of(index: &Note) -> Self {
+        let comments = if index.text.contains("<!--") { index.outline().comments } else { Vec::new() };
+        let mut comments = comments.iter().peekable();
+        let mut budget = Self { lines: 0, units: 0, cut: None };
+        let mut start = index.text.len() - index.body().trim_start().len();
+        for line in index.body().trim().split_inclusive('\n') {
+            let end = start + line.len();
+            while comments.next_if(|comment| comment.end <= start).is_some() {}
+            let hidden = comments.clone().take_while(|comment| comment.start < end);
+            let hidden: Vec<&str> =
+                hidden.map(|comment| &index.text[comment.start.max(start)..comment.end.min(end)]).collect();
+            let all_hidden =
+                !hidden.is_empty() && hidden.iter().map(|part| part.trim().len()).sum::<usize>() >= line.trim().len();
+            if !all_hidden {
+                budget.lines += 1;
+                budget.units += units(line) - hidden.into_iter().map(units).sum::<usize>();
+                let without_end = budget.units.saturating_sub(usize::from(line.ends_with('\n')));
+                if budget.lines > MOST_INDEX_LINES || without_end > MOST_INDEX_UNITS {
+                    budget.cut.get_or_insert(start);
+                }
+            }
+            start = end;
+        }
+        budget
+    }
+
+    /// The share of the tighter limit that is used, in percent.
+    pub fn percent(&self) -> usize {
+        (self.lines * 100).div_ceil(MOST_INDEX_LINES).max((self.units * 100).div_ceil(MOST_INDEX_UNITS))
+    }
+}
+
+fn units(text: &str) -> usize {
+    text.chars().map(char::len_utf16).sum()
+}

@@ -1,0 +1,308 @@
+//! Frontmatter, read line by line: agents write invalid YAML and still load it, so we must too.
+
+use std::ops::Range;
+
+use crate::text::document::Document;
+use crate::text::markdown;
+
+pub const MOST_NESTING: usize = 64;
+pub const MOST_ALIASES: usize = 64;
+
+/// How many blank, title or comment lines may stand above the opening `---`.
+const MOST_LINES_ABOVE: usize = 8;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Level {
+    Top,
+    Metadata,
+}
+
+#[derive(Clone)]
+pub struct Field {
+    /// In lower case, with `_` for `-`.
+    key: String,
+    pub value: String,
+    pub level: Level,
+    /// Numbered from 0.
+    pub lines: Range<usize>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Block {
+    #[default]
+    Absent,
+    Unclosed {
+        open: usize,
+    },
+    /// The lines of the two `---`, numbered from 0.
+    Closed {
+        open: usize,
+        close: usize,
+    },
+}
+
+#[derive(Clone, Default)]
+pub struct Frontmatter {
+    pub block: Block,
+    fields: Vec<Field>,
+    /// The limit that it breaks; its values are then taken as plain text.
+    pub excess: Option<String>,
+}
+
+fn indent(line: &str) -> &str {
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}
+
+fn key_and_value(line: &str) -> Option<(&str, &str)> {
+    let (key, value) = line.trim().split_once(':')?;
+    let key = key.trim_end().trim_matches(['"', '\'']);
+    let is_key =
+        !key.is_empty() && key.chars().all(|character| character.is_alphanumeric() || "_-.".contains(character));
+    (is_key && !value.starts_with("//")).then(|| (key, value.trim()))
+}
+
+fn canonical(key: &str) -> String {
+    key.to_lowercase().replace('-', "_")
+}
+
+fn is_ours(line: &str) -> bool {
+    key_and_value(line)
+        .is_some_and(|(key, _)| ["name", "description", "type", "metadata"].contains(&canonical(key).as_str()))
+}
+
+impl Frontmatter {
+    pub fn read(text: &str) -> Self {
+        let is_above = |line: &&str| line.trim().is_empty() || line.starts_with('#') || line.starts_with("<!--");
+        let open = text.lines().take(MOST_LINES_ABOVE).take_while(is_above).count();
+        let mut lines = text.lines().skip(open);
+        if lines.next().map(str::trim_end) != Some("---") {
+            return Self::default();
+        }
+        let mut inside: Vec<&str> =
+            lines.clone().take_while(|line| !matches!(line.trim_end(), "---" | "...")).collect();
+        let is_closed = lines.nth(inside.len()).is_some();
+        let first = inside.iter().find(|line| !line.trim().is_empty() && !line.starts_with('#'));
+        // Elsewhere `---` is a rule across the page, and what follows it is prose.
+        let is_frontmatter = match first {
+            Some(first) if open == 0 && is_closed => {
+                key_and_value(first).is_some() || inside.iter().any(|line| is_ours(line))
+            }
+            Some(first) => {
+                key_and_value(first).is_some()
+                    && inside.iter().take_while(|line| is_closed || !line.is_empty()).any(|line| is_ours(line))
+            }
+            None => open == 0 && is_closed,
+        };
+        if !is_frontmatter {
+            return Self::default();
+        }
+        let block =
+            if is_closed { Block::Closed { open, close: open + 1 + inside.len() } } else { Block::Unclosed { open } };
+        if !is_closed {
+            inside.truncate(inside.iter().take_while(|line| !line.trim().is_empty()).count());
+        }
+        let mut frontmatter = Self { block, fields: Vec::new(), excess: excess(&inside) };
+        frontmatter.add_fields(&inside, open + 1, Level::Top);
+        frontmatter
+    }
+
+    fn add_fields(&mut self, lines: &[&str], first_line: usize, level: Level) {
+        let mut at = 0;
+        while let Some(line) = lines.get(at) {
+            let continues = |next: &&&str| {
+                indent(next).len() > indent(line).len() || next.trim().is_empty() || markdown::is_list_item(next)
+            };
+            let mut end = at + 1 + lines[at + 1..].iter().take_while(continues).count();
+            while end > at + 1 && lines[end - 1].trim().is_empty() {
+                end -= 1;
+            }
+            let Some((key, value)) = key_and_value(line) else {
+                at += 1;
+                continue;
+            };
+            let (key, more, range) = (canonical(key), &lines[at + 1..end], first_line + at..first_line + end);
+            if key == "metadata" && level == Level::Top {
+                self.add_fields(more, range.start + 1, Level::Metadata);
+                for (key, value) in self.flow_fields(value) {
+                    self.fields.push(Field {
+                        key: canonical(&key),
+                        value,
+                        level: Level::Metadata,
+                        lines: range.clone(),
+                    });
+                }
+            }
+            self.fields.push(Field { key, value: scalar(value, more), level, lines: range });
+            at = end;
+        }
+    }
+
+    /// The pairs of `metadata: {type: user}`.
+    fn flow_fields(&self, value: &str) -> Vec<(String, String)> {
+        let is_safe = value.starts_with('{') && self.excess.is_none();
+        let map =
+            is_safe.then(|| serde_yaml::from_str::<serde_yaml::Mapping>(value).ok()).flatten().unwrap_or_default();
+        let text = |value: &serde_yaml::Value| {
+            value.as_str().map(String::from).or_else(|| value.as_bool().map(|flag| flag.to_string()))
+        };
+        map.iter().filter_map(|(key, value)| Some((text(key)?, text(value)?))).collect()
+    }
+
+    /// Every field with this key, at either level. `key` is in lower case with `_`.
+    pub fn all<'a>(&'a self, key: &str) -> impl Iterator<Item = &'a Field> {
+        self.fields.iter().filter(move |field| field.key == key)
+    }
+
+    /// The top-level value, else the one under `metadata:`.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.all(key)
+            .filter(|field| !field.value.is_empty())
+            .min_by_key(|field| field.level != Level::Top)
+            .map(|field| field.value.as_str())
+    }
+
+    pub fn at(&self, key: &str, level: Level) -> Option<&Field> {
+        self.all(key).find(|field| field.level == level)
+    }
+
+    /// The first line after the frontmatter, numbered from 0.
+    pub fn body_line(&self) -> usize {
+        match self.block {
+            Block::Absent => 0,
+            Block::Unclosed { open } => self.fields.iter().map(|field| field.lines.end).max().unwrap_or(open + 1),
+            Block::Closed { close, .. } => close + 1,
+        }
+    }
+}
+
+/// A value as its author meant it: quotes and block markers go, and a `#` in prose stays.
+fn scalar(first: &str, more: &[&str]) -> String {
+    let is_block = first.starts_with(['|', '>']) && first.len() <= 3;
+    let parts = Some(first).filter(|_| !is_block).into_iter().chain(more.iter().map(|line| line.trim()));
+    let joined = parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ");
+    if joined.starts_with(['"', '\'']) && !is_block {
+        return serde_yaml::from_str(&joined).unwrap_or(joined);
+    }
+    match joined.split_once(" # ") {
+        Some((word, _)) if !word.trim_end().contains(' ') => word.trim_end().to_string(),
+        _ => joined,
+    }
+}
+
+fn excess(lines: &[&str]) -> Option<String> {
+    let (mut brackets, mut deepest, mut aliases) = (0usize, 0, 0);
+    let mut indents: Vec<usize> = Vec::new();
+    for line in lines.iter().filter(|line| !line.trim().is_empty()) {
+        indents.retain(|outer| *outer < indent(line).len());
+        indents.push(indent(line).len());
+        let bytes = line.as_bytes();
+        for (at, byte) in bytes.iter().enumerate() {
+            match byte {
+                b'[' | b'{' => brackets += 1,
+                b']' | b'}' => brackets = brackets.saturating_sub(1),
+                b'*' if at > 0
+                    && b" [,".contains(&bytes[at - 1])
+                    && bytes.get(at + 1).is_some_and(u8::is_ascii_alphanumeric) =>
+                {
+                    aliases += 1
+                }
+                _ => {}
+            }
+            deepest = deepest.max(brackets + indents.len());
+        }
+        if deepest > MOST_NESTING {
+            return Some(format!("the frontmatter nests deeper than the limit of {MOST_NESTING} levels"));
+        }
+    }
+    let has_anchors = lines.iter().any(|line| line.contains(" &"));
+    (aliases > MOST_ALIASES && has_anchors)
+        .then(|| format!("the frontmatter has more YAML aliases than the limit of {MOST_ALIASES}"))
+}
+
+/// `text` as a YAML value on one line.
+pub fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+/// `text` as a YAML value, in quotes only where it needs them.
+pub fn plain_or_quoted(text: &str) -> String {
+    let is_plain = text.starts_with(char::is_alphabetic)
+        && text.chars().all(|character| character.is_alphanumeric() || " ._-/".contains(character));
+    if is_plain { text.to_string() } else { quoted(text) }
+}
+
+/// Sets one field by editing its own line. Returns false where that cannot be done safely.
+pub fn set(document: &mut Document, level: Level, key: &str, value: &str) -> bool {
+    let frontmatter = Frontmatter::read(&document.text());
+    let close = match frontmatter.block {
+        Block::Closed { close, .. } => close,
+        Block::Unclosed { .. } => return false,
+        Block::Absent => {
+            document.insert(0, "---");
+            document.insert(0, "---");
+            1
+        }
+    };
+    let metadata = frontmatter.at("metadata", Level::Top);
+    let line_of = |number: usize| document.line(number).unwrap_or_default().to_string();
+    if let Some(metadata) = metadata.filter(|_| level == Level::Metadata) {
+        let line = line_of(metadata.lines.start);
+        if key_and_value(&line).is_some_and(|(_, value)| !value.is_empty() && !value.starts_with('#')) {
+            return with_flow_field(&line, key, value)
+                .map(|line| document.replace(metadata.lines.start, &line))
+                .is_some();
+        }
+    }
+    match (frontmatter.at(&canonical(key), level), level, metadata) {
+        (Some(field), ..) => {
+            let line = with_value(&line_of(field.lines.start), value);
+            document.replace(field.lines.start, &line);
+            field.lines.clone().skip(1).for_each(|_| document.remove(field.lines.start + 1));
+        }
+        (None, Level::Top, _) => {
+            let after_description = frontmatter.at("description", Level::Top).filter(|_| key == "last-verified");
+            document.insert(after_description.map_or(close, |field| field.lines.end), &format!("{key}: {value}"));
+        }
+        (None, Level::Metadata, Some(metadata)) => {
+            let child = metadata.lines.clone().skip(1).map(line_of).find(|line| !line.trim().is_empty());
+            document.insert(metadata.lines.end, &format!("{}{key}: {value}", child.as_deref().map_or("  ", indent)));
+        }
+        (None, Level::Metadata, None) => {
+            document.insert(close, "metadata:");
+            document.insert(close + 1, &format!("  {key}: {value}"));
+        }
+    }
+    true
+}
+
+/// Keeps the key's spelling, the quotes and a comment.
+fn with_value(line: &str, value: &str) -> String {
+    let (key, old) = line.split_once(':').unwrap_or((line, ""));
+    let quote = old.trim_start().chars().next().filter(|first| "\"'".contains(*first) && !value.starts_with('"'));
+    let quote = quote.map(String::from).unwrap_or_default();
+    let comment =
+        old.find(" #").filter(|_| !value.starts_with('"')).map_or("", |at| &old[old[..at].trim_end().len()..]);
+    format!("{key}: {quote}{value}{quote}{comment}")
+}
+
+fn with_flow_field(line: &str, key: &str, value: &str) -> Option<String> {
+    let end = line.rfind('}')?;
+    if let Some(start) = line[..end].find(&format!("{key}:")) {
+        let stop = line[start..end].find(',').map_or(line[..end].trim_end().len(), |comma| start + comma);
+        return Some(format!("{}{key}: {value}{}", &line[..start], &line[stop..]));
+    }
+    let head = line[..end].trim_end();
+    Some(format!("{head}{}{key}: {value}{}", if head.ends_with(['{', ',']) { "" } else { ", " }, &line[head.len()..]))
+}
+
+/// Removes a field that has lines of its own, at either level.
+pub fn remove(document: &mut Document, key: &str) {
+    let frontmatter = Frontmatter::read(&document.text());
+    let mut ranges: Vec<_> = frontmatter.all(&canonical(key)).map(|field| field.lines.clone()).collect();
+    ranges.retain(|lines| {
+        frontmatter.at("metadata", Level::Top).is_none_or(|metadata| metadata.lines.start != lines.start)
+    });
+    for number in ranges.into_iter().flatten().rev() {
+        document.remove(number);
+    }
+}

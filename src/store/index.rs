@@ -1,0 +1,263 @@
+//! Edits to an index, in the style that it already has.
+
+use std::ops::Range;
+
+use super::note::{Note, Type};
+use crate::text::document::Document;
+use crate::text::links::{self, Link};
+use crate::text::{self, markdown, paths, pattern, safe};
+
+const GENERATED_BEGIN: &str = "<!-- BEGIN AUTO-GENERATED";
+const GENERATED_END: &str = "<!-- END AUTO-GENERATED";
+
+/// What an index says of one note.
+#[derive(Clone)]
+pub struct Listing {
+    /// As the index would link to it.
+    pub path: String,
+    pub title: String,
+    pub description: String,
+    /// How its heading starts in a generated index.
+    pub section: String,
+}
+
+impl Listing {
+    pub fn of(note: &Note, index: &str) -> Self {
+        Self {
+            path: paths::from_folder(paths::folder(index), &note.path),
+            title: note.title().to_string(),
+            description: note.description().to_string(),
+            section: note.kind().unwrap_or(Type::Reference).name().to_string(),
+        }
+    }
+
+    fn line(&self, bullet: &str, is_wiki: bool) -> String {
+        let plain = |words: &str, most| {
+            safe::line(&text::shorten(words, most)).replace("](", "] (").replace("[[", "[ [").replace("<!--", "<! --")
+        };
+        let link = match is_wiki {
+            true => format!("[[{}]]", paths::without_extension(&self.path)),
+            false => {
+                format!("[{}]({})", plain(&self.title, 80).replace(['[', ']', '`', '\\'], ""), links::spell(&self.path))
+            }
+        };
+        match plain(&self.description, 100) {
+            description if description.is_empty() || description == self.title => format!("{bullet} {link}"),
+            // A cut inside backticks would turn the next entry's link into code.
+            description if description.matches('`').count() % 2 == 1 => {
+                format!("{bullet} {link} — {}", description.replace('`', ""))
+            }
+            description => format!("{bullet} {link} — {description}"),
+        }
+    }
+}
+
+/// Targets are as [`Link::target`] gives them.
+#[derive(Clone)]
+pub enum IndexEdit {
+    Add(Listing),
+    Remove {
+        target: String,
+    },
+    Repoint {
+        target: String,
+        path: String,
+    },
+    /// Puts back what an earlier version of the index said of a note, in its old place.
+    Relist {
+        note: String,
+        before: Vec<u8>,
+    },
+}
+
+/// An index that is being edited.
+pub struct Index(Document);
+
+impl Index {
+    pub fn open(bytes: &[u8]) -> Self {
+        Self(Document::open(bytes))
+    }
+
+    pub fn apply(&mut self, edit: &IndexEdit) {
+        apply(&mut self.0, edit);
+    }
+
+    pub fn bytes(&self) -> Vec<u8> {
+        self.0.bytes()
+    }
+}
+
+/// Whether a file is mostly a list of links to other files.
+pub fn is_index_like(path: &str, text: &str) -> bool {
+    let lines = || {
+        text.lines()
+            .filter(|line| !line.trim().is_empty() && !line.starts_with(['#', '-']) || markdown::is_list_item(line))
+    };
+    let listed = lines().filter(|line| links::local(line).first().is_some_and(|link| is_entry(line, link))).count();
+    super::is_index(path) || (paths::is_markdown(path) && listed > 0 && listed * 2 >= lines().count())
+}
+
+/// Whether the line is a list item or a row that leads with this link, and so is about its target.
+pub fn is_entry(line: &str, link: &Link) -> bool {
+    let lead = &line[..link.range.start];
+    let is_short = |lead: &str| lead.split_whitespace().count() <= 6;
+    markdown::item_text(lead).is_some_and(is_short)
+        || lead.trim_start().starts_with('|')
+        || !lead.contains(char::is_alphanumeric)
+}
+
+pub fn apply(index: &mut Document, edit: &IndexEdit) {
+    match edit {
+        IndexEdit::Add(listing) => add(index, listing),
+        IndexEdit::Remove { target } => {
+            for number in lines_with(index, target).into_iter().rev() {
+                remove_from_line(index, number, target);
+            }
+        }
+        IndexEdit::Relist { note, before } => relist(index, note, before),
+        IndexEdit::Repoint { target, path } => {
+            for number in lines_with(index, target) {
+                let mut line = index.line(number).unwrap_or_default().to_string();
+                for link in links::local(&line).into_iter().rev().filter(|link| link.target == *target) {
+                    line.replace_range(
+                        link.spelling,
+                        &if link.is_wiki { paths::without_extension(path).into() } else { links::spell(path) },
+                    );
+                }
+                index.replace(number, &line);
+            }
+        }
+    }
+}
+
+fn relist(index: &mut Document, note: &str, before: &[u8]) {
+    let targets_in = |index: &Document| -> Vec<String> {
+        let names = [note, paths::without_extension(note), paths::stem(note)].map(paths::fold);
+        let targets = index.lines().flat_map(links::local).map(|link| link.target);
+        targets
+            .filter(|target| {
+                paths::normalize(target)
+                    .is_some_and(|path| names.contains(&paths::fold(&path)) || paths::ends_with(&path, note))
+            })
+            .collect()
+    };
+    if targets_in(index).is_empty() {
+        let mut without = Document::open(before);
+        targets_in(&without).into_iter().for_each(|target| apply(&mut without, &IndexEdit::Remove { target }));
+        *index = Document::open(&super::index_merge::merge(&without.bytes(), &index.bytes(), before));
+    }
+}
+
+/// The lines that link to a target, outside code fences.
+pub fn lines_with(index: &Document, target: &str) -> Vec<usize> {
+    let finder = memchr::memmem::Finder::new(target);
+    let mut in_fence = false;
+    let linking = index.lines().enumerate().filter(|(_, line)| {
+        in_fence ^= line.trim_start().starts_with("```");
+        let may_link =
+            finder.find(line.as_bytes()).is_some() || memchr::memchr2(b'%', b'\\', line.as_bytes()).is_some();
+        !in_fence && may_link && links::local(line).iter().any(|link| link.target == target)
+    });
+    linking.map(|(number, _)| number).collect()
+}
+
+fn remove_from_line(index: &mut Document, number: usize, target: &str) {
+    let mut line = index.line(number).unwrap_or_default().to_string();
+    let found = links::local(&line);
+    if found.iter().all(|link| link.target == target) && found.first().is_some_and(|link| is_entry(&line, link)) {
+        let depth = |line: &str| line.len() - line.trim_start().len();
+        let wraps = |next: &&str| {
+            depth(next) > depth(&line)
+                && !next.trim().is_empty()
+                && !markdown::is_list_item(next)
+                && links::local(next).is_empty()
+        };
+        let wrapped = index.lines().skip(number + 1).take_while(wraps).count();
+        return (0..=wrapped).for_each(|_| index.remove(number));
+    }
+    for _ in 0..found.len() {
+        let Some(link) = links::local(&line).into_iter().find(|link| link.target == target) else { break };
+        let (range, replacement) = without_link(&line, &link);
+        line.replace_range(range, &replacement);
+    }
+    index.replace(number, &line);
+}
+
+/// A link in a row of links goes with one separator; a link in a sentence leaves its words.
+fn without_link(line: &str, link: &Link) -> (Range<usize>, String) {
+    let (before, after) = (&line[..link.range.start], &line[link.range.end..]);
+    if let Some(separator) = pattern!(r"^ *[,;·•/、] *(?:\[)").find(after) {
+        return (link.range.start..link.range.end + separator.end() - 1, String::new());
+    }
+    let ends_item = after.trim_start().chars().next().is_none_or(|next| "|.,;·".contains(next));
+    match pattern!(r" *[,;·•/、] *$").find(before) {
+        Some(separator) if ends_item => (separator.start()..link.range.end, String::new()),
+        _ => (link.range.clone(), line[link.label.clone()].to_string()),
+    }
+}
+
+fn add(index: &mut Document, listing: &Listing) {
+    if !lines_with(index, &listing.path).is_empty() {
+        return;
+    }
+    let begin = index.lines().position(|line| line.starts_with(GENERATED_BEGIN));
+    let end = index.lines().position(|line| line.starts_with(GENERATED_END));
+    if let (Some(begin), Some(end)) = (begin, end) {
+        return add_generated(index, begin + 1..end, listing);
+    }
+    let style = index.lines().rev().find_map(|line| {
+        let link = links::local(line).into_iter().next().filter(|link| is_entry(line, link))?;
+        Some((
+            line.chars().next().filter(|bullet| "-*+".contains(*bullet) && markdown::is_list_item(line))?,
+            link.is_wiki,
+        ))
+    });
+    let (bullet, is_wiki) = style.unwrap_or(('-', false));
+    let mut at = index.lines().rposition(|line| !line.trim().is_empty()).map_or(0, |last| last + 1);
+    if at > 0 && index.line(at - 1).is_some_and(|last| !markdown::is_list_item(last) && !last.starts_with([' ', '\t']))
+    {
+        if index.line(at).is_none() {
+            index.insert(at, "");
+        }
+        at += 1;
+    }
+    index.insert(at, &listing.line(&bullet.to_string(), is_wiki && !listing.path.contains(['[', ']', '|', '#'])));
+}
+
+/// A generated index has a section for each type, sorted by file name.
+fn add_generated(index: &mut Document, block: Range<usize>, listing: &Listing) {
+    let heading_at = |number: usize| markdown::heading(index.line(number)?).map(|(_, title)| title.to_lowercase());
+    let order = ["user", "feedback", "project", "reference", "quarantine"];
+    let rank = |title: &str| order.iter().position(|name| title.starts_with(name));
+    let line = listing.line("-", false);
+    let section = match block
+        .clone()
+        .find(|&number| heading_at(number).is_some_and(|title| title.starts_with(&listing.section)))
+    {
+        Some(heading) => {
+            heading + 1..(heading + 1..block.end).find(|&number| heading_at(number).is_some()).unwrap_or(block.end)
+        }
+        None if block.clone().all(|number| heading_at(number).is_none()) && listing.section != "quarantine" => block,
+        None => {
+            let later = block
+                .clone()
+                .find(|&number| heading_at(number).is_some_and(|title| rank(&title) > rank(&listing.section)));
+            let (first, rest) = listing.section.split_at(1);
+            let heading = format!("## {}{rest}", first.to_uppercase());
+            return ["", &line, "", &heading].iter().for_each(|text| index.insert(later.unwrap_or(block.end), text));
+        }
+    };
+    let text_at = |number: usize| index.line(number).unwrap_or_default();
+    if let Some(placeholder) = section.clone().find(|&number| text_at(number).trim() == "(none)") {
+        return index.replace(placeholder, &line);
+    }
+    let later = section
+        .clone()
+        .find(|&number| links::local(text_at(number)).first().is_some_and(|link| link.target > listing.path));
+    let after_last = section.clone().rfind(|&number| !text_at(number).trim().is_empty()).map(|last| last + 1);
+    index.insert(later.or(after_last).unwrap_or((section.start + 1).min(section.end)), &line);
+}
+
+pub fn is_generated(index: &Note) -> bool {
+    index.text.contains(GENERATED_BEGIN) && index.text.contains(GENERATED_END)
+}

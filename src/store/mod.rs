@@ -1,0 +1,305 @@
+//! A store: its notes, its indexes and the links between them.
+
+pub mod budget;
+pub mod files;
+pub mod frontmatter;
+pub mod index;
+pub mod index_merge;
+pub mod note;
+
+use std::sync::OnceLock;
+
+use foldhash::{HashMap, HashMapExt, HashSet};
+use rayon::prelude::*;
+
+use crate::error::{Error, Result};
+use crate::locate::Place;
+use crate::text::links::Link;
+use crate::text::{paths, safe};
+use files::Files;
+use note::Note;
+
+pub const INDEX: &str = "MEMORY.md";
+
+/// Where our own tracked records lie in a store.
+pub const RECORDS: &str = ".memtriage";
+pub const KEPT: &str = ".memtriage/kept";
+
+pub fn is_index(path: &str) -> bool {
+    paths::name(path).eq_ignore_ascii_case(INDEX)
+}
+
+pub struct Store {
+    pub place: Place,
+    /// Sorted by path. Immutable notes are here too, as link targets.
+    pub notes: Vec<Note>,
+    pub indexes: Vec<Note>,
+    pub quarantined: Vec<Note>,
+    /// Every file, notes or not, sorted.
+    pub files: Vec<String>,
+    /// The place in `files` of each folded path.
+    by_folded_path: HashMap<String, usize>,
+    /// What a wikilink may call a note, to its place in `notes`.
+    by_wiki_name: OnceLock<HashMap<String, Vec<usize>>>,
+    /// For each file that is listed, the indexes that list it, each with its link's target.
+    listings: OnceLock<HashMap<String, Vec<(String, String)>>>,
+    /// The folders whose indexes an agent loads: the root, or one for each subagent.
+    pub scopes: Vec<String>,
+}
+
+/// Where a link leads.
+#[derive(PartialEq)]
+pub enum Target<'a> {
+    File(&'a str),
+    Folder(String),
+    /// The path that it would have in the store.
+    Missing(String),
+    Outside,
+}
+
+impl Store {
+    pub fn load(place: &Place, source: &Files) -> Self {
+        let files = source.list();
+        let read =
+            files.par_iter().filter(|path| place.is_memory(path)).map(|path| Note::read(path, source.read_dated(path)));
+        let mut notes: Vec<Note> = read.collect();
+        let indexes: Vec<Note> = notes.extract_if(.., |note| place.agent.has_index && is_index(&note.path)).collect();
+        let by_folded_path =
+            files.iter().enumerate().map(|(number, path)| (paths::fold(path).into_owned(), number)).collect();
+        let scopes = scopes_of(&notes, &indexes, place);
+        let quarantined = files
+            .iter()
+            .filter(|path| place.is_quarantined(path))
+            .map(|path| Note::read(path, source.read_dated(path)))
+            .collect();
+        Self {
+            place: place.clone(),
+            notes,
+            indexes,
+            quarantined,
+            files,
+            by_folded_path,
+            by_wiki_name: OnceLock::new(),
+            listings: OnceLock::new(),
+            scopes,
+        }
+    }
+
+    /// An empty or wrong folder is an error, never "healthy".
+    pub fn require_notes(&self) -> Result<()> {
+        if self.notes.is_empty()
+            && self.indexes.iter().all(|index| index.text.trim().is_empty() && index.fault.is_none())
+        {
+            return Err(self.place.emptiness());
+        }
+        Ok(())
+    }
+
+    pub fn note(&self, path: &str) -> Option<&Note> {
+        self.number_of(path).map(|number| &self.notes[number])
+    }
+
+    pub fn number_of(&self, path: &str) -> Option<usize> {
+        self.notes.binary_search_by(|note| note.path.as_str().cmp(path)).ok()
+    }
+
+    /// A note or an index.
+    pub fn page(&self, path: &str) -> Option<&Note> {
+        self.note(path).or_else(|| self.indexes.iter().find(|index| index.path == path))
+    }
+
+    /// The notes that may be checked and changed.
+    pub fn open_notes(&self) -> impl Iterator<Item = &Note> {
+        self.notes.iter().filter(|note| !note.is_immutable())
+    }
+
+    /// The indexes, then the notes that may be checked and changed.
+    pub fn pages(&self) -> impl Iterator<Item = &Note> {
+        self.indexes.iter().filter(|index| !index.is_immutable()).chain(self.open_notes())
+    }
+
+    pub fn is_index(&self, path: &str) -> bool {
+        self.place.agent.has_index && is_index(path)
+    }
+
+    /// An index, or a note that is little else than a list of notes.
+    pub fn is_listing(&self, page: &Note) -> bool {
+        let may_list = self.place.agent.has_index
+            && !page.links.is_empty()
+            && (page.links.len() >= 5 || page.front.get("type").is_none());
+        self.is_index(&page.path) || (may_list && index::is_index_like(&page.path, page.body()))
+    }
+
+    /// The indexes and sub-indexes that list a file, each with the target of its link.
+    pub fn listings_of(&self, path: &str) -> &[(String, String)] {
+        let listings = self.listings.get_or_init(|| {
+            let mut listings: HashMap<String, Vec<(String, String)>> = HashMap::new();
+            for page in self.pages().filter(|page| self.is_listing(page)) {
+                for link in &page.links {
+                    if let Target::File(file) = self.follow(&page.path, link) {
+                        listings.entry(file.to_string()).or_default().push((page.path.clone(), link.target.clone()));
+                    }
+                }
+            }
+            listings
+        });
+        listings.get(path).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn unlisted(&self) -> impl Iterator<Item = &Note> {
+        self.open_notes().filter(|note| self.listings_of(&note.path).is_empty())
+    }
+
+    /// Whether the user has turned down the proposal with this fingerprint.
+    pub fn keeps(&self, fingerprint: &str) -> bool {
+        self.files.binary_search(&paths::join(KEPT, fingerprint)).is_ok()
+    }
+
+    /// The files that a page names in plain text or in backticks, which an agent follows like a link.
+    pub fn named_in<'a>(&'a self, page: &'a Note) -> impl Iterator<Item = &'a str> {
+        let is_in_link = |at: usize| {
+            page.links
+                .get(page.links.partition_point(|link| link.range.end <= at))
+                .is_some_and(|link| link.range.contains(&at))
+        };
+        memchr::memmem::find_iter(page.text.as_bytes(), b".md").filter(move |&end| !is_in_link(end)).filter_map(|end| {
+            let word = page.text[..end + 3]
+                .rsplit(|character: char| !character.is_alphanumeric() && !"_-./".contains(character))
+                .next()?;
+            let mut tails = std::iter::once(word).chain(word.match_indices('/').map(|(at, _)| &word[at + 1..]));
+            tails.find_map(|tail| self.file(&paths::join(paths::folder(&page.path), tail)))
+        })
+    }
+
+    /// The folder of the agent that a file belongs to.
+    pub fn scope_of(&self, path: &str) -> &str {
+        self.scopes.iter().rfind(|scope| paths::below(path, scope).is_some()).map_or("", String::as_str)
+    }
+
+    pub fn index_in(&self, folder: &str) -> Option<&Note> {
+        self.indexes.iter().find(|index| paths::folder(&index.path) == folder)
+    }
+
+    /// The index that should list a file, whether or not it exists yet.
+    pub fn index_path_for(&self, path: &str) -> String {
+        let scope = self.scope_of(path);
+        self.index_in(scope).map_or_else(|| paths::join(scope, INDEX), |index| index.path.clone())
+    }
+
+    /// The file at a path, in any letter case or Unicode form.
+    pub fn file(&self, path: &str) -> Option<&str> {
+        let exact = self.files.binary_search_by(|file| file.as_str().cmp(path)).ok();
+        exact
+            .or_else(|| self.by_folded_path.get(paths::fold(path).as_ref()).copied())
+            .map(|number| self.files[number].as_str())
+    }
+
+    pub fn files_under<'a>(&'a self, folder: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let first = self.files.partition_point(|file| *file < prefix);
+        self.files[first..].iter().map(String::as_str).take_while(move |file| file.starts_with(&prefix))
+    }
+
+    /// Follows a link that stands in the file `from`.
+    pub fn follow(&self, from: &str, link: &Link) -> Target<'_> {
+        let folder = paths::folder(from);
+        if link.is_wiki {
+            return self.follow_wiki(from, &link.target);
+        }
+        let path = match paths::is_absolute(&link.target) {
+            true => crate::folders::relative(&crate::folders::expand_home(&link.target), &self.place.root),
+            false => paths::normalize(&paths::join(folder, &link.target)),
+        };
+        let Some(path) = path else { return Target::Outside };
+        // Agents also spell a link from the project's root, or leave out `.md`.
+        let from_project =
+            || self.place.prefix_in_project().and_then(|prefix| self.file(paths::below(&link.target, &prefix)?));
+        let from_scope = || self.file(&paths::join(self.scope_of(from), &link.target));
+        match self.file(&path).or_else(|| self.file(&format!("{path}.md"))).or_else(from_scope).or_else(from_project) {
+            Some(file) => Target::File(file),
+            None if self.files_under(&path).next().is_some() => Target::Folder(path),
+            None => Target::Missing(path),
+        }
+    }
+
+    fn follow_wiki(&self, from: &str, name: &str) -> Target<'_> {
+        let bare = if paths::is_markdown(name) { paths::without_extension(name) } else { name };
+        let as_path = paths::join(paths::folder(from), &format!("{bare}.md"));
+        let named = || {
+            let found = self
+                .wiki_names()
+                .get(&wiki_name(bare))
+                .or_else(|| self.wiki_names().get(&wiki_name(paths::name(bare))))?;
+            let mut candidates = found.iter().map(|&number| self.notes[number].path.as_str());
+            candidates.clone().find(|path| self.scope_of(path) == self.scope_of(from)).or_else(|| candidates.next())
+        };
+        let elsewhere = || {
+            self.files
+                .iter()
+                .map(String::as_str)
+                .find(|file| !self.place.is_put_away(file) && paths::stem(file) == bare)
+        };
+        self.file(&as_path).or_else(named).or_else(elsewhere).map_or(Target::Missing(as_path), Target::File)
+    }
+
+    fn wiki_names(&self) -> &HashMap<String, Vec<usize>> {
+        self.by_wiki_name.get_or_init(|| {
+            let mut names: HashMap<String, Vec<usize>> = HashMap::new();
+            for (number, note) in self.notes.iter().enumerate() {
+                for name in [Some(note.stem()), note.front.get("name")].into_iter().flatten() {
+                    names.entry(wiki_name(name)).or_default().push(number);
+                }
+            }
+            names
+        })
+    }
+
+    /// The note that a user means: by its path, its file name, its stem or its `name`.
+    pub fn note_named(&self, name: &str) -> Result<&Note> {
+        let on_disk = crate::folders::relative(&crate::folders::real(name.as_ref()), &self.place.root);
+        let exact = [paths::normalize(name), Some(format!("{name}.md")), on_disk]
+            .into_iter()
+            .flatten()
+            .find_map(|path| self.page(self.file(&path)?));
+        if let Some(note) = exact {
+            return Ok(note);
+        }
+        let bare = if paths::is_markdown(name) { paths::without_extension(name) } else { name };
+        let numbers: HashSet<usize> = self.wiki_names().get(&wiki_name(bare)).into_iter().flatten().copied().collect();
+        let mut found: Vec<&Note> = numbers.into_iter().map(|number| &self.notes[number]).collect();
+        found.sort_by_key(|note| &note.path);
+        match found[..] {
+            [note] => Ok(note),
+            [first, ..] => Err(Error::new(
+                format!("{name} names {} notes", found.len()),
+                format!("give its path, such as {}", safe::argument(&first.path)),
+            )),
+            [] => {
+                let nearest = self.notes.iter().min_by_key(|note| strsim::levenshtein(note.stem(), paths::stem(name)));
+                let next = nearest.map_or("check --store".into(), |note| {
+                    format!("the nearest name is {}", safe::argument(&note.path))
+                });
+                Err(Error::new(format!("{name} is not a note in {}", self.place.root.display()), next))
+            }
+        }
+    }
+}
+
+fn wiki_name(name: &str) -> String {
+    paths::fold(name.trim()).replace(['_', ' '], "-")
+}
+
+/// Without an index at the root, subfolders that have their own are separate agents' stores.
+fn scopes_of(notes: &[Note], indexes: &[Note], place: &Place) -> Vec<String> {
+    let depth = |page: &Note| page.path.matches('/').count();
+    let is_family = indexes.iter().all(|index| depth(index) > 0)
+        && (indexes.iter().any(|index| depth(index) == 1) || place.holds_subagents());
+    if !is_family {
+        return vec![String::new()];
+    }
+    let mut scopes: Vec<String> =
+        notes.iter().chain(indexes).filter_map(|page| Some(page.path.split_once('/')?.0.to_string())).collect();
+    scopes.sort();
+    scopes.dedup();
+    scopes
+}

@@ -1,0 +1,95 @@
+//! Brings files outside the repository in line with the records that the branch has.
+
+use super::swap;
+use crate::decision::projection::{FOLDER, Projection};
+use crate::error::{Error, Result};
+use crate::git::Entry;
+use crate::review::{StoreRepo, approvals, saved};
+use crate::store::files::{Unreadable, read_regular};
+use crate::terminal;
+use crate::text::paths;
+
+/// Takes back what the branch no longer records, and writes what is new and approved. Returns the files changed.
+pub fn reconcile(store: &StoreRepo, approves_all: bool) -> Result<Vec<String>> {
+    let repo = &store.repo;
+    let changes =
+        repo.changes(approvals::written(store)?, repo.subtree(store.head_tree()?, &store.in_repo(FOLDER))?)?;
+    let read = |name: &str, record: Entry| {
+        repo.read_entry(&store.in_repo(&paths::join(FOLDER, name)), Some(record)).map(|bytes| Projection::read(&bytes))
+    };
+    let mut changed = Vec::new();
+    for (name, record) in changes.iter().rev().filter_map(|change| Some((&change.path, change.old?))) {
+        if let Some(projection) = read(name, record)? {
+            changed.extend(edit(store, &projection, |now| now.map_or(Some(None), |now| projection.take_back(now)))?);
+        }
+        approvals::set_written(store, name, None)?;
+    }
+    for (name, record) in changes.iter().filter_map(|change| Some((&change.path, change.new?))) {
+        let Some(projection) = read(name, record)? else { continue };
+        if !approvals::is_approved(store, record.id)? {
+            if !approves_all {
+                announce(&projection);
+                continue;
+            }
+            approvals::approve(store, &[record.id])?;
+        }
+        changed.extend(edit(store, &projection, |now| projection.apply(now.unwrap_or_default()).map(Some))?);
+        approvals::set_written(store, name, Some(record))?;
+    }
+    changed.dedup();
+    Ok(changed)
+}
+
+fn announce(projection: &Projection) {
+    terminal::notice(&format!(
+        "an edit to {} came from another machine; to write it here: git memtriage sync --approve",
+        projection.file
+    ));
+    for hunk in &projection.hunks {
+        let lines =
+            hunk.old.iter().map(|line| format!("  -{line}")).chain(hunk.new.iter().map(|line| format!("  +{line}")));
+        lines.for_each(|line| terminal::say(&line));
+    }
+}
+
+/// `change` gives `None` where the lines that it needs are gone.
+fn edit(
+    store: &StoreRepo,
+    projection: &Projection,
+    change: impl Fn(Option<&[u8]>) -> Option<Option<Vec<u8>>>,
+) -> Result<Option<String>> {
+    let file = projection.path();
+    let now = match read_regular(&file) {
+        Err(Unreadable::Missing) => None,
+        read => Some(read.map_err(|cause| {
+            Error::new(format!("{} {cause}", file.display()), "repair the file, then run `git memtriage sync`")
+        })?),
+    };
+    let Some(wanted) = change(now.as_deref()) else {
+        terminal::notice(&format!(
+            "the lines to change in {} have been edited since, so it stays as it is",
+            projection.file
+        ));
+        return Ok(None);
+    };
+    if wanted == now {
+        return Ok(None);
+    }
+    let name = format!("outside/{}", paths::name(&projection.file));
+    match (&now, &wanted) {
+        (None, Some(bytes)) if !swap::create(&file, bytes, false)? => return edit(store, projection, change),
+        (None, _) => {}
+        (Some(_), _) => {
+            if let Some(displaced) = swap::replace(&file, wanted.as_deref())? {
+                saved::bytes(
+                    store,
+                    &name,
+                    &displaced.read()?,
+                    &format!("Save {} before changing it", projection.file),
+                )?;
+                displaced.discard()?;
+            }
+        }
+    }
+    Ok(Some(projection.file.clone()))
+}

@@ -1,0 +1,47 @@
+//! Git's editor, on a temporary copy.
+
+use std::path::{Path, PathBuf};
+
+use crate::error::{AtPath, Error, Result};
+use crate::{git, shell};
+
+/// A copy that outlives the command unless it is discarded, so that a crash loses no text.
+pub struct Draft {
+    folder: PathBuf,
+    pub file: PathBuf,
+}
+
+impl Draft {
+    pub fn new(name: &str, bytes: &[u8]) -> Result<Self> {
+        let mut folder = tempfile::Builder::new();
+        #[cfg(unix)]
+        folder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let folder = folder.prefix("memtriage-edit-").tempdir().at(&std::env::temp_dir())?.keep();
+        let file = folder.join(name);
+        std::fs::write(&file, bytes).at(&file)?;
+        Ok(Self { folder, file })
+    }
+
+    /// Opens the editor that git would use in `repository`.
+    pub fn edit(&self, repository: &Path) -> Result<()> {
+        let next = "name your editor: git config --global core.editor nano";
+        let editor =
+            git::user_program("GIT_EDITOR", repository).ok_or_else(|| Error::new("git knows of no editor", next))?;
+        super::finish()?;
+        match shell::command(&editor).arg(&self.file).status() {
+            Ok(status) if status.success() => Ok(()),
+            Ok(status) if !shell::was_not_found(status) => {
+                Err(Error::new(format!("the editor `{editor}` ended with {status}"), "try again"))
+            }
+            _ => Err(Error::new(format!("the editor `{editor}` was not found"), next)),
+        }
+    }
+
+    pub fn read(&self) -> Result<Vec<u8>> {
+        std::fs::read(&self.file).at(&self.file)
+    }
+
+    pub fn discard(self) {
+        std::fs::remove_dir_all(&self.folder).ok();
+    }
+}

@@ -1,0 +1,83 @@
+//! Links as people write them. A CommonMark parser drops `[a](my note.md)`; agents follow it.
+
+use std::ops::Range;
+
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str};
+
+use super::pattern;
+
+#[derive(Clone, Debug)]
+pub struct Link {
+    /// Decoded, and without its `#fragment`.
+    pub target: String,
+    pub is_wiki: bool,
+    pub range: Range<usize>,
+    pub label: Range<usize>,
+    /// Where the target is spelled, without its fragment.
+    pub spelling: Range<usize>,
+}
+
+/// The links of a text that point at files, not at the web or the same page.
+pub fn local(text: &str) -> Vec<Link> {
+    if !text.contains("](") && !text.contains("[[") && !text.contains("]:") {
+        return Vec::new();
+    }
+    let links = pattern!(concat!(
+        r"\[\[([^\[\]|\n]+)(?:\|([^\[\]\n]*))?\]\]",
+        r#"|\[((?:\\.|[^\[\]\\]|\[[^\[\]\n]*\])*)\]\([ \t]*(?:<([^<>\n]*)>|((?:[^()\n]|\([^()\n]*\))*?))(?:[ \t]+(?:"[^"\n]*"|'[^'\n]*'))?[ \t]*\)"#,
+        r"|(?m:^ {0,3}\[([^\[\]^\n]+)\]:[ \t]+<?([^ \t\n<>]+\.(?:md|MD))>?[ \t]*$)",
+    ));
+    let found = links.captures_iter(text).filter_map(|groups| {
+        let spelled = [1, 4, 5, 7].into_iter().find_map(|group| groups.get(group))?;
+        let label = [2, 3, 6, 1].into_iter().find_map(|group| groups.get(group))?;
+        let file = spelled.as_str().split('#').next()?.trim_end().trim_end_matches('\\');
+        let is_wiki = groups.get(1).is_some();
+        (!file.is_empty() && (is_wiki || !has_scheme(file))).then(|| Link {
+            target: percent_decode_str(file.trim()).decode_utf8_lossy().replace("\\_", "_").replace('\\', "/"),
+            is_wiki,
+            range: groups.get_match().range(),
+            label: label.range(),
+            spelling: spelled.start()..spelled.start() + file.len(),
+        })
+    });
+    found.collect()
+}
+
+fn has_scheme(target: &str) -> bool {
+    let is_scheme = |scheme: &str| {
+        scheme.len() > 1 && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-".contains(&byte))
+    };
+    target.starts_with("//")
+        || target.starts_with("www.")
+        || target.split_once(':').is_some_and(|(scheme, _)| is_scheme(scheme))
+}
+
+/// A path as the target of a Markdown link.
+pub fn spell(path: &str) -> String {
+    const RESERVED: &AsciiSet = &CONTROLS
+        .add(b' ')
+        .add(b'(')
+        .add(b')')
+        .add(b'<')
+        .add(b'>')
+        .add(b'#')
+        .add(b'%')
+        .add(b'|')
+        .add(b'\\')
+        .add(b':')
+        .add(b'`');
+    encode(path, RESERVED)
+}
+
+/// Percent-encodes `reserved` and what is unsafe to show; letters of any script stay readable.
+pub fn encode(text: &str, reserved: &'static AsciiSet) -> String {
+    let encoded = text.chars().map(|character| {
+        let text = character.to_string();
+        if !character.is_ascii() && super::safe::line(&text) == text {
+            text
+        } else {
+            percent_encoding::utf8_percent_encode(&text, reserved).to_string()
+        }
+    });
+    encoded.collect()
+}

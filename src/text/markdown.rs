@@ -1,0 +1,95 @@
+//! Where things are in a Markdown text.
+
+use std::ops::Range;
+
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
+
+/// Byte ranges, each list in order.
+#[derive(Default)]
+pub struct Outline {
+    /// Inline code, with its backticks.
+    pub code: Vec<Range<usize>>,
+    pub fences: Vec<Range<usize>>,
+    pub struck: Vec<Range<usize>>,
+    pub comments: Vec<Range<usize>>,
+    pub headings: Vec<(usize, Range<usize>)>,
+    /// Paragraphs, list items, table rows and headings. An item holds its nested items.
+    pub blocks: Vec<Range<usize>>,
+}
+
+impl Outline {
+    /// Reads `text` from `start`, which skips the frontmatter.
+    pub fn of(text: &str, start: usize) -> Self {
+        let mut outline = Self::default();
+        let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
+        for (event, range) in Parser::new_ext(&text[start..], options).into_offset_iter() {
+            let range = range.start + start..range.end + start;
+            match event {
+                Event::Code(_) => outline.code.push(range),
+                Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => outline.fences.push(range),
+                // Indented bullets under a line of prose parse as code, and are not.
+                Event::Start(Tag::CodeBlock(_)) if !is_list_item(&text[range.clone()]) => outline.fences.push(range),
+                // A single tilde is "about" or a home folder.
+                Event::Start(Tag::Strikethrough) if text[range.clone()].starts_with("~~") => outline.struck.push(range),
+                Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_)
+                    if text[range.clone()].trim_start().starts_with("<!--") =>
+                {
+                    let end = text[range.clone()].find("-->").map_or(range.end, |end| range.start + end + 3);
+                    outline.comments.push(range.start..end);
+                }
+                Event::Start(Tag::Heading { level, .. }) => {
+                    outline.headings.push((level as usize, range.clone()));
+                    outline.blocks.push(range);
+                }
+                Event::Start(Tag::Paragraph | Tag::Item | Tag::TableRow | Tag::TableHead) => outline.blocks.push(range),
+                _ => {}
+            }
+        }
+        outline
+    }
+
+    /// Whether Markdown shows the offset as it is written, so that a link there is no link.
+    pub fn is_literal(&self, offset: usize) -> bool {
+        [&self.code, &self.fences, &self.comments].into_iter().any(|ranges| covering(ranges, offset).is_some())
+    }
+
+    /// The headings above an offset, innermost first.
+    pub fn headings_over(&self, offset: usize) -> Vec<Range<usize>> {
+        let mut depth = usize::MAX;
+        let before = &self.headings[..self.headings.partition_point(|(_, range)| range.start <= offset)];
+        let enclosing = before.iter().rev().filter(|(level, _)| {
+            let encloses = *level < depth;
+            depth = depth.min(*level);
+            encloses
+        });
+        enclosing.map(|(_, range)| range.clone()).collect()
+    }
+}
+
+/// The range that holds an offset, of ranges that are in order and apart.
+pub fn covering(ranges: &[Range<usize>], offset: usize) -> Option<&Range<usize>> {
+    ranges.get(ranges.partition_point(|range| range.end <= offset)).filter(|range| range.contains(&offset))
+}
+
+/// The text of a list item after its bullet or number.
+pub fn item_text(line: &str) -> Option<&str> {
+    let line = line.trim_start();
+    let numbered = line.trim_start_matches(|character: char| character.is_ascii_digit());
+    let rest = if numbered.len() < line.len() {
+        numbered.strip_prefix(['.', ')'])
+    } else {
+        line.strip_prefix(['-', '*', '+', '•'])
+    };
+    rest.filter(|rest| rest.starts_with([' ', '\t'])).map(str::trim_start)
+}
+
+pub fn is_list_item(line: &str) -> bool {
+    item_text(line).is_some()
+}
+
+/// The level and text of a `#` heading.
+pub fn heading(line: &str) -> Option<(usize, &str)> {
+    let text = line.trim_start().trim_start_matches('#');
+    let level = line.trim_start().len() - text.len();
+    ((1..=6).contains(&level) && text.starts_with([' ', '\t'])).then(|| (level, text.trim()))
+}

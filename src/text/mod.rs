@@ -1,0 +1,81 @@
+//! Text as people save and write it. Nothing here knows of stores or git.
+
+pub mod alike;
+pub mod dates;
+pub mod document;
+pub mod encoding;
+pub mod links;
+pub mod markdown;
+pub mod paths;
+pub mod personal;
+pub mod safe;
+pub mod secrets;
+pub mod words;
+
+use sha1::Digest;
+
+/// A regular expression that is compiled on first use.
+macro_rules! pattern {
+    ($source:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| $crate::text::compile($source));
+        &*PATTERN
+    }};
+}
+pub(crate) use pattern;
+
+/// Compiles a pattern of our own. `\b` is the ASCII boundary: the Unicode one leaves the fast
+/// engine on any non-ASCII text, and finds no boundary between a Latin word and a Chinese one.
+#[expect(clippy::expect_used, reason = "patterns are literals in this crate, never input")]
+pub fn compile(source: &str) -> regex::Regex {
+    regex::Regex::new(&source.replace(r"\b", r"(?-u:\b)")).expect("a valid pattern")
+}
+
+/// The 1-based line of a byte offset.
+pub fn line_of(text: &str, offset: usize) -> usize {
+    1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count()
+}
+
+/// Finds the lines of many offsets in one text.
+pub struct LineStarts(Vec<usize>);
+
+impl LineStarts {
+    pub fn of(text: &str) -> Self {
+        Self(memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1).collect())
+    }
+
+    pub fn line(&self, offset: usize) -> usize {
+        1 + self.0.partition_point(|&start| start <= offset)
+    }
+}
+
+/// The line around a byte offset, without its line end.
+pub fn line_around(text: &str, offset: usize) -> std::ops::Range<usize> {
+    let (before, after) = text.as_bytes().split_at(offset.min(text.len()));
+    let start = memchr::memrchr(b'\n', before).map_or(0, |end| end + 1);
+    start..before.len() + memchr::memchr(b'\n', after).unwrap_or(after.len())
+}
+
+/// A short hash that is the same in every release: it is stored in commits.
+pub fn digest(parts: &[&str], length: usize) -> String {
+    let mut hash = sha1::Sha1::default();
+    for part in parts {
+        hash.update(part.as_bytes());
+        hash.update([0]);
+    }
+    let digits = hash.finalize().into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).take(length).collect()
+}
+
+/// "1 note", "2 notes".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// One line of at most `most` characters.
+pub fn shorten(text: &str, most: usize) -> String {
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    match line.char_indices().nth(most.saturating_sub(1)) {
+        Some((end, _)) if line.chars().count() > most => format!("{}…", line[..end].trim_end()),
+        _ => line,
+    }
+}

@@ -1,0 +1,156 @@
+//! Finds and masks credentials.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::{LazyLock, OnceLock};
+
+use aho_corasick::AhoCorasick;
+use regex::Regex;
+
+use super::{compile, pattern};
+
+pub const MASK: &str = "[masked]";
+
+pub struct Secret {
+    pub kind: &'static str,
+    pub range: Range<usize>,
+    /// A placeholder or a documented example: only `--strict` minds it.
+    pub is_example: bool,
+}
+
+/// What a secret is called, text that it must hold, and its pattern. A group narrows what is masked.
+type Shape = (&'static str, &'static [&'static str], &'static str);
+
+const PASSWORD: &str = "a password in a URL";
+const PRIVATE_KEY: &str = "a private key";
+
+const SHAPES: [Shape; 19] = [
+    ("a GitHub token", &["ghp_", "gho_", "ghu_", "ghs_", "ghr_"], r"gh[pousr]_[A-Za-z0-9]{30,}"),
+    ("a GitHub token", &["github_pat_"], r"github_pat_[A-Za-z0-9_]{40,}"),
+    ("a GitLab token", &["glpat-"], r"glpat-[A-Za-z0-9_-]{20,}"),
+    ("an Anthropic key", &["sk-ant-"], r"\bsk-ant-[A-Za-z0-9_-]{24,}"),
+    ("an OpenAI key", &["sk-"], r"\bsk-(?:(?:proj|svcacct|admin|or-v1)-[A-Za-z0-9_-]{24,}|[A-Za-z0-9]{20,})"),
+    ("an AWS access key", &["AKIA", "ASIA"], r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
+    (
+        "an AWS secret key",
+        &["secret_access_key", "SECRET_ACCESS_KEY"],
+        r#"(?i-u:secret_access_key)["'`]? *[=:] *["'`]?([A-Za-z0-9/+]{40})"#,
+    ),
+    ("a Slack token", &["xox", "xapp-"], r"\b(?:xox[abeprs]|xapp)-[0-9][A-Za-z0-9-]{18,}"),
+    ("a Slack webhook", &["hooks.slack.com/"], r"hooks\.slack\.com/services/(T[A-Z0-9]+/B[A-Z0-9]+/[A-Za-z0-9]{20,})"),
+    (
+        "a Google key",
+        &["AIza", "GOCSPX-", "ya29."],
+        r"AIza[A-Za-z0-9_-]{35}|GOCSPX-[A-Za-z0-9_-]{24,}|ya29\.[A-Za-z0-9_-]{40,}",
+    ),
+    ("a Stripe key", &["k_live_", "k_test_", "whsec_"], r"\b(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{20,}"),
+    ("a package registry token", &["npm_", "pypi-AgE"], r"\bnpm_[A-Za-z0-9]{36}|pypi-AgE[A-Za-z0-9_-]{50,}"),
+    ("a Hugging Face token", &["hf_"], r"\bhf_[A-Za-z0-9]{34,}"),
+    ("a SendGrid key", &["SG."], r"\bSG\.[A-Za-z0-9_-]{20,}\.[A-Za-z0-9_-]{40,}"),
+    ("a Notion token", &["ntn_", "secret_"], r"\b(?:ntn|secret)_[A-Za-z0-9]{43,}"),
+    (
+        "a provider token",
+        &["dop_v1_", "shpat_", "sbp_", "lin_api_", "gsk_", "xai-"],
+        r"\b(?:dop_v1_|shpat_|sbp_|lin_api_|gsk_|xai-)[A-Za-z0-9]{32,}",
+    ),
+    ("a Telegram bot token", &[":AA"], r"[0-9]{8,10}:AA[A-Za-z0-9_-]{33}"),
+    (
+        PRIVATE_KEY,
+        &["PRIVATE KEY"],
+        r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----((?:(?:[ \t\r\n>]|\\n)*(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n]*|[A-Za-z0-9+/=]{16,}))*(?:[ \t\r\n>]*[A-Za-z0-9+/=]{1,15}[ \t\r\n>]*-----END)?)",
+    ),
+    (PASSWORD, &["://"], r#"[a-z0-9]://[^ \t\n/:@`"']*:([^ \t\n/@`"']+)@[A-Za-z0-9\[$<{]"#),
+];
+
+static TRIGGERS: LazyLock<(Option<AhoCorasick>, Vec<usize>)> = LazyLock::new(|| {
+    let triggers =
+        SHAPES.iter().enumerate().flat_map(|(shape, (_, texts, _))| texts.iter().map(move |text| (*text, shape)));
+    let (texts, shapes): (Vec<_>, Vec<_>) = triggers.unzip();
+    (AhoCorasick::new(texts).ok(), shapes)
+});
+
+/// Each pattern is compiled only when its trigger is seen, which keeps the commit hook quick.
+static COMPILED: [OnceLock<Regex>; SHAPES.len()] = [const { OnceLock::new() }; SHAPES.len()];
+
+/// Every secret and look-alike, in order and without overlap.
+pub fn find(text: &str) -> Vec<Secret> {
+    let (searcher, shape_of) = &*TRIGGERS;
+    let mut seen = [searcher.is_none(); SHAPES.len()];
+    for trigger in searcher.iter().flat_map(|searcher| searcher.find_overlapping_iter(text)) {
+        seen[shape_of[trigger.pattern().as_usize()]] = true;
+    }
+    let mut found = Vec::new();
+    for (number, (kind, _, source)) in SHAPES.iter().enumerate().filter(|(number, _)| seen[*number]) {
+        for groups in COMPILED[number].get_or_init(|| compile(source)).captures_iter(text) {
+            let Some(value) = groups.get(1).or(groups.get(0)) else { continue };
+            let is_example = match *kind {
+                PASSWORD => is_example_password(
+                    value.as_str(),
+                    groups.get(0).map_or("", |all| all.as_str()),
+                    &text[value.end()..],
+                ),
+                PRIVATE_KEY => value.len() < 32 || is_repetitive(value.as_str()),
+                _ => is_example_token(value.as_str()),
+            };
+            found.push(Secret { kind, range: value.range(), is_example });
+        }
+    }
+    found.sort_by_key(|secret| (secret.range.start, secret.is_example));
+    found.dedup_by(|later, earlier| {
+        let overlaps = later.range.start < earlier.range.end;
+        if overlaps {
+            earlier.range.end = earlier.range.end.max(later.range.end);
+            earlier.is_example &= later.is_example;
+        }
+        overlaps
+    });
+    found
+}
+
+/// The values of the real secrets in a text.
+pub fn values(text: &str) -> Vec<&str> {
+    find(text).into_iter().filter(|secret| !secret.is_example).map(|secret| &text[secret.range]).collect()
+}
+
+fn is_repetitive(value: &str) -> bool {
+    let tail: Vec<char> = value.trim().chars().rev().take(16).collect();
+    tail.iter().collect::<std::collections::HashSet<_>>().len() <= 3
+}
+
+fn is_example_token(value: &str) -> bool {
+    let lower = value.to_lowercase();
+    let says_so =
+        ["example", "xxxxxx", "your_", "your-", "yourkey", "yourtoken", "placeholder", "redacted", "changeme"];
+    is_repetitive(value) || says_so.iter().any(|word| lower.contains(word))
+}
+
+fn is_example_password(password: &str, url: &str, after: &str) -> bool {
+    let stands_for_one = pattern!(
+        r"(?i)^(?:[$<{%\[(*.…]|x+$|(?:my|your|the|some|db)?[_-]?(?:pass(?:word|wd)?|pwd?|secret|token|key|pat)(?:[_-]?here)?$|changeme$|example|redacted)"
+    );
+    let is_variable = password.contains('_') && password.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
+    // `postgres:postgres@localhost` is a development default that guards nothing.
+    let is_default = url.contains(&format!("//{password}:"))
+        && (after.starts_with("@localhost")
+            || after.starts_with("@127.")
+            || !after.split(['/', ':', ' ', '`']).next().unwrap_or("").contains('.'));
+    stands_for_one.is_match(password) || is_variable || is_default
+}
+
+/// The text with each real secret replaced. Lines keep their numbers.
+pub fn mask(text: &str) -> Cow<'_, str> {
+    mask_ranges(text, find(text).iter().filter(|secret| !secret.is_example).map(|secret| secret.range.clone()))
+}
+
+/// `ranges` are in order; one that overlaps the last is passed over.
+pub fn mask_ranges(text: &str, ranges: impl Iterator<Item = Range<usize>>) -> Cow<'_, str> {
+    let (mut masked, mut copied) = (String::new(), 0);
+    for range in ranges {
+        let Some(before) = text.get(copied..range.start) else { continue };
+        masked.push_str(before);
+        let parts = text[range.clone()].split('\n').map(|part| if part.trim().is_empty() { part } else { MASK });
+        masked.push_str(&parts.collect::<Vec<_>>().join("\n"));
+        copied = range.end;
+    }
+    if copied == 0 { text.into() } else { (masked + &text[copied..]).into() }
+}

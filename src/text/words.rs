@@ -1,0 +1,231 @@
+//! Words and sentences, in any script.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+/// Scripts that are written without spaces, or that glue endings onto words.
+fn is_unspaced(character: char) -> bool {
+    matches!(character, '\u{0e00}'..='\u{0eff}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{f900}'..='\u{faff}')
+}
+
+/// Calls `visit` with each word in lower case. Unspaced scripts give overlapping pairs of characters.
+pub fn each(text: &str, mut visit: impl FnMut(&str)) {
+    let mut word = String::new();
+    let (mut previous, mut run) = (' ', 0);
+    for character in text.chars().chain([' ']) {
+        let unspaced = !character.is_ascii() && is_unspaced(character);
+        if !unspaced && run > 0 {
+            if run == 1 {
+                visit(previous.encode_utf8(&mut [0; 4]));
+            }
+            run = 0;
+        }
+        if character.is_ascii_alphanumeric() {
+            word.push(character.to_ascii_lowercase());
+        } else if !unspaced && character.is_alphanumeric() {
+            word.extend(character.to_lowercase());
+        } else if !word.is_empty() && !matches!(character, '\'' | '’') {
+            visit(&word);
+            word.clear();
+        }
+        if unspaced {
+            if run > 0 {
+                visit(&String::from_iter([previous, character]));
+            }
+            (previous, run) = (character, run + 1);
+        }
+    }
+}
+
+pub fn all(text: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    each(text, |word| words.push(word.to_string()));
+    words
+}
+
+/// Words that turn a statement round.
+pub fn is_negation(word: &str) -> bool {
+    matches!(
+        word,
+        "not"
+            | "no"
+            | "never"
+            | "dont"
+            | "doesnt"
+            | "cannot"
+            | "cant"
+            | "mustnt"
+            | "shouldnt"
+            | "wont"
+            | "isnt"
+            | "avoid"
+            | "without"
+            | "stop"
+            | "nicht"
+            | "nie"
+            | "niemals"
+            | "kein"
+            | "keine"
+            | "jamais"
+            | "pas"
+            | "nunca"
+            | "não"
+            | "не"
+            | "никогда"
+            | "不要"
+            | "禁止"
+            | "不能"
+            | "不得"
+            | "금지"
+            | "않는"
+            | "ない"
+    )
+}
+
+fn is_filler(word: &str) -> bool {
+    matches!(
+        word,
+        "a" | "an"
+            | "the"
+            | "and"
+            | "or"
+            | "of"
+            | "to"
+            | "in"
+            | "on"
+            | "at"
+            | "by"
+            | "for"
+            | "with"
+            | "from"
+            | "as"
+            | "is"
+            | "are"
+            | "was"
+            | "be"
+            | "it"
+            | "its"
+            | "this"
+            | "that"
+            | "we"
+            | "i"
+            | "you"
+            | "our"
+            | "do"
+            | "does"
+            | "must"
+            | "should"
+            | "always"
+            | "when"
+            | "so"
+            | "then"
+            | "has"
+            | "have"
+            | "why"
+            | "how"
+            | "apply"
+            | "please"
+    )
+}
+
+/// The root of a word that carries meaning.
+pub fn root(word: &str) -> Option<&str> {
+    if is_filler(word) || is_negation(word) {
+        return None;
+    }
+    let cut = ["ing", "ed", "es", "s", "e"]
+        .into_iter()
+        .find_map(|ending| word.strip_suffix(ending).filter(|root| root.len() >= 3));
+    Some(cut.unwrap_or(word))
+}
+
+/// The meaningful words of a text, as a sorted set of hashes.
+#[derive(Clone, Default, PartialEq)]
+pub struct Bag(Vec<u32>);
+
+impl Bag {
+    pub fn of(text: &str) -> Self {
+        Self::of_all(&[text])
+    }
+
+    pub fn of_all(texts: &[&str]) -> Self {
+        let mut hashes = Vec::with_capacity(128);
+        texts.iter().for_each(|text| each(text, |word| hashes.extend(root(word).map(hash))));
+        hashes.sort_unstable();
+        hashes.dedup();
+        hashes.shrink_to_fit();
+        Self(hashes)
+    }
+
+    pub fn has(&self, word: &str) -> bool {
+        root(word).is_some_and(|root| self.0.binary_search(&hash(root)).is_ok())
+    }
+
+    pub fn hashes(&self) -> &[u32] {
+        &self.0
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn shared(&self, other: &Self) -> usize {
+        self.0.iter().filter(|hash| other.0.binary_search(hash).is_ok()).count()
+    }
+
+    /// The share of this bag's words that `other` has too.
+    pub fn covered_by(&self, other: &Self) -> f64 {
+        self.shared(other) as f64 / self.len().max(1) as f64
+    }
+
+    /// Shared words over all words.
+    pub fn likeness(&self, other: &Self) -> f64 {
+        let shared = self.shared(other);
+        shared as f64 / (self.len() + other.len() - shared).max(1) as f64
+    }
+}
+
+/// The same for sentences that differ only in their order, negations and numbers. `None` for one of a word or two.
+pub fn topic(sentence: &str) -> Option<u64> {
+    let (mut sum, mut count) = (0, 0);
+    each(sentence, |word| {
+        if let Some(root) = root(word).filter(|root| !root.starts_with(|first: char| first.is_ascii_digit())) {
+            (sum, count) = (sum + u64::from(hash(root)), count + 1);
+        }
+    });
+    (count >= 3).then_some(sum)
+}
+
+fn hash(word: &str) -> u32 {
+    foldhash::quality::FixedState::default().hash_one(word) as u32
+}
+
+/// The sentences of a text. A line break ends one only before a blank line, a bullet, a row or a heading.
+pub fn sentences(text: &str) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    let mut start = 0;
+    for (at, character) in text.char_indices() {
+        let end = at + character.len_utf8();
+        let ends = match character {
+            '.' | '!' | '?' => {
+                let abbreviated = ["e.g", "i.e", " vs", " cf"].iter().any(|short| text[..at].ends_with(short));
+                !abbreviated && text[end..].trim_start_matches(['*', ')', '"']).starts_with([' ', '\n'])
+            }
+            '。' | '！' | '？' => true,
+            '\n' => {
+                let next = text[end..].trim_start_matches([' ', '\t']);
+                next.starts_with(['\n', '|', '#'])
+                    || super::markdown::is_list_item(next.split('\n').next().unwrap_or(""))
+                    || text[start..at].trim_start().starts_with('#')
+            }
+            _ => false,
+        };
+        if ends {
+            found.push(start..end);
+            start = end;
+        }
+    }
+    found.push(start..text.len());
+    found.retain(|range| !text[range.clone()].trim().is_empty());
+    found
+}
