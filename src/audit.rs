@@ -1,14 +1,30 @@
 //! One look at a store: its notes, the evidence, and the findings.
 
+use std::path::PathBuf;
+
 use crate::clock::Clock;
 use crate::error::Result;
 use crate::evidence::Evidence;
 use crate::evidence::project::Project;
 use crate::locate::Place;
-use crate::rules::{self, Finding, Severity};
+use crate::rules::{self, Action, Finding, Severity};
 use crate::store::files::Files;
 use crate::store::note::Note;
 use crate::store::{KEPT, Store};
+
+/// What an audit found.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// The store's folder.
+    pub store: PathBuf,
+    /// The project whose history was the evidence.
+    pub project: Option<PathBuf>,
+    /// How many notes were checked.
+    pub notes: usize,
+    /// Errors, then warnings, then hints.
+    pub findings: Vec<Finding>,
+}
 
 pub struct Audit {
     pub store: Store,
@@ -16,6 +32,8 @@ pub struct Audit {
     pub findings: Vec<Finding>,
     /// How many findings the user has chosen to keep.
     pub kept: usize,
+    /// The notes whose archive the user has turned down.
+    pub spared: Vec<String>,
 }
 
 impl Audit {
@@ -30,18 +48,33 @@ impl Audit {
         let pages: Vec<&Note> = store.pages().chain(others).collect();
         let evidence = Evidence::gather(&store, &pages, project, clock);
         let findings = rules::apply(&store, &pages, &evidence, clock);
-        let mut audit = Self { store, evidence, findings: Vec::new(), kept: 0 };
+        let mut audit = Self { store, evidence, findings: Vec::new(), kept: 0, spared: Vec::new() };
         let keeps_any = audit.store.files_under(KEPT).next().is_some();
         let (kept, open): (Vec<_>, Vec<_>) = findings.into_iter().partition(|finding| {
             keeps_any && finding.severity != Severity::Error && audit.store.keeps(&audit.fingerprint(finding))
         });
         (audit.findings, audit.kept) = (open, kept.len());
+        audit.spared = kept
+            .into_iter()
+            .filter(|finding| finding.actions.first() == Some(&Action::Archive))
+            .map(|finding| finding.note)
+            .collect();
         audit
     }
 
     /// An index changes with every new note, so its text is no part of its findings' fingerprints.
     pub fn fingerprint(&self, finding: &Finding) -> String {
         finding.fingerprint(self.store.note(&finding.note))
+    }
+
+    /// Turns a note down as a whole, for proposals that rest on no finding.
+    pub fn fingerprint_of_note(note: &Note) -> String {
+        crate::text::digest(&["note", &note.path, note.body().trim()], 20)
+    }
+
+    pub fn report(self) -> Report {
+        let (notes, place) = (self.store.open_notes().count(), self.store.place);
+        Report { store: place.root, project: place.project, notes, findings: self.findings }
     }
 
     pub fn findings_of<'a>(&'a self, note: &'a str) -> impl Iterator<Item = &'a Finding> {

@@ -15,18 +15,18 @@ pub struct Stamp {
 }
 
 impl Stamp {
-    /// Returns false where the frontmatter cannot be edited safely.
-    pub fn put_on(&self, note: &mut Document) -> bool {
-        frontmatter::set(note, Level::Metadata, "last_verified", &self.day.to_string())
-            && frontmatter::set(note, Level::Metadata, "confidence", &self.confidence)
+    /// Frontmatter that cannot be edited safely stays as it is.
+    pub fn put_on(&self, note: &mut Document) {
+        frontmatter::set(note, Level::Metadata, "last_verified", &self.day.to_string());
+        frontmatter::set(note, Level::Metadata, "confidence", &self.confidence);
     }
 }
 
 impl Drafter<'_> {
     pub fn fix(&self, audit: &Audit, finding: &Finding) -> Result<Decision> {
-        let reason = &finding.message;
+        let reason = &finding.reason();
         match &finding.fix {
-            Some(Fix::List { notes }) => self.list(notes, &format!("{}: {reason}", finding.note)),
+            Some(Fix::List { notes }) => self.list(notes, reason),
             Some(Fix::Unlist { target }) => Ok(self.mend_entry(&finding.note, target, None, reason)),
             Some(Fix::Repoint { target, note }) => Ok(self.mend_entry(&finding.note, target, Some(note), reason)),
             Some(Fix::Respell { old, new }) => {

@@ -1,11 +1,14 @@
 //! Every change is a [`Decision`]: its file edits, its index edits and its reason. Nothing here writes.
 
+mod answer;
 mod archive;
 mod correct;
+mod debt;
 mod keep;
 mod listing;
 pub mod projection;
 mod restore;
+mod rule;
 mod trust;
 
 use std::path::PathBuf;
@@ -34,7 +37,6 @@ pub enum Verb {
     Fix,
     Keep,
     Stamp,
-    Report,
     Promote,
     Demote,
     Graduate,

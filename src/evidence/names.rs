@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
-use rayon::prelude::*;
 
 use super::cache;
 use super::past::WORTH_CACHING;
@@ -13,7 +12,6 @@ use super::verdict::{Proof, Ruling, Verdict};
 use crate::claims::Kind;
 use crate::clock::Stopwatch;
 use crate::git::{Id, Repo, Touch};
-use crate::store::files::read_regular;
 
 /// How many old file versions are searched, newest first. Beyond them only deleted files are.
 const MOST_VERSIONS: usize = 20_000;
@@ -69,23 +67,21 @@ fn find_today<'a>(
     }
     let spellings: Vec<_> = spellings.into_iter().collect();
     let names = Names::new(spellings.iter().map(|(form, _)| form.as_str()).zip(0..));
-    let root = &project.root;
-    let found = files.par_iter().flat_map_iter(|path| {
-        let text = read_regular(&root.join(path)).unwrap_or_default();
+    let found = project.in_each(files, |path, text| {
         let mut here = HashSet::default();
-        names.each(&text, |spelling, start| {
+        names.each(text, |spelling, start| {
             let (form, numbers) = &spellings[spelling];
             for &number in numbers {
                 if !here.contains(&number)
-                    && (*wanted[number].1 != Kind::Symbol || !Around::at(&text, start, form.len()).is_comment())
+                    && (*wanted[number].1 != Kind::Symbol || !Around::at(text, start, form.len()).is_comment())
                 {
                     here.insert(number);
                 }
             }
         });
-        here.into_iter().map(|number| (wanted[number].0, *path))
+        here.into_iter().map(|number| (wanted[number].0, path)).collect::<Vec<_>>()
     });
-    found.collect::<Vec<_>>().into_iter().rev().collect()
+    found.into_iter().flatten().rev().collect()
 }
 
 fn camel_case(dashed: &str) -> String {
@@ -145,7 +141,9 @@ fn search_history(project: &Project, repo: &Repo, wanted: &[(&String, &Kind)]) -
         if !defined.is_empty() {
             let Some(new) = read(touch.new) else { return Vec::new() };
             names.each(&new, |number, start| {
-                drop(!Around::at(&new, start, length(number)).is_comment() && defined.remove(&number))
+                if !Around::at(&new, start, length(number)).is_comment() {
+                    defined.remove(&number);
+                }
             });
         }
         defined.into_iter().map(|number| (number, age, touch)).collect()

@@ -4,14 +4,16 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 
 use super::past::Past;
+use super::source::MOST_SOURCE_BYTES;
 use super::verdict::Proof;
 use crate::error::Result;
 use crate::folders;
-use crate::git::{Commit, Entry, Id, Repo};
+use crate::git::{Commit, Id, Repo};
 use crate::locate::{self, Place};
-use crate::store::files::Files;
+use crate::store::files::{Files, read_regular};
 use crate::text::paths;
 
 /// The most files that are listed in a project without git, which may be a whole home folder.
@@ -54,6 +56,8 @@ pub struct Project {
     pub head: Option<Id>,
     /// Sorted.
     pub files: Vec<String>,
+    /// Each file's content, where the project is a commit and not the disk.
+    blobs: Option<HashMap<String, Id>>,
     submodules: Vec<String>,
     /// The store's own path, where it lies in the project.
     pub store: Option<String>,
@@ -64,45 +68,81 @@ pub struct Project {
 }
 
 impl Project {
+    /// The project as it is on disk.
     pub fn open(place: &Place) -> Option<Self> {
         let folder = place.project.as_ref()?;
-        let (root, repo, tracked, limit) = match Self::tracked(folder) {
-            Ok(Some((repo, tracked))) => {
-                let limit = repo
-                    .is_shallow()
-                    .then(|| "the project is a shallow clone (`git fetch --unshallow` gets its history)".to_string());
-                let limit = limit.or_else(|| repo.is_partial().then(|| "the project is a partial clone".to_string()));
-                (repo.root.clone(), Some(repo), tracked, limit)
-            }
-            Ok(None) => (folder.clone(), None, Vec::new(), Some("the project is not under git".to_string())),
-            Err(cause) => (folder.clone(), None, Vec::new(), Some(cause.to_string())),
+        let mut project = match Repo::around(folder)
+            .and_then(|repo| repo.map(|repo| Self::of(place, repo.head(), repo)).transpose())
+        {
+            Ok(Some(project)) => project,
+            Ok(None) => Self::untracked(place, folder, Some("the project is not under git".to_string())),
+            Err(cause) => Self::untracked(place, folder, Some(cause.to_string())),
         };
-        let head = repo.as_ref().and_then(Repo::head);
+        if project.head.is_none() {
+            project.files = Files::on_disk(&project.root).list_at_most(MOST_UNTRACKED);
+        }
+        Some(project)
+    }
+
+    /// The project as one commit has it, whatever is on disk.
+    pub fn at(place: &Place, repo: Repo, commit: Id) -> Result<Self> {
+        let blobs =
+            repo.files(repo.tree_of(Some(commit))?)?.into_iter().map(|(path, entry)| (path, entry.id)).collect();
+        Ok(Self { blobs: Some(blobs), ..Self::of(place, Some(commit), repo)? })
+    }
+
+    fn of(place: &Place, head: Option<Id>, repo: Repo) -> Result<Self> {
+        let tracked = repo.files(repo.tree_of(head)?)?;
+        let limit = repo
+            .is_shallow()
+            .then(|| "the project is a shallow clone (`git fetch --unshallow` gets its history)".to_string());
+        let limit = limit.or_else(|| repo.is_partial().then(|| "the project is a partial clone".to_string()));
         let submodules =
             tracked.iter().filter(|(_, entry)| entry.is_submodule()).map(|(path, _)| path.clone()).collect();
-        let files = if head.is_some() {
-            tracked.into_iter().map(|(path, _)| path).collect()
-        } else {
-            Files::on_disk(&root).list_at_most(MOST_UNTRACKED)
-        };
-        let store = folders::relative(&place.root, &root);
-        Some(Self {
-            root,
-            repo,
+        let bare = Self::untracked(place, &repo.root, limit);
+        Ok(Self {
+            repo: Some(repo),
             head,
-            files,
+            files: tracked.into_iter().map(|(path, _)| path).collect(),
             submodules,
+            ..bare
+        })
+    }
+
+    fn untracked(place: &Place, root: &Path, limit: Option<String>) -> Self {
+        let (store, root) = (folders::relative(&place.root, root), root.to_path_buf());
+        Self {
+            root,
+            repo: None,
+            head: None,
+            files: Vec::new(),
+            blobs: None,
+            submodules: Vec::new(),
             store,
             limit,
             by_name: OnceCell::new(),
             past: OnceCell::new(),
-        })
+        }
     }
 
-    fn tracked(folder: &Path) -> Result<Option<(Repo, Vec<(String, Entry)>)>> {
-        let Some(repo) = Repo::around(folder)? else { return Ok(None) };
-        let files = repo.files(repo.tree_of(repo.head())?)?;
-        Ok(Some((repo, files)))
+    /// Looks at the bytes of many files, on every core.
+    pub fn in_each<'p, Answer: Send>(
+        &self,
+        paths: &[&'p str],
+        look: impl Fn(&'p str, &[u8]) -> Answer + Sync,
+    ) -> Vec<Answer> {
+        let root = &self.root;
+        match self.repo.as_ref().zip(self.blobs.as_ref()) {
+            Some((repo, blobs)) => repo.in_parallel(paths, |repo, path| {
+                look(
+                    path,
+                    &blobs.get(*path).and_then(|blob| repo.read_small(*blob, MOST_SOURCE_BYTES)).unwrap_or_default(),
+                )
+            }),
+            None => {
+                paths.par_iter().map(|path| look(path, &read_regular(&root.join(path)).unwrap_or_default())).collect()
+            }
+        }
     }
 
     /// History, read on first use; empty where there is none to be had.
@@ -142,6 +182,9 @@ impl Project {
 
     /// Whether it is on disk. A folder that holds only what git ignores is a leftover, such as `__pycache__`.
     pub fn has_on_disk(&self, path: &str) -> bool {
+        if self.blobs.is_some() && !self.ignores(path) {
+            return false;
+        }
         let file = self.root.join(path);
         let is_used =
             |entry: std::fs::DirEntry| !self.ignores(&paths::join(path, &entry.file_name().to_string_lossy()));
@@ -171,6 +214,11 @@ impl Project {
 
     /// The text of a file today.
     pub fn text_of(&self, path: &str) -> Option<String> {
-        crate::store::files::read_text(&self.root.join(path))
+        match self.repo.as_ref().zip(self.blobs.as_ref()) {
+            Some((repo, blobs)) => {
+                repo.read_raw(*blobs.get(path)?).ok().map(|bytes| crate::text::encoding::plain(&bytes))
+            }
+            None => crate::store::files::read_text(&self.root.join(path)),
+        }
     }
 }

@@ -65,6 +65,10 @@ pub fn check(wanted: &HashMap<String, Kind>, allows_private: bool) -> HashMap<St
     for (address, url) in wanted.keys().filter_map(|address| Some((address, Url::parse(address).ok()?))) {
         by_host.entry(url.host_str().unwrap_or_default().to_string()).or_default().insert(address, url);
     }
+    #[expect(
+        deprecated,
+        reason = "ring builds without CMake, and these requests carry no secret to protect for decades"
+    )]
     let tls = ureq::tls::TlsConfig::builder()
         .unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into())
         .build();

@@ -7,6 +7,7 @@ mod pack;
 mod program;
 mod refs;
 mod remote;
+mod scratch;
 mod staging;
 mod trees;
 

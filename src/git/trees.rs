@@ -41,10 +41,6 @@ impl Entry {
         self.mode == EXECUTABLE
     }
 
-    pub fn is_link(self) -> bool {
-        self.mode == LINK
-    }
-
     pub fn is_submodule(self) -> bool {
         self.mode == SUBMODULE
     }

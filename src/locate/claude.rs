@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Agent, Place, Search, has_index, names_in};
 use crate::folders;
-use crate::store::files::read_text;
+use crate::store::files::{Files, read_text};
 use crate::store::note::Type;
 use crate::text::paths;
 
@@ -139,4 +139,29 @@ pub fn standing_rules(place: &Place) -> Vec<(String, String)> {
     let mut files: Vec<_> = of_project.chain(of_user).collect();
     files.dedup();
     files.into_iter().filter_map(|(name, file)| Some((name, read_text(&file)?))).collect()
+}
+
+/// The transcripts of the store's project that have changed after `since`, in Unix seconds.
+/// They are filed by working directory, so subfolders and worktrees have folders of their own.
+pub fn transcripts(place: &Place, since: i64) -> Vec<PathBuf> {
+    let is_ours = |folder: &PathBuf| match &place.project {
+        _ if place.root.starts_with(folders::real(folder)) => true,
+        Some(project) => {
+            *folder == folder_for(project)
+                || recorded_cwd(folder)
+                    .is_some_and(|cwd| cwd.starts_with(project) || Search::from(&cwd).main == *project)
+        }
+        None => !is_managed(&place.root),
+    };
+    let in_folder = |folder: PathBuf| {
+        Files::on_disk(&folder)
+            .list()
+            .into_iter()
+            .filter(|path| path.ends_with(".jsonl"))
+            .map(move |path| folder.join(path))
+    };
+    let is_new = |file: &PathBuf| {
+        file.metadata().and_then(|about| about.modified()).is_ok_and(|time| crate::clock::unix_seconds(time) >= since)
+    };
+    folders::subfolders(&projects_dir()).into_iter().filter(is_ours).flat_map(in_folder).filter(is_new).collect()
 }

@@ -1,5 +1,6 @@
 //! Finds the store and its project. What is known of each agent is in that agent's file.
 
+pub mod census;
 pub mod claude;
 mod cline;
 mod codex;

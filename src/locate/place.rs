@@ -126,16 +126,20 @@ impl Place {
         Ok(is_kept.then_some((repo, prefix)))
     }
 
-    /// The error for a store with nothing in it.
-    pub fn emptiness(&self) -> Error {
-        let had_notes = self.repository().ok().flatten().is_some_and(|(repo, prefix)| {
+    /// For a store that is empty now: whether its last commits had notes.
+    pub fn has_lost_its_notes(&self) -> bool {
+        self.repository().ok().flatten().is_some_and(|(repo, prefix)| {
             let last = repo.head().and_then(|head| repo.commit(head).ok());
             let commits = last.into_iter().flat_map(|last| [Some(last.id), last.parents.first().copied()]);
             let files = commits
                 .flat_map(|commit| repo.tree_of(commit).and_then(|tree| repo.files(repo.subtree(tree, &prefix)?)));
             files.flatten().any(|(path, _)| self.is_memory(&path))
-        });
-        match had_notes {
+        })
+    }
+
+    /// The error for a store with nothing in it.
+    pub fn emptiness(&self) -> Error {
+        match self.has_lost_its_notes() {
             true => Error::new(
                 format!("the store {} has lost all its notes; git still has them", self.root.display()),
                 "bring them back: git memtriage undo",

@@ -8,7 +8,7 @@ use crate::decision::Verb;
 use crate::error::Result;
 use crate::git::{self, Change, Commit, Entry, Id};
 
-#[derive(Clone, Copy, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Review,

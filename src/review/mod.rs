@@ -26,9 +26,9 @@ use crate::store::Store;
 use crate::store::files::{Files, read_regular};
 use crate::terminal;
 use branch::Branch;
-use committer::Committer;
+use committer::{Committer, Prepared};
 use scan::Scan;
-pub use store_repo::{PRIVATE_REFS, StoreRepo};
+pub use store_repo::StoreRepo;
 use trailers::Trailers;
 use transplant::Lapsed;
 
@@ -111,17 +111,17 @@ impl<'a> Review<'a> {
             named,
         };
         if !decisions.is_empty() {
-            review.rebuild(&decisions)?.iter().for_each(Lapsed::report);
+            review.rebuild(&decisions, false)?.iter().for_each(Lapsed::report);
         }
         Ok(review)
     }
 
     /// Makes the review hold these decisions. Returns those that no longer apply.
-    pub fn rebuild(&mut self, decisions: &[Commit]) -> Result<Vec<Lapsed>> {
+    pub fn rebuild(&mut self, decisions: &[Commit], merges_notes: bool) -> Result<Vec<Lapsed>> {
         let (replayed, lapsed) = if decisions.is_empty() {
             Default::default()
         } else {
-            transplant::replay(self.store, decisions, self.base()?)?
+            transplant::replay(self.store, decisions, self.base()?, merges_notes)?
         };
         self.committer = Committer::new(
             self.store,
@@ -196,6 +196,17 @@ impl<'a> Review<'a> {
         Drafter { store, files: self.files(), clock: self.clock }
     }
 
+    /// Whether a commit can hold a change to this note: not through a link, nor where git ignores it.
+    pub fn can_change(&self, store: &Store, path: &str) -> bool {
+        let in_repo = self.store.in_repo(path);
+        store.page(path).is_none()
+            || self
+                .store
+                .repo
+                .entry(Some(self.committer.tree), &in_repo)
+                .is_ok_and(|entry| entry.is_some_and(crate::git::Entry::is_file))
+    }
+
     /// A file outside the store, with the open decisions made.
     pub fn read_outside(&self, file: &Path) -> Result<Option<Vec<u8>>> {
         let (store, file) = (self.store, crate::folders::real(file));
@@ -239,11 +250,28 @@ impl<'a> Review<'a> {
         if expected > 0 {
             repo.identity()?;
         }
-        repo.in_one_pack(expected, || decide(self))?;
-        self.publish()
+        let decided = repo.in_one_pack(expected, || decide(self));
+        self.publish().and(decided)
+    }
+
+    /// For bulk work, which one note that cannot be changed must not stop.
+    pub fn add_or_explain(&mut self, draft: Result<Decision>) -> Result<bool> {
+        match draft.and_then(|decision| self.prepare(decision)) {
+            Ok(prepared) => self.record(prepared),
+            Err(cause) if cause.to_string().starts_with("git:") => Err(cause),
+            Err(cause) => {
+                terminal::notice(&format!("passed over: {cause}"));
+                Ok(false)
+            }
+        }
     }
 
     pub fn add(&mut self, decision: Decision) -> Result<bool> {
+        let prepared = self.prepare(decision)?;
+        self.record(prepared)
+    }
+
+    fn prepare(&mut self, decision: Decision) -> Result<Option<Prepared>> {
         let outside = decision
             .outside
             .iter()
@@ -255,7 +283,11 @@ impl<'a> Review<'a> {
             self.publish()?;
             *self = Self::begin_with(self.store, self.clock, &self.named | &newly_named)?;
         }
-        let Some(prepared) = self.committer.prepare(decision, self.trailers())? else { return Ok(false) };
+        self.committer.prepare(decision, self.trailers())
+    }
+
+    fn record(&mut self, prepared: Option<Prepared>) -> Result<bool> {
+        let Some(prepared) = prepared else { return Ok(false) };
         approvals::approve(self.store, &prepared.projections)?;
         let parent = self.tip().map_or_else(|| self.base(), Ok)?;
         self.decisions.push(self.committer.commit(prepared, parent)?);

@@ -44,7 +44,12 @@ pub struct Lapsed {
 }
 
 /// The decisions, made again on top of `base`. One that is already there leaves no commit.
-pub fn replay(store: &StoreRepo, decisions: &[Commit], base: Id) -> Result<(Vec<Commit>, Vec<Lapsed>)> {
+pub fn replay(
+    store: &StoreRepo,
+    decisions: &[Commit],
+    base: Id,
+    merges_notes: bool,
+) -> Result<(Vec<Commit>, Vec<Lapsed>)> {
     let repo = &store.repo;
     let (mut tip, mut replayed, mut lapsed) = (repo.commit(base)?, Vec::new(), Vec::new());
     for decision in decisions {
@@ -55,7 +60,7 @@ pub fn replay(store: &StoreRepo, decisions: &[Commit], base: Id) -> Result<(Vec<
         }
         crate::terminal::progress::step("Replaying the review");
         let trailers = Trailers::of(&decision.message);
-        let moved = Transplant::of(store, repo.changes_of(decision)?, tip.tree, false)?;
+        let moved = Transplant::of(store, repo.changes_of(decision)?, tip.tree, merges_notes)?;
         let is_unmet = |assumption: &&str| {
             let (sign, path) = assumption.split_at_checked(1).unwrap_or_default();
             repo.entry(Some(tip.tree), &store.in_repo(path)).is_ok_and(|entry| entry.is_some() != (sign == "+"))

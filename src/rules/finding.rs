@@ -133,6 +133,23 @@ impl Finding {
         }
     }
 
+    /// The message with its rule, for a commit.
+    pub(crate) fn reason(&self) -> String {
+        format!("{}: {}", self.rule, self.message)
+    }
+
+    /// Whether the note states something that is not so.
+    pub(crate) fn proves_false(&self) -> bool {
+        [
+            &super::dead_reference::RULE,
+            &super::moved_reference::RULE,
+            &super::contradicted::RULE,
+            &super::past_dated::RULE,
+        ]
+        .iter()
+        .any(|rule| self.is(rule))
+    }
+
     pub(crate) fn is(&self, rule: &Rule) -> bool {
         self.rule == rule.name
     }

@@ -40,3 +40,8 @@ pub fn unmasked(note: &Note, settings: &Settings) -> Vec<(&'static str, Range<us
     found.sort_by_key(|(_, range)| range.start);
     found
 }
+
+/// The note's text with all that these settings count as secret masked. Lines keep their numbers.
+pub fn masked_text(note: &Note, settings: &Settings) -> String {
+    secrets::mask_ranges(&note.text, unmasked(note, settings).into_iter().map(|(_, range)| range)).into_owned()
+}

@@ -3,10 +3,14 @@
 use super::note::Note;
 use crate::locate::claude::{MOST_INDEX_LINES, MOST_INDEX_UNITS};
 
+const MOST_ENTRIES: usize = 50;
+
 pub struct Budget {
     /// Lines and UTF-16 units that count: not the frontmatter, nor HTML comments.
     pub lines: usize,
     pub units: usize,
+    /// Links to other files.
+    pub entries: usize,
     /// The offset of the first line that the agent never sees.
     pub cut: Option<usize>,
 }
@@ -15,7 +19,7 @@ impl Budget {
     pub fn of(index: &Note) -> Self {
         let comments = if index.text.contains("<!--") { index.outline().comments } else { Vec::new() };
         let mut comments = comments.iter().peekable();
-        let mut budget = Self { lines: 0, units: 0, cut: None };
+        let mut budget = Self { lines: 0, units: 0, entries: index.links.len(), cut: None };
         let mut start = index.text.len() - index.body().trim_start().len();
         for line in index.body().trim().split_inclusive('\n') {
             let end = start + line.len();
@@ -36,6 +40,10 @@ impl Budget {
             start = end;
         }
         budget
+    }
+
+    pub fn needs_compacting(&self) -> bool {
+        self.cut.is_some() || self.entries > MOST_ENTRIES
     }
 
     /// The share of the tighter limit that is used, in percent.

@@ -63,6 +63,11 @@ pub enum IndexEdit {
         target: String,
         path: String,
     },
+    /// Adds words at the end of the entry.
+    Suffix {
+        target: String,
+        text: String,
+    },
     /// Puts back what an earlier version of the index said of a note, in its old place.
     Relist {
         note: String,
@@ -115,6 +120,20 @@ pub fn apply(index: &mut Document, edit: &IndexEdit) {
             }
         }
         IndexEdit::Relist { note, before } => relist(index, note, before),
+        IndexEdit::Suffix { target, text } => {
+            for number in lines_with(index, target) {
+                let mut line = index.line(number).unwrap_or_default().to_string();
+                let found = links::local(&line);
+                // On a line of several links the words go beside their own; in a row, into its last cell.
+                let beside =
+                    found.iter().find(|link| link.target == *target && found.len() > 1).map(|link| link.range.end);
+                line.insert_str(
+                    beside.unwrap_or(line.trim_end().trim_end_matches('|').trim_end().len()),
+                    &format!(" {text}"),
+                );
+                index.replace(number, &line);
+            }
+        }
         IndexEdit::Repoint { target, path } => {
             for number in lines_with(index, target) {
                 let mut line = index.line(number).unwrap_or_default().to_string();

@@ -127,7 +127,7 @@ fn land(
         base = screened;
         outcome.held_back.extend(held_back);
     }
-    let (landing, lapsed) = transplant::replay(store, &decisions, base)?;
+    let (landing, lapsed) = transplant::replay(store, &decisions, base, false)?;
     lapsed.iter().for_each(Lapsed::report);
     if let Some(last) = decisions.last().filter(|_| !lapsed.is_empty()) {
         saved::commit(store, last.id, "Keep a review of which a part no longer applied")?;

@@ -46,10 +46,6 @@ pub fn confirm(question: &str) -> bool {
     choose(question, &[YES, NO]) == YES.0
 }
 
-pub fn is_interactive() -> bool {
-    keyboard().is_some()
-}
-
 fn keyboard() -> Option<Term> {
     [Term::stdout(), Term::stderr()].into_iter().find(|terminal| std::io::stdin().is_terminal() && terminal.is_term())
 }

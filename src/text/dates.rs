@@ -8,8 +8,7 @@ use super::pattern;
 
 pub struct Written {
     pub range: Range<usize>,
-    /// 03/04/2026 has two readings; most dates have one, and then these are equal.
-    pub earliest: NaiveDate,
+    /// 03/04/2026 has two readings, and this is the later.
     pub latest: NaiveDate,
 }
 
@@ -55,9 +54,8 @@ pub fn find(text: &str) -> Vec<Written> {
         };
         // With dots the day comes first everywhere.
         let month_first = date([13, 10, 12]).filter(|_| part(11) != Some("."));
-        let readings =
-            || [[1, 2, 3], [6, 5, 4], [9, 7, 8], [13, 12, 10]].into_iter().filter_map(date).chain(month_first);
-        Some(Written { range: groups.get_match().range(), earliest: readings().min()?, latest: readings().max()? })
+        let readings = [[1, 2, 3], [6, 5, 4], [9, 7, 8], [13, 12, 10]].into_iter().filter_map(date).chain(month_first);
+        Some(Written { range: groups.get_match().range(), latest: readings.max()? })
     });
     dates.collect()
 }

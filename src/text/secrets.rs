@@ -107,11 +107,6 @@ pub fn find(text: &str) -> Vec<Secret> {
     found
 }
 
-/// The values of the real secrets in a text.
-pub fn values(text: &str) -> Vec<&str> {
-    find(text).into_iter().filter(|secret| !secret.is_example).map(|secret| &text[secret.range]).collect()
-}
-
 fn is_repetitive(value: &str) -> bool {
     let tail: Vec<char> = value.trim().chars().rev().take(16).collect();
     tail.iter().collect::<std::collections::HashSet<_>>().len() <= 3

@@ -1,0 +1,41 @@
+//! `archive`: named notes, or the STALE class.
+
+use super::notes::{self, BY_NAME};
+use super::{Context, compact};
+use crate::error::{Exit, Result};
+use crate::life::class::Class;
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A note's path, file name or `name`
+    #[arg(value_name = "NOTE", required_unless_present = "stale", conflicts_with = "stale")]
+    notes: Vec<String>,
+    /// Every note that `classify` calls STALE
+    #[arg(long)]
+    stale: bool,
+    /// Why, for the commit message and the archived note
+    #[arg(long)]
+    reason: Option<String>,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<Exit> {
+    if !args.stale {
+        return notes::decide_each(context, &args.notes, |drafter, path| {
+            drafter.archive(path, args.reason.as_deref().unwrap_or(BY_NAME))
+        });
+    }
+    context.deciding(|review| {
+        let audit = context.audit(review.files())?;
+        let standings = compact::standings(context, review, &audit)?;
+        let stale: Vec<_> = compact::archivable(review, &audit, &standings)?
+            .into_iter()
+            .filter(|standing| standing.class == Class::Stale)
+            .collect();
+        if stale.is_empty() {
+            terminal::say("No note is STALE.");
+        }
+        compact::archive_all(review, &audit, &stale, args.reason.as_deref())?;
+        compact::report_lines(&audit, review).map(drop)
+    })
+}

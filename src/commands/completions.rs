@@ -1,0 +1,41 @@
+//! `completions`: for `git-memtriage`, and for `git memtriage` through git's own completion.
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use crate::cli::Cli;
+use crate::error::Exit;
+use crate::terminal;
+
+/// Git's bash completion calls `_git_memtriage` with the whole command line. Zsh and fish find ours by its name.
+const FOR_GIT_IN_BASH: &str = r#"
+_git_memtriage() {
+    local at=1
+    while [[ $at -lt $COMP_CWORD && ${COMP_WORDS[at]} != memtriage ]]; do at=$((at + 1)); done
+    local COMP_WORDS=(git-memtriage "${COMP_WORDS[@]:at+1}") COMP_CWORD=$((COMP_CWORD - at))
+    "$(complete -p git-memtriage | sed 's/.*-F \([^ ]*\).*/\1/')" git-memtriage "${COMP_WORDS[COMP_CWORD]}" "${COMP_WORDS[COMP_CWORD-1]}"
+}
+"#;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The shell to print them for
+    shell: Shell,
+}
+
+pub fn run(args: &Args) -> Exit {
+    let all = Cli::command();
+    // The generators offer hidden commands too.
+    let visible = all.get_subcommands().filter(|command| !command.is_hide_set()).cloned();
+    let mut command = clap::Command::new("git-memtriage")
+        .version(env!("CARGO_PKG_VERSION"))
+        .args(all.get_arguments().cloned())
+        .subcommands(visible);
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut command, "git-memtriage", &mut script);
+    terminal::document(&String::from_utf8_lossy(&script));
+    if args.shell == Shell::Bash {
+        terminal::document(FOR_GIT_IN_BASH);
+    }
+    Exit::Done
+}

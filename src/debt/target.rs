@@ -1,0 +1,88 @@
+//! Where a proposal goes, and whether it is there already.
+
+use super::{Item, Status};
+use crate::folders;
+use crate::rules::Statement;
+use crate::store::Store;
+use crate::store::files::Files;
+use crate::text::words::{self, Bag};
+use crate::text::{encoding, paths};
+
+pub const TOPICS: &str = "topics";
+
+/// The share of a proposal's words that a rewording has.
+const LEAST_COVER: f64 = 0.75;
+
+/// A topic file named for the proposal's title, or else its first words.
+pub fn default_for(text: &str) -> String {
+    let title = text
+        .split_once([':', '—'])
+        .map(|(title, _)| title)
+        .filter(|title| title.split_whitespace().count() <= 6)
+        .unwrap_or(text);
+    let masked = crate::text::secrets::mask(title).to_lowercase();
+    let slug: String = masked
+        .split(|character: char| !character.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .take(6)
+        .collect::<Vec<_>>()
+        .join("-")
+        .chars()
+        .take(60)
+        .collect();
+    format!("memory/{TOPICS}/{}.md", if slug.is_empty() { "note" } else { &slug })
+}
+
+/// `None` for a target that leaves the memory folder: by `..`, from the root, or through a link.
+pub fn in_store(store: &Store, target: &str) -> Option<String> {
+    let (root, spelled) = (&store.place.root, target.replace('\\', "/"));
+    let path = paths::normalize(&spelled)
+        .filter(|_| !paths::is_absolute(&spelled) && !spelled.split('/').any(|part| part == ".."))?;
+    let path = if paths::extension(&path).is_none() { format!("{path}.md") } else { path };
+    let homes =
+        [store.place.prefix_in_project(), Some("memory".into())].into_iter().flatten().filter(|home| !home.is_empty());
+    let below_home = homes.into_iter().find_map(|home| paths::below(&path, &home).map(String::from));
+    let path = below_home
+        .or_else(|| (store.file(&path).is_some() || paths::below(&path, TOPICS).is_some()).then_some(path))?;
+    let path = store.file(&path).map_or(path.clone(), String::from);
+    let is_direct = paths::stays_inside(&path)
+        && !root.join(&path).is_symlink()
+        && folders::real(&root.join(&path)) == root.join(&path);
+    (is_direct && store.place.is_memory(&path)).then_some(path)
+}
+
+pub fn judge(item: &mut Item, store: &Store, files: &Files) {
+    let obsolete = |reason: &str| (Status::Obsolete, Some(format!("the target {reason}")));
+    let has_it = |path: &str| files.read(path).is_ok_and(|bytes| says(&encoding::plain(&bytes), &item.text));
+    // What was too large for the index went to a topic of its own.
+    let overflow = || in_store(store, &default_for(&item.text));
+    (item.status, item.reason) = match item.path.as_deref() {
+        None => obsolete("lies outside the memory folder, and is refused"),
+        Some(path) if has_it(path) || (store.is_index(path) && overflow().is_some_and(|topic| has_it(&topic))) => {
+            (Status::Applied, None)
+        }
+        Some(path) if !files.exists(path) && paths::below(path, TOPICS).is_none() => obsolete("does not exist"),
+        Some(_) => return,
+    };
+}
+
+/// Whether a text states the proposal, in its words or in others. Its denial does not, nor another number.
+pub fn says(text: &str, proposal: &str) -> bool {
+    let flat = |text: &str| format!(" {} ", words::all(text).join(" "));
+    let (wanted, statement) = (Bag::of(proposal), Statement::of(proposal));
+    let agrees = |part: &str| {
+        let other = Statement::of(part);
+        let is_close = flat(part).contains(&flat(proposal))
+            || (wanted.len() >= 3 && wanted.covered_by(&Bag::of(part)) >= LEAST_COVER);
+        is_close
+            && statement.numbers.iter().all(|number| other.numbers.contains(number))
+            && !statement.may_oppose(&other)
+            && statement.denied.is_empty() == other.denied.is_empty()
+    };
+    words::sentences(text)
+        .into_iter()
+        .map(|range| &text[range])
+        .chain(text.lines())
+        .chain(text.split("\n\n").filter(|_| words::sentences(proposal).len() > 1))
+        .any(agrees)
+}

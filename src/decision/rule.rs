@@ -1,0 +1,149 @@
+//! Promote, demote and graduate.
+
+use std::path::PathBuf;
+
+use super::{Decision, Drafter, Outside, Verb};
+use crate::claims::{self, Kind};
+use crate::error::{Error, Result};
+use crate::folders;
+use crate::life::overrides::{self, Overrides};
+use crate::locate::claude;
+use crate::store::frontmatter::{self, Level};
+use crate::store::index::IndexEdit;
+use crate::store::note::{Note, Type};
+use crate::text::{paths, safe, words};
+
+impl Drafter<'_> {
+    /// `rules` is the user's `CLAUDE.md` as the open review has it.
+    pub fn overrides(&self, rules: Option<&[u8]>) -> Overrides {
+        Overrides::read(rules, &self.files.read(&self.store.place.settings.enforce_log).unwrap_or_default())
+    }
+
+    pub fn list_lesson(&self, lesson: &Note, reason: &str) -> Decision {
+        Decision {
+            index_edits: Vec::from_iter(self.listing(lesson)),
+            assumes: vec![(lesson.path.clone(), true)],
+            ..Decision::on(Verb::Promote, &lesson.path, reason)
+        }
+    }
+
+    pub fn promote(&self, note: &Note, rules: Option<Vec<u8>>, reason: &str) -> Result<Decision> {
+        self.require_sound(note)?;
+        let mut overrides = self.overrides(rules.as_deref());
+        if overrides.block_of(note).is_some() {
+            return Ok(Decision::on(Verb::Promote, &note.path, reason));
+        }
+        let block = overrides::block_for(note, reason);
+        overrides.add(&block);
+        overrides.record(
+            self.clock.today,
+            &format!("promoted {} as \"{}\": {reason}", note.path, block[0].trim_start_matches("### ")),
+        );
+        Ok(Decision {
+            assumes: vec![(note.path.clone(), true)],
+            ..self.changing_rules(Verb::Promote, note, rules, &overrides, reason)
+        })
+    }
+
+    pub fn demote(&self, note: &Note, rules: Option<Vec<u8>>, reason: &str) -> Result<Decision> {
+        let mut overrides = self.overrides(rules.as_deref());
+        let file = folders::abbreviate(&claude::rules_file(&self.store.place));
+        let missing = || {
+            Error::new(
+                format!("{} has no block under Hard Overrides in {file}", note.path),
+                "`git memtriage classify` shows which rules stand there",
+            )
+        };
+        overrides.remove(overrides.block_of(note).ok_or_else(missing)?);
+        overrides.record(self.clock.today, &format!("demoted {}: {reason}", note.path));
+        Ok(self.changing_rules(Verb::Demote, note, rules, &overrides, reason))
+    }
+
+    fn changing_rules(
+        &self,
+        verb: Verb,
+        note: &Note,
+        before: Option<Vec<u8>>,
+        overrides: &Overrides,
+        reason: &str,
+    ) -> Decision {
+        let outside = vec![Outside {
+            file: folders::real(&claude::rules_file(&self.store.place)),
+            before,
+            after: overrides.rules.bytes(),
+        }];
+        Decision { outside, ..Decision::on(verb, &note.path, reason) }
+            .writing(&self.store.place.settings.enforce_log, overrides.log.bytes())
+    }
+
+    fn require_sound(&self, note: &Note) -> Result<()> {
+        self.require_changeable(&note.path)?;
+        if self.store.is_index(&note.path) {
+            return Err(Error::new(format!("{} is the index", note.path), "name a note"));
+        }
+        self.require_valid(&note.path, &self.read(&note.path)?)
+    }
+
+    pub fn require_lasting(&self, note: &Note) -> Result<()> {
+        self.require_sound(note)?;
+        match claims::of(note).into_iter().find(|claim| matches!(claim.kind, Kind::Deadline(_))) {
+            Some(deadline) => Err(Error::new(
+                format!("{} has a deadline ({}), so it is not for keeping", note.path, deadline.key),
+                "graduate a note that stays true",
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// The file for a note's document, before any number that sets it apart from another.
+    pub fn document_file(&self, note: &Note) -> PathBuf {
+        let place = &self.store.place;
+        let folder = match place.settings.graduated_dir.as_str() {
+            "" if place.workspace().join("sources").is_dir() => "sources",
+            "" => "memory-graduated",
+            folder => folder,
+        };
+        let slug: String = note
+            .stem()
+            .split(|character: char| !character.is_alphanumeric())
+            .filter(|word| !words::all(word).is_empty())
+            .collect::<Vec<_>>()
+            .join("-");
+        place.workspace().join(folders::expand_home(folder)).join(format!(
+            "memory-graduate-{}-{}.md",
+            self.clock.today,
+            slug.to_lowercase().chars().take(60).collect::<String>()
+        ))
+    }
+
+    pub fn graduate(&self, note: &Note, file: PathBuf, body: &str, reasons: [String; 2]) -> Result<Decision> {
+        let today = self.clock.today;
+        let origin = folders::abbreviate(&self.store.place.root.join(&note.path));
+        let [title, origin] = [note.title(), &origin].map(|text| {
+            if text.starts_with("~/") && !text.contains([':', '#']) {
+                text.to_string()
+            } else {
+                frontmatter::plain_or_quoted(&safe::line(text))
+            }
+        });
+        let kind = note.kind().unwrap_or(Type::Reference).name();
+        let head = format!(
+            "---\ntitle: {title}\nsource_type: auto-memory\nmemory_type: {kind}\ngraduated_at: {today}\norigin_file: {origin}\nauthority_prior: high\nimmutable: false\n---\n\n"
+        );
+        let mut tagged = self.open(&note.path)?;
+        frontmatter::set(&mut tagged, Level::Top, "graduated", &today.to_string());
+        let suffix = |(index, target): &(String, String)| {
+            (index.clone(), IndexEdit::Suffix { target: target.clone(), text: format!("(graduated {today})") })
+        };
+        let decision = Decision {
+            reasons: reasons
+                .into_iter()
+                .chain([format!("The document is {}.", paths::name(&file.to_string_lossy()))])
+                .collect(),
+            outside: vec![Outside { file, before: None, after: (head + &safe::lines(body)).into_bytes() }],
+            index_edits: self.store.listings_of(&note.path).iter().map(suffix).collect(),
+            ..Decision::on(Verb::Graduate, &note.path, "")
+        };
+        Ok(decision.writing(&note.path, tagged.bytes()))
+    }
+}

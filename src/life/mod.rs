@@ -1,0 +1,10 @@
+//! The life of a note: how it is used, and what it should become.
+
+pub mod class;
+mod correction;
+pub mod document;
+pub mod memo;
+pub mod overrides;
+pub mod split;
+mod transcript;
+pub mod usage;

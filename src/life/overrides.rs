@@ -1,0 +1,136 @@
+//! The rules under `## Hard Overrides` in the user's `CLAUDE.md`, and the log of how they got there.
+
+use std::ops::Range;
+
+use chrono::NaiveDate;
+
+use super::document::{self, Parts};
+use crate::locate::claude::OVERRIDES_HEADING;
+use crate::store::note::Note;
+use crate::text::document::Document;
+use crate::text::words::Bag;
+use crate::text::{dates, markdown, paths, safe};
+
+pub struct Overrides {
+    pub rules: Document,
+    pub log: Document,
+}
+
+pub fn block_for(note: &Note, reason: &str) -> [String; 4] {
+    let parts = Parts::of(note);
+    let category = note.front.get("category").or(note.kind().map(|kind| kind.name())).unwrap_or("rule");
+    [
+        format!("### {} — {}", document::capitalized(category), note.title()),
+        format!("{}.", document::capitalized(parts.rule().trim_start_matches(['#', '@']))),
+        format!("**Why:** {}", parts.why.as_deref().unwrap_or(reason)),
+        format!("**How to apply:** {}", parts.how.as_deref().unwrap_or("Whenever the situation comes up.")),
+    ]
+    .map(|line| safe::line(&crate::text::shorten(&line, 600)).into_owned())
+}
+
+impl Overrides {
+    pub fn read(rules: Option<&[u8]>, log: &[u8]) -> Self {
+        Self { rules: Document::open(rules.unwrap_or_default()), log: Document::open(log) }
+    }
+
+    /// The line and level of each heading outside a fence.
+    fn headings(&self) -> Vec<(usize, usize, &str)> {
+        let mut in_fence = false;
+        let outside = self.rules.lines().enumerate().filter(|(_, line)| {
+            in_fence ^= line.trim_start().starts_with("```");
+            !in_fence
+        });
+        outside
+            .filter_map(|(number, line)| markdown::heading(line).map(|(level, title)| (number, level, title)))
+            .collect()
+    }
+
+    /// From a heading to its last line that is not blank.
+    fn extent(&self, start: usize, level: usize) -> Range<usize> {
+        let next = self
+            .headings()
+            .into_iter()
+            .find(|(number, other, _)| *number > start && *other <= level)
+            .map_or(self.rules.len(), |(number, ..)| number);
+        start
+            ..(start..next)
+                .rfind(|&number| self.rules.line(number).is_some_and(|line| !line.trim().is_empty()))
+                .unwrap_or(start)
+                + 1
+    }
+
+    pub fn section(&self) -> Option<Range<usize>> {
+        let wanted = OVERRIDES_HEADING.trim_start_matches(['#', ' ']).to_lowercase();
+        let (start, level, _) = self
+            .headings()
+            .into_iter()
+            .find(|(_, level, title)| *level == 2 && title.to_lowercase().starts_with(&wanted))?;
+        Some(self.extent(start, level))
+    }
+
+    pub fn block_of(&self, note: &Note) -> Option<Range<usize>> {
+        let section = self.section()?;
+        let is_its = |heading: &str| {
+            let title = heading.split_once(" — ").map_or(heading, |(_, title)| title);
+            title.eq_ignore_ascii_case(&safe::line(note.title()))
+                || self.log_lines(note).any(|line| line.contains(&format!("\"{heading}\"")))
+        };
+        let mut blocks =
+            self.headings().into_iter().filter(|(number, level, _)| section.contains(number) && *level == 3);
+        let (start, level, _) = blocks.find(|(_, _, heading)| is_its(heading))?;
+        // A block ends with its last field; what the user wrote below it is theirs.
+        let whole = self.extent(start, level);
+        let text_at = |number: usize| self.rules.line(number).unwrap_or_default();
+        let last_field = whole.clone().rfind(|&number| text_at(number).starts_with("**How to apply"));
+        Some(start..last_field.map_or(whole.end, |field| field + 1))
+    }
+
+    fn log_lines<'a>(&'a self, note: &'a Note) -> impl Iterator<Item = &'a str> {
+        let names_it = |line: &&str| {
+            line.split(|character: char| character.is_whitespace() || "`|()[]:,\"".contains(character))
+                .any(|word| [&note.path, paths::name(&note.path), note.stem()].contains(&word))
+        };
+        self.log.lines().filter(move |line| names_it(line) || line.contains(&format!(" {} ", note.path)))
+    }
+
+    /// The day of the note's last promotion or demotion.
+    pub fn logged_on(&self, note: &Note) -> Option<NaiveDate> {
+        self.log_lines(note).filter_map(|line| Some(dates::find(line).first()?.latest)).max()
+    }
+
+    pub fn is_related(&self, lesson: &Note, rule: &Note) -> bool {
+        lesson.text.contains(rule.stem())
+            || super::correction::subject(lesson.description(), &[("", Bag::of(rule.description()))]).is_some()
+    }
+
+    pub fn add(&mut self, block: &[String]) {
+        let end = self.section().map(|section| section.end).unwrap_or_else(|| {
+            if self.rules.lines().next_back().is_some_and(|last| !last.trim().is_empty()) {
+                self.rules.push("");
+            }
+            self.rules.push(OVERRIDES_HEADING);
+            self.rules.len()
+        });
+        std::iter::once("")
+            .chain(block.iter().map(String::as_str))
+            .enumerate()
+            .for_each(|(offset, line)| self.rules.insert(end + offset, line));
+    }
+
+    pub fn remove(&mut self, block: Range<usize>) {
+        let has_gap = block
+            .start
+            .checked_sub(1)
+            .and_then(|above| self.rules.line(above))
+            .is_some_and(|line| line.trim().is_empty());
+        let start = block.start - usize::from(has_gap);
+        (start..block.end).for_each(|_| self.rules.remove(start));
+    }
+
+    pub fn record(&mut self, day: NaiveDate, event: &str) {
+        if self.log.len() == 0 {
+            ["# Enforce log", ""].iter().for_each(|line| self.log.push(line));
+        }
+        self.log.push(&safe::line(&crate::text::shorten(&format!("- {day} {event}"), 600)));
+    }
+}

@@ -1,0 +1,44 @@
+//! What findings and decisions look like: each format is a small consumer of the same values.
+
+pub mod decisions;
+pub mod diff;
+pub mod excerpt;
+pub mod file;
+pub mod hygiene;
+pub mod legacy;
+pub mod markdown;
+pub mod sarif;
+pub mod saved;
+pub mod sweep;
+pub mod text;
+
+use serde_json::{Map, Value, json};
+
+use crate::error::Exit;
+use crate::locate::Place;
+use crate::rules::{Finding, Severity};
+use crate::terminal;
+
+/// Prints one object with `schema` and the keys of each part.
+pub fn print_json(parts: impl IntoIterator<Item = Value>) {
+    let mut all = Map::from_iter([("schema".to_string(), json!(1))]);
+    for part in parts {
+        if let Value::Object(keys) = part {
+            all.extend(keys);
+        }
+    }
+    terminal::json(all.into());
+}
+
+pub fn place_json(place: &Place) -> Value {
+    json!({ "store": place.root.to_string_lossy(), "project": place.project.as_ref().map(|project| project.to_string_lossy()) })
+}
+
+pub fn count_of(findings: &[Finding], severity: Severity) -> usize {
+    findings.iter().filter(|finding| finding.severity == severity).count()
+}
+
+/// Hints do not count.
+pub fn exit_for(findings: &[Finding]) -> Exit {
+    if count_of(findings, Severity::Hint) < findings.len() { Exit::Findings } else { Exit::Done }
+}
