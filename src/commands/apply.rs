@@ -28,7 +28,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
                 _ if audit.store.page(&finding.note).is_some() && !review.files().exists(&finding.note) => {
                     terminal::say(format!("{} is put away already.", finding.note))
                 }
-                Action::Edit => drop(edit::note(review, &audit.store, &finding.note)?),
+                Action::Edit => _ = edit::note(review, &audit.store, &finding.note)?,
                 Action::Compact => drop(compact::propose(context, review)?),
                 _ => {
                     let mut decision = review.drafter(&audit.store).answer(&audit, finding, action)?;

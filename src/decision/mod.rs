@@ -24,6 +24,7 @@ use crate::text::document::Document;
 use crate::text::paths;
 pub use correct::Stamp;
 pub use keep::keep;
+pub use restore::OldIndexes;
 
 /// What a commit did. The lower-case names are stored in `Memtriage-Action`.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -9,6 +9,9 @@ use crate::store::note::Note;
 use crate::text::document::Document;
 use crate::text::{paths, safe};
 
+/// The path and bytes of each index that listed a note, before it was put away.
+pub type OldIndexes = Vec<(String, Vec<u8>)>;
+
 /// A note that was put away.
 pub struct PutAway {
     pub path: String,
@@ -59,13 +62,7 @@ impl Drafter<'_> {
         Some(PutAway { path: path.to_string(), origin, document })
     }
 
-    /// `old_indexes` are the indexes that listed the note, as they were before it was put away.
-    pub fn restore(
-        &self,
-        found: PutAway,
-        old_indexes: Option<Vec<(String, Vec<u8>)>>,
-        reason: &str,
-    ) -> Result<Decision> {
+    pub fn restore(&self, found: PutAway, old_indexes: Option<OldIndexes>, reason: &str) -> Result<Decision> {
         let PutAway { path, origin, mut document } = found;
         if self.files.exists(&origin) || !self.store.place.is_memory(&origin) {
             return Err(Error::new(

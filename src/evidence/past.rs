@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::cache;
 use super::project::{ByName, Project};
 use crate::clock::Stopwatch;
-use crate::git::{Id, Repo, Touch};
+use crate::git::{Id, Renames, Repo, Touch};
 use crate::text::paths;
 
 /// A pass that is quicker than this is not worth a file in the cache.
@@ -27,7 +27,7 @@ pub struct Past {
     removals: HashMap<String, Vec<usize>>,
     by_name: OnceCell<ByName>,
     /// What git's rename detection said of each commit that was put to it.
-    renames: RefCell<HashMap<Id, HashMap<String, (String, u8)>>>,
+    renames: RefCell<HashMap<Id, Renames>>,
     /// Why the history could not be read.
     pub failure: Option<String>,
 }
@@ -95,13 +95,13 @@ impl Past {
         for _ in 0..LONGEST_CHAIN {
             let commit = self.touches[at].commit;
             let folder = paths::without_extension(&last);
-            if folder != last
-                && project.has_folder(folder)
-                && self.added_with(at).any(|added| paths::below(&added.path, folder).is_some())
-            {
+            let renamed = self.renamed_to(project, at);
+            // One new file in a folder of the old name is a rename; several are a split.
+            let parts = self.added_with(at).filter(|added| paths::below(&added.path, folder).is_some()).count();
+            if folder != last && project.has_folder(folder) && parts > usize::from(renamed.is_some()) {
                 return Some(Fate { commit, when, last: format!("{folder}/"), lives: true });
             }
-            let Some(next) = self.renamed_to(project, at) else { break };
+            let Some(next) = renamed else { break };
             last = next;
             match self.removals.get(&last).and_then(|removals| removals.iter().rfind(|&&later| later < at)) {
                 _ if project.has_file(&last) => return Some(Fate { commit, when, last, lives: true }),

@@ -15,6 +15,9 @@ pub struct Touch {
     pub new: Option<Id>,
 }
 
+/// The files that a commit renamed: old path to new path and likeness in percent.
+pub type Renames = HashMap<String, (String, u8)>;
+
 /// Below this many commits a second process costs more than it saves.
 const COMMITS_PER_PROCESS: usize = 400;
 
@@ -52,8 +55,7 @@ impl Repo {
         Ok(parts.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     }
 
-    /// The files that a commit renamed: old path to new path and likeness in percent.
-    pub fn renames(&self, commit: Id) -> HashMap<String, (String, u8)> {
+    pub fn renames(&self, commit: Id) -> Renames {
         let flags =
             ["diff-tree", "-r", "-m", "-z", "-M", "-l3000", "--no-commit-id", "--name-status", "--diff-filter=R"];
         let listing = program::attempt(self.git().args(flags).arg(commit.to_string()), &[])

@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 pub use commits::Commit;
 pub use content::{blob_id, merge_text};
 pub use git2::Oid as Id;
-pub use history::Touch;
+pub use history::{Renames, Touch};
 pub use program::{has_remote_ref, run_merge_file, user_program};
 pub use remote::{Pushed, Upstream};
 pub use trees::{Change, Entry};
@@ -129,9 +129,25 @@ impl Repo {
         self.inner.is_shallow()
     }
 
+    /// Whether old versions of files were left out of the clone. Leaving out only large files takes no proof away.
     pub fn is_partial(&self) -> bool {
-        let packs = self.shared_dir().join("objects/pack").read_dir().into_iter().flatten().flatten();
-        packs.into_iter().any(|file| file.path().extension().is_some_and(|extension| extension == "promisor"))
+        let spares_source = |filter: &str| {
+            filter
+                .strip_prefix("blob:limit=")
+                .and_then(|size| git2::Config::parse_i64(size).ok())
+                .is_some_and(|size| size >= 100_000)
+        };
+        let mut is_partial = false;
+        let look = |config: git2::Config| {
+            config.entries(Some(r"remote\..*\.partialclonefilter"))?.for_each(|filter| {
+                is_partial |= !spares_source(&String::from_utf8_lossy(if filter.has_value() {
+                    filter.value_bytes()
+                } else {
+                    b""
+                }))
+            })
+        };
+        self.inner.config().and_then(look).is_ok() && is_partial
     }
 
     pub fn ignores(&self, path: &str) -> bool {

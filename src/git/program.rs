@@ -124,7 +124,8 @@ impl Repo {
 
     pub(super) fn git(&self) -> Command {
         let mut command = self.porcelain();
-        command.arg("--literal-pathspecs");
+        // Before git 2.45, only this keeps a partial clone from fetching what it lacks.
+        command.arg("--literal-pathspecs").env("GIT_ALLOW_PROTOCOL", "none");
         command
     }
 

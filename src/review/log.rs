@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::trailers::{self, Trailers};
 use super::{StoreRepo, snapshot};
-use crate::decision::Verb;
+use crate::decision::{OldIndexes, Verb};
 use crate::error::Result;
 use crate::git::{self, Change, Commit, Entry, Id};
 
@@ -113,7 +113,7 @@ pub fn indexes_before<'a>(
     store: &StoreRepo,
     mut commits: impl Iterator<Item = &'a Commit>,
     note: &str,
-) -> Result<Option<Vec<(String, Vec<u8>)>>> {
+) -> Result<Option<OldIndexes>> {
     let put_it_away = |commit: &&Commit| {
         let trailers = Trailers::of(&commit.message);
         (trailers.is(Verb::Archive) || trailers.is(Verb::Quarantine)) && trailers.get(trailers::NOTE) == Some(note)

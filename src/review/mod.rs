@@ -130,7 +130,7 @@ impl<'a> Review<'a> {
             &self.scan.withheld,
         )?;
         // A note that is not in git cannot be removed by a commit, and must still look removed.
-        for (path, _) in replayed.iter().flat_map(|decision| log::withheld_by(decision)) {
+        for (path, _) in replayed.iter().flat_map(log::withheld_by) {
             if self.store.repo.entry(Some(self.committer.tree), &path)?.is_none() {
                 self.committer.files.lay_over(self.store.shown(&path), None);
             }

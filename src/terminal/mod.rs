@@ -125,7 +125,7 @@ pub fn notice_once(text: &str) {
 }
 
 pub fn error(error: &Error) {
-    aside(&Line::of(Tone::Bad, "error: ").and(Tone::Plain, &error.to_string()));
+    aside(&Line::of(Tone::Bad, "error: ").and(Tone::Plain, error.to_string()));
     error.next.iter().for_each(|step| aside(&Line::of(Tone::Name, " help: ").and(Tone::Plain, step)));
 }
 
