@@ -12,7 +12,7 @@ const REACH: usize = 400;
 /// Verbs that say a thing was taken away.
 macro_rules! taken_away {
     () => {
-        "removed|deleted|dropped|replaced|renamed|moved|retired|deprecated|superseded|eliminated|merged|folded|inlined|split|extracted|migrated|ported|consolidated|relocated|abandoned|reverted|purged|killed|archived|absorbed|collapsed|scrapped|ripped out|decommissioned|rewritten|converted"
+        "removed|deleted|dropped|replaced|renamed|moved|retired|deprecated|superseded|eliminated|merged|folded|inlined|split|extracted|migrated|ported|consolidated|relocated|abandoned|reverted|purged|killed|archived|absorbed|collapsed|scrapped|ripped out|decommissioned|converted"
     };
 }
 
@@ -52,7 +52,9 @@ impl<'a> Tense<'a> {
         let (before, after) =
             (plain(&text[start.min(start_of_span)..start_of_span]), plain(&text[end_of_span..end.max(end_of_span)]));
         let in_span = &text[range.end.min(end_of_span)..end_of_span];
-        if is_called_past(&before, &after)
+        if is_successor(&before, &after) {
+            None
+        } else if is_called_past(&before, &after)
             || is_past_in_other_words(&before)
             || is_past_in_other_words(&after)
             || in_span.trim_start().starts_with('→')
@@ -85,11 +87,25 @@ impl<'a> Tense<'a> {
         let headings = self.outline.headings_over(offset).into_iter().map(|heading| &text[heading]);
         let past = pattern!(concat!(
             r"\b(?:removed|deleted|retired|deprecated|superseded|eliminated|obsolete|legacy|historical|history|former|formerly|renames|renamed|no longer|gone|changelog|abandoned|reverted)\b",
-            r"|^[# ]*(?:old|before|previous|previously|was|from|original|archived?)\b",
+            r"|^[# ]*(?:(?:old|previous|previously|original|archived?)\b|(?:before|was|from)(?: *$| *[:(/]| the (?:[a-z]+ )?(?:refactor|migration|rewrite|move)))",
         ));
         let says_past = |title: &str| past.is_match(&plain(title)) || is_past_in_other_words(&plain(title));
         headings.chain(lead_in.filter(|_| is_listed(&text[line.clone()]))).chain(header).any(says_past)
             || self.has_banner()
+    }
+
+    /// Whether the line is English that tells of no change, so that its words can be taken as they stand.
+    pub fn is_plainly_present(&self, offset: usize) -> bool {
+        let line = plain(&self.note.text[text::line_around(&self.note.text, offset)]);
+        let is_english = ["the", "and", "for", "with", "in"]
+            .iter()
+            .filter(|word| self.note.text.contains(&format!(" {word} ")))
+            .count()
+            >= 2;
+        let tells = pattern!(concat!(r"\b(?:", taken_away!(), r"|was|were|had|did|old|gone|from|fixed|before|now)\b"));
+        is_english
+            && !tells.is_match(&line)
+            && !line.contains(|character: char| character.is_alphabetic() && !character.is_ascii())
     }
 
     /// Whether the note opens by calling itself a record.
@@ -98,10 +114,12 @@ impl<'a> Tense<'a> {
             r"^[>#\[( ⚠️✅❌]*(?:status *: *)?(?:superseded|obsolete|deprecated|historical|retired|archived|outdated|resolved|abandoned|已解决|已废弃|已过时|历史|폐기)(?:[^a-z ]| +[^a-z ]| (?:by|on|as of|record|note)\b| *$)"
         );
         let opening = self.note.body().lines().filter(|line| !line.trim().is_empty()).take(2);
-        opening
-            .chain(self.note.front.get("description"))
-            .chain(self.note.front.get("status"))
-            .any(|line| banner.is_match(&plain(line)))
+        let is_named_so = pattern!(r"(?i-u)(?:^|[_-])(?:history|changelog|archived?)$").is_match(self.note.stem());
+        is_named_so
+            || opening
+                .chain(self.note.front.get("description"))
+                .chain(self.note.front.get("status"))
+                .any(|line| banner.is_match(&plain(line)))
     }
 }
 
@@ -116,20 +134,30 @@ fn plain(text: &str) -> String {
     coded.to_lowercase().replace(['*', '`', '"'], "").replace('\n', " ").replace('’', "'")
 }
 
+/// "Replaced by X" and the steps of "A → B → C" speak of what is there now.
+fn is_successor(before: &str, after: &str) -> bool {
+    let names_new =
+        pattern!(r"\b(?:(?:replaced|superseded) (?:by|with)|(?:renamed|moved) to|(?:is|are) now)(?: the)?[ :(§+/]*$")
+            .is_match(before);
+    let is_step = pattern!(r"^ *(?:→|->) *§ *(?:→|->)").is_match(after)
+        || (pattern!(r"(?:→|->) *$").is_match(before) && pattern!(r"^ *(?:→|->)").is_match(after));
+    (names_new && !pattern!(concat!(r"\b(?:", taken_away!(), r"|gone|no longer)\b")).is_match(after)) || is_step
+}
+
 fn is_called_past(before: &str, after: &str) -> bool {
     let leads = pattern!(concat!(
         r"(?:\b(?:removed|deleted|dropped|replaced|renamed|moved|retired|deprecated|superseded|eliminated|killed|scrapped|purged|ripped out|got rid of",
         r"|removing|deleting|dropping|replacing|renaming|retiring|replaces|supersedes|(?:removal|deletion|rename) of|instead of|rather than|no more|there is no|there's no",
-        r"|old|older|legacy|former|previous|prior|original|obsolete|stale|dead|defunct|late|nonexistent|non-existent)\b(?: +(?:the|a|an|all|both|old|its|our|unused|[a-z-]+ (?:file|script|module|function|folder|class)s?|files?|scripts?|modules?|functions?|folders?|director(?:y|ies)|class|flag|name|path|helper|components?|types?|systems?))*",
+        r"|old|older|legacy|former|previous|prior|original|obsolete|stale|dead|defunct|late|nonexistent|non-existent)\b(?: +(?:the|a|an|all|both|old|its|our|unused|orphaned|dead|duplicate|redundant|[a-z-]+ (?:file|script|module|function|folder|class)s?|files?|scripts?|modules?|functions?|folders?|director(?:y|ies)|class|flag|name|path|helper|components?|types?|systems?))*",
         r"|\b(?:",
         taken_away!(),
         r"|switched|changed|came|inherited)\b[^.;]{0,80}\b(?:from|out of|off)(?: the)?(?: old)?",
-        r"|\b(?:formerly|previously|originally|used to|no longer|once lived)\b[^.;]{0,60}",
+        r"|\b(?:formerly|previously|originally|used to|no longer|once lived|legacy)\b[^.;]{0,90}|删",
         r"|(?:^|[(,;—] *)(?:was|were|ex|not|no)(?: (?:in|at|called|named|under))?|\b(?:was|were) (?:called|named))",
         r"(?:[ :(\[,/+&§-]|\b(?:and|or)\b)*$",
     ));
     let follows = pattern!(concat!(
-        r"^(?:[ :(\[,/+&§|—–)-]|\b(?:and|or|is|are|was|were|has|have|been|got|all|both|now|since|later|also|then|itself|file|folder|script|function|module|already|being|be|will)\b)*",
+        r"^(?:[ :(\[,/+&§|—–)-]|\b(?:and|or|is|are|was|were|has|have|been|got|all|both|now|since|later|also|then|itself|file|folder|script|function|module|already|being|be|will|set|type|system|component|helper|class|flag|directory|test)s?\b)*",
         r"(?:(?:",
         taken_away!(),
         r"|gone|obsolete|legacy|dead|stale|became|now (?:in|at|part|lives?|called|under|§)|is now|are now|used to)\b|now §|→|->|=>)",

@@ -39,6 +39,16 @@ pub fn check(store: &Store, pages: &[&Note], project: Option<&Project>, clock: &
             checked.ruling = checker.rule_on(page, &checked.claim);
         }
     }
+    if let Some(project) = project {
+        path::spare_data_files(
+            project,
+            all.iter_mut()
+                .flatten()
+                .filter(|checked| checked.claim.kind == Kind::Path)
+                .map(|checked| &mut checked.ruling)
+                .collect(),
+        );
+    }
     let wanted = |test: fn(&Kind) -> bool| {
         all.iter()
             .flatten()

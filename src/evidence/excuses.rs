@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::authorship::Authorship;
 use super::project::Project;
-use super::verdict::{Checked, Verdict};
+use super::verdict::{Checked, Ruling, Verdict};
 use crate::claims::tense::Tense;
 use crate::claims::{Kind, Setting};
 use crate::store::note::Note;
@@ -21,7 +21,9 @@ pub fn apply(note: &Note, claims: &mut [Checked], project: Option<&Project>, aut
         let (authorship, change) = (authorship?, project?.commit_of(&checked.ruling.proof)?);
         let writer =
             authorship.writer_of(&note.path, &note.text[text::line_around(&note.text, checked.claim.range.start)])?;
-        authorship.follows(&writer, &change).then_some("the line was written after the change")
+        // One commit often holds both what an agent noted and what it changed afterwards.
+        let may_be_earlier = writer.id == change.id && tense.is_plainly_present(checked.claim.range.start);
+        (authorship.follows(&writer, &change) && !may_be_earlier).then_some("the line was written after the change")
     };
     let names_new_place = |checked: &Checked| {
         let new = checked.ruling.proof.moved_to.as_deref()?;
@@ -37,6 +39,7 @@ pub fn apply(note: &Note, claims: &mut [Checked], project: Option<&Project>, aut
             })
             .then_some("the line names its new place too")
     };
+    let elsewhere = about_another_checkout(note, claims);
     // What a note says of a thing in one place holds for all that it says of it.
     let mut excuses: HashMap<String, &str> = HashMap::default();
     let thing = |checked: &Checked| {
@@ -61,6 +64,8 @@ pub fn apply(note: &Note, claims: &mut [Checked], project: Option<&Project>, aut
         if let Some(excuse) = excuse {
             (ruling.verdict, ruling.is_doubtful, ruling.proof.detail) =
                 (Verdict::Historical, false, Some(format!("{outcome}, but {excuse}")));
+        } else if elsewhere.iter().any(|part| part.contains(&checked.claim.range.start)) {
+            *ruling = Ruling::unverifiable("may be about the other checkout that the paragraph names");
         } else if is_example {
             (ruling.is_doubtful, ruling.verdict, ruling.proof.detail) = (
                 ruling.verdict.is_false(),
@@ -69,4 +74,25 @@ pub fn apply(note: &Note, claims: &mut [Checked], project: Option<&Project>, aut
             );
         }
     }
+}
+
+/// From each folder of some other project to the end of its paragraph.
+fn about_another_checkout(note: &Note, claims: &[Checked]) -> Vec<std::ops::Range<usize>> {
+    let is_foreign = |checked: &&Checked| {
+        let folder = &checked.claim.key;
+        let is_checkout =
+            super::path::is_in_a_home(folder) && paths::extension(folder).is_none() && !folder.contains("/.");
+        let is_ours = checked.ruling.proof.path.is_some();
+        checked.claim.kind == Kind::Path
+            && is_checkout
+            && !is_ours
+            && text::pattern!(r"(?i-u)\b(?:repo|repository|checkout|project)\b")
+                .is_match(&note.text[text::line_around(&note.text, checked.claim.range.start)])
+    };
+    let end_of_paragraph = |start: usize| note.text[start..].find("\n\n").map_or(note.text.len(), |end| start + end);
+    claims
+        .iter()
+        .filter(is_foreign)
+        .map(|checked| checked.claim.range.end..end_of_paragraph(checked.claim.range.end))
+        .collect()
 }

@@ -22,8 +22,7 @@ type Removal = Option<(String, String)>;
 /// `cited` are the files that the notes name: most names are found there, which spares the rest of the tree.
 pub fn check(project: &Project, wanted: &HashMap<String, Kind>, cited: &HashSet<&str>) -> HashMap<String, Ruling> {
     let mut rulings = HashMap::default();
-    let sources =
-        project.files.iter().map(String::as_str).filter(|path| source::is_source(path) && !project.is_memory(path));
+    let sources = project.files.iter().map(String::as_str).filter(|path| project.is_source(path));
     let (first, rest): (Vec<&str>, Vec<&str>) = sources.partition(|path| cited.contains(path));
     for files in [first, rest] {
         let missing: Vec<_> = wanted.iter().filter(|(name, _)| !rulings.contains_key(*name)).collect();
@@ -35,13 +34,18 @@ pub fn check(project: &Project, wanted: &HashMap<String, Kind>, cited: &HashSet<
     }
     let missing: Vec<_> = wanted.iter().filter(|(name, _)| !rulings.contains_key(*name)).collect();
     let removals = removals(project, &missing);
-    for (name, _) in missing {
-        let ruling = match removals.get(name).cloned().flatten() {
+    // A module, a test or a script goes by the name of its file.
+    let files = project.files.iter().filter(|path| !missing.is_empty() && project.is_source(path));
+    let stems = files.flat_map(|path| path.split('/').filter_map(move |part| Some((part.split('.').next()?, path))));
+    let living: HashMap<&str, &String> = stems.filter(|(stem, _)| wanted.contains_key(*stem)).collect();
+    for (name, _) in &missing {
+        let ruling = match removals.get(*name).cloned().flatten() {
+            _ if living.contains_key(name.as_str()) => Ruling::holds_at(living[name.as_str()]),
             Some((commit, path)) => Ruling::new(Verdict::Gone, Proof { commit: Some(commit), ..Proof::at(&path) }),
             None if project.limit.is_some() => Ruling::doubtful("is not in the project"),
             None => Ruling::unverifiable("was never defined by the project"),
         };
-        rulings.insert(name.clone(), ruling);
+        rulings.insert(name.to_string(), ruling);
     }
     rulings
 }
@@ -115,11 +119,7 @@ fn removals(project: &Project, missing: &[(&String, &Kind)]) -> BTreeMap<String,
 
 /// A name is dead if the project once defined it. The proof is the newest commit that took a definition away.
 fn search_history(project: &Project, repo: &Repo, wanted: &[(&String, &Kind)]) -> Vec<(String, Removal)> {
-    let changed = project
-        .past()
-        .touches
-        .iter()
-        .filter(|touch| touch.old.is_some() && source::is_source(&touch.path) && !project.is_memory(&touch.path));
+    let changed = project.past().touches.iter().filter(|touch| touch.old.is_some() && project.is_source(&touch.path));
     let mut touches: Vec<(usize, &Touch)> =
         changed.enumerate().filter(|(age, touch)| *age < MOST_VERSIONS || touch.new.is_none()).collect();
     // The versions of one file are deltas of each other, and cheap to read in a row.

@@ -69,7 +69,11 @@ impl Past {
             cache::write_touches(repo, head, &touches);
         }
         let mut removals: HashMap<String, Vec<usize>> = HashMap::default();
-        for (number, touch) in touches.iter().enumerate().filter(|(_, touch)| touch.new.is_none()) {
+        for (number, touch) in touches
+            .iter()
+            .enumerate()
+            .filter(|(_, touch)| touch.new.is_none() && !super::source::is_installed(&touch.path))
+        {
             removals.entry(touch.path.clone()).or_default().push(number);
         }
         Self { touches, removals, ..Self::default() }

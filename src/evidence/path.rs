@@ -10,15 +10,19 @@ use crate::text::paths;
 /// Where people keep their checkouts. `/srv/shop` is a server's copy, whatever it is called.
 const HOMES: [&str; 7] = ["~/", "/Users/", "/home/", "/root/", "/mnt/", "/workspace", "/c/"];
 
+pub fn is_in_a_home(path: &str) -> bool {
+    HOMES.iter().any(|home| path.starts_with(home)) || path.get(1..3) == Some(":/")
+}
+
 /// The path within the project that an absolute one names, on this machine or another.
 pub fn within(project: &Project, path: &str) -> Option<String> {
     let expanded = folders::expand_home(path);
     if let Some(rest) = folders::relative(&expanded, &project.root) {
         return Some(rest);
     }
-    let is_home = HOMES.iter().any(|home| path.starts_with(home)) || path.get(1..3) == Some(":/");
+
     let name = project.root.file_name()?.to_string_lossy().to_ascii_lowercase();
-    let at = path.to_ascii_lowercase().find(&format!("/{name}/")).filter(|_| is_home)?;
+    let at = path.to_ascii_lowercase().find(&format!("/{name}/")).filter(|_| is_in_a_home(path))?;
     let (root, rest) = path.split_at(at + name.len() + 2);
     // A folder of that name that is here too is another checkout, with a state of its own.
     (!is_here(root)).then(|| rest.to_string())
@@ -101,10 +105,12 @@ pub fn check_relative(project: &Project, spelled: &str, claim: &Claim, is_rooted
 
 fn ruling_of(old: &str, fate: &Fate) -> Ruling {
     if fate.lives {
+        let detail = (fate.last.ends_with('/') && paths::extension(old).is_some())
+            .then(|| format!("is now the folder {}", fate.last));
         return Ruling::by(
             Verdict::Moved,
             fate.commit,
-            Proof { moved_to: Some(fate.last.trim_end_matches('/').to_string()), ..Proof::at(old) },
+            Proof { moved_to: Some(fate.last.trim_end_matches('/').to_string()), detail, ..Proof::at(old) },
         );
     }
     let detail = (fate.last.trim_end_matches('/') != old).then(|| format!("became {}, which was deleted", fate.last));
@@ -186,5 +192,44 @@ pub fn check_line(project: Option<&Project>, claim: &Claim, line: usize) -> Ruli
         Some(touch) => Ruling::by(Verdict::Contradicted, touch.commit, proof),
         None if path == claim.key && path.contains('/') => Ruling::new(Verdict::Contradicted, proof),
         None => Ruling::unverifiable("may mean another file of that name"),
+    }
+}
+
+/// A data file that left git while the code still names it is made at run time.
+pub fn spare_data_files(project: &Project, rulings: Vec<&mut Ruling>) {
+    let is_data = |path: &&str| {
+        paths::extension(path).is_some_and(|extension| {
+            ["json", "jsonl", "db", "sqlite", "sqlite3", "csv", "log", "env", "pem", "key"].contains(&extension)
+        })
+    };
+    let name_of = |ruling: &Ruling| {
+        ruling
+            .proof
+            .path
+            .as_deref()
+            .filter(is_data)
+            .filter(|_| ruling.verdict == Verdict::Gone)
+            .map(|path| paths::name(path).to_string())
+    };
+    let (names, mut suspects): (Vec<String>, Vec<&mut Ruling>) = rulings
+        .into_iter()
+        .filter_map(|ruling| Some((name_of(ruling)?, ruling)))
+        .filter(|(name, _)| project.ending_with(name).next().is_none())
+        .unzip();
+    let Some(finder) = aho_corasick::AhoCorasick::new(&names).ok().filter(|_| !names.is_empty()) else { return };
+    let sources: Vec<&str> = project.files.iter().map(String::as_str).filter(|path| project.is_source(path)).collect();
+    let is_quoted = |text: &[u8], found: &aho_corasick::Match| {
+        text[..found.start()].last().is_some_and(|byte| b"\"'`/".contains(byte))
+            && text.get(found.end()).is_some_and(|byte| b"\"'`".contains(byte))
+    };
+    let named = project.in_each(&sources, |_, text| {
+        finder
+            .find_overlapping_iter(text)
+            .filter(|found| is_quoted(text, found))
+            .map(|found| found.pattern().as_usize())
+            .collect::<Vec<_>>()
+    });
+    for number in named.into_iter().flatten() {
+        *suspects[number] = Ruling::unverifiable("is no longer tracked, but the code still uses it");
     }
 }

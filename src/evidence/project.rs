@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::past::Past;
-use super::source::MOST_SOURCE_BYTES;
+use super::source::{self, MOST_SOURCE_BYTES};
 use super::verdict::Proof;
 use crate::error::Result;
 use crate::folders;
@@ -210,6 +210,11 @@ impl Project {
         let in_store =
             self.store.as_deref().is_some_and(|store| !store.is_empty() && paths::below(path, store).is_some());
         in_store || (paths::is_markdown(path) && locate::looks_like_memory(path))
+    }
+
+    /// Whether a file is the project's own code.
+    pub fn is_source(&self, path: &str) -> bool {
+        source::is_source(path) && !self.is_memory(path)
     }
 
     /// The text of a file today.

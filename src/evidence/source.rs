@@ -20,7 +20,12 @@ pub fn is_source(path: &str) -> bool {
     });
     let is_changelog = ["changelog", "changes", "history", "news", "release-notes"].contains(&paths::stem(&name))
         && paths::extension(&name).is_none_or(|extension| extension == "txt");
-    !is_prose && !is_changelog
+    !is_prose && !is_changelog && !is_installed(path)
+}
+
+/// Other people's packages, committed by mistake or for convenience.
+pub fn is_installed(path: &str) -> bool {
+    path.split('/').any(|part| ["node_modules", "site-packages", "bower_components"].contains(&part))
 }
 
 /// The names to look for, each with a number.
@@ -126,7 +131,8 @@ impl Around {
             && !after.contains("=>")
             && !after.contains("function")
             && after.contains(')');
-        let is_global = self.before.is_empty() && after.trim_start().starts_with('=');
+        let is_global =
+            self.before.is_empty() && ["=", "?=", ":=", "() {"].iter().any(|mark| after.trim_start().starts_with(mark));
         !self.is_comment()
             && !is_import
             && (reads_environment || has_keyword.is_match(before) || is_member || is_method || is_global)

@@ -8,6 +8,7 @@ use crate::text::{encoding, paths};
 fn is_manifest(runner: Runner, path: &str) -> bool {
     let name = paths::name(path).to_ascii_lowercase();
     match runner {
+        _ if super::source::is_installed(path) => false,
         Runner::Package => name == "package.json",
         Runner::Make => name.ends_with("makefile") || name.ends_with(".mk"),
         Runner::Just => name.ends_with("justfile") || name.ends_with(".just"),

@@ -40,6 +40,12 @@ fn respelled(checked: &Checked) -> Option<String> {
     let became_folder =
         paths::without_extension(old) != old && paths::extension(new).is_none() && paths::stem(old) == paths::name(new);
     let slash = if key.ends_with('/') || became_folder { "/" } else { "" };
+    // A note that gives only the end of a path keeps doing so, where the start has not changed.
+    let new = old
+        .strip_suffix(file)
+        .filter(|start| !is_link && start.ends_with('/'))
+        .and_then(|start| new.strip_prefix(start))
+        .unwrap_or(new);
     let spelled = format!("{lead}{new}{slash}");
     Some(match is_link {
         true => links::spell(&spelled) + place,
