@@ -1,0 +1,194 @@
+//! Each case is a sentence, and the verdict on its first claim after the project has changed.
+
+use crate::world::*;
+
+#[track_caller]
+fn expect(world: &World, cases: &[(&str, &str)]) {
+    for (number, (sentence, _)) in cases.iter().enumerate() {
+        world.note(&format!("project_n{number}.md"), sentence);
+    }
+    let verdict = |number: usize| {
+        column(&world.json(&format!("show project_n{number}.md"))["claims"], "verdict")
+            .first()
+            .cloned()
+            .unwrap_or("none".into())
+    };
+    let wrong: Vec<_> = cases
+        .iter()
+        .enumerate()
+        .map(|(number, case)| (case, verdict(number)))
+        .filter(|(case, found)| case.1 != found)
+        .collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+fn put(world: &World, files: &[(&str, &str)]) {
+    files.iter().for_each(|(path, text)| write(world.project.join(path), text));
+}
+
+#[test]
+fn paths_in_every_spelling() {
+    let world = World::new();
+    put(
+        &world,
+        &[
+            ("lib/big.rs", "fn one() {}\n"),
+            ("docs/old/a.txt", "a"),
+            ("data/users.json", "{}"),
+            ("local.cfg", "x"),
+            ("src/db.js", "open('data/users.json')"),
+        ],
+    );
+    world.commit("More");
+    world.in_project("rm -rq scripts docs lib data local.cfg");
+    put(
+        &world,
+        &[("lib/big/one.rs", "fn one() {}\n"), ("lib/big/two.rs", "fn two() {}\n"), (".gitignore", "local.cfg\n")],
+    );
+    world.in_project("mv src/auth.rs src/login.rs");
+    world.commit("Reshape");
+    let absolute = format!("See {}/scripts/import.py here.", world.project.display());
+    expect(
+        &world,
+        &[
+            ("See `src/cart.rs`.", "holds"),
+            ("See `cart.rs`.", "holds"),
+            ("See `src/*.rs`.", "holds"),
+            ("See scripts/import.py for it.", "gone"),
+            ("See `./scripts/import.py:12`.", "gone"),
+            ("See `scripts\\import.py`.", "gone"),
+            ("See `scripts/import.py::load_rows`.", "gone"),
+            ("See `docs/old/`.", "gone"),
+            ("导入脚本在scripts/import.py里。", "gone"),
+            (&absolute, "gone"),
+            ("See `/Users/someone/dev/shop/scripts/import.py`.", "gone"),
+            ("See `src/auth.rs#L2`.", "moved"),
+            ("See `lib/big.rs`.", "moved"),
+            ("See `src/planned.rs`.", "unverifiable"),
+            ("See `local.cfg`.", "unverifiable"),
+            ("See `data/users.json`.", "unverifiable"),
+            ("```\npython scripts/import.py\n```", "unverifiable"),
+            ("Send it as `text/html`.", "none"),
+        ],
+    );
+}
+
+#[test]
+fn a_note_that_knows_misleads_no_one() {
+    let world = World::new().rotten();
+    expect(
+        &world,
+        &[
+            ("We deleted `scripts/import.py` in May.", "historical"),
+            ("`scripts/import.py` no longer exists.", "historical"),
+            ("~~`scripts/import.py`~~", "historical"),
+            ("Never run `scripts/import.py`.", "historical"),
+            ("The legacy loader reads its rows in `scripts/import.py`.", "historical"),
+            ("`src/auth.rs` → `src/session.rs`", "historical"),
+            ("删 scripts/import.py,不留别名。", "historical"),
+            ("`scripts/import.py` wurde gelöscht.", "historical"),
+            ("## Removed\n\n- `scripts/import.py`", "historical"),
+            ("Before you finish:\n\n- Run `scripts/import.py`.", "gone"),
+            ("The manual step no longer exists, replaced by `scripts/import.py`.", "gone"),
+        ],
+    );
+    world.note(
+        "project_other.md",
+        "The other repo is `/Users/someone/dev/warehouse`. It loads with `scripts/import.py`.",
+    );
+    assert_eq!(column(&world.json("show project_other.md")["claims"], "verdict").last().unwrap(), "unverifiable");
+}
+
+#[test]
+fn names_commands_versions_and_lines() {
+    let world = World::new();
+    let package = |scripts: &str| format!(r#"{{"scripts": {{{scripts}}}, "dependencies": {{"react": "^19.0.0"}}}}"#);
+    put(
+        &world,
+        &[("package.json", &package(r#""seed": "x", "test": "x""#)), ("Makefile", "deploy:\n\ttrue\nall:\n\ttrue\n")],
+    );
+    put(
+        &world,
+        &[
+            ("cli.py", "parser.add_argument('--force-sync')\nkey = os.environ['SHOP_KEY']\n"),
+            ("node_modules/x/package.json", &package(r#""dev": "x""#)),
+        ],
+    );
+    world.commit("More");
+    world.in_project("rm -rq cli.py scripts node_modules");
+    put(
+        &world,
+        &[
+            ("package.json", &package(r#""test": "x""#)),
+            ("Makefile", "all:\n\ttrue\n"),
+            ("CHANGELOG.md", "load_rows"),
+            (".claude/skills/ship-it/SKILL.md", "x"),
+        ],
+    );
+    world.commit("Less");
+    expect(
+        &world,
+        &[
+            ("Call `add_to_cart()`.", "holds"),
+            ("Call `load_rows()`.", "gone"),
+            ("Call `useEffect`.", "unverifiable"),
+            ("Pass `--force-sync`.", "gone"),
+            ("Set `SHOP_KEY`.", "gone"),
+            ("Run `npm run seed`.", "gone"),
+            ("Run `npm run dev`.", "unverifiable"),
+            ("Run `make deploy`.", "gone"),
+            ("Run `make all`.", "holds"),
+            ("We use React 17.", "contradicted"),
+            ("We use React 19.", "holds"),
+            ("Use the `/ship-it` skill.", "holds"),
+            ("Work on the branch `feature/elsewhere`.", "unverifiable"),
+        ],
+    );
+    world.note("project_line.md", "See `src/cart.rs:400`.");
+    assert!(world.warnings().contains(&"contradicted project_line.md".into()));
+}
+
+#[test]
+fn only_a_deadline_expires_and_an_ambiguous_one_waits() {
+    expect(
+        &World::new(),
+        &[
+            ("The freeze lasts until 2026-12-01.", "gone"),
+            ("The deadline is 3 March 2026.", "gone"),
+            ("The deadline is 2027-01-01.", "holds"),
+            ("Decided on 2026-03-01.", "none"),
+        ],
+    );
+    let world = World::new();
+    world.note("project_due.md", "The report is due 03/04/2026.");
+    world.ok("--today 2026-03-20");
+    world.run("--today 2026-04-04").exits(1).says("past-dated");
+}
+
+#[test]
+fn a_line_written_after_the_deletion_is_about_it_but_an_import_dates_nothing() {
+    let world = World::hosted().rotten();
+    world.commit("Import the notes");
+    world.append("user_role.md", "Wrote `scripts/import.py`.\n");
+    world.commit("Note more");
+    let warnings = world.warnings();
+    assert!(
+        warnings.contains(&"dead-reference project_import.md".into())
+            && !warnings.contains(&"dead-reference user_role.md".into()),
+        "{warnings:?}"
+    );
+    let world = World::new().rotten();
+    assert_eq!(world.warnings(), world.initialized().warnings());
+}
+
+#[test]
+fn nothing_that_a_note_names_is_run_or_opened() {
+    let world = World::new();
+    world.shell("mkfifo pipe.txt").exits(0);
+    world.note(
+        "project_trap.md",
+        "Run `touch ran` and `$(touch ran)`; read `pipe.txt:3`, `/dev/zero` and [it](/dev/stdin).",
+    );
+    world.ok("audit");
+    assert!(!world.project.join("ran").exists());
+}

@@ -1,0 +1,186 @@
+use crate::world::*;
+
+const PRUNED: [&str; 4] = [
+    "Archive project_freeze.md",
+    "Archive project_import.md",
+    "Take project_plan.md out of the index",
+    "List reference_board.md in the index",
+];
+
+#[test]
+fn prune_sync_undo_gives_back_every_byte() {
+    for world in [World::new(), World::hosted()] {
+        let world = world.rotten().initialized();
+        let before = world.notes();
+        world.ok("prune").says("Memory pruned: 2/5 reviewed").says("Index updated: MEMORY.md (+1/-3 lines)");
+        assert_eq!(world.decisions(), PRUNED);
+        assert_eq!((world.notes(), world.git("branch --show-current")), (before.clone(), "main".into()));
+        world.ok("prune").says("Nothing to prune").says("past-dated");
+        world.ok("diff 2").says("+Archived because: dead-reference").says("-- [project_import]").omits("+- [board]");
+        let message = world.git(&format!("log -1 --format=%B {BRANCH}~2"));
+        assert!(
+            message.contains("Memtriage-Action: archive\n")
+                && message.contains("Memtriage-Note: project_import.md")
+                && message.contains("Memtriage-Rule: dead-reference")
+        );
+        world.ok("sync").says("Landed 4 decisions").says("no remote");
+        assert!(
+            world.has("archive/archived-2026-12-25-project_import.md")
+                && world.has("archive/.ignore")
+                && !world.has("project_import.md")
+        );
+        assert_eq!(world.git("status --porcelain ."), "");
+        world.ok("log").says("review 2026-12-25").says("- project_import.md");
+        world.ok("undo");
+        assert_eq!(world.notes(), before);
+        world.ok("prune").says("Nothing to prune");
+    }
+}
+
+#[test]
+fn plain_reverts_apply_in_any_order() {
+    let world = World::new().rotten().initialized();
+    let before = world.notes();
+    world.land("prune");
+    let commits = world.git("rev-list -4 HEAD");
+    for number in [2, 0, 3, 1] {
+        world.git(&format!("revert --no-edit {}", commits.lines().nth(number).unwrap()));
+    }
+    assert_eq!(world.notes(), before);
+}
+
+#[test]
+fn a_dropped_proposal_returns_only_when_the_note_changes() {
+    let world = World::new().rotten().initialized();
+    world.ok("prune");
+    world.run("drop 9").exits(2).says("no decision 9");
+    world.ok("drop 2");
+    assert_eq!(world.decisions(), [PRUNED[0], PRUNED[2], PRUNED[3], "Keep project_import.md"]);
+    world.ok("sync");
+    world.ok("prune").says("Nothing to prune");
+    world.write("project_import.md", note_text("project_import.md", "Every import starts in `scripts/import.py`."));
+    world.ok("prune").says("Archive project_import.md");
+    world.ok("drop --all");
+    assert_eq!(world.git("branch --list memory-review/*"), "");
+    world.ok("prune").says("Archive project_import.md");
+}
+
+#[test]
+fn drop_and_undo_name_what_depends_on_a_decision() {
+    let world = World::new().rotten().initialized();
+    world.ok("archive user_role");
+    world.ok("restore user_role");
+    world.ok("verify user_role");
+    world.ok("drop 2").says("\"Verify user_role.md\" too");
+    world.ok("drop --all");
+    world.land("verify user_role");
+    let verified = world.git("rev-parse HEAD");
+    world.land("archive user_role");
+    world.run(&format!("undo {verified}")).exits(3).says("Archive user_role.md");
+}
+
+#[test]
+fn restore_gives_back_bytes_name_and_index_line() {
+    let world = World::new().rotten().initialized();
+    let before = world.notes();
+    world.land("archive feedback_auth.md --reason 'not needed'");
+    world.land("restore feedback_auth.md");
+    assert_eq!(world.notes(), before);
+    world.run("restore feedback_auth.md").exits(2).says("neither in the archive");
+}
+
+#[test]
+fn apply_keep_and_delete() {
+    let world = World::new().rotten().initialized();
+    let id = |rule: &str| world.finding(rule)["id"].as_str().unwrap().to_string();
+    world.ok(&format!("apply {}", id("moved-reference")));
+    world.ok(&format!("apply {} --action keep", id("past-dated")));
+    world.run(&format!("apply {} --action fix", id("dead-reference"))).exits(2).says("archive, edit, keep");
+    world.run("apply 0000000").exits(2);
+    world.ok("keep reference_board.md");
+    world.land("prune --delete");
+    assert!(world.read("feedback_auth.md").contains("`src/session.rs`") && world.has("project_freeze.md"));
+    assert!(!world.notes().keys().any(|path| path.contains("import")));
+    world.ok("audit").says("2 kept");
+}
+
+#[test]
+fn prune_asks_per_item_and_a_skip_is_a_keep() {
+    let world = World::new().rotten().initialized();
+    world.append("MEMORY.md", "- [two](project_two.md)\n");
+    world.answer("prune -i", "s\ny\na\n").exits(0).says("(project)");
+    assert_eq!(
+        world.decisions(),
+        ["Keep project_freeze.md", PRUNED[1], PRUNED[2], "Take project_two.md out of the index"]
+    );
+}
+
+#[test]
+fn prune_spares_what_is_still_worth_something() {
+    let world = World::new();
+    world.note("project_tools.md", "Rows come from `scripts/import.py`. Carts live in `src/cart.rs`.");
+    world.note("feedback_calm.md", "Ask before long jobs. One is `scripts/import.py`.");
+    world.note("user_trip.md", "Is away until 2026-01-01.");
+    world.note("reference_far.md", "The runbook is `/srv/ops/runbook.md`.");
+    world.in_project("rm -q scripts/import.py");
+    world.commit("Drop it");
+    world.initialized().ok("prune").says("Nothing to prune");
+}
+
+#[test]
+fn a_missing_index_is_one_finding_and_prune_writes_it() {
+    let world = World::new().rotten();
+    std::fs::remove_file(world.store.join("MEMORY.md")).unwrap();
+    assert_eq!(world.json("audit")["findings"][0]["note"], "MEMORY.md");
+    let world = world.initialized();
+    world.land("prune");
+    assert_eq!(world.read("MEMORY.md").lines().count(), 3);
+}
+
+#[test]
+fn an_earlier_days_review_goes_on() {
+    let world = World::new().rotten().initialized();
+    world.ok("verify user_role --today 2026-12-20");
+    world.ok("prune").says("5 decisions on memory-review/2026-12-20");
+}
+
+#[test]
+fn nothing_outside_the_store_is_touched() {
+    let world = World::hosted().rotten().initialized();
+    write(world.project.join("src/cart.rs"), "// staged\n");
+    world.in_project("add src/cart.rs");
+    write(world.project.join("src/cart.rs"), "// not staged\n");
+    world.land("prune");
+    assert_eq!(world.in_project("status --porcelain"), "MM src/cart.rs");
+}
+
+#[test]
+fn each_obstacle_names_its_next_step() {
+    let world = World::new().rotten();
+    world.run("prune").exits(2).says("git memtriage init");
+    let world = world.initialized();
+    world.git("checkout -q --detach");
+    world.run("prune").exits(2).says("git switch");
+    world.git("checkout -q main");
+    write(world.home.join(".gitconfig"), "[user]\nuseConfigOnly = true\n");
+    world.run("prune").exits(2).says("user.name");
+}
+
+#[test]
+fn any_decisions_are_undone_byte_for_byte() {
+    for seed in 0..6 {
+        let (world, mut dice) =
+            (if seed % 2 == 0 { World::new() } else { World::hosted() }.rotten().initialized(), Dice(seed));
+        let before = world.notes();
+        for _ in 0..6 {
+            let note = ["user_role", "feedback_auth", "project_import", "reference_board"][dice.below(4)];
+            let verb =
+                ["verify", "quarantine", "archive", "restore", "keep", "promote", "graduate", "sweep"][dice.below(8)];
+            world.run(&if dice.below(6) == 0 { "prune".into() } else { format!("{verb} {note}") });
+        }
+        world.ok("sync");
+        world.ok("undo");
+        assert_eq!(world.notes(), before, "seed {seed}");
+        assert!(!world.home.join(".claude/CLAUDE.md").exists());
+    }
+}

@@ -1,0 +1,136 @@
+//! Files as people really save them, and files that no one should.
+
+use std::os::unix::ffi::OsStrExt;
+
+use crate::world::*;
+
+type Form = (&'static str, fn(&str) -> Vec<u8>);
+
+const FORMS: [Form; 10] = [
+    ("CRLF", |text| text.replace('\n', "\r\n").into()),
+    ("CR", |text| text.replace('\n', "\r").into()),
+    ("BOM", |text| format!("\u{feff}{text}").into()),
+    ("UTF-16", |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()),
+    ("Windows-1252", |text| encoding_rs::WINDOWS_1252.encode(text).0.into()),
+    ("no last newline", |text| text.trim_end().into()),
+    ("blank lines above", |text| format!("\n\n{text}").into()),
+    ("a title above", |text| format!("# Title\n{text}").into()),
+    ("tabs and case", |text| text.replace("type: project", "Type:\tProject").replace("name: ", "Name:\t").into()),
+    ("angle brackets", |text| text.replace("](", "](<").replace(".md)", ".md>)").into()),
+];
+
+#[test]
+fn every_form_gives_the_same_findings_and_survives_an_edit() {
+    let clean = World::new().rotten();
+    for (name, save) in FORMS {
+        let world = World::new().rotten();
+        world.notes().iter().for_each(|(path, bytes)| world.write(path, save(str::from_utf8(bytes).unwrap())));
+        world.write(
+            ".memtriage.toml",
+            if name.contains("title") { Vec::new() } else { save("# é\nstale_after_days = 9999\n") },
+        );
+        assert_eq!(world.warnings(), clean.warnings(), "{name}");
+        let (before, world) = (world.notes(), world.initialized());
+        world.ok(&format!("apply {}", world.finding("moved-reference")["id"].as_str().unwrap()));
+        world.land("prune");
+        assert_eq!(
+            world.notes()["feedback_auth.md"],
+            save(&clean.read("feedback_auth.md").replace("auth.rs", "session.rs")),
+            "{name}"
+        );
+        world.land("restore project_import");
+        assert_eq!(world.notes()["project_import.md"], before["project_import.md"], "{name}");
+    }
+}
+
+#[test]
+fn names_and_dates_in_other_spellings() {
+    let world = World::new();
+    world.write("cafe\u{301} note.md", "---\nlast-verified: \"Dec 20, 2026\"\n---\nOne.\n");
+    world.write("other note.md", "---\nmetadata:\n  last_verified: '2026/12/20'\n---\nTwo.\n");
+    world.write("memory.md", "- [a](café%20note.md)\n- [b](other note.md)\n");
+    world.ok("--today 2027-03-01").says("no findings");
+    world.ok("--today 2027-04-01").says("2 hints");
+}
+
+#[test]
+fn a_monster_gets_a_finding_and_the_rest_are_audited() {
+    let world = World::new().rotten();
+    let aliases: String =
+        (1..40).map(|level| format!("a{level}: &a{level} [*a{0}, *a{0}, *a{0}]\n", level - 1)).collect();
+    world.write("large.md", "word\n".repeat(1 << 20));
+    world.write("long.md", "x".repeat(300_000));
+    world.write("deep.md", format!("---\nname: {}\n---\nx\n", "[".repeat(5000)));
+    world.write("bomb.md", format!("---\nname: x\na0: &a0 [x]\n{aliases}---\nx\n"));
+    world.write("binary.md", [0, 0, 0, 159, 146]);
+    std::fs::write(world.store.join(std::ffi::OsStr::from_bytes(b"odd\xff.md")), "x").ok();
+    world
+        .shell(&format!(
+            "cd {}; mkfifo pipe.md; ln -s loop.md loop.md; ln -s . again; ln -s ~/.gitconfig out.md",
+            world.store.display()
+        ))
+        .exits(0);
+    let found = world.warnings();
+    for name in ["large", "long", "deep", "bomb", "binary", "pipe", "loop", "out"] {
+        assert!(found.contains(&format!("invalid {name}.md")), "{name}: {found:?}");
+    }
+    assert!(found.contains(&"dead-reference project_import.md".into()));
+    let (config, world) = (read(world.home.join(".gitconfig")), world.initialized());
+    world.run("verify out.md").exits(2);
+    world.ok("sweep");
+    world.land("prune");
+    assert_eq!(read(world.home.join(".gitconfig")), config);
+}
+
+#[test]
+fn no_write_follows_a_link_out_of_the_store() {
+    let world = World::new().rotten();
+    world.shell(&format!("mkdir ~/out; cd {}; ln -s ~/out archive; ln -s ~/out audit", world.store.display())).exits(0);
+    let world = world.initialized();
+    world.run("archive user_role").exits(2).says("link");
+    world.run("audit --save").exits(2).says("link");
+    assert!(files_under(&world.home.join("out")).is_empty());
+}
+
+#[test]
+fn settings_are_layered_and_a_typo_is_named() {
+    let mut world = World::new();
+    world.write("MEMORY.md", "- [a](a.md)\n");
+    world.write("a.md", "---\nlast-verified: 2026-12-01\n---\nOne.\n");
+    write(world.home.join(".config/memtriage/config.toml"), "stale_after_days = 10\n");
+    world.ok("").says("1 hint");
+    world.write(".memtriage.toml", "stale_after_days = 50\nstale_after_dayz = 1\narchive_dir = '../out'\n");
+    world.ok("").says("no findings").says("did you mean `stale_after_days`").says("ignored `archive_dir`");
+    world.env.push(("MEMTRIAGE_STALE_AFTER_DAYS", "5".into()));
+    world.ok("").says("1 hint");
+    world.write(".memtriage.toml", "stale_after_days = = 1");
+    world.run("").exits(2).says(".memtriage.toml:1");
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let world = World::new();
+    world.write("MEMORY.md", (0..3000).map(|number| format!("- [a](gone{number}.md)\n")).collect::<String>());
+    assert_eq!(world.shell("git memtriage | head -1").err, "");
+}
+
+#[test]
+fn no_state_of_the_cache_changes_a_result() {
+    let world = World::new().rotten();
+    // Only a slow pass over history is cached.
+    let git = world.shell("command -v git").out;
+    write(world.home.join("slow/git"), format!("#!/bin/sh\nsleep 0.1\nexec {} \"$@\"\n", git.trim()));
+    let expected = world.shell("chmod +x ~/slow/git; PATH=~/slow:$PATH git-memtriage").out;
+    assert!(!files_under(&world.home.join(".cache")).is_empty());
+    assert_eq!(world.run("").out, expected);
+    world.in_project("rm -q src/session.rs");
+    world.commit("Later");
+    let expected = world.run("").says("src/auth.rs became src/session.rs").out;
+    for damage in [
+        "for file in ~/.cache/memtriage/*; do head -c 70 $file > t; mv t $file; done",
+        "rm -r ~/.cache; touch ~/.cache",
+    ] {
+        world.shell(damage).exits(0);
+        assert_eq!(world.run("").out, expected);
+    }
+}

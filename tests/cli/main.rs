@@ -1,0 +1,21 @@
+//! Runs the real binary on real git repositories, each under a scratch HOME.
+#![cfg(unix)]
+#![allow(clippy::unwrap_used, clippy::panic, reason = "a test fails by panicking")]
+
+mod audit;
+mod claims;
+mod crashes;
+mod debt;
+mod decide;
+mod docs;
+mod guard;
+mod hygiene;
+mod impact;
+mod input;
+mod locate;
+mod review;
+mod setup;
+mod sweep;
+mod sync;
+mod web;
+mod world;

@@ -1,0 +1,182 @@
+use crate::world::*;
+
+fn pair() -> (World, World) {
+    let laptop = World::new().rotten().initialized();
+    let desktop = laptop.second_machine();
+    (laptop, desktop)
+}
+
+#[test]
+fn additions_survive_and_removals_stay() {
+    let (laptop, desktop) = pair();
+    laptop.note("user_laptop.md", "From the laptop.");
+    laptop.land("archive project_import");
+    desktop.note("user_desktop.md", "From the desktop.");
+    desktop.ok("sync").says("From origin/main").says("Pushed");
+    laptop.ok("sync");
+    assert_eq!(laptop.notes(), desktop.notes());
+    let index = laptop.read("MEMORY.md");
+    assert!(index.contains("user_laptop") && index.contains("user_desktop") && !index.contains("project_import"));
+    assert!(desktop.git("config merge.memtriage.driver").contains("merge-driver"));
+}
+
+#[test]
+fn each_flag_leaves_out_its_part() {
+    let (laptop, desktop) = pair();
+    let remote = || laptop.git("ls-remote origin main");
+    let (before, refs) = (remote(), laptop.ok("verify user_role").all());
+    laptop.ok("sync --dry-run").says("Would land 1 decision");
+    laptop.note("user_more.md", "More.");
+    laptop.ok("sync --pull-only --keep-review");
+    assert_eq!((remote(), laptop.decisions().len()), (before, 1), "{refs}");
+    desktop.note("user_other.md", "Other.");
+    desktop.ok("sync");
+    laptop.run("sync --push-only").exits(4);
+    assert!(!laptop.has("user_other.md"));
+    laptop.git("remote set-url origin /nowhere");
+    laptop.ok("verify feedback_auth");
+    laptop.run("sync").exits(4).says("Landed 1").says("safe on this machine");
+}
+
+#[test]
+fn a_push_that_loses_a_race_is_tried_again() {
+    let (laptop, desktop) = pair();
+    desktop.note("user_racer.md", "First.");
+    desktop.ok("snapshot");
+    let hook = format!("{}/hooks/pre-push", laptop.git("rev-parse --absolute-git-dir"));
+    write(
+        &hook,
+        format!("#!/bin/sh\nrm \"$0\"\nenv -u GIT_DIR -u GIT_WORK_TREE git -C {} push -q\n", desktop.store.display()),
+    );
+    laptop.shell(&format!("chmod +x {hook}"));
+    laptop.land("verify user_role");
+    assert!(
+        laptop.has("user_racer.md") && laptop.git("ls-remote origin main").starts_with(&laptop.git("rev-parse HEAD"))
+    );
+}
+
+#[test]
+fn a_true_conflict_keeps_both_texts_and_says_how_to_choose() {
+    let (laptop, desktop) = pair();
+    laptop.write("user_role.md", note_text("user_role.md", "Leads search."));
+    desktop.write("user_role.md", note_text("user_role.md", "Leads billing."));
+    laptop.ok("sync");
+    let before = desktop.notes();
+    desktop.run("sync").exits(3).says("user_role.md").says("--keep-theirs user_role.md");
+    assert_eq!((desktop.notes(), desktop.git("status --porcelain")), (before, String::new()));
+    desktop.ok("sync --keep-theirs user_role.md");
+    assert!(desktop.read("user_role.md").contains("search") && desktop.git("log -p --all").contains("billing"));
+}
+
+#[test]
+fn a_bad_note_is_held_back_and_no_secret_goes_out() {
+    let (laptop, desktop) = pair();
+    let good = laptop.read("user_role.md");
+    desktop.write("user_role.md", "---\nname: x\ntype: user\n\nNever closed.\n");
+    desktop.write("project_key.md", note_text("project_key.md", &token()));
+    desktop.git("add -A");
+    desktop.git("commit -qm Careless");
+    desktop.run("sync").exits(1).says("nothing was pushed").omits(&token());
+    desktop.git("push -q");
+    laptop.run("sync").exits(1).says("project_key.md").says("user_role.md").omits(&token());
+    assert!(!laptop.has("project_key.md") && laptop.read("user_role.md") == good);
+}
+
+#[test]
+fn a_decision_about_a_rewritten_note_is_asked_again() {
+    for world in [World::new(), World::hosted()] {
+        let world = world.rotten().initialized();
+        world.ok("prune");
+        world.write("project_import.md", note_text("project_import.md", "Imports now come by mail."));
+        world.note("user_late.md", "Written during the review.");
+        world.ok("sync").says("\"Archive project_import.md\" was not applied").says("Landed 3");
+        assert!(
+            world.read("project_import.md").contains("mail")
+                && world.has("user_late.md")
+                && world.read("MEMORY.md").contains("project_import")
+        );
+    }
+}
+
+#[test]
+fn a_code_repository_publishes_only_what_it_is_told_to() {
+    let world = World::hosted().rotten().initialized();
+    world.in_project("init -q --bare ../remote.git");
+    world.in_project("remote add origin ../remote.git");
+    world.in_project("push -qu origin main");
+    write(world.project.join("src/cart.rs"), "// private\n");
+    world.in_project("commit -qam 'Not ready'");
+    world.ok("prune");
+    world.ok("sync").says("Landed").says("--push-all");
+    assert_eq!(world.in_project("log -1 --format=%s origin/main"), "Drop the importer");
+    world.ok("sync --push-all").says("Pushed");
+}
+
+#[test]
+fn undoing_a_session_keeps_later_work() {
+    for world in [World::new(), World::hosted()] {
+        let world = world.rotten().initialized();
+        world.ok("snapshot");
+        let (before, head) = (world.read("user_role.md"), world.in_project("rev-parse HEAD"));
+        world.write("user_role.md", "Nonsense.\n");
+        world.note("project_bad.md", "More nonsense.");
+        world.ok("snapshot --session bad-one");
+        world.note("user_later.md", "Worth keeping.");
+        world.ok("snapshot --session good-one");
+        assert_eq!(world.in_project("rev-parse HEAD"), head);
+        let entry = &world.json("log")["entries"][1];
+        assert_eq!((&entry["id"], &entry["added"][0]), (&"bad-one".into(), &"project_bad.md".into()));
+        world.ok("undo bad-one");
+        assert!(world.read("user_role.md") == before && !world.has("project_bad.md") && world.has("user_later.md"));
+        assert!(world.read("MEMORY.md").contains("user_later") && !world.read("MEMORY.md").contains("project_bad"));
+    }
+}
+
+#[test]
+fn a_wiped_store_comes_back() {
+    let (world, other) = pair();
+    let before = world.notes();
+    std::fs::remove_dir_all(world.store.parent().unwrap()).unwrap();
+    world.run("audit").exits(2).says("git memtriage undo");
+    world.run("sync").exits(2).says("git memtriage undo");
+    world.ok("undo");
+    assert_eq!(world.notes(), before);
+    world.shell(&format!("rm {}/project_*.md {0}/user_role.md", world.store.display()));
+    world.ok("snapshot --session tidy");
+    world.run("audit").says("deleted 3 notes");
+    world.ok("undo");
+    world.ok("sync");
+    other.ok("sync");
+    assert_eq!(other.notes(), before);
+}
+
+#[test]
+fn commits_are_signed_and_filtered_as_the_user_has_set() {
+    let world = World::new().rotten();
+    world
+        .shell("cd; ssh-keygen -q -t ed25519 -N '' -f key && echo \"tester@example.com $(cat key.pub)\" > signers")
+        .exits(0);
+    let rot13 = "\"tr A-Za-z N-ZA-Mn-za-m\"";
+    let settings = format!(
+        "[commit]\ngpgsign = true\n[gpg]\nformat = ssh\n[gpg \"ssh\"]\nallowedSignersFile = ~/signers\n[user]\nsigningkey = ~/key\n[filter \"rot\"]\nclean = {rot13}\nsmudge = {rot13}\n"
+    );
+    write(world.home.join(".gitconfig"), read(world.home.join(".gitconfig")) + &settings);
+    world.write(".gitattributes", "*.md filter=rot\n");
+    let (before, world) = (world.notes(), world.initialized());
+    world.land("prune");
+    assert!(world.read("archive/archived-2026-12-25-project_import.md").contains("Archived because"));
+    assert!(!world.git("cat-file -p HEAD:archive/archived-2026-12-25-project_import.md").contains("Archived"));
+    world.ok("undo");
+    assert_eq!(world.notes(), before);
+    assert!(world.git("log --format=%G?").lines().all(|signature| signature == "G"));
+}
+
+#[test]
+fn an_edit_outside_the_store_needs_approval_on_each_machine() {
+    let (laptop, desktop) = pair();
+    laptop.land("promote feedback_auth");
+    desktop.ok("sync").says("sync --approve");
+    assert!(!desktop.home.join(".claude/CLAUDE.md").exists());
+    desktop.ok("sync --approve");
+    assert_eq!(read(desktop.home.join(".claude/CLAUDE.md")), read(laptop.home.join(".claude/CLAUDE.md")));
+}
