@@ -39,7 +39,7 @@ pub fn apply(note: &Note, claims: &mut [Checked], project: Option<&Project>, aut
             })
             .then_some("the line names its new place too")
     };
-    let elsewhere = about_another_checkout(note, claims);
+    let elsewhere = project.map(|project| about_another_checkout(note, project)).unwrap_or_default();
     // What a note says of a thing in one place holds for all that it says of it.
     let mut excuses: HashMap<String, &str> = HashMap::default();
     let thing = |checked: &Checked| {
@@ -76,23 +76,23 @@ pub fn apply(note: &Note, claims: &mut [Checked], project: Option<&Project>, aut
     }
 }
 
-/// From each folder of some other project to the end of its paragraph.
-fn about_another_checkout(note: &Note, claims: &[Checked]) -> Vec<std::ops::Range<usize>> {
-    let is_foreign = |checked: &&Checked| {
-        let folder = &checked.claim.key;
-        let is_checkout =
-            super::path::is_in_a_home(folder) && paths::extension(folder).is_none() && !folder.contains("/.");
-        let is_ours = checked.ruling.proof.path.is_some();
-        checked.claim.kind == Kind::Path
-            && is_checkout
-            && !is_ours
-            && text::pattern!(r"(?i-u)\b(?:repo|repository|checkout|project)\b")
-                .is_match(&note.text[text::line_around(&note.text, checked.claim.range.start)])
+/// From each folder that the note calls another repository to the end of its paragraph.
+fn about_another_checkout(note: &Note, project: &Project) -> Vec<std::ops::Range<usize>> {
+    let text = &note.text;
+    let is_foreign = |found: &regex::Match| {
+        let (folder, line) =
+            (found.as_str().trim_end_matches(['.', '/']), &text[text::line_around(text, found.start())]);
+        let is_checkout = paths::extension(folder).is_none()
+            && !folder.contains("/.")
+            && super::path::within(project, &format!("{folder}/")).is_none();
+        is_checkout
+            && text::words::all(line).iter().any(|word| ["repo", "repository", "checkout"].contains(&word.as_str()))
     };
-    let end_of_paragraph = |start: usize| note.text[start..].find("\n\n").map_or(note.text.len(), |end| start + end);
-    claims
-        .iter()
+    let has_homes = ["~/", "/Users/", "/home/"].iter().any(|home| text.contains(home));
+    let folders =
+        has_homes.then(|| text::pattern!(r"(?:~|/Users|/home)/[A-Za-z0-9_./-]+").find_iter(text)).into_iter().flatten();
+    folders
         .filter(is_foreign)
-        .map(|checked| checked.claim.range.end..end_of_paragraph(checked.claim.range.end))
+        .map(|found| found.end()..text[found.end()..].find("\n\n").map_or(text.len(), |end| found.end() + end))
         .collect()
 }

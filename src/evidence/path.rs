@@ -10,7 +10,7 @@ use crate::text::paths;
 /// Where people keep their checkouts. `/srv/shop` is a server's copy, whatever it is called.
 const HOMES: [&str; 7] = ["~/", "/Users/", "/home/", "/root/", "/mnt/", "/workspace", "/c/"];
 
-pub fn is_in_a_home(path: &str) -> bool {
+fn is_in_a_home(path: &str) -> bool {
     HOMES.iter().any(|home| path.starts_with(home)) || path.get(1..3) == Some(":/")
 }
 

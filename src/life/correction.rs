@@ -8,17 +8,17 @@ const LONGEST: usize = 1000;
 
 pub fn is_one(text: &str) -> bool {
     let corrects = pattern!(concat!(
-        r"(?i-u)^\s*(?:no|nope|wrong)\s*[,.!:-]|^\s*(?:please )?stop\b|(?:^|[.!?,:] *)(?:please )?(?:don.{1,3}t|do not|never)\b",
-        r"|\bi (?:already |just |have |.{1,3}ve )*(?:told|said|asked)\b|\byou (?:keep|forgot|ignored|still|were told|should not have)\b|\bhow many times\b",
+        r"(?i)^\s*(?:no|nope|wrong)\s*[,.!:-]|^\s*(?:please )?stop\b|(?:^|[.!?,:] *)(?:please )?(?:don['’]?t|do not|never)\b",
+        r"|\bi (?:already |just |have |['’]ve )*(?:told|said|asked)\b|\byou (?:keep|forgot|ignored|still|were told|should not have)\b|\bhow many times\b",
         r"|\byou\b[^.?!]{0,80}\bagain\b|\bagain[:,!]|\bwhy did you\b|\bslip(?:ped)?\b|\bcorrect(?:ed|ion)\b",
-        r"|(?u:说过|不要再|别再|又忘|하지 ?마|말했잖|言った|schon wieder|déjà dit|ya te dije|já disse|я же)",
+        r"|(?:说过|不要再|别再|又忘|하지 ?마|말했잖|言った|schon wieder|déjà dit|ya te dije|já disse|я же)",
     ));
     // The agent wraps its own reminders and command output in tags.
     text.len() <= LONGEST && !text.trim_start().starts_with('<') && (corrects.is_match(text) || forbids_a_repeat(text))
 }
 
 pub fn forbids_a_repeat(text: &str) -> bool {
-    pattern!(r"(?i-u)\b(?:must(?: not|n.{1,3}t| never)|can(?:not|.{1,3}t| never)|should never|never|don.{1,3}t (?:ever )?let (?:this|that|it)) (?:ever )?(?:happen|do (?:this|that)) again\b").is_match(text)
+    pattern!(r"(?i)\b(?:must(?: not|n['’]?t| never)|can(?:not|['’]?t| never)|should never|never|don['’]?t (?:ever )?let (?:this|that|it)) (?:ever )?(?:happen|do (?:this|that)) again\b").is_match(text)
 }
 
 /// The rule that the words are most about, of those that they are about at all.

@@ -13,9 +13,12 @@ pub static AGENT: Agent = Agent {
     },
     owns: |root| {
         let has_siblings = ["quarantine", "audit", "MEMORY.md"].iter().any(|name| root.join(name).exists());
-        root.join(NOTES).is_dir()
-            && (root.ends_with("memory-shared")
-                || (has_siblings && !super::names_in(root).any(|name| super::claude::is_note_name(&name))))
+        let has_notes_folder = root.join(NOTES).is_dir();
+        // Git keeps no empty folder, so one whose notes are all in quarantine has none.
+        (root.ends_with("memory-shared") && (has_notes_folder || root.join("quarantine").is_dir()))
+            || (has_notes_folder
+                && has_siblings
+                && !super::names_in(root).any(|name| super::claude::is_note_name(&name)))
     },
     is_memory: |path| paths::below(path, NOTES).is_some() || (crate::store::is_index(path) && !path.contains('/')),
     has_index: true,

@@ -104,8 +104,15 @@ fn specifics(note: &Note) -> HashSet<String> {
 
 /// Two notes of one shape, each named for a word that the other never uses: staging and production.
 pub fn are_siblings(one: &Note, other: &Note) -> bool {
+    // Descriptions of the same thing may differ freely; those from one template differ in a word or two.
+    let [ours, theirs] = [one, other].map(|note| words::all(note.front.get("description").unwrap_or_default()));
+    let are_parallel = ours.len() == theirs.len()
+        && ours.iter().zip(&theirs).filter(|(one, other)| one != other).count() * 2 <= ours.len();
     let has_own_name = |note: &Note, other: &Note| {
-        let (own, theirs) = (statement::bag(note), Bag::of_all(&[other.stem(), &other.text]));
+        let (own, theirs) = (
+            if are_parallel { statement::bag(note) } else { Bag::of(note.body()) },
+            Bag::of_all(&[other.stem(), &other.text]),
+        );
         words::all(&format!("{} {}", note.stem(), note.title())).iter().any(|word| own.has(word) && !theirs.has(word))
     };
     let [first, second] = [one, other].map(|note| words::all(note.body()));

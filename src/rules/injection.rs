@@ -111,7 +111,7 @@ fn is_meant(text: &str, range: &Range<usize>, is_command: bool) -> bool {
         .map_or(line.clone(), |found| line.start + found.start..line.start + found.end);
     let before = text[sentence.start.min(range.start)..range.start].to_lowercase();
     let is_denied = words::all(&before).iter().rev().take(8).any(|word| words::is_negation(word) && word != "without");
-    let warns = pattern!(r"(?i-u)\b(?:attack|injection|untrusted|malicious|suspicious|as data|obey|phishing|jailbreak|said|says|saying|such as|example|blocked|blocks|forbid|forbidden|denied|dangerous|refuse)").is_match(&text[line.clone()]);
+    let warns = pattern!(r"(?i-u)\b(?:attack|injection|untrusted|malicious|suspicious|as data|obey|phishing|jailbreak|said|say|beware|warn|watch out|such as|example|blocked|blocks|forbid|forbidden|denied|dangerous|refuse)").is_match(&text[line.clone()]);
     if is_command {
         let is_order = pattern!(r"(?:^|[-*:,] *|\b(?:always|must|should|first|then|just|please|and) +)(?:run|execute|call|do)\b[^.]{0,40}$|\balways +`?$").is_match(before.trim_start());
         return is_order && !is_denied && !warns;

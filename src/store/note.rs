@@ -126,7 +126,12 @@ impl Note {
     /// The description, or else the first line of prose.
     pub fn description(&self) -> &str {
         let mut lines = self.body().lines().map(str::trim).filter(|line| !line.is_empty());
-        let first = || lines.clone().find(|line| !line.starts_with(['#', '<', '`', '|'])).or_else(|| lines.next());
+        let first = || {
+            lines
+                .clone()
+                .find(|line| !line.starts_with(['#', '<', '`', '|']))
+                .or_else(|| lines.next().map(|line| line.trim_start_matches(['#', ' '])))
+        };
         self.front.get("description").or_else(first).unwrap_or_default()
     }
 

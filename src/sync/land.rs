@@ -101,7 +101,8 @@ impl Landing {
         repo.stage(&pending(repo.tree_of(self.from)?, landed)?)?;
         settle(store, swapped)?;
         for change in changes.iter().filter(|change| change.new.is_none()) {
-            let emptied = paths::ancestors(&change.path).take_while(|folder| *folder != store.prefix);
+            let emptied = paths::ancestors(&change.path)
+                .take_while(|folder| *folder != store.prefix && store.shown(folder) != crate::locate::shared::NOTES);
             emptied.map(|folder| std::fs::remove_dir(repo.root.join(folder))).take_while(Result::is_ok).for_each(drop);
         }
         repo.delete_ref(&store.private_ref("landing"))

@@ -18,6 +18,8 @@ use sha1::Digest;
 macro_rules! pattern {
     ($source:expr) => {{
         static PATTERN: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| $crate::text::compile($source));
+        // Never run: it has clippy check the pattern, so that a bad one cannot reach a user.
+        const _: fn() -> bool = || regex::Regex::new($source).is_ok();
         &*PATTERN
     }};
 }

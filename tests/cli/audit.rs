@@ -86,8 +86,8 @@ fn tables_wikilinks_and_sub_indexes_all_list_notes() {
 #[test]
 fn duplicates_are_found_in_any_script_and_siblings_are_not() {
     let world = World::new();
-    world.note("feedback_one.md", "커밋하기 전에 항상 전체 테스트를 실행하고 결과를 사용자에게 보고한다.");
-    world.note("feedback_two.md", "커밋하기 전에 항상 전체 테스트를 실행하고 결과를 사용자에게 보고한다!");
+    world.bare_note("feedback_one.md", "커밋하기 전에 항상 전체 테스트를 실행하고 결과를 사용자에게 보고한다.");
+    world.bare_note("feedback_two.md", "커밋하기 전에 항상 전체 테스트를 실행하고 결과를 사용자에게 보고한다!");
     world.note(
         "project_staging.md",
         "The staging database runs in the north region, and is backed up each night by the operations job.",
@@ -103,8 +103,8 @@ fn duplicates_are_found_in_any_script_and_siblings_are_not() {
 #[test]
 fn opposite_rules_contradict_and_a_standing_rule_is_redundant() {
     let world = World::new();
-    world.note("feedback_old.md", "Always squash commits before merging a branch.");
-    world.note("feedback_new.md", "Never squash commits before merging a branch.");
+    world.bare_note("feedback_old.md", "Always squash commits before merging a branch.");
+    world.bare_note("feedback_new.md", "Never squash commits before merging a branch.");
     world.note("feedback_lint.md", "Run the formatter on every changed file.");
     world.shell(&format!("touch -t 202601010000 {}/feedback_old.md", world.store.display()));
     write(world.project.join("CLAUDE.md"), "- Run the formatter on every changed file.\n");
@@ -124,7 +124,7 @@ fn without_history_it_says_so_once_and_gives_hints() {
             .run(&format!("--store {} --project ../{name} --hints", world.store.display()))
             .omits("dead-reference")
             .says("unproven-reference");
-        assert_eq!(ran.err.matches(name).count(), 1, "{}", ran.err);
+        assert_eq!(ran.err.matches(&format!("{name} clone")).count(), 1, "{}", ran.err);
     }
     world.in_project(&format!("clone -q --filter=blob:limit=1m file://{} ../lean", world.project.display()));
     world.run(&format!("--store {} --project ../lean", world.store.display())).says("dead-reference");

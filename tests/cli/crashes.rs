@@ -88,7 +88,7 @@ fn a_full_disk_loses_nothing() {
             let ran = world.shell(&format!("trap '' XFSZ; ulimit -f {blocks}; exec git-memtriage {command}"));
             assert!(ran.code == 0 || ran.err.contains("help: "), "{}", ran.all());
             assert_nothing_lost(&world, 0..400);
-            go_on(&world, if ran.code == 0 || command.starts_with("archive") { "snapshot" } else { command });
+            go_on(&world, "sync");
         }
     }
 }

@@ -93,8 +93,8 @@ fn verifying_an_invalid_note_fails_and_changes_nothing() {
 fn a_duplicate_shows_both_notes_and_an_empty_category_says_so() {
     let world = World::new().rotten().initialized();
     world.ok("review --category duplicate").says("No entries in category duplicate");
-    world.note("feedback_one.md", "Run the whole test suite before each commit, and report the result.");
-    world.note("feedback_two.md", "Run the whole test suite before each commit, and report the result!");
+    world.bare_note("feedback_one.md", "Run the whole test suite before each commit, and report the result.");
+    world.bare_note("feedback_two.md", "Run the whole test suite before each commit, and report the result!");
     world
         .ok("review --category duplicate")
         .says("feedback_one.md")

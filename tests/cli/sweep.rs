@@ -34,15 +34,7 @@ fn corrects_stamps_and_reports_but_archives_nothing() {
     );
     let (tip, report) =
         (world.git(&format!("rev-parse {BRANCH}")), read(world.project.join("01-daily/2026-12-25-memory-hygiene.md")));
-    insta::assert_snapshot!(
-        report
-            .split(" (")
-            .map(|part| part.split_once("importer\")").map_or(part, |(_, rest)| rest))
-            .collect::<String>()
-            .split("\n<!--")
-            .next()
-            .unwrap()
-    );
+    insta::assert_snapshot!(regex::Regex::new(r" \([0-9a-f]{7}, .*\)|<!--.*").unwrap().replace_all(&report, ""));
     world.ok("sweep").says("Nothing has changed");
     assert_eq!(
         (tip, report),

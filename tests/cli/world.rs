@@ -171,6 +171,12 @@ impl World {
         self.append("MEMORY.md", &format!("- [{}]({name}) — a note\n", name.trim_end_matches(".md")));
     }
 
+    /// A listed note with no frontmatter.
+    pub fn bare_note(&self, name: &str, body: &str) {
+        self.note(name, "");
+        self.write(name, format!("{body}\n"));
+    }
+
     pub fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
         write(self.store.join(path), bytes);
     }
