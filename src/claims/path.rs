@@ -1,5 +1,9 @@
 //! Paths, with the line or the function that may follow one.
 
+use std::sync::LazyLock;
+
+use foldhash::HashSet;
+
 use super::{Claim, Kind, Setting, Word, name};
 use crate::text::paths;
 
@@ -10,7 +14,8 @@ const WITHOUT_EXTENSION: [&str; 8] =
     ["Makefile", "Dockerfile", "Justfile", "justfile", "Gemfile", "Procfile", "Rakefile", "Jenkinsfile"];
 
 fn has_known_extension(path: &str) -> bool {
-    paths::extension(path).is_some_and(|extension| EXTENSIONS.split(' ').any(|known| known == extension))
+    static KNOWN: LazyLock<HashSet<&str>> = LazyLock::new(|| EXTENSIONS.split(' ').collect());
+    paths::extension(path).is_some_and(|extension| KNOWN.contains(extension))
 }
 
 /// Returns whether the word is a path, and so no other kind of name.

@@ -13,7 +13,7 @@ _git_memtriage() {
     local at=1
     while [[ $at -lt $COMP_CWORD && ${COMP_WORDS[at]} != memtriage ]]; do at=$((at + 1)); done
     local COMP_WORDS=(git-memtriage "${COMP_WORDS[@]:at+1}") COMP_CWORD=$((COMP_CWORD - at))
-    "$(complete -p git-memtriage | sed 's/.*-F \([^ ]*\).*/\1/')" git-memtriage "${COMP_WORDS[COMP_CWORD]}" "${COMP_WORDS[COMP_CWORD-1]}"
+    _git__memtriage git-memtriage "${COMP_WORDS[COMP_CWORD]}" "${COMP_WORDS[COMP_CWORD-1]}"
 }
 "#;
 
@@ -33,7 +33,8 @@ pub fn run(args: &Args) -> Exit {
         .subcommands(visible);
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, "git-memtriage", &mut script);
-    terminal::document(&String::from_utf8_lossy(&script));
+    // The generator spells a name with a dash in two ways, and then never matches a subcommand.
+    terminal::document(&String::from_utf8_lossy(&script).replace("git__subcmd__memtriage", "git__memtriage"));
     if args.shell == Shell::Bash {
         terminal::document(FOR_GIT_IN_BASH);
     }

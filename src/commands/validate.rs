@@ -122,15 +122,10 @@ fn named(context: &Context, file: &Path) -> Result<Vec<Note>> {
 
 /// A move into the archive or quarantine is no note any more, so it passes.
 pub fn staged(store: &StoreRepo) -> Result<Vec<Note>> {
-    let changes = store
-        .repo
-        .staged(&store.prefix)?
-        .into_iter()
-        .filter(|change| change.new.is_some_and(|new| new.is_file()) && store.is_memory(&change.path));
-    changes
-        .map(|change| {
-            Ok(Note::from_bytes(store.shown(&change.path), &store.repo.read_entry(&change.path, change.new)?))
-        })
+    let files = store.repo.staged(&store.prefix)?.into_iter().filter_map(|change| Some((change.path, change.new?)));
+    let notes = files.filter(|(path, entry)| entry.is_file() && store.is_memory(path));
+    notes
+        .map(|(path, entry)| Ok(Note::from_bytes(store.shown(&path), &store.repo.read_for_checking(&path, entry.id)?)))
         .collect()
 }
 

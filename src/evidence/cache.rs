@@ -2,12 +2,14 @@
 
 use std::hash::BuildHasher;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::folders;
+use rayon::prelude::*;
+
 use crate::git::{Id, Repo, Touch};
 use crate::store::files::read_any_size;
 use crate::text::digest;
+use crate::{clock, folders};
 
 fn file(repo: &Repo, topic: &str) -> PathBuf {
     let key = digest(&[env!("CARGO_PKG_VERSION"), &repo.root.to_string_lossy()], 16);
@@ -16,6 +18,18 @@ fn file(repo: &Repo, topic: &str) -> PathBuf {
 
 fn checksum(bytes: &[u8]) -> [u8; 8] {
     foldhash::quality::FixedState::default().hash_one(bytes).to_le_bytes()
+}
+
+/// A number that changes when any of the files does. `None` if one is so new that a further change might not show.
+pub fn state_of(root: &Path, files: &[&str]) -> Option<u64> {
+    let now = clock::unix_now();
+    let state = |path: &&str| {
+        let about = root.join(path).metadata().ok().and_then(|about| Some((about.len(), about.modified().ok()?)));
+        about
+            .is_none_or(|(_, time)| (clock::unix_seconds(time) - now).abs() > 2)
+            .then(|| foldhash::quality::FixedState::default().hash_one((path, about)))
+    };
+    files.par_iter().map(state).try_reduce(|| 0, |one, other| Some(one.wrapping_add(other)))
 }
 
 /// The commit that an entry was made for, and its bytes.

@@ -24,18 +24,22 @@ struct Checker<'a> {
 pub fn check(store: &Store, pages: &[&Note], project: Option<&Project>, clock: &Clock) -> Vec<Vec<Checked>> {
     let unchecked = |page: &&Note| {
         let lines = LineStarts::of(&page.text);
+        // Most links lead to a note, and that much is settled on every core.
+        let leads_to_a_note = |claim: &Claim| matches!(claim.kind, Kind::Link(number) if matches!(store.follow(&page.path, &page.links[number]), Target::File(_) | Target::Folder(_)));
         let checked = |claim: Claim| Checked {
             text: page.text[claim.range.clone()].to_string(),
             line: lines.line(claim.range.start),
+            ruling: if leads_to_a_note(&claim) { Ruling::holds("is in the store") } else { Ruling::unchecked() },
             claim,
-            ruling: Ruling::unchecked(),
         };
         claims::of(page).into_iter().map(checked).collect()
     };
     let mut all: Vec<Vec<Checked>> = pages.par_iter().map(unchecked).collect();
     let mut checker = Checker { store, project, clock, known: HashMap::default() };
     for (page, claims) in pages.iter().zip(&mut all) {
-        for checked in claims.iter_mut().filter(|checked| !checked.claim.kind.is_name()) {
+        for checked in
+            claims.iter_mut().filter(|checked| !checked.claim.kind.is_name() && checked.verdict() != Verdict::Holds)
+        {
             checked.ruling = checker.rule_on(page, &checked.claim);
         }
     }
@@ -56,15 +60,18 @@ pub fn check(store: &Store, pages: &[&Note], project: Option<&Project>, clock: &
             .map(|checked| (checked.claim.key.clone(), checked.claim.kind.clone()))
             .collect()
     };
-    let cited: HashSet<&str> =
-        all.iter().flatten().filter_map(|checked| checked.ruling.proof.path.as_deref()).collect();
+    let cited: HashSet<&str> = all
+        .iter()
+        .flatten()
+        .filter_map(|checked| checked.ruling.proof.moved_to.as_deref().or(checked.ruling.proof.path.as_deref()))
+        .collect();
     let mut in_bulk = project.map(|project| names::check(project, &wanted(Kind::is_name), &cited)).unwrap_or_default();
     in_bulk.values_mut().for_each(|ruling| checker.cite(ruling));
     let settings = &store.place.settings;
     if settings.online {
         in_bulk.extend(web::check(&wanted(Kind::is_on_the_web), settings.allow_private_hosts));
     }
-    for claims in &mut all {
+    all.par_iter_mut().for_each(|claims| {
         for checked in
             claims.iter_mut().filter(|checked| checked.claim.kind.is_name() || checked.claim.kind.is_on_the_web())
         {
@@ -79,7 +86,7 @@ pub fn check(store: &Store, pages: &[&Note], project: Option<&Project>, clock: &
         }
         claims.retain(|checked| !(checked.claim.is_guess && checked.verdict() == Verdict::Unverifiable));
         claims.shrink_to_fit();
-    }
+    });
     all
 }
 
@@ -121,13 +128,11 @@ impl Checker<'_> {
         ["", paths::folder(&page.path)].iter().any(|folder| self.store.file(&paths::join(folder, name)).is_some())
     }
 
-    /// A link leads to a note, or else it is a path like any other.
+    /// A link that leads to no note is a path like any other.
     fn rule_on_link(&self, page: &Note, claim: &Claim, number: usize) -> Ruling {
         let link = &page.links[number];
         let target = self.store.follow(&page.path, link);
-        if matches!(target, Target::File(_) | Target::Folder(_)) {
-            return Ruling::holds("is in the store");
-        }
+
         let file = claim.key.split(':').next().filter(|_| !paths::is_absolute(&claim.key)).unwrap_or(&claim.key);
         let beside_note =
             folders::real(&self.store.place.root.join(paths::folder(&page.path)).join(folders::expand_home(file)));

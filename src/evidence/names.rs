@@ -16,6 +16,8 @@ use crate::git::{Id, Repo, Touch};
 /// How many old file versions are searched, newest first. Beyond them only deleted files are.
 const MOST_VERSIONS: usize = 20_000;
 
+const LARGE_TREE: usize = 10_000;
+
 /// The commit and the file that a name was removed from.
 type Removal = Option<(String, String)>;
 
@@ -27,9 +29,7 @@ pub fn check(project: &Project, wanted: &HashMap<String, Kind>, cited: &HashSet<
     for files in [first, rest] {
         let missing: Vec<_> = wanted.iter().filter(|(name, _)| !rulings.contains_key(*name)).collect();
         rulings.extend(
-            find_today(project, &missing, &files)
-                .into_iter()
-                .map(|(name, path)| (name.clone(), Ruling::holds_at(path))),
+            recall_or_find(project, &missing, &files).into_iter().map(|(name, path)| (name, Ruling::holds_at(&path))),
         );
     }
     let missing: Vec<_> = wanted.iter().filter(|(name, _)| !rulings.contains_key(*name)).collect();
@@ -48,6 +48,33 @@ pub fn check(project: &Project, wanted: &HashMap<String, Kind>, cited: &HashSet<
         rulings.insert(name.to_string(), ruling);
     }
     rulings
+}
+
+/// Asking when each file last changed costs a third of reading it, so a large tree's answer is kept until one does.
+fn recall_or_find(project: &Project, wanted: &[(&String, &Kind)], files: &[&str]) -> BTreeMap<String, String> {
+    let find = || {
+        find_today(project, wanted, files).into_iter().map(|(name, path)| (name.clone(), path.to_string())).collect()
+    };
+    let Some((repo, head)) = project
+        .repo
+        .as_ref()
+        .zip(project.head)
+        .filter(|_| !wanted.is_empty() && files.len() >= LARGE_TREE && project.is_on_disk())
+    else {
+        return find();
+    };
+    let names: BTreeMap<&String, &str> = wanted.iter().map(|(name, kind)| (*name, kind.name())).collect();
+    let Some(state) = cache::state_of(&project.root, files).map(|state| format!("{state} {names:?}")) else {
+        return find();
+    };
+    let cached = cache::read(repo, "tree")
+        .filter(|(tip, _)| *tip == head)
+        .and_then(|(_, bytes)| serde_json::from_slice::<(String, _)>(&bytes).ok());
+    cached.filter(|(known, _)| *known == state).map(|(_, found)| found).unwrap_or_else(|| {
+        let found = find();
+        cache::write(repo, "tree", head, serde_json::to_vec(&(state, &found)).unwrap_or_default());
+        found
+    })
 }
 
 fn find_today<'a>(

@@ -125,6 +125,10 @@ impl Project {
         }
     }
 
+    pub fn is_on_disk(&self) -> bool {
+        self.blobs.is_none()
+    }
+
     /// Looks at the bytes of many files, on every core.
     pub fn in_each<'p, Answer: Send>(
         &self,
@@ -182,7 +186,7 @@ impl Project {
 
     /// Whether it is on disk. A folder that holds only what git ignores is a leftover, such as `__pycache__`.
     pub fn has_on_disk(&self, path: &str) -> bool {
-        if self.blobs.is_some() && !self.ignores(path) {
+        if !self.is_on_disk() && !self.ignores(path) {
             return false;
         }
         let file = self.root.join(path);

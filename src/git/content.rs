@@ -112,6 +112,13 @@ impl Repo {
         self.read_raw(id)
     }
 
+    /// A blob's text, with any line ends. Where no filter is set up, this spares reading a large staging area for attributes.
+    pub fn read_for_checking(&self, path: &str, id: Id) -> Result<Vec<u8>> {
+        let has_filters = self.inner.config()?.entries(Some(r"^filter\."))?.next().is_some()
+            || std::env::var_os("GIT_CONFIG_COUNT").is_some();
+        if has_filters { self.read(path, id) } else { self.read_raw(id) }
+    }
+
     /// A regular file's bytes; anything else reads as empty.
     pub fn read_entry(&self, path: &str, entry: Option<Entry>) -> Result<Vec<u8>> {
         entry.filter(|entry| entry.is_file()).map_or(Ok(Vec::new()), |entry| self.read(path, entry.id))

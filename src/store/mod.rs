@@ -188,10 +188,11 @@ impl Store {
 
     /// The file at a path, in any letter case or Unicode form.
     pub fn file(&self, path: &str) -> Option<&str> {
-        let exact = self.files.binary_search_by(|file| file.as_str().cmp(path)).ok();
-        exact
-            .or_else(|| self.by_folded_path.get(paths::fold(path).as_ref()).copied())
-            .map(|number| self.files[number].as_str())
+        let alike = &self.files[*self.by_folded_path.get(paths::fold(path).as_ref())?];
+        // Two files may differ in case alone.
+        let exact =
+            || self.files.binary_search_by(|file| file.as_str().cmp(path)).ok().map(|number| &self.files[number]);
+        Some(if alike == path { alike } else { exact().unwrap_or(alike) })
     }
 
     pub fn files_under<'a>(&'a self, folder: &str) -> impl Iterator<Item = &'a str> + use<'a> {

@@ -105,12 +105,12 @@ pub fn say(line: impl Into<Line>) {
 /// Names the command to run next.
 pub fn next_step(lead: &str, command: &str) {
     let line = Line::from(lead).and(Tone::Strong, command);
-if columns().is_none_or(|columns| line.width() < columns) {
-return say(line);
-}
-// A command is never broken, so that it can be copied.
-table::indented("", &lead.into());
-say(Line::of(Tone::Strong, format!("  {command}")));
+    if columns().is_none_or(|columns| line.width() < columns) {
+        return say(line);
+    }
+    // A command is never broken, so that it can be copied.
+    table::indented("", &lead.into());
+    say(Line::of(Tone::Strong, format!("  {command}")));
 }
 
 fn aside(line: &Line) {

@@ -1,0 +1,159 @@
+#!/usr/bin/env python3
+"""Times the release binary on generated stores, with no cache unless a row says so. Prints a Markdown table."""
+
+import argparse
+import multiprocessing
+import os
+import pty
+import shlex
+import shutil
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import worlds
+from worlds import World
+
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = str(ROOT / "target/release/git-memtriage")
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds * 1000:,.0f} ms, {self.megabytes:.0f} MB"
+
+
+def apart(make: Callable[..., None], *arguments: object) -> None:
+    """A child starts with its parent's peak memory, so the large work is done in another process."""
+    process = multiprocessing.Process(target=make, args=arguments)
+    process.start()
+    process.join()
+    if process.exitcode != 0:
+        raise SystemExit(f"{make.__name__} failed")
+
+
+def environment(world: World) -> dict[str, str]:
+    return {"HOME": str(world.home), "PATH": f"{Path(PROGRAM).parent}:{os.environ['PATH']}"}
+
+
+def once(world: World, command: list[str], folder: Path | None = None, cached: bool = False) -> Cost:
+    if not cached:
+        shutil.rmtree(world.home / ".cache", ignore_errors=True)
+    start = time.perf_counter()
+    child = subprocess.Popen(command, cwd=folder or world.project, env=environment(world), stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    if os.waitstatus_to_exitcode(status) not in (0, 1):
+        raise SystemExit(f"{shlex.join(command)} failed")
+    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
+
+
+def median(runs: int, measure: Callable[[], Cost]) -> Cost:
+    costs = [measure() for _ in range(runs)]
+    return Cost(statistics.median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+
+
+def row(work: str, result: object, remark: str = "") -> None:
+    print(f"| {work} | {result} | {remark} |", flush=True)
+
+
+class Bench:
+    def __init__(self, folder: Path, peer: list[str]) -> None:
+        self.folder, self.peer = folder, peer
+
+    def world(self, notes: int, files: int = 2000, commits: int = 200, expired: bool = False) -> World:
+        world = World(self.folder / f"{notes}-{files}-{expired}")
+        if not world.home.exists():
+            apart(worlds.make_project, world, files, commits)
+            apart(worlds.make_store, world, notes, files, expired)
+        return world
+
+    def audit(self) -> None:
+        costs = {}
+        for notes in (100, 1000, 10_000, 100_000):
+            world = self.world(notes)
+            costs[notes] = ours = median(9 if notes < 100_000 else 3, lambda: once(world, [PROGRAM, "--format", "json"]))
+            remark = f"{ours.seconds / costs[10_000].seconds:.1f} times the cost of 10,000" if notes == 100_000 else ""
+            if self.peer and notes < 100_000:
+                theirs = median(3, lambda: once(world, self.peer))
+                remark = f"{theirs.seconds / ours.seconds:.1f} times faster than the peer ({theirs})"
+            row(f"`audit`, {notes:,} notes over 2,000 files", ours, remark)
+
+    def history(self) -> None:
+        world = self.world(200, 50_000, 50_000)
+        cold = median(3, lambda: once(world, [PROGRAM]))
+        row("`audit`, 200 notes, 50,000 files and commits", cold, f"again, from the cache: {median(5, lambda: once(world, [PROGRAM], cached=True))}")
+
+    def validate(self) -> None:
+        world = self.world(1000)
+        row("`validate`, 1,000 notes", median(9, lambda: once(world, [PROGRAM, "validate"])))
+
+    def hook(self) -> None:
+        world = self.world(10_000)
+        once(world, [PROGRAM, "init"])
+        with open(world.store / "user_topic3.md", "a") as note:
+            note.write("One more line.\n")
+        once(world, ["git", "add", "user_topic3.md"], world.store)
+        git_dir = (world.store / ".git").read_text().removeprefix("gitdir: ").strip()
+        row("the hook, one staged note of 10,000", median(21, lambda: once(world, [f"{git_dir}/hooks/pre-commit"], world.store)))
+        shutil.copytree(self.world(100).store, world.project / ".claude/memory", dirs_exist_ok=True, ignore=shutil.ignore_patterns(".git"))
+        once(world, [PROGRAM, "--store", ".claude/memory", "init"])
+        row("the hook, on a commit to the code", median(21, lambda: once(world, [".git/hooks/pre-commit"])))
+
+    def prune(self) -> None:
+        world = self.world(1000, expired=True)
+        once(world, [PROGRAM, "init"])
+        prune, sync = (once(world, [PROGRAM, command]) for command in ("prune", "sync"))
+        archived = len(list((world.store / "archive").glob("*.md")))
+        row(f"`prune` with {archived:,} decisions, then `sync`", Cost(prune.seconds + sync.seconds, max(prune.megabytes, sync.megabytes)))
+        once(world, [PROGRAM, "undo"])
+
+    def review(self) -> None:
+        world = self.world(1000, expired=True)
+        once(world, [PROGRAM, "init"])
+        ours, theirs = pty.openpty()
+        child = subprocess.Popen([PROGRAM, "review", "--category", "stale"], cwd=world.project, env=environment(world), stdin=theirs, stdout=theirs, stderr=theirs)
+
+        def press(key: bytes) -> float:
+            start, seen = time.perf_counter(), b""
+            os.write(ours, key)
+            while b"quit" not in seen:
+                seen += os.read(ours, 65536)
+            return time.perf_counter() - start
+
+        press(b"")
+        waits = [press(key) for key in [b"y", b"n", b"k"] * 10]
+        child.kill()
+        child.wait()
+        row("a keystroke in `review`, 1,000 notes", f"{statistics.median(waits) * 1000:.0f} ms", f"slowest of 30: {max(waits) * 1000:.0f} ms")
+
+    def classify(self) -> None:
+        world = self.world(100)
+        apart(worlds.make_transcripts, world, 1024)
+        row("`classify`, 1 GB of transcripts", median(3, lambda: once(world, [PROGRAM, "classify"])))
+
+
+def main() -> None:
+    parts = ["audit", "history", "validate", "hook", "prune", "review", "classify"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--peer", default="", help="a command to compare `audit` with; it runs in the project's root")
+    parser.add_argument("--only", choices=parts, action="append", help="run only this part")
+    parser.add_argument("--keep", type=Path, help="make the stores in this folder and leave them, for a profiler")
+    arguments = parser.parse_args()
+    subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, check=True)
+    print("| Work | Time, peak memory | |\n|---|---|---|")
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench((arguments.keep or Path(scratch)).resolve(), shlex.split(arguments.peer))
+        for part in arguments.only or parts:
+            getattr(bench, part)()
+
+
+if __name__ == "__main__":
+    main()
