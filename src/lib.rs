@@ -30,6 +30,9 @@ mod folders;
 mod git;
 mod life;
 mod locate;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod properties;
 mod report;
 mod review;
 mod rules;

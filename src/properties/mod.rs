@@ -1,0 +1,85 @@
+//! What must hold for any bytes, in each parser of our own. The fuzz targets and the property tests both call these.
+
+#[cfg(test)]
+mod tests;
+
+use crate::debt::diary as debt_diary;
+use crate::report::{saved, sweep};
+use crate::settings::Settings;
+use crate::store::budget::Budget;
+use crate::store::frontmatter::{self as front, Level};
+use crate::store::index::{Index, IndexEdit, Listing};
+use crate::store::index_merge;
+use crate::store::note::Note;
+use crate::text::document::Document;
+use crate::text::{encoding, safe};
+
+/// A file survives being opened, and a stamp leaves the body as it was.
+pub fn frontmatter(bytes: &[u8]) {
+    let (before, mut document) = (Note::from_bytes("a.md", bytes), Document::open(bytes));
+    assert_eq!(document.bytes(), bytes);
+    _ = (before.title(), before.description(), before.description_range(), before.date("last_verified"));
+    for level in [Level::Top, Level::Metadata] {
+        front::set(&mut document, level, "confidence", "high");
+    }
+    front::remove(&mut document, "confidence");
+    let after = Note::from_bytes("a.md", &document.bytes());
+    if before.fault.is_none() && before.secrets.is_empty() && after.secrets.is_empty() {
+        assert_eq!(after.body().trim_end(), before.body().trim_end());
+    }
+}
+
+/// Any index can be edited, and a merge in which only one side changed gives that side.
+pub fn index(bytes: &[u8]) {
+    let note = Note::from_bytes("MEMORY.md", bytes);
+    Budget::of(&note);
+    let mut index = Index::open(bytes);
+    index.apply(&IndexEdit::Add(Listing::of(&Note::from_bytes("new.md", bytes), "MEMORY.md")));
+    for (number, link) in note.links.iter().take(6).enumerate() {
+        let target = link.target.clone();
+        index.apply(&match number % 4 {
+            0 => IndexEdit::Remove { target },
+            1 => IndexEdit::Repoint { target, path: "other name.md".into() },
+            2 => IndexEdit::Suffix { target, text: "(more)".into() },
+            _ => IndexEdit::Relist { note: note.links[0].target.clone(), before: bytes.to_vec() },
+        });
+    }
+    assert_eq!(index_merge::merge(bytes, bytes, &index.bytes()), index.bytes());
+    index_merge::merge(bytes, &index.bytes(), &bytes[bytes.len() / 3..]);
+}
+
+/// Each claim lies in its note, and every reader of a note's prose takes any text.
+pub fn claims(bytes: &[u8]) {
+    let note = Note::from_bytes("project_a.md", bytes);
+    let tense = crate::claims::tense::Tense::of(&note);
+    for claim in crate::claims::of(&note) {
+        assert!(note.text.get(claim.range.clone()).is_some());
+        _ = (tense.excuse(&claim.range), tense.is_plainly_present(claim.range.start));
+    }
+    for strict in [false, true] {
+        let settings = Settings { strict, ..Settings::default() };
+        crate::rules::validate(&note, &settings);
+        crate::rules::secret::masked_text(&note, &settings);
+    }
+    crate::life::document::draft(&Note::from_bytes("feedback_a.md", bytes));
+    assert!(!safe::line(&note.text).contains(safe::is_harmful));
+}
+
+/// Any text can be read as a report, and gives no more entries than it has lines.
+pub fn report(bytes: &[u8]) {
+    let text = encoding::plain(bytes);
+    assert!(saved::read(&text).unwrap_or_default().len() <= text.lines().count());
+    sweep::read_scores(&text);
+}
+
+/// Ticking a proposal adds and removes no line, and leaves one proposal fewer.
+pub fn diary(bytes: &[u8]) {
+    let proposals = debt_diary::read(&encoding::plain(bytes));
+    for proposal in proposals.iter().filter(|proposal| proposal.checkbox.is_some()).take(3) {
+        let mut diary = Document::open(bytes);
+        debt_diary::settle(&mut diary, proposal, "APPLIED");
+        assert_eq!(diary.len(), Document::open(bytes).len());
+        assert_eq!(debt_diary::read(&diary.text()).len(), proposals.len() - 1);
+        crate::debt::target::says(&diary.text(), &proposal.text);
+    }
+}
