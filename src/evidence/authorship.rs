@@ -1,11 +1,12 @@
 //! When notes and their lines were written, from the store's own history.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
 
 use foldhash::HashMap;
 
 use super::project::Project;
-use crate::git::{Commit, Repo, Touch};
+use crate::git::{Commit, Id, Repo, Touch};
 use crate::locate::Place;
 use crate::review::trailers::{self, Trailers};
 use crate::store::files::read_regular;
@@ -25,7 +26,9 @@ pub struct Authorship {
     touches: Vec<Touch>,
     by_note: HashMap<String, Vec<usize>>,
     shares_project_history: bool,
-    additions: OnceCell<HashMap<crate::git::Id, usize>>,
+    additions: OnceCell<HashMap<Id, usize>>,
+    /// Each false claim of a note asks for the same old versions.
+    versions: RefCell<HashMap<Id, Rc<str>>>,
 }
 
 impl Authorship {
@@ -58,6 +61,7 @@ impl Authorship {
             by_note,
             shares_project_history: host.is_some(),
             additions: OnceCell::new(),
+            versions: RefCell::default(),
         })
     }
 
@@ -88,17 +92,18 @@ impl Authorship {
         paths::below(&path, &self.prefix).map(String::from)
     }
 
+    fn version(&self, path: &str, blob: Id) -> Rc<str> {
+        let read = || encoding::plain(&self.repo.read_for_checking(path, blob).unwrap_or_default()).into();
+        self.versions.borrow_mut().entry(blob).or_insert_with(read).clone()
+    }
+
     /// The commit that wrote a line, where that says when it was written.
     pub fn writer_of(&self, note: &str, line: &str) -> Option<Commit> {
-        let has_line = |touch: &Touch| {
-            touch
-                .old
-                .and_then(|old| self.repo.read(&touch.path, old).ok())
-                .is_some_and(|old| encoding::plain(&old).contains(line.trim()))
-        };
+        let has_line =
+            |touch: &Touch| touch.old.is_some_and(|old| self.version(&touch.path, old).contains(line.trim()));
         let mut versions = self.touches_of(note).peekable();
         let newest = versions.peek()?;
-        if !encoding::plain(&self.repo.read(&newest.path, newest.new?).ok()?).contains(line.trim()) {
+        if !self.version(&newest.path, newest.new?).contains(line.trim()) {
             return None;
         }
         let writer = versions.find(|touch| !has_line(touch))?;

@@ -141,14 +141,16 @@ impl Around {
 
 /// Whether a line at `start` is a variant or a field of an `enum` or `struct` that the text defines.
 pub fn is_in_type_definition(text: &[u8], start: usize) -> bool {
-    let head = String::from_utf8_lossy(&text[start.saturating_sub(6000)..start]);
-    let mut lines = head.split('\n').rev();
-    let Some(indent) = lines.next().filter(|own| !own.is_empty() && own.trim().is_empty()).map(str::len) else {
+    let mut lines = text[start.saturating_sub(6000)..start].rsplit(|&byte| byte == b'\n');
+    let Some(indent) = lines.next().filter(|own| !own.is_empty() && own.trim_ascii().is_empty()).map(<[u8]>::len)
+    else {
         return false;
     };
-    let opener = lines.find(|line| !line.trim().is_empty() && line.len() - line.trim_start().len() < indent);
+    let opener = lines
+        .find(|line| !line.trim_ascii().is_empty() && line.len() - line.trim_ascii_start().len() < indent)
+        .map(String::from_utf8_lossy);
     opener.is_some_and(|line| {
         pattern!(r"^[ \t]*(?:[a-z]+(?:\([a-z ]+\))? )*(?:enum|struct|interface|class|type) [A-Za-z].*[{:]\s*$")
-            .is_match(line)
+            .is_match(&line)
     })
 }

@@ -8,6 +8,8 @@ pub mod duplicate;
 mod finding;
 pub mod injection;
 pub mod invalid;
+#[cfg(test)]
+mod manual;
 pub mod moved_reference;
 pub mod orphan_link;
 pub mod orphan_note;
