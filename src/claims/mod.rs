@@ -238,7 +238,15 @@ fn read_word(text: &str, word: Word, claims: &mut Vec<Claim>) {
         return claims.push(claim);
     }
     for part in word.split(|character| character == '=').map(Word::trimmed) {
-        if !path::read(part, claims) && word.setting != Setting::Fence {
+        // In "wave 3 (retry_fix)" a plain word in brackets labels what stands before it.
+        let is_label = word.setting == Setting::Prose
+            && text[..part.start].ends_with(" (")
+            && text[part.start + part.text.len()..].starts_with(')')
+            && !part.text.contains(char::is_uppercase);
+        let is_declared_here = ["let ", "let mut ", "var "]
+            .iter()
+            .any(|keyword| word.setting == Setting::Code && text[..part.start].ends_with(keyword));
+        if !path::read(part, claims) && word.setting != Setting::Fence && !is_label && !is_declared_here {
             name::read(part, claims);
         }
     }

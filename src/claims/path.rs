@@ -50,6 +50,10 @@ pub(super) fn read(word: Word, claims: &mut Vec<Claim>) -> bool {
         return false;
     }
     if is_template {
+        let variables = word.text.split("${").skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+        variables
+            .filter(|_| word.setting == Setting::Code)
+            .for_each(|variable| name::read(word.narrowed(variable), claims));
         return key.contains('/') || is_file;
     }
     let is_plain = key.ends_with('/')

@@ -6,6 +6,10 @@ use crate::store::note::Note;
 use crate::text::markdown::{self, Outline, covering};
 use crate::text::{self, pattern, words};
 
+pub const SAYS_SO: &str = "the note says that it is gone or old";
+
+pub const AS_EXAMPLE: &str = "the note gives it as a plan or an example";
+
 /// How far from a claim its sentence is read, in bytes.
 const REACH: usize = 400;
 
@@ -59,11 +63,13 @@ impl<'a> Tense<'a> {
             || is_past_in_other_words(&after)
             || in_span.trim_start().starts_with('→')
         {
-            Some("the note says that it is gone or old")
+            Some(SAYS_SO)
         } else if is_forbidden(&before) {
             Some("the note forbids it")
         } else if is_not_yet(&before, &after) {
-            Some("the note gives it as a plan or an example")
+            Some(AS_EXAMPLE)
+        } else if self.is_anecdote(range.start, &before, &after) {
+            Some("the note tells of something that happened, or might")
         } else {
             self.is_under_past_heading(range.start).then_some("it stands in a part about the past")
         }
@@ -73,25 +79,22 @@ impl<'a> Tense<'a> {
     fn is_under_past_heading(&self, offset: usize) -> bool {
         let text = &self.note.text;
         let line = text::line_around(text, offset);
-        let is_listed = |line: &str| markdown::is_list_item(line) || line.starts_with([' ', '\t', '|']);
-        let mut above = text[self.note.body_start.min(line.start)..line.start].lines().rev().take(200);
-        let lead_in = above
-            .clone()
-            .find(|above| !above.trim().is_empty() && !is_listed(above))
-            .filter(|lead| lead.trim_end_matches(['*', ' ']).ends_with([':', '：']));
+        let above = text[self.note.body_start.min(line.start)..line.start].lines().rev().take(200);
         let header = above
-            .by_ref()
             .take_while(|row| row.starts_with('|'))
             .last()
             .and_then(|header| header.split('|').nth(text[line.start..offset].matches('|').count()));
         let headings = self.outline.headings_over(offset).into_iter().map(|heading| &text[heading]);
         let past = pattern!(concat!(
             r"\b(?:removed|deleted|retired|deprecated|superseded|eliminated|obsolete|legacy|historical|history|former|formerly|renames|renamed|no longer|gone|changelog|abandoned|reverted)\b",
-            r"|^[# ]*(?:(?:old|previous|previously|original|archived?)\b|(?:before|was|from)(?: *$| *[:(/]| the (?:[a-z]+ )?(?:refactor|migration|rewrite|move)))",
+            r"|^[# ]*(?:(?:old|previous|original|archived?)\b|(?:before|was|from|previously)(?: *$| *[:(/]| the (?:[a-z]+ )?(?:refactor|migration|rewrite|move)))",
         ));
-        let says_past = |title: &str| past.is_match(&plain(title)) || is_past_in_other_words(&plain(title));
-        headings.chain(lead_in.filter(|_| is_listed(&text[line.clone()]))).chain(header).any(says_past)
-            || self.has_banner()
+        // "OldThing — removed" speaks of that thing, and its section of what took its place.
+        let says_past = |title: &str| {
+            let title = plain(&pattern!(r"[A-Z][a-z]+[A-Z*][A-Za-z]*").replace_all(title, "§"));
+            past.find(&title).is_some_and(|cue| !title[..cue.start()].contains('§')) || is_past_in_other_words(&title)
+        };
+        headings.chain(self.lead_in(offset)).chain(header).any(says_past) || self.has_banner()
     }
 
     /// Whether the line is English that tells of no change, so that its words can be taken as they stand.
@@ -102,24 +105,67 @@ impl<'a> Tense<'a> {
             .filter(|word| self.note.text.contains(&format!(" {word} ")))
             .count()
             >= 2;
-        let tells = pattern!(concat!(r"\b(?:", taken_away!(), r"|was|were|had|did|old|gone|from|fixed|before|now)\b"));
+        let tells =
+            pattern!(concat!(r"\b(?:", taken_away!(), r"|was|were|had|did|old|gone|from|before|now|broke|lost)\b"));
         is_english
             && !tells.is_match(&line)
             && !line.contains(|character: char| character.is_alphabetic() && !character.is_ascii())
     }
 
+    /// Whether the claim is what a list item is about, or what an order names.
+    pub fn is_pointed_at(&self, offset: usize) -> bool {
+        let before = plain(&self.note.text[text::line_around(&self.note.text, offset).start..offset]);
+        pattern!(r"^ *(?:[-+]|[0-9]+\.|file:|location:) *$|(?:^|[:.] +)(?:run|use|see|edit|read) +$").is_match(&before)
+    }
+
+    /// Whether the words tell of something that happened, to draw a lesson from it.
+    fn is_anecdote(&self, offset: usize, before: &str, after: &str) -> bool {
+        let text = &self.note.text;
+        let opens_story = pattern!(concat!(
+            r"^[-+> ]*(?:(?:first |last )?(?:discovered|observed|seen|found|caught|hit|learned|happened|occurred) (?:during|in|on|when|while|with)\b",
+            r"|(?:real |concrete |past )?(?:examples?|instances?|incidents?|occurrences?|cases)\b[^.:]{0,40}:)",
+        ));
+        let line = text::line_around(text, offset);
+        let paragraph = text[..line.start].rfind("\n\n").map_or(self.note.body_start.min(line.start), |end| end + 2);
+        let is_in_story = [&text[line], &text[paragraph..offset], before]
+            .into_iter()
+            .chain(self.lead_in(offset))
+            .any(|part| opens_story.is_match(&plain(&text::shorten(part, 120))));
+        let sentence = format!("{before} § {after}");
+        let is_past = pattern!(r"\b(?:was|were|had|did|didn't|wasn't|broke|failed|caused|crashed|forgot|missed|assumed|tried|wrote|took|got|would)\b").is_match(&sentence);
+        is_in_story
+            || (is_past
+                && !pattern!(r"\b(?:is|are|has|have|now|still|must|always|never|uses?|see|lives?|does)\b")
+                    .is_match(&sentence))
+    }
+
+    /// The line that ends in a colon and leads into the list around `offset`.
+    fn lead_in(&self, offset: usize) -> Option<&str> {
+        let (text, line) = (&self.note.text, text::line_around(&self.note.text, offset));
+        let is_listed = |line: &str| markdown::is_list_item(line) || line.starts_with([' ', '\t', '|']);
+        let mut above = text[self.note.body_start.min(line.start)..line.start].lines().rev().take(200);
+        above
+            .find(|above| !above.trim().is_empty() && !is_listed(above))
+            .filter(|lead| lead.trim_end_matches(['*', ' ']).ends_with([':', '：']) && is_listed(&text[line]))
+    }
+
+    /// Whether the note opens by calling its matter settled.
+    pub fn is_resolved(&self) -> bool {
+        self.opening().any(|line| pattern!(r"^[>#\[( ✅]*(?:status *: *)?(?:resolved|已解决)").is_match(&line))
+    }
+
+    fn opening(&self) -> impl Iterator<Item = String> {
+        let lines = self.note.body().lines().filter(|line| !line.trim().is_empty()).take(2);
+        lines.chain(self.note.front.get("description")).chain(self.note.front.get("status")).map(plain)
+    }
+
     /// Whether the note opens by calling itself a record.
     pub fn has_banner(&self) -> bool {
         let banner = pattern!(
-            r"^[>#\[( ⚠️✅❌]*(?:status *: *)?(?:superseded|obsolete|deprecated|historical|retired|archived|outdated|resolved|abandoned|已解决|已废弃|已过时|历史|폐기)(?:[^a-z ]| +[^a-z ]| (?:by|on|as of|record|note)\b| *$)"
+            r"^[>#\[( ⚠️✅❌]*(?:status *: *)?(?:superseded|obsolete|deprecated|historical|retired|archived|outdated|abandoned|已废弃|已过时|历史|폐기)(?:[^a-z ]| +[^a-z ]| (?:by|on|as of|record|note)\b| *$)"
         );
-        let opening = self.note.body().lines().filter(|line| !line.trim().is_empty()).take(2);
         let is_named_so = pattern!(r"(?i-u)(?:^|[_-])(?:history|changelog|archived?)$").is_match(self.note.stem());
-        is_named_so
-            || opening
-                .chain(self.note.front.get("description"))
-                .chain(self.note.front.get("status"))
-                .any(|line| banner.is_match(&plain(line)))
+        is_named_so || self.opening().any(|line| banner.is_match(&line))
     }
 }
 
@@ -147,7 +193,7 @@ fn is_successor(before: &str, after: &str) -> bool {
 fn is_called_past(before: &str, after: &str) -> bool {
     let leads = pattern!(concat!(
         r"(?:\b(?:removed|deleted|dropped|replaced|renamed|moved|retired|deprecated|superseded|eliminated|killed|scrapped|purged|ripped out|got rid of",
-        r"|removing|deleting|dropping|replacing|renaming|retiring|replaces|supersedes|(?:removal|deletion|rename) of|instead of|rather than|no more|there is no|there's no",
+        r"|removing|deleting|dropping|replacing|renaming|retiring|replaces|supersedes|(?:removal|deletion|rename) of|rename|instead of|rather than|no more|there is no|there's no",
         r"|old|older|legacy|former|previous|prior|original|obsolete|stale|dead|defunct|late|nonexistent|non-existent)\b(?: +(?:the|a|an|all|both|old|its|our|unused|orphaned|dead|duplicate|redundant|[a-z-]+ (?:file|script|module|function|folder|class)s?|files?|scripts?|modules?|functions?|folders?|director(?:y|ies)|class|flag|name|path|helper|components?|types?|systems?))*",
         r"|\b(?:",
         taken_away!(),
@@ -161,7 +207,8 @@ fn is_called_past(before: &str, after: &str) -> bool {
         r"(?:(?:",
         taken_away!(),
         r"|gone|obsolete|legacy|dead|stale|became|now (?:in|at|part|lives?|called|under|§)|is now|are now|used to)\b|now §|→|->|=>)",
-        r"|^[^.;]{0,120}\b(?:no longer|(?:do|does|did)(?: not|n't) exist|never existed|not exist|anymore|any more)\b",
+        r"|^[ )]*(?:[a-z]+ )?(?:removal|deletion|rename|elimination|retirement)\b",
+        r"|^[^.;]{0,120}\b(?:no longer\b(?: *$|[^ ]| +(?:[a-z]+(?:ed|nt|ble|ary)|exists?|there|here|in|an?|the|part|lives?|works?|valid|runs?|applies|matters|with|ships?|built|run|read|set|be)\b)|(?:do|does|did)(?: not|n't) exist|never existed|not exist|anymore|any more)",
         r"|^.{0,160}\b(?:was|were|been|is|are|got|now|since|later|being)(?: [a-z]+ly| all| both| now| since| later)? (?:",
         taken_away!(),
         r"|gone|obsolete)\b",

@@ -5,10 +5,12 @@ use foldhash::HashMap;
 use super::authorship::Authorship;
 use super::project::Project;
 use super::verdict::{Checked, Ruling, Verdict};
-use crate::claims::tense::Tense;
+use crate::claims::tense::{self, Tense};
 use crate::claims::{Kind, Setting};
 use crate::store::note::Note;
 use crate::text::{self, paths};
+
+const MOST_FILES_OF_ONE_CHANGE: usize = 60;
 
 pub fn apply(note: &Note, claims: &mut [Checked], project: Option<&Project>, authorship: Option<&Authorship>) {
     let is_suspect =
@@ -21,8 +23,10 @@ pub fn apply(note: &Note, claims: &mut [Checked], project: Option<&Project>, aut
         let (authorship, change) = (authorship?, project?.commit_of(&checked.ruling.proof)?);
         let writer =
             authorship.writer_of(&note.path, &note.text[text::line_around(&note.text, checked.claim.range.start)])?;
-        // One commit often holds both what an agent noted and what it changed afterwards.
-        let may_be_earlier = writer.id == change.id && tense.is_plainly_present(checked.claim.range.start);
+        // Notes are often committed later than they were written, or copied from older ones.
+        let at = checked.claim.range.start;
+        let may_be_earlier = (writer.id == change.id || checked.verdict() == Verdict::Moved || tense.is_pointed_at(at))
+            && tense.is_plainly_present(at);
         (authorship.follows(&writer, &change) && !may_be_earlier).then_some("the line was written after the change")
     };
     let names_new_place = |checked: &Checked| {
@@ -39,9 +43,9 @@ pub fn apply(note: &Note, claims: &mut [Checked], project: Option<&Project>, aut
             })
             .then_some("the line names its new place too")
     };
-    let elsewhere = project.map(|project| about_another_checkout(note, project)).unwrap_or_default();
+    let elsewhere = project.and_then(|project| about_another_checkout(note, project));
     // What a note says of a thing in one place holds for all that it says of it.
-    let mut excuses: HashMap<String, &str> = HashMap::default();
+    let (mut excuses, mut examples): (HashMap<String, &str>, Vec<usize>) = Default::default();
     let thing = |checked: &Checked| {
         if checked.claim.kind == Kind::Path { checked.ruling.proof.path.clone() } else { None }
             .unwrap_or_else(|| checked.claim.key.clone())
@@ -55,17 +59,40 @@ pub fn apply(note: &Note, claims: &mut [Checked], project: Option<&Project>, aut
                 .or_else(|| names_new_place(checked))
                 .or_else(|| written_after(checked)),
         };
-        excuses.extend(excuse.map(|excuse| (thing(checked), excuse)));
+        match excuse {
+            // An example speaks for its own place only.
+            Some(tense::AS_EXAMPLE) if checked.claim.kind.is_name() => examples.push(checked.claim.range.start),
+            excuse => excuses.extend(excuse.map(|excuse| (thing(checked), excuse))),
+        }
+    }
+    // And a note that knows of a removal knows of what went with it, unless the commit did many things.
+    let knows = |checked: &&Checked| {
+        checked.verdict() == Verdict::Gone && excuses.get(&thing(checked)) == Some(&tense::SAYS_SO)
+    };
+    let known: Vec<&String> =
+        claims.iter().filter(knows).filter_map(|checked| checked.ruling.proof.commit.as_ref()).collect();
+    let went_along = |checked: &&Checked| {
+        checked.verdict() == Verdict::Gone
+            && checked.ruling.proof.commit.as_ref().is_some_and(|commit| {
+                known.contains(&commit)
+                    && project.is_some_and(|project| project.past().size_of(commit) <= MOST_FILES_OF_ONE_CHANGE)
+            })
+    };
+    for checked in claims.iter().filter(went_along) {
+        excuses.entry(thing(checked)).or_insert("the note knows of the change that removed it");
     }
     for checked in claims.iter_mut().filter(|checked| is_suspect(checked)) {
-        let (excuse, is_example) = (excuses.get(&thing(checked)), checked.claim.setting == Setting::Fence);
+        let excuse = excuses
+            .get(&thing(checked))
+            .or(examples.contains(&checked.claim.range.start).then_some(&tense::AS_EXAMPLE));
+        let is_example = checked.claim.setting == Setting::Fence;
         let outcome = checked.outcome_without_commit();
         let ruling = &mut checked.ruling;
         if let Some(excuse) = excuse {
             (ruling.verdict, ruling.is_doubtful, ruling.proof.detail) =
                 (Verdict::Historical, false, Some(format!("{outcome}, but {excuse}")));
-        } else if elsewhere.iter().any(|part| part.contains(&checked.claim.range.start)) {
-            *ruling = Ruling::unverifiable("may be about the other checkout that the paragraph names");
+        } else if elsewhere.is_some_and(|start| start <= checked.claim.range.start) {
+            *ruling = Ruling::unverifiable("may be about the other checkout that the note names");
         } else if is_example {
             (ruling.is_doubtful, ruling.verdict, ruling.proof.detail) = (
                 ruling.verdict.is_false(),
@@ -76,8 +103,8 @@ pub fn apply(note: &Note, claims: &mut [Checked], project: Option<&Project>, aut
     }
 }
 
-/// From each folder that the note calls another repository to the end of its paragraph.
-fn about_another_checkout(note: &Note, project: &Project) -> Vec<std::ops::Range<usize>> {
+/// Where the note names a folder as another repository. What follows may be about that one.
+fn about_another_checkout(note: &Note, project: &Project) -> Option<usize> {
     let text = &note.text;
     let is_foreign = |found: &regex::Match| {
         let (folder, line) =
@@ -91,8 +118,5 @@ fn about_another_checkout(note: &Note, project: &Project) -> Vec<std::ops::Range
     let has_homes = ["~/", "/Users/", "/home/"].iter().any(|home| text.contains(home));
     let folders =
         has_homes.then(|| text::pattern!(r"(?:~|/Users|/home)/[A-Za-z0-9_./-]+").find_iter(text)).into_iter().flatten();
-    folders
-        .filter(is_foreign)
-        .map(|found| found.end()..text[found.end()..].find("\n\n").map_or(text.len(), |end| found.end() + end))
-        .collect()
+    folders.filter(is_foreign).map(|found| found.end()).next()
 }

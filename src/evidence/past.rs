@@ -79,6 +79,13 @@ impl Past {
         Self { touches, removals, ..Self::default() }
     }
 
+    /// How many files a commit changed.
+    pub fn size_of(&self, commit: &str) -> usize {
+        let first =
+            commit.parse::<Id>().ok().and_then(|commit| self.touches.iter().position(|touch| touch.commit == commit));
+        first.map_or(0, |first| self.same_commit(first).count())
+    }
+
     pub fn removed_files(&self) -> impl Iterator<Item = &str> {
         self.removals.keys().map(String::as_str)
     }

@@ -64,7 +64,7 @@ fn check(facts: &Facts) -> Vec<Finding> {
     findings
 }
 
-/// Every page that the agent can find from an index: by a link, or by its file name in the text.
+/// Every page that the agent can find from an index: by a link, or by its name in the text.
 pub fn reached(store: &Store) -> HashSet<&str> {
     let mut waiting: Vec<&Note> = store.scopes.iter().filter_map(|scope| store.index_in(scope)).collect();
     let mut reached: HashSet<&str> = waiting.iter().map(|index| index.path.as_str()).collect();
@@ -74,11 +74,45 @@ pub fn reached(store: &Store) -> HashSet<&str> {
             Target::Folder(folder) if !folder.is_empty() => store.files_under(&folder).collect(),
             _ => Vec::new(),
         });
-        for next in linked.chain(store.named_in(page)).filter_map(|file| store.page(file)) {
+        for next in
+            linked.chain(store.named_in(page)).chain(alluded_to(store, page)).filter_map(|file| store.page(file))
+        {
             if reached.insert(&next.path) {
                 waiting.push(next);
             }
         }
     }
     reached
+}
+
+/// Notes that a page names in backticks by their stem, by a pattern (`phase-*`) or by a range (`p6-*`…`p16-*`).
+fn alluded_to<'a>(store: &'a Store, page: &'a Note) -> Vec<&'a str> {
+    let (parts, folder): (Vec<&str>, _) = (page.text.split('`').collect(), paths::folder(&page.path));
+    let beside = || store.files_under(folder).filter(|file| paths::folder(file) == folder);
+    let mut found = Vec::new();
+    for (number, name) in parts.iter().enumerate().skip(1).step_by(2).filter(|(_, name)| !name.contains([' ', '/'])) {
+        found.extend(store.file(&paths::join(folder, &format!("{name}.md"))));
+        if let Some((start, end)) = name.split_once('*').filter(|(start, _)| start.len() >= 2) {
+            found.extend(
+                beside().filter(|file| paths::name(file).starts_with(start) && paths::name(file).contains(end)),
+            );
+        }
+        let is_range = parts
+            .get(number + 1)
+            .is_some_and(|between| ["…", "...", "..", "–", "to", "through"].contains(&between.trim()));
+        if let Some(((series, first), (_, last))) =
+            parts.get(number + 2).filter(|_| is_range).and_then(|end| numbered(name).zip(numbered(end)))
+        {
+            found.extend(beside().filter(|file| {
+                numbered(paths::name(file)).is_some_and(|(own, place)| own == series && (first..=last).contains(&place))
+            }));
+        }
+    }
+    found
+}
+
+/// "p16-gates" is number 16 of the series "p".
+fn numbered(name: &str) -> Option<(&str, u32)> {
+    let (series, rest) = name.split_at(name.find(|character: char| character.is_ascii_digit())?);
+    Some((series, rest.split(|character: char| !character.is_ascii_digit()).next()?.parse().ok()?))
 }

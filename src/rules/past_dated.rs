@@ -32,7 +32,8 @@ fn check(facts: &Facts, note: &Note) -> Option<Finding> {
         .iter()
         .chain(&dates::find(note.description()))
         .any(|date| date.latest >= facts.clock.today);
-    if first.claim.range.start >= first_paragraph_end || is_extended || Tense::of(note).has_banner() {
+    let tense = Tense::of(note);
+    if first.claim.range.start >= first_paragraph_end || is_extended || tense.has_banner() || tense.is_resolved() {
         return None;
     }
     let is_all =
