@@ -1,6 +1,7 @@
 //! What a note says about the world, in a form that can be checked.
 
 mod command;
+mod cues;
 pub mod deadline;
 mod name;
 mod path;

@@ -2,7 +2,11 @@
 
 use super::{Claim, Kind, Setting};
 use crate::store::note::Note;
-use crate::text::pattern;
+use crate::text::{pattern, words};
+
+/// Words that make the rest of a sentence a condition, or someone else's.
+const NOT_OURS_NOW: &str =
+    "if once when unless until after before whether suppose their separate other another vendor upstream old legacy";
 
 const CUES: [&str; 8] = ["use ", "uses ", "using ", " on ", " with ", "pinned ", "runs ", "run "];
 
@@ -17,15 +21,24 @@ pub(super) fn read(note: &Note) -> Vec<Claim> {
         r"(?: uses?| runs?(?: on)?|(?: is| are|'re)(?: currently| now| still)? (?:using|on|built (?:on|with)|pinned (?:to|on))))",
         r" [*`]*(([A-Za-z@][A-Za-z0-9_./-]*)[*`]*[ @]v?([0-9]+(?:\.[0-9]+)*))(\+| or | and (?:up|later|above))?",
     ));
-    let found = statement.captures_iter(body).filter(|groups| groups.get(4).is_none()).filter_map(|groups| {
-        let range = groups.get(1)?.range();
-        Some(Claim {
-            kind: Kind::Version(groups.get(3)?.as_str().to_string()),
-            key: groups.get(2)?.as_str().to_lowercase(),
-            range: note.body_start + range.start..note.body_start + range.end,
-            setting: Setting::Prose,
-            is_guess: false,
-        })
-    });
+    let is_ours_now = |groups: &regex::Captures| {
+        let before = &body[..groups.get_match().start()];
+        let sentence =
+            before.rsplit_once(". ").map_or(before, |(_, last)| last).rsplit('\n').next().unwrap_or_default();
+        !words::all(sentence).iter().any(|word| NOT_OURS_NOW.split(' ').any(|cue| cue == word))
+    };
+    let found = statement
+        .captures_iter(body)
+        .filter(|groups| groups.get(4).is_none() && is_ours_now(groups))
+        .filter_map(|groups| {
+            let range = groups.get(1)?.range();
+            Some(Claim {
+                kind: Kind::Version(groups.get(3)?.as_str().to_string()),
+                key: groups.get(2)?.as_str().to_lowercase(),
+                range: note.body_start + range.start..note.body_start + range.end,
+                setting: Setting::Prose,
+                is_guess: false,
+            })
+        });
     found.collect()
 }

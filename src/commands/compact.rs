@@ -36,7 +36,7 @@ pub fn propose(context: &Context, review: &mut Review) -> Result<Value> {
         terminal::say("The index is under its limits: nothing to compact.");
         return report_lines(&audit, review);
     }
-    let standings = standings(context, review, &audit)?;
+    let (standings, known) = (standings(context, review, &audit)?, review.decisions.len());
     let open = archivable(review, &audit, &standings)?;
     for index in bloated {
         let here = || open.iter().copied().filter(|standing| store.index_path_for(&standing.note) == index.path);
@@ -50,6 +50,9 @@ pub fn propose(context: &Context, review: &mut Review) -> Result<Value> {
             least_valuable(review, store, index, here().filter(|standing| standing.class == Class::Warm).collect())?;
         archive_all(review, &audit, &warm, None)?;
         split_if_needed(review, store, index, &standings)?;
+    }
+    if review.decisions.len() == known {
+        terminal::say("The agent loads the whole index, and no note is STALE: nothing to compact.");
     }
     report_lines(&audit, review)
 }

@@ -14,7 +14,7 @@ use crate::terminal::editor::Draft;
 use crate::terminal::{self, Line, Tone, prompt, table};
 use crate::text::{encoding, shorten};
 
-/// How much of the target's end is shown above the new text.
+/// How much of the target's section is shown above the new text.
 const CONTEXT_LINES: usize = 8;
 
 #[derive(clap::Args)]
@@ -176,7 +176,7 @@ fn offer(review: &mut Review, store: &Store, item: &Item) -> Result<Option<Fate>
     let known = crate::text::secrets::mask(&encoding::plain(&review.files().read(&write.path).unwrap_or_default()))
         .into_owned();
     let section =
-        known.lines().skip(known.lines().count().saturating_sub(CONTEXT_LINES)).map(|line| format!(" {line}"));
+        known.lines().take(write.at).skip(write.at.saturating_sub(CONTEXT_LINES)).map(|line| format!(" {line}"));
     report::diff::print(
         &[format!("+++ {}", write.path)]
             .into_iter()

@@ -35,6 +35,7 @@ fn in_sections(diary: &str) -> impl Iterator<Item = (usize, &str, bool)> {
 /// The proposals that are not ticked.
 pub fn read(diary: &str) -> Vec<Proposal> {
     let (mut proposals, mut last): (Vec<(Proposal, bool)>, Option<usize>) = (Vec::new(), None);
+    let (indent, mut depth) = (|line: &str| line.len() - line.trim_start().len(), 0);
     for (number, line, has_free_text) in in_sections(diary) {
         let item = markdown::item_text(line);
         let content = item.unwrap_or(line).trim();
@@ -42,10 +43,11 @@ pub fn read(diary: &str) -> Vec<Proposal> {
         let is_prose =
             !content.is_empty() && !content.starts_with(['|', '<', '>']) && content.contains(char::is_alphanumeric);
         let wraps = item.is_none() && is_prose && last.is_some_and(|last| last + 1 == number);
+        let is_detail = item.is_some() && last.is_some_and(|last| last + 1 == number) && indent(line) > depth;
         let (checkbox, text, is_ticked) = match (boxed, proposals.last_mut()) {
             (Some(boxed), _) => (line.find('['), &content[boxed.get_match().end()..], !boxed[1].trim().is_empty()),
-            (None, Some((above, _))) if wraps => {
-                above.text = format!("{} {content}", above.text);
+            (None, Some((above, _))) if wraps || is_detail => {
+                above.text += &if wraps { format!(" {content}") } else { format!("\n{}", line.trim()) };
                 last = Some(number);
                 continue;
             }
@@ -55,7 +57,7 @@ pub fn read(diary: &str) -> Vec<Proposal> {
             _ => continue,
         };
         proposals.push((Proposal { line: number, checkbox, text: text.to_string(), target: None }, is_ticked));
-        last = Some(number);
+        (last, depth) = (Some(number), indent(line));
     }
     proposals
         .into_iter()

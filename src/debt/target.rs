@@ -2,11 +2,12 @@
 
 use super::{Item, Status};
 use crate::folders;
-use crate::rules::Statement;
+use crate::rules::{self, Statement};
 use crate::store::Store;
 use crate::store::files::Files;
+use crate::text::document::Document;
 use crate::text::words::{self, Bag};
-use crate::text::{encoding, paths};
+use crate::text::{encoding, markdown, paths};
 
 pub const TOPICS: &str = "topics";
 
@@ -35,14 +36,16 @@ pub fn default_for(text: &str) -> String {
 
 /// `None` for a target that leaves the memory folder: by `..`, from the root, or through a link.
 pub fn in_store(store: &Store, target: &str) -> Option<String> {
-    let (root, spelled) = (&store.place.root, target.replace('\\', "/"));
+    let (root, spelled) = (&store.place.root, target.split('#').next()?.replace('\\', "/"));
     let path = paths::normalize(&spelled)
         .filter(|_| !paths::is_absolute(&spelled) && !spelled.split('/').any(|part| part == ".."))?;
     let path = if paths::extension(&path).is_none() { format!("{path}.md") } else { path };
     let homes =
         [store.place.prefix_in_project(), Some("memory".into())].into_iter().flatten().filter(|home| !home.is_empty());
     let below_home = homes.into_iter().find_map(|home| paths::below(&path, &home).map(String::from));
+    let as_topic = store.file(&paths::join(TOPICS, &path)).map(String::from);
     let path = below_home
+        .or(as_topic)
         .or_else(|| (store.file(&path).is_some() || paths::below(&path, TOPICS).is_some()).then_some(path))?;
     let path = store.file(&path).map_or(path.clone(), String::from);
     let is_direct = paths::stays_inside(&path)
@@ -76,7 +79,7 @@ pub fn says(text: &str, proposal: &str) -> bool {
             || (wanted.len() >= 3 && wanted.covered_by(&Bag::of(part)) >= LEAST_COVER);
         is_close
             && statement.numbers.iter().all(|number| other.numbers.contains(number))
-            && !statement.may_oppose(&other)
+            && !rules::part_ways(proposal, part)
             && statement.denied.is_empty() == other.denied.is_empty()
     };
     words::sentences(text)
@@ -85,4 +88,28 @@ pub fn says(text: &str, proposal: &str) -> bool {
         .chain(text.lines())
         .chain(text.split("\n\n").filter(|_| words::sentences(proposal).len() > 1))
         .any(agrees)
+}
+
+/// The end of the section that the target names, else of the one most like the proposal, else of the last that is current.
+pub fn place_in(file: &Document, item: &Item) -> usize {
+    let lines: Vec<&str> = file.lines().collect();
+    let mut in_fence = false;
+    let starts_section = |number: &usize| {
+        in_fence ^= lines[*number].trim_start().starts_with("```");
+        *number == 0 || (!in_fence && markdown::heading(lines[*number]).is_some())
+    };
+    let starts: Vec<usize> = (0..lines.len()).filter(starts_section).chain([lines.len()]).collect();
+    let (anchor, wanted) = (item.target.split_once('#').map(|(_, anchor)| words::all(anchor)), Bag::of(&item.text));
+    let fitness = |section: &&[usize]| {
+        let title = words::all(lines[section[0]]);
+        let is_current = !title.iter().any(|word| {
+            ["deprecated", "obsolete", "old", "archive", "archived", "legacy", "superseded", "history"]
+                .contains(&word.as_str())
+        });
+        let shared = wanted.shared(&Bag::of_all(&lines[section[0]..section[1]]));
+        (Some(&title) == anchor.as_ref(), is_current, if shared >= 2 { shared } else { 0 })
+    };
+    let best = starts.windows(2).max_by_key(fitness);
+    best.and_then(|section| (section[0]..section[1]).rfind(|&number| !lines[number].trim().is_empty()))
+        .map_or(lines.len(), |last| last + 1)
 }

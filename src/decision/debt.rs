@@ -14,6 +14,8 @@ const MOST_INDEX_BYTES: usize = 12 << 10;
 /// What an item adds, and where.
 pub struct Write {
     pub path: String,
+    /// The line that the new ones start at, numbered from 0.
+    pub at: usize,
     pub lines: Vec<String>,
     document: Document,
 }
@@ -32,10 +34,15 @@ impl Drafter<'_> {
         }
         self.require_changeable(&path)?;
         let mut document = if self.files.exists(&path) { self.open(&path)? } else { Document::open(b"") };
+        let at = target::place_in(&document, item);
         let mut lines = Vec::from_iter(
             (document.len() == 0).then(|| format!("# {}", capitalized(&paths::stem(&path).replace(['-', '_'], " ")))),
         );
-        let last = lines.last().map(String::as_str).or(document.lines().next_back()).unwrap_or_default();
+        let last = lines
+            .last()
+            .map(String::as_str)
+            .or(at.checked_sub(1).and_then(|above| document.line(above)))
+            .unwrap_or_default();
         lines.extend((!last.trim().is_empty() && !markdown::is_list_item(last)).then(String::new));
         let bullet = document
             .lines()
@@ -49,8 +56,8 @@ impl Drafter<'_> {
                 .enumerate()
                 .map(|(number, line)| if number == 0 { format!("{bullet} {line}") } else { format!("  {line}") }),
         );
-        lines.iter().for_each(|line| document.push(line));
-        Ok(Write { path, lines, document })
+        lines.iter().enumerate().for_each(|(offset, line)| document.insert(at + offset, line));
+        Ok(Write { path, at, lines, document })
     }
 
     /// Without a write, the item is only marked. `diary` is as the open review has it.

@@ -119,7 +119,8 @@ impl Judge<'_> {
         let verdicts = || self.audit.evidence.records.of(note).claims.iter().map(|checked| checked.verdict());
         let standing = verdicts().filter(|verdict| matches!(verdict, Verdict::Holds | Verdict::Moved)).count();
         let is_mostly_false =
-            verdicts().filter(|verdict| matches!(verdict, Verdict::Gone | Verdict::Contradicted)).count() > standing;
+            verdicts().filter(|verdict| matches!(verdict, Verdict::Gone | Verdict::Contradicted)).count()
+                > standing.max(usize::from(rules::further_sentences(note) > 2));
         let decays = !matches!(note.kind(), Some(Type::Feedback | Type::User));
         let outdates = |finding: &&Finding| {
             finding.actions.first() == Some(&Action::Archive) || (decays && is_mostly_false && finding.proves_false())

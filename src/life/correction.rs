@@ -13,8 +13,13 @@ pub fn is_one(text: &str) -> bool {
         r"|\byou\b[^.?!]{0,80}\bagain\b|\bagain[:,!]|\bwhy did you\b|\bslip(?:ped)?\b|\bcorrect(?:ed|ion)\b",
         r"|(?:说过|不要再|别再|又忘|하지 ?마|말했잖|言った|schon wieder|déjà dit|ya te dije|já disse|я же)",
     ));
+    let harmless = pattern!(
+        r"(?i)\bnever mind|\bdon['’]?t (?:worry|know|think|mind|care|need)|\bno[,.!]? (?:problem|worries|thanks)"
+    );
     // The agent wraps its own reminders and command output in tags.
-    text.len() <= LONGEST && !text.trim_start().starts_with('<') && (corrects.is_match(text) || forbids_a_repeat(text))
+    text.len() <= LONGEST
+        && !text.trim_start().starts_with('<')
+        && (corrects.is_match(&harmless.replace_all(text, "")) || forbids_a_repeat(text))
 }
 
 pub fn forbids_a_repeat(text: &str) -> bool {

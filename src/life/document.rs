@@ -34,18 +34,35 @@ impl Parts {
             .into_iter()
             .map(|range| lead[range].trim())
             .filter(|sentence| !sentence.starts_with(['#', '|']) && !sentence.contains("```"));
-        let statements = sentences
-            .chain([note.description()])
-            .map(|sentence| bare(markdown::item_text(sentence).unwrap_or(sentence)))
-            .collect();
+        let (mut statements, mut is_in_list): (Vec<String>, bool) = (Vec::new(), false);
+        for sentence in sentences.chain([note.description()]) {
+            // A list means nothing without the words that lead into it: "Forbidden:".
+            match statements.last_mut().zip(markdown::item_text(sentence).filter(|_| is_in_list)) {
+                Some((lead_in, item)) => {
+                    *lead_in += &format!("{} {}", if lead_in.ends_with(':') { "" } else { ";" }, bare(item))
+                }
+                None => {
+                    is_in_list = sentence.trim_end_matches('*').ends_with(':');
+                    statements.push(
+                        bare(markdown::item_text(sentence).unwrap_or(sentence)) + if is_in_list { ":" } else { "" },
+                    );
+                }
+            }
+        }
         Self { statements, why: under("why"), how: under("how to apply") }
     }
 
-    /// The first sentence that gives an order, or else the first.
+    /// The first sentence that orders or forbids, or else the first.
     pub fn rule(&self) -> &str {
         self.statements
             .iter()
-            .find(|sentence| is_order(sentence))
+            .find(|sentence| {
+                is_order(sentence)
+                    || words::all(sentence).iter().any(|word| {
+                        words::is_negation(word)
+                            || ["must", "should", "always", "only", "forbidden", "required"].contains(&word.as_str())
+                    })
+            })
             .or(self.statements.first())
             .map_or("", String::as_str)
     }
@@ -82,13 +99,20 @@ fn lowered(text: &str) -> String {
 /// Code and quotations stay as they are.
 pub fn third_person(text: &str) -> String {
     let persons = pattern!(concat!(
-        r#"(?s)```.*?```|`[^`\n]*`|"[^"\n]*"|“[^”\n]*”|[A-Za-z0-9]+[/_.-][A-Za-z][A-Za-z0-9/_.-]*"#,
+        r#"(?s)```.*?```|`[^`\n]*`|"[^"\n]*"|“[^”\n]*”|[a-z]+://[^ \n]+|\b(?i:phase|part|type|stage|step|tier|class|level) I\b|[A-Za-z0-9]+[/_.-][A-Za-z][A-Za-z0-9/_.-]*"#,
         r"|\b(I|[Ww]e|[Yy]ou|[Mm]y|[Mm]ine|me|myself|[Oo]urs?|us|ourselves|[Yy]ours?|yourself)\b(?:['’](m|re|ve|ll|d)\b|( (?:always|never|also|usually|really|often|only))? ([a-z]+(?:['’]t)?)\b)?",
     ));
     let rewritten = persons.replace_all(text, |groups: &Captures| {
         let Some(person) = groups.get(1).map(|person| person.as_str().to_lowercase()) else {
             return groups[0].to_string();
         };
+        let before = text[..groups.get_match().start()].trim_end_matches([' ', '*', '-']);
+        // "us" is a region, too.
+        if person == "us"
+            && !pattern!(r"\b(?:to|for|with|lets?|gives?|gave|tells?|told|costs?|bit|took|[a-z]+ed)$").is_match(before)
+        {
+            return groups[0].to_string();
+        }
         let noun = match person.as_str() {
             "i" | "me" | "myself" => "the user",
             "my" | "mine" => "the user's",
@@ -97,7 +121,6 @@ pub fn third_person(text: &str) -> String {
             "your" | "yours" => "the agent's",
             _ => "the agent",
         };
-        let before = text[..groups.get_match().start()].trim_end_matches([' ', '*', '-']);
         let noun = if before.is_empty() || before.ends_with(['.', '!', '?', '\n', ':']) {
             capitalized(noun)
         } else {

@@ -58,6 +58,14 @@ impl Place {
             && !is_report
     }
 
+    /// Whether a new file belongs in git. Some agents keep their memory beside their settings and chats.
+    pub fn is_worth_tracking(&self, path: &str) -> bool {
+        let is_ours = [".gitattributes", crate::settings::STORE_FILE].contains(&path)
+            || self.is_record(path)
+            || self.is_put_away(path);
+        is_ours || self.agent.care == super::Care::Notes || (paths::is_markdown(path) && (self.agent.is_memory)(path))
+    }
+
     /// Whether a file is a report, a log or a record of ours.
     pub fn is_record(&self, path: &str) -> bool {
         let folders = [self.settings.audit_dir.as_str(), crate::store::RECORDS, "01-daily", "vault"];

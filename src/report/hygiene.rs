@@ -16,9 +16,7 @@ const TARGET_ENTRIES: usize = 40;
 pub fn size_verdict(store: &Store) -> String {
     let budgets = || store.indexes.iter().map(Budget::of);
     match budgets().map(|budget| budget.entries).max().unwrap_or(0) {
-        _ if budgets().any(|budget| budget.needs_compacting()) => {
-            "The index is too large: git memtriage compact".into()
-        }
+        _ if budgets().any(|budget| budget.cut.is_some()) => "The index is too large: git memtriage compact".into(),
         ..HEALTHY_ENTRIES => "The index is healthy in size.".into(),
         entries => format!("The index has {entries} entries; the target is {TARGET_ENTRIES}."),
     }

@@ -37,7 +37,11 @@ impl Scan {
         for path in named {
             tracked.insert(path.clone(), repo.entry(head, path)?);
         }
-        for path in Files::on_disk(&store.place.root).list().into_iter().filter(|path| !is_passing(path)) {
+        for path in Files::on_disk(&store.place.root)
+            .list()
+            .into_iter()
+            .filter(|path| !is_passing(path) && store.place.is_worth_tracking(path))
+        {
             tracked.entry(store.in_repo(&path)).or_insert(None);
         }
         let root = &repo.root;

@@ -71,13 +71,15 @@ fn disagree((one_note, one_text): (&Note, &str), (other_note, other_text): (&Not
             .iter()
             .any(|word| statement.numbers.iter().any(|number| word.ends_with(number.as_str())))
     };
+    let adds_nothing =
+        |note: &Note, text: &str| words::Bag::of(note.description()).covered_by(&words::Bag::of(text)) >= 0.7;
     let differing = one.numbers.iter().zip(&other.numbers).filter(|(one, other)| one != other).count();
     let is_one_value = differing == 1
         && one.numbers.len() == other.numbers.len()
         && one.roots == other.roots
         && one.denied == other.denied;
     is_one_value
-        && topics[0] == topics[1]
+        && (topics[0] == topics[1] || (adds_nothing(one_note, one_text) && adds_nothing(other_note, other_text)))
         && !is_label(one_note, &one)
         && !is_label(other_note, &other)
         && dates::find(one_text).is_empty()

@@ -19,6 +19,7 @@ pub static RULE: Rule = Rule {
     check,
 };
 
+const MOST_SENTENCES: usize = 50;
 const LEAST_LIKENESS: f64 = 0.55;
 
 /// The share of a note's words that the other must have before it can stand in for it.
@@ -88,7 +89,7 @@ fn say_the_same(one: &Note, other: &Note) -> bool {
     !opposed
         && (ours.is_subset(&theirs) || theirs.is_subset(&ours))
         && !are_siblings(one, other)
-        && !differ_by_one_word(one, other)
+        && !part_ways_somewhere(one, other)
 }
 
 /// Numbers, paths, addresses and code. Notes that each have their own are about different things.
@@ -126,15 +127,16 @@ pub fn are_siblings(one: &Note, other: &Note) -> bool {
         && similar::diff_ratio(&in_step, first.len().min(400), second.len().min(400)) >= 0.5
 }
 
-/// The same words in the same order but for a few: that is a choice (tabs, spaces), not a rewording.
-fn differ_by_one_word(one: &Note, other: &Note) -> bool {
-    let (first, second) = (statement::bag(one), statement::bag(other));
-    statement::leads(one).zip(statement::leads(other)).all(|(ours, theirs)| {
-        let (ours, theirs) = (words::all(ours), words::all(theirs));
-        let swapped = || ours.iter().zip(&theirs).filter(|(one, other)| one != other);
-        let is_choice = |(one, other): (&String, &String)| {
-            first.has(one) && !second.has(one) && second.has(other) && !first.has(other)
-        };
-        ours.len() == theirs.len() && swapped().count() <= 2.max(ours.len() / 5) && swapped().any(is_choice)
+/// Whether a sentence of one note has a twin in the other that says something else.
+fn part_ways_somewhere(one: &Note, other: &Note) -> bool {
+    let sentences = |note: &Note| -> Vec<(String, Bag)> {
+        let own =
+            words::sentences(note.body()).into_iter().take(MOST_SENTENCES).map(|range| note.body()[range].to_string());
+        own.map(|sentence| (sentence.clone(), Bag::of(&sentence))).collect()
+    };
+    let theirs = sentences(other);
+    sentences(one).iter().any(|(sentence, bag)| {
+        let twin = theirs.iter().max_by(|first, second| bag.likeness(&first.1).total_cmp(&bag.likeness(&second.1)));
+        twin.is_some_and(|(twin, its)| bag.likeness(its) >= 0.5 && statement::part_ways(sentence, twin))
     })
 }

@@ -31,7 +31,7 @@ use crate::settings::Settings;
 use crate::store::Store;
 use crate::store::note::Note;
 pub use finding::{Action, Finding, Fix, Severity};
-pub use statement::Statement;
+pub use statement::{Statement, further_sentences, part_ways};
 
 pub static RULES: [&Rule; 16] = [
     &invalid::RULE,

@@ -3,7 +3,7 @@ use crate::claims::Kind;
 use crate::claims::tense::Tense;
 use crate::evidence::Verdict;
 use crate::store::note::Note;
-use crate::text::dates;
+use crate::text::{dates, pattern};
 
 pub static RULE: Rule = Rule {
     name: "past-dated",
@@ -32,12 +32,14 @@ fn check(facts: &Facts, note: &Note) -> Option<Finding> {
         .iter()
         .chain(&dates::find(note.description()))
         .any(|date| date.latest >= facts.clock.today);
+    let is_extended = is_extended || pattern!(r"(?i-u)\b(?:extended|postponed|indefinitely|still (?:in force|in effect|applies|stands)|until further notice)\b").is_match(note.body());
     let tense = Tense::of(note);
     if first.claim.range.start >= first_paragraph_end || is_extended || tense.has_banner() || tense.is_resolved() {
         return None;
     }
-    let is_all =
-        note.body().len() <= MOST_BYTES_TO_ARCHIVE && (first.claim.range.start < lead.end || note.body().len() <= 300);
+    let is_all = note.body().len() <= MOST_BYTES_TO_ARCHIVE
+        && statement::further_sentences(note) <= 2
+        && (first.claim.range.start < lead.end || note.body().len() <= 300);
     let actions: &[Action] = if is_all {
         &[Action::Archive, Action::Edit, Action::Keep]
     } else {

@@ -1,6 +1,6 @@
 use rayon::prelude::*;
 
-use super::statement::{self, Statement};
+use super::statement;
 use super::{Action, Category, Facts, Finding, Rule, Severity};
 use crate::evidence::Proof;
 use crate::locate::claude::OVERRIDES_HEADING;
@@ -36,9 +36,7 @@ fn check(facts: &Facts) -> Vec<Finding> {
                 let alike = sentences
                     .iter()
                     .filter(|(other, _)| bag.covered_by(other) >= LEAST_COVER && bag.likeness(other) >= LEAST_LIKENESS);
-                alike
-                    .map(|(_, range)| range)
-                    .find(|range| !Statement::of(lead).may_oppose(&Statement::of(&text[(*range).clone()])))
+                alike.map(|(_, range)| range).find(|range| !statement::part_ways(lead, &text[(*range).clone()]))
             };
             let sentence =
                 statement::leads(note).find_map(says_it).filter(|sentence| !overrides.contains(&sentence.start))?;

@@ -41,18 +41,32 @@ pub fn is_about(note: &Note, record: &Record, false_claim: &Checked) -> bool {
         .iter()
         .filter(|word| word.len() >= 3)
         .any(|word| heading.iter().any(|other| other.starts_with(word.as_str())));
-    // The reasons for a statement fall with it; any other sentence may be a fact of its own.
-    let rest = note.text[lead.end..].split("\n\n").filter(|part| {
+    let more_sentences = further_sentences(note);
+    let has_one_clause = !note.text[lead.clone()].contains([';', '—', '(']) && words::all(&note.text[lead]).len() <= 24;
+    match note.kind() {
+        Some(Type::Feedback | Type::User) => {
+            is_named && has_one_clause && more_sentences == 0 && !reaches_further(note)
+        }
+        _ => (is_named && more_sentences <= 2) || (has_one_clause && more_sentences == 0),
+    }
+}
+
+/// The reasons for a statement fall with it; any other sentence may be a fact of its own.
+pub fn further_sentences(note: &Note) -> usize {
+    let rest = note.text[lead(note).end..].split("\n\n").filter(|part| {
         !["why", "how to apply"]
             .iter()
             .any(|label| part.trim_start_matches(['*', '\n', ' ']).to_lowercase().starts_with(label))
     });
-    let more_sentences: usize = rest.map(|part| words::sentences(part).len()).sum();
-    let has_one_clause = !note.text[lead.clone()].contains([';', '—', '(']) && words::all(&note.text[lead]).len() <= 24;
-    match note.kind() {
-        Some(Type::Feedback | Type::User) => is_named && has_one_clause && more_sentences == 0,
-        _ => (is_named && more_sentences <= 2) || (has_one_clause && more_sentences == 0),
-    }
+    rest.map(|part| words::sentences(part).len()).sum()
+}
+
+/// "Before `x` or any other import" is a rule about more than `x`.
+fn reaches_further(note: &Note) -> bool {
+    words::all(note.body()).windows(2).any(|pair| {
+        ["or", "and", "apply"].contains(&pair[0].as_str())
+            && ["any", "other", "similar", "all", "every"].contains(&pair[1].as_str())
+    })
 }
 
 /// A sentence, reduced to what makes it agree or disagree with another.
@@ -69,11 +83,11 @@ impl Statement {
         let mut statement = Self { roots: Vec::new(), denied: Vec::new(), numbers: Vec::new() };
         let mut is_denied = false;
         words::each(text, |word| match words::root(word) {
-            _ if words::is_negation(word) => is_denied = true,
+            _ if words::is_negation(word) || ["instead", "rather"].contains(&word) => is_denied = true,
             Some(number) if number.starts_with(|first: char| first.is_ascii_digit()) => {
                 statement.numbers.push(number.to_string())
             }
-            Some("use" | "using") | None => {}
+            Some("use" | "using" | "than") | None => {}
             Some(root) => {
                 statement.denied.extend(std::mem::take(&mut is_denied).then(|| root.to_string()));
                 statement.roots.push(root.to_string());
@@ -110,6 +124,7 @@ impl Statement {
             one.denied.iter().any(|word| two.roots.contains(word) && !two.denied.contains(word))
         };
         self.opposes(other)
+            || (affirms(self, other) && affirms(other, self))
             || (self.denied.is_empty() != other.denied.is_empty() && (affirms(self, other) || affirms(other, self)))
     }
 }
@@ -122,4 +137,42 @@ pub fn leads(note: &Note) -> impl Iterator<Item = &str> {
 /// The meaningful words of a whole note.
 pub fn bag(note: &Note) -> Bag {
     Bag::of_all(&[note.front.get("description").unwrap_or_default(), note.body()])
+}
+
+const OPPOSITES: [(&str, &str); 10] = [
+    ("before", "after"),
+    ("enabled", "disabled"),
+    ("enable", "disable"),
+    ("on", "off"),
+    ("true", "false"),
+    ("allowed", "forbidden"),
+    ("above", "below"),
+    ("include", "exclude"),
+    ("first", "last"),
+    ("required", "optional"),
+];
+
+/// Whether two sentences of much the same words part ways: by a denial, a number, an opposite or one other choice.
+pub fn part_ways(one: &str, other: &str) -> bool {
+    let (ours, theirs, our_words, their_words) =
+        (Statement::of(one), Statement::of(other), words::all(one), words::all(other));
+    let has_only = |words: &[String], this: &str, that: &str| {
+        words.iter().any(|word| word == this) && words.iter().all(|word| word != that)
+    };
+    let is_opposite = OPPOSITES
+        .iter()
+        .flat_map(|&(this, that)| [(this, that), (that, this)])
+        .any(|(this, that)| has_only(&our_words, this, that) && has_only(&their_words, that, this));
+    let is_reordered =
+        ours.numbers != theirs.numbers && ours.numbers.len() == theirs.numbers.len() && ours.roots == theirs.roots;
+    let steps = similar::capture_diff_slices(similar::Algorithm::Myers, &ours.roots, &theirs.roots);
+    let mut swaps = steps.iter().map(|step| step.as_tag_tuple()).filter(|(tag, ..)| *tag == similar::DiffTag::Replace);
+    let is_new_to = |known: &[String], word: &String| {
+        known.iter().all(|other| !other.starts_with(word.as_str()) && !word.starts_with(other.as_str()))
+    };
+    let is_choice = swaps.next().filter(|_| swaps.next().is_none()).is_some_and(|(_, old, new)| {
+        let is_short = old.len().min(new.len()) == 1 && ours.roots.len().min(theirs.roots.len()) >= 3;
+        is_short && is_new_to(&theirs.roots, &ours.roots[old.start]) && is_new_to(&ours.roots, &theirs.roots[new.start])
+    });
+    ours.may_oppose(&theirs) || is_opposite || is_reordered || is_choice
 }

@@ -154,3 +154,41 @@ fn show_gives_each_claim_and_the_history() {
     world.run("show feedback_auth.md").exits(1).says("Snapshot the notes");
     world.run("show feedback_oath").exits(2).says("the nearest name is feedback_auth.md");
 }
+
+#[test]
+fn a_correction_is_neither_a_duplicate_nor_applied() {
+    let pairs = [
+        (
+            "Use npm instead of pnpm to install packages here, also in CI.",
+            "Use pnpm instead of npm to install packages here.",
+        ),
+        ("Feature flags are enabled in production by default.", "Feature flags are disabled in production by default."),
+        ("The request timeout is 30 seconds, with 5 retries.", "The request timeout is 5 seconds, with 30 retries."),
+        ("Run the migrations after deploying the backend.", "Run the migrations before deploying the backend."),
+        (
+            "Write all commit messages in English, with a short subject.",
+            "Write all commit messages in German, with a short subject.",
+        ),
+    ];
+    for (old, new) in pairs {
+        let world = World::with_store("memory");
+        world.bare_note("old.md", old);
+        world.bare_note("new.md", new);
+        write(
+            world.project.join("vault/Daily/2026-12-24.md"),
+            format!("## Suggested Memory Updates\n- [ ] {new} (target: memory/old.md)\n"),
+        );
+        assert!(world.warnings().iter().all(|found| !found.starts_with("duplicate")), "{new}");
+        assert_eq!(column(&world.json("debt")["items"], "status"), ["PENDING"], "{new}");
+    }
+}
+
+#[test]
+fn an_index_may_name_notes_by_stem_pattern_or_range() {
+    let world = World::new();
+    ["p6-a", "p9-b", "p12-c", "p20-d", "setup-steps", "api-one"]
+        .iter()
+        .for_each(|stem| world.write(&format!("{stem}.md"), stem));
+    world.write("MEMORY.md", "See `setup-steps`, `api-*` and the plans `p6-*`…`p12-*`.\n");
+    assert_eq!(world.warnings(), ["orphan-note p20-d.md"]);
+}

@@ -192,3 +192,42 @@ fn nothing_that_a_note_names_is_run_or_opened() {
     world.ok("audit");
     assert!(!world.project.join("ran").exists());
 }
+
+#[test]
+fn a_cue_about_something_else_excuses_nothing() {
+    expect(
+        &World::new().rotten(),
+        &[
+            ("- `scripts/import.py` → the row loader", "gone"),
+            ("## Order history\nThe page is fed by `scripts/import.py`.", "gone"),
+            ("- `scripts/import.py` - removed items are purged here", "gone"),
+            ("使用 `scripts/import.py` 删除重复的行。", "gone"),
+            ("`scripts/import.py` no longer reads the header.", "gone"),
+            ("## OldLoader — removed\n\nRows come from `scripts/import.py`.", "gone"),
+            ("`scripts/import.py` 已删除。", "historical"),
+            ("In the upstream repo, `src/auth.rs` sets the timeout.", "historical"),
+            ("On the `release/1.x` branch it is in `src/auth.rs`.", "unverifiable"),
+            ("A stray line was placed in `scripts/import.py`.", "historical"),
+            ("Examples seen:\n- `load_rows()` passes on an empty file", "historical"),
+        ],
+    );
+}
+
+#[test]
+fn a_date_or_a_version_that_is_no_premise_gives_no_warning() {
+    let world = World::new();
+    put(&world, &[("package.json", r#"{"dependencies": {"react": "19.0.0"}}"#)]);
+    world.commit("More");
+    let sentences = [
+        "Orders created until 2026-02-01 have no currency.",
+        "Queries must use the old table for rows dated before 2026-02-01.",
+        "Rechnungen bis zum 31.01.2026 liegen im alten Schema.",
+        "Deploys are frozen until 2026-03-15.\n\nUpdate: extended, and still in force.",
+        "Once we are on React 20, remove the shim.",
+        "The vendor is slow because their frontend uses React 16.",
+    ];
+    sentences.iter().enumerate().for_each(|(number, sentence)| world.note(&format!("project_n{number}.md"), sentence));
+    world.note("project_ship.md", "We are aiming to ship by 2026-04-15.");
+    world.note("project_stopp.md", "Keine Merges bis zum 31.01.2026.");
+    assert_eq!(world.warnings(), ["past-dated project_ship.md", "past-dated project_stopp.md"]);
+}

@@ -110,3 +110,18 @@ fn targets_outside_are_refused_and_the_index_stays_small() {
             && !world.read("MEMORY.md").contains("ten working days")
     );
 }
+
+#[test]
+fn an_item_goes_whole_into_its_section() {
+    let world = indebted(true);
+    world.write("topics/ops.md", "# Ops\n\n## Releases\n\n- Tag first.\n\n## Deprecated\n\n- Copy by hand.\n");
+    write(
+        world.project.join("vault/Daily/2026-12-20.md"),
+        "## Suggested Memory Updates\n- [ ] To roll back: (target: [[ops]])\n  - stop\n  - revert\n",
+    );
+    world.answer("debt apply", "a\n").exits(0);
+    world.ok("sync");
+    assert!(
+        world.read("topics/ops.md").contains("- Tag first.\n- To roll back:\n  - stop\n  - revert\n\n## Deprecated")
+    );
+}

@@ -121,6 +121,8 @@ fn prune_spares_what_is_still_worth_something() {
     world.note("project_tools.md", "Rows come from `scripts/import.py`. Carts live in `src/cart.rs`.");
     world.note("feedback_calm.md", "Ask before long jobs. One is `scripts/import.py`.");
     world.note("user_trip.md", "Is away until 2026-01-01.");
+    world.note("feedback_import.md", "Back up before `scripts/import.py` or any other import.");
+    world.note("project_facts.md", "Frozen until 2026-01-01.\n\nStock is a view. Prices are in cents. Mail is queued.");
     world.note("reference_far.md", "The runbook is `/srv/ops/runbook.md`.");
     world.in_project("rm -q scripts/import.py");
     world.commit("Drop it");

@@ -225,3 +225,34 @@ fn compact_splits_what_it_may_not_archive() {
         assert_eq!(world.notes(), before);
     }
 }
+
+#[test]
+fn a_rule_keeps_its_meaning_when_it_is_promoted_or_graduates() {
+    let world = World::new();
+    world.note("feedback_git.md", "These are forbidden:\n\n- Push to main\n- Delete remote branches");
+    world.note("feedback_db.md", "Tests must hit a real database in Phase I. Run them at https://example.com/?who=me.");
+    let world = world.initialized();
+    world.ok("promote feedback_git feedback_db");
+    world.ok("graduate feedback_git feedback_db");
+    let diff = world
+        .ok("diff")
+        .says("+These are forbidden: Push to main; Delete remote branches.\n")
+        .says("+Tests must hit a real database in Phase I.\n");
+    diff.omits("agent delete").omits("Phase the").omits("who=the");
+}
+
+#[test]
+fn neither_praise_nor_one_dead_path_changes_a_class() {
+    let world = World::new().rotten();
+    rule(&world, "feedback_tests.md", "Never mock the database in integration tests");
+    world.shell(&format!("touch -t 202601010000 {}/feedback_tests.md", world.store.display()));
+    world.note(
+        "project_shape.md",
+        "Orders are events. Stock is a view. Prices are in cents. Mail is queued. A sketch is in `scripts/import.py`.",
+    );
+    said(&world, "a", "2026-12-20", "Great, the integration tests hit the database. Never mind the mock.");
+    assert_eq!(
+        ["feedback_tests.md", "project_shape.md"].map(|note| standing(&world, note)["class"].clone()),
+        ["WARM", "WARM"]
+    );
+}

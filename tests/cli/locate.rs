@@ -112,3 +112,12 @@ fn a_stranded_store_is_listed_and_adopted() {
     assert_eq!(files_under(&old), before);
     assert_eq!(world.json("audit --all")["stores"].as_array().unwrap().len(), 2);
 }
+
+#[test]
+fn only_memory_is_committed_from_an_agents_config_folder() {
+    let world = World::with_store("../../.gemini");
+    ["GEMINI.md", ".env", "tmp/chat.json", "extensions/notes.md"]
+        .iter()
+        .for_each(|file| world.write(file, "Private.\n"));
+    assert_eq!(world.initialized().git("ls-files"), ".gitattributes\nGEMINI.md\narchive/.ignore\nquarantine/.ignore");
+}
