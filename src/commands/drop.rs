@@ -24,25 +24,30 @@ pub struct Args {
 
 pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     let store = context.writable()?;
+    store.current_branch()?;
     // The numbers are those that `status` showed, before any decision lapses on a moved base.
     let listed = Branch::find(&store)?
-        .ok_or_else(|| Error::new("no review is open", "`git memtriage undo` takes back one that has landed"))?
-        .decisions;
-    status::require_numbers(&listed, &args.numbers)?;
+        .ok_or_else(|| Error::new("no review is open", "`git memtriage undo` takes back one that has landed"))?;
+    status::require_numbers(&listed.decisions, &args.numbers)?;
     let dropped: Vec<&Commit> = (1..)
-        .zip(&listed)
+        .zip(&listed.decisions)
         .filter(|(number, _)| args.all || args.numbers.contains(number))
         .map(|(_, commit)| commit)
         .collect();
+    if args.all && !store.repo.is_checked_out_elsewhere(&listed.name) {
+        saved::commit(&store, listed.tip, "Keep an abandoned review")?;
+        store.repo.delete_ref(&listed.name)?;
+    }
     let mut review = Review::begin(&store, &context.clock)?;
-    let staying: Vec<Commit> = review
-        .decisions
-        .iter()
-        .filter(|open| dropped.iter().all(|gone| gone.message != open.message))
-        .cloned()
-        .collect();
-    let dependents = review.rebuild(&staying, true)?;
+    let mut dependents = Vec::new();
     if !args.all {
+        let staying: Vec<Commit> = review
+            .decisions
+            .iter()
+            .filter(|open| dropped.iter().all(|gone| (&gone.message, gone.time) != (&open.message, open.time)))
+            .cloned()
+            .collect();
+        dependents = review.rebuild(&staying, true)?;
         dropped.iter().try_for_each(|commit| keep_instead(&mut review, commit))?;
     }
     let dependents: Vec<&str> = dependents.iter().map(|lapsed| lapsed.decision.subject()).collect();

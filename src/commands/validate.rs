@@ -120,13 +120,19 @@ fn named(context: &Context, file: &Path) -> Result<Vec<Note>> {
     Ok(Vec::from_iter((!context.place.is_immutable(&name(&file))).then(|| read(&file))))
 }
 
-/// A move into the archive or quarantine is no note any more, so it passes.
+/// A move into the archive or quarantine passes. A file that is no note counts only if it holds a secret.
 pub fn staged(store: &StoreRepo) -> Result<Vec<Note>> {
-    let files = store.repo.staged(&store.prefix)?.into_iter().filter_map(|change| Some((change.path, change.new?)));
-    let notes = files.filter(|(path, entry)| entry.is_file() && store.is_memory(path));
-    notes
-        .map(|(path, entry)| Ok(Note::from_bytes(store.shown(&path), &store.repo.read_for_checking(&path, entry.id)?)))
-        .collect()
+    let mut notes = Vec::new();
+    for (path, entry) in
+        store.repo.staged(&store.prefix)?.into_iter().filter_map(|change| Some((change.path, change.new?)))
+    {
+        let name = store.shown(&path);
+        if entry.is_file() && !store.place.is_put_away(name) && !store.place.is_immutable(name) {
+            let note = Note::from_bytes(name, &store.repo.read_for_checking(&path, entry.id)?);
+            notes.extend((store.is_memory(&path) || !note.secrets.is_empty()).then_some(note));
+        }
+    }
+    Ok(notes)
 }
 
 pub fn check(context: &Context, notes: &[Note]) -> Vec<Finding> {

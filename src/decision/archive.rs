@@ -7,7 +7,7 @@ use crate::store::frontmatter::{Block, Frontmatter};
 use crate::text::document::Document;
 use crate::text::{self, links, paths, safe};
 
-const MARK: &str = "Archived because: ";
+pub const MARK: &str = "Archived because: ";
 const ORIGIN: &str = " (was ";
 
 /// File systems allow 255 bytes to a name.

@@ -22,6 +22,7 @@ use crate::store::files::Files;
 use crate::store::index::IndexEdit;
 use crate::text::document::Document;
 use crate::text::paths;
+pub use archive::MARK as ARCHIVE_MARK;
 pub use correct::Stamp;
 pub use keep::keep;
 pub use restore::OldIndexes;

@@ -54,6 +54,12 @@ impl Repo {
         Some(Upstream { remote: remote.clone(), branch })
     }
 
+    /// Whether plain `git push` would go there. A topic branch often tracks `main` only to pull from it.
+    pub fn pushes_to(&self, upstream: &Upstream) -> bool {
+        self.branch().as_ref() == Some(&upstream.branch)
+            || matches!(self.config("push.default"), Some("upstream" | "tracking"))
+    }
+
     /// The upstream's tip as last fetched.
     pub fn fetched(&self, upstream: &Upstream) -> Option<Id> {
         self.target(&upstream.tracking_ref())

@@ -55,3 +55,8 @@ proptest! {
         prop_assert_eq!(sweep::read_scores(&swept.report(chrono::NaiveDate::MIN, "branch", last)), Some(swept.scores));
     }
 }
+
+#[test]
+fn what_the_fuzzers_found() {
+    frontmatter(b"---\nname:-\n0h\nconfidence:   a:\n  ");
+}

@@ -3,11 +3,12 @@
 use super::StoreRepo;
 use super::trailers::{self, Trailers};
 use crate::decision::Verb;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::git::{Commit, Id};
 use crate::store::files::Files;
 use crate::store::index_merge;
 use crate::terminal;
+use crate::text::safe;
 
 pub const FOLDER: &str = "refs/heads/memory-review";
 
@@ -30,6 +31,9 @@ pub fn short_name(name: &str) -> &str {
 impl Branch {
     /// Of several open reviews, the oldest; the others are named.
     pub fn find(store: &StoreRepo) -> Result<Option<Self>> {
+        if store.repo.branch().is_some_and(|branch| branch.starts_with(FOLDER)) {
+            terminal::notice_once("the review branch itself is checked out; to go back to your own: git switch -");
+        }
         let mut open = Vec::new();
         for name in store.repo.refs_under(&format!("{FOLDER}/")) {
             open.extend(Self::read(store, name)?);
@@ -79,6 +83,41 @@ impl Branch {
     /// The tree that the first decision was made on.
     pub fn base_tree(&self, store: &StoreRepo) -> Result<Option<Id>> {
         store.repo.tree_of(self.decisions.first().and_then(|first| first.parents.first().copied()))
+    }
+
+    /// A review may follow the user to another branch, unless that branch has other versions of its notes.
+    pub fn require_at_home(&self, store: &StoreRepo, here: Id) -> Result<()> {
+        let repo = &store.repo;
+        let first = self.snapshot.as_ref().or(self.decisions.first());
+        let Some((base, head)) = first
+            .and_then(|first| first.parents.first().copied())
+            .zip(repo.head())
+            .filter(|(base, head)| !repo.contains(*head, *base))
+        else {
+            return Ok(());
+        };
+        let is_home = |name: &String| {
+            !name.starts_with(FOLDER) && repo.target(name).is_some_and(|tip| tip != head && repo.contains(tip, base))
+        };
+        let Some(home) = repo.refs_under("refs/heads/").into_iter().find(is_home) else { return Ok(()) };
+        for change in store.changes(self.base_tree(store)?, repo.tree_of(Some(self.tip))?)? {
+            if repo.entry(Some(here), &change.path)? != change.old
+                && !store.merges_by_line(&change.path, &repo.read_entry(&change.path, change.old)?)
+            {
+                let cause = format!(
+                    "{} was opened on {}, and {} is not the same here",
+                    short_name(&self.name),
+                    short_name(&home),
+                    store.shown(&change.path)
+                );
+                return Err(Error::new(
+                    cause,
+                    format!("land it there: git switch {}", safe::argument(short_name(&home))),
+                )
+                .or("or abandon it: git memtriage drop --all"));
+            }
+        }
+        Ok(())
     }
 
     /// The store as it would be if the review landed, worked out without writing anything.

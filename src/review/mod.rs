@@ -78,6 +78,7 @@ impl<'a> Review<'a> {
         }
         let (scan, _) = snapshot::take(store, &named, None)?;
         snapshot::warn_of_deletion(store);
+        branch.as_ref().map(|branch| branch.require_at_home(store, scan.tree)).transpose()?;
         let base_tree = scaffold::complete(store, scan.tree)?;
         let committer = Committer::new(store, scan.tree, base_tree, &scan.withheld)?;
         let (name, id, snapshot, published, decisions) = match branch {
@@ -298,9 +299,10 @@ impl<'a> Review<'a> {
 impl Lapsed {
     pub fn report(&self) {
         terminal::notice(&format!(
-            "\"{}\" was not applied, because {} has changed since; it will be proposed again if it still holds",
+            "\"{}\" was not applied, because {} has changed since. Decide again if it still holds; the commit is kept: git show {}",
             self.decision.subject(),
-            self.path
+            self.path,
+            crate::git::short(self.decision.id)
         ));
     }
 }

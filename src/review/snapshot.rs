@@ -102,11 +102,17 @@ pub fn save_staged(store: &StoreRepo, coming: &[Change]) -> Result<()> {
 fn on_private_ref(store: &StoreRepo, scan: &Scan, session: Option<&str>) -> Result<Option<Id>> {
     let (repo, name, head) = (&store.repo, store.private_ref("sessions"), store.repo.head());
     let recorded = repo.target(&name);
-    let at_head = Trailers::default().with(trailers::BASE, head);
+    let at_head = Trailers::default().with(trailers::BASE, head).with(trailers::BRANCH, repo.branch());
     let mut last = recorded.or(head);
     let mut tree = repo.tree_of(last)?;
     // What a commit, a pull or a switch of branch did to the store is no session's work.
-    let base = recorded.and_then(|id| repo.resolve(Trailers::of(&repo.commit(id).ok()?.message).get(trailers::BASE)?));
+    let then =
+        recorded.map(|id| repo.commit(id)).transpose()?.map(|commit| Trailers::of(&commit.message)).unwrap_or_default();
+    let left = then
+        .get(trailers::BRANCH)
+        .filter(|branch| repo.branch().as_deref() != Some(branch))
+        .and_then(|branch| repo.target(branch));
+    let base = left.or_else(|| repo.resolve(then.get(trailers::BASE)?));
     let mut arrived = if recorded.is_some() && base != head {
         store.changes(repo.tree_of(base)?, store.head_tree()?)?
     } else {
@@ -160,7 +166,9 @@ pub fn large_deletion(store: &StoreRepo) -> Option<(Commit, usize)> {
         store.repo.commit(*commit.parents.first()?).ok()
     });
     let snapshots = chain.take(REMEMBERED).map(|commit| (Trailers::of(&commit.message), commit));
-    let mut unreviewed = snapshots.take_while(|(trailers, _)| trailers.is(Verb::Snapshot) || trailers.is(Verb::Merge));
+    let mut unreviewed = snapshots.take_while(|(trailers, _)| {
+        trailers.is(Verb::Snapshot) || trailers.is(Verb::Merge) || trailers.get(trailers::BASE).is_some()
+    });
     let (_, commit) = unreviewed.find(|(trailers, _)| trailers.get(trailers::DELETED).is_some())?;
     let deleted = Tally::of(store, &store.repo.changes_of(&commit).ok()?).deleted;
     let missing = deleted.iter().filter(|path| !store.place.root.join(path).exists()).count();

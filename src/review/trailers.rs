@@ -22,6 +22,9 @@ pub const DELETED: &str = "Memtriage-Deleted";
 /// The commit that a code repository was at when a session was recorded.
 pub const BASE: &str = "Memtriage-Base";
 
+/// And the branch that it was on.
+pub const BRANCH: &str = "Memtriage-Branch";
+
 const ENCODED: &AsciiSet = &CONTROLS.add(b'%');
 
 #[derive(Clone, Default)]

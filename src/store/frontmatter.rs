@@ -300,7 +300,8 @@ pub fn remove(document: &mut Document, key: &str) {
     let frontmatter = Frontmatter::read(&document.text());
     let mut ranges: Vec<_> = frontmatter.all(&canonical(key)).map(|field| field.lines.clone()).collect();
     ranges.retain(|lines| {
-        frontmatter.at("metadata", Level::Top).is_none_or(|metadata| metadata.lines.start != lines.start)
+        matches!(frontmatter.block, Block::Closed { .. })
+            && frontmatter.at("metadata", Level::Top).is_none_or(|metadata| metadata.lines.start != lines.start)
     });
     for number in ranges.into_iter().flatten().rev() {
         document.remove(number);

@@ -5,11 +5,11 @@
 
 use std::ops::Range;
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashMap, HashMapExt, HashSet};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use crate::text::document::Document;
-use crate::text::links;
+use crate::text::{digest, links, markdown};
 
 pub fn merge(base: &[u8], ours: &[u8], theirs: &[u8]) -> Vec<u8> {
     if ours == base || ours == theirs {
@@ -73,6 +73,38 @@ fn unlinked(line: &str) -> String {
     plain
 }
 
+/// What makes a line that one side added the same as one that the other added: the note that it newly lists, or a
+/// heading's text. Any other line is the same only with its whole paragraph, under the same heading.
+fn identities(side: &[&str], origins: &[Option<usize>], listed: &HashSet<String>) -> Vec<Vec<String>> {
+    let own_identity = |line: &str| {
+        let is_entry = links::local(line).first().is_some_and(|link| super::index::is_entry(line, link));
+        let new_notes =
+            Some(targets(line)).filter(|found| is_entry && found.iter().any(|target| !listed.contains(target)));
+        new_notes.or_else(|| {
+            (line.trim().is_empty() || markdown::heading(line).is_some()).then(|| vec![String::new(), line.to_string()])
+        })
+    };
+    let own: Vec<_> = side
+        .iter()
+        .zip(origins)
+        .map(|(line, origin)| if origin.is_some() { Some(Vec::new()) } else { own_identity(line) })
+        .collect();
+    let (mut identities, mut heading) = (Vec::new(), "");
+    for run in own.chunk_by(|one, other| one.is_none() && other.is_none()) {
+        let lines = &side[identities.len()..][..run.len()];
+        heading = lines.iter().copied().find(|line| markdown::heading(line).is_some()).unwrap_or(heading);
+        match run {
+            [Some(identity)] => identities.push(identity.clone()),
+            _ => {
+                let paragraph = digest(&[heading, &lines.join("\n")], 20);
+                identities
+                    .extend((0..run.len()).map(|offset| vec![String::new(), paragraph.clone(), offset.to_string()]));
+            }
+        }
+    }
+    identities
+}
+
 fn merge_lines(base: &[&str], ours: &[&str], theirs: &[&str]) -> Vec<String> {
     let (our_origins, their_origins) = (origins(base, ours), origins(base, theirs));
     let versions = |origins: &[Option<usize>]| {
@@ -84,14 +116,14 @@ fn merge_lines(base: &[&str], ours: &[&str], theirs: &[&str]) -> Vec<String> {
     // Slot 0 is the top of the file; slot n + 1 holds our line n and what they added below it.
     let mut slots: Vec<Vec<String>> = vec![Vec::new()];
     let mut our_additions: HashMap<Vec<String>, usize> = HashMap::new();
-    let identity = |line: &str| {
-        Some(targets(line)).filter(|found| !found.is_empty()).unwrap_or_else(|| vec![String::new(), line.to_string()])
-    };
+    let listed: HashSet<String> = base.iter().flat_map(|line| targets(line)).collect();
+    let (mut our_identities, their_identities) =
+        (identities(ours, &our_origins, &listed), identities(theirs, &their_origins, &listed));
     for (number, line) in ours.iter().enumerate() {
         slots.push(match our_origins[number] {
             Some(old) => merge_line(base[old], Some(line), their_versions[old].map(|new| theirs[new])),
             None => {
-                our_additions.entry(identity(line)).or_insert(number + 1);
+                our_additions.entry(std::mem::take(&mut our_identities[number])).or_insert(number + 1);
                 vec![line.to_string()]
             }
         });
@@ -99,10 +131,9 @@ fn merge_lines(base: &[&str], ours: &[&str], theirs: &[&str]) -> Vec<String> {
     let below_our_additions =
         |slot: usize| slot + our_origins[slot..].iter().take_while(|origin| origin.is_none()).count();
     let (mut slot, mut follows_twin) = (below_our_additions(0), false);
-    for (line, origin) in theirs.iter().zip(their_origins) {
+    for ((line, origin), identity) in theirs.iter().zip(their_origins).zip(their_identities) {
         let is_blank = line.trim().is_empty();
-        let twin =
-            origin.is_none().then(|| our_additions.get(&identity(line)).copied()).flatten().filter(|_| !is_blank);
+        let twin = origin.is_none().then(|| our_additions.get(&identity).copied()).flatten().filter(|_| !is_blank);
         match (origin.map(|old| (old, our_versions[old])), twin) {
             (Some((_, Some(our_line))), _) => slot = below_our_additions(our_line + 1),
             (Some((old, None)), _) => slots[slot].extend(merge_line(base[old], None, Some(line))),

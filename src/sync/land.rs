@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::swap::{self, Displaced};
 use crate::error::{Error, Result};
-use crate::git::{Change, Entry, Id};
+use crate::git::{self, Change, Entry, Id};
 use crate::review::{StoreRepo, saved, snapshot};
 use crate::store::files::{Unreadable, read_regular};
 use crate::store::index_merge;
@@ -93,10 +93,19 @@ impl Landing {
         let mut changes = pending(Some(self.seen), Some(self.wanted))?;
         // New files first and removals last: at no moment is a note nowhere.
         changes.sort_by_key(|change| (change.old.is_some(), change.new.is_none()));
-        let mut swapped = Vec::new();
+        let (mut swapped, private) = (
+            Vec::new(),
+            swap::Private::among(
+                &repo.root,
+                changes.iter().filter(|change| change.new.is_none()).map(|change| change.path.as_str()),
+            ),
+        );
         for change in &changes {
             terminal::progress::step("Writing the notes");
             swapped.extend(put_in_place(store, change)?);
+            if change.old.is_none() {
+                private.pass_on(&repo.root, &change.path);
+            }
         }
         repo.stage(&pending(repo.tree_of(self.from)?, landed)?)?;
         settle(store, swapped)?;
@@ -163,6 +172,10 @@ fn put_in_place(store: &StoreRepo, change: &Change) -> Result<Option<Swapped>> {
             (Some(now), Some(new)) if store.merges_by_line(path, now) => {
                 Some(index_merge::merge(&repo.read_entry(path, change.old)?, now, &new))
             }
+            (Some(now), Some(new)) => match git::merge_text(&repo.read_entry(path, change.old)?, now, &new) {
+                None => return leave("has changed meanwhile"),
+                merged => merged,
+            },
             _ => return leave("has changed meanwhile"),
         };
         match write(store, path, now, wanted.as_deref(), change.new.is_some_and(Entry::is_executable))? {

@@ -141,6 +141,7 @@ fn land(
         Some(review.scan.tree),
         &decided.map(|(path, entry)| Change { path, old: None, new: Some(entry) }).collect::<Vec<_>>(),
     )?;
+    screen::require_room(store, &review.scan.withheld, seen, repo.commit(to)?.tree)?;
     Landing { seen, wanted: repo.commit(to)?.tree, from: head, to }.carry_out(store)?;
     if !decisions.is_empty() {
         repo.delete_ref(&review.name)?;
@@ -158,7 +159,15 @@ fn push(
     outcome: &mut Outcome,
 ) -> Result<Pushed> {
     let Some(head) = store.repo.head() else { return Ok(Pushed::Done) };
-    let outgoing = store.repo.commits_between(theirs, head)?;
+    if store.is_hosted() && !store.repo.pushes_to(upstream) {
+        outcome.unexchanged =
+            Some(format!("this branch pulls from {upstream}, which has another name: push it with git"));
+        return Ok(Pushed::Done);
+    }
+    let outgoing = match theirs {
+        Some(_) => store.repo.commits_between(theirs, head)?,
+        None => store.repo.list(&[&head.to_string(), "--not", &format!("--remotes={}", upstream.remote), "--"])?,
+    };
     let unrelated = if plan.pushes_all { 0 } else { count_unrelated(store, &outgoing)? };
     if unrelated > 0 {
         outcome.unexchanged = Some(format!(

@@ -3,7 +3,7 @@
 use crate::clock::Clock;
 use crate::decision::Drafter;
 use crate::error::{Error, Exit, Result};
-use crate::git::{self, Commit, Id, Upstream};
+use crate::git::{self, Commit, Entry, Id, Upstream};
 use crate::review::committer::Committer;
 use crate::review::trailers::Trailers;
 use crate::review::{StoreRepo, leaks};
@@ -11,6 +11,7 @@ use crate::rules;
 use crate::store::Store;
 use crate::store::note::Note;
 use crate::terminal;
+use crate::text::paths;
 
 /// Quarantines each note that `merged` would spoil, on top of it. Returns the new tip and the notes held back.
 pub fn hold_back_bad_notes(store: &StoreRepo, clock: &Clock, seen: Id, merged: Id) -> Result<(Id, Vec<String>)> {
@@ -58,25 +59,50 @@ pub fn hold_back_bad_notes(store: &StoreRepo, clock: &Clock, seen: Id, merged: I
     Ok((tip, held))
 }
 
+/// A note that is kept out of git for its secret must be able to take what comes in, or its next snapshot would undo that.
+pub fn require_room(store: &StoreRepo, withheld: &[(String, Entry)], seen: Id, wanted: Id) -> Result<()> {
+    for (path, on_disk) in withheld {
+        let (old, new) = (store.repo.entry(Some(seen), path)?, store.repo.entry(Some(wanted), path)?);
+        let sides = [old, Some(*on_disk), new];
+        if new.is_some()
+            && old != new
+            && old != Some(*on_disk)
+            && store.merge_lines(path, sides)?.is_none()
+            && store.merge_text(path, sides)?.is_none()
+        {
+            let cause = format!(
+                "{} holds a secret here, and has a change coming to the same lines; no note was touched",
+                store.shown(path)
+            );
+            return Err(Error::new(cause, "take the secret out of the note, then sync again").exiting(Exit::Conflict));
+        }
+    }
+    Ok(())
+}
+
 /// Whether a commit is about more than the store. Ours may change a diary too.
 pub fn is_unrelated(store: &StoreRepo, commit: &Commit) -> Result<bool> {
-    let may_be = store.is_hosted() && !store.owns(&Trailers::of(&commit.message));
-    Ok(may_be && store.repo.changes_of(commit)?.iter().any(|change| store.in_store(&change.path).is_none()))
+    let is_ours = store.owns(&Trailers::of(&commit.message));
+    let changes = if store.is_hosted() { store.repo.changes_of(commit)? } else { Vec::new() };
+    Ok(changes
+        .iter()
+        .any(|change| store.in_store(&change.path).is_none() && !(is_ours && paths::is_markdown(&change.path))))
 }
 
 pub fn require_no_secret(store: &StoreRepo, outgoing: &[Commit], upstream: &Upstream) -> Result<()> {
     let repo = &store.repo;
     for commit in outgoing.iter().rev() {
         terminal::progress::step("Checking what goes out");
-        let mut changes = repo.changes_of(commit)?;
-        changes.retain(|change| store.in_store(&change.path).is_some() || store.owns(&Trailers::of(&commit.message)));
+        let changes = repo.changes_of(commit)?;
         // What a merge takes from its other parent is that parent's to answer for.
         let other_side = repo.tree_of(commit.parents.get(1).copied())?;
         let known = repo.entries(other_side, changes.iter().map(|change| change.path.as_str()))?;
         let theirs =
             changes.iter().zip(known).map(|(change, old)| git::Change { path: change.path.clone(), old, new: None });
         let changes: Vec<_> = theirs.filter(|change| change.old.is_some()).chain(changes.iter().cloned()).collect();
-        if let Some((path, kind)) = leaks::added_by(repo, &changes)? {
+        let in_message =
+            || Some(("its message".to_string(), leaks::new_secret(repo, commit.message.as_bytes(), &[]).ok()??));
+        if let Some((path, kind)) = leaks::added_by(repo, &changes)?.or_else(in_message) {
             let (id, root) = (git::short(commit.id), crate::text::safe::argument(&repo.root.to_string_lossy()));
             let rewrite = if commit.parents.is_empty() { "--root".to_string() } else { format!("{id}^") };
             let cause = format!("nothing was pushed to {upstream}: commit {id} adds {kind} to {}", store.shown(&path));

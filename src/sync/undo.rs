@@ -29,7 +29,9 @@ pub fn run(store: &StoreRepo, what: Option<&str>) -> Result<Outcome> {
     snapshot::take(store, &Default::default(), None)?;
     let log = Log::read(store)?;
     let (description, commits) = choose(store, &log, what)?;
-    let changes: Vec<Vec<Change>> = commits.iter().map(|commit| repo.changes_of(commit)).collect::<Result<_>>()?;
+    let is_whole_session = what.is_some_and(|what| repo.resolve(what).is_none());
+    let changes: Vec<Vec<Change>> =
+        commits.iter().map(|commit| to_take_back(store, commit, is_whole_session)).collect::<Result<_>>()?;
     let named =
         changes.iter().flatten().map(|change| change.path.clone()).filter(|path| store.in_store(path).is_none());
     let (scan, _) = snapshot::take(store, &named.collect(), None)?;
@@ -68,6 +70,22 @@ pub fn run(store: &StoreRepo, what: Option<&str>) -> Result<Outcome> {
     }
     outcome.projected = projections::reconcile(store, false)?;
     Ok(outcome)
+}
+
+/// Of a large deletion, only what it deleted comes back: the notes that were written since the wipe are in it too.
+fn to_take_back(store: &StoreRepo, commit: &Commit, is_whole_session: bool) -> Result<Vec<Change>> {
+    let changes = store.repo.changes_of(commit)?;
+    if is_whole_session || Trailers::of(&commit.message).get(trailers::DELETED).is_none() {
+        return Ok(changes);
+    }
+    let is_list = |change: &Change| {
+        store.repo.read_entry(&change.path, change.old).is_ok_and(|old| store.merges_by_line(&change.path, &old))
+    };
+    Ok(changes
+        .into_iter()
+        .filter(|change| change.old.is_some() && (change.new.is_none() || is_list(change)))
+        .map(|change| Change { new: None, ..change })
+        .collect())
 }
 
 /// The tree without the commit's changes. A decision goes back whole or not at all; an agent's work, file by file.

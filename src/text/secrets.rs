@@ -33,8 +33,8 @@ const SHAPES: [Shape; 19] = [
     ("an AWS access key", &["AKIA", "ASIA"], r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
     (
         "an AWS secret key",
-        &["secret_access_key", "SECRET_ACCESS_KEY"],
-        r#"(?i-u:secret_access_key)["'`]? *[=:] *["'`]?([A-Za-z0-9/+]{40})"#,
+        &["_access_key", "_ACCESS_KEY", " access key", " Access Key", "AccessKey"],
+        r#"(?i-u:secret[_ ]?access[_ ]?key)["'`*]* *[=:][* ]*["'`]?([A-Za-z0-9/+]{40})"#,
     ),
     ("a Slack token", &["xox", "xapp-"], r"\b(?:xox[abeprs]|xapp)-[0-9][A-Za-z0-9-]{18,}"),
     ("a Slack webhook", &["hooks.slack.com/"], r"hooks\.slack\.com/services/(T[A-Z0-9]+/B[A-Z0-9]+/[A-Za-z0-9]{20,})"),
@@ -59,7 +59,11 @@ const SHAPES: [Shape; 19] = [
         &["PRIVATE KEY"],
         r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----((?:(?:[ \t\r\n>]|\\n)*(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n]*|[A-Za-z0-9+/=]{16,}))*(?:[ \t\r\n>]*[A-Za-z0-9+/=]{1,15}[ \t\r\n>]*-----END)?)",
     ),
-    (PASSWORD, &["://"], r#"[a-z0-9]://[^ \t\n/:@`"']*:([^ \t\n/@`"']+)@[A-Za-z0-9\[$<{]"#),
+    (
+        PASSWORD,
+        &["://"],
+        r#"[a-z0-9]://[^ \t\n/:?#`"'\[]*:((?:[0-9]*[^ \t\n/0-9`"'?#)][^ \t\n`"']{0,100})|[0-9]+)@[A-Za-z0-9\[$<{]"#,
+    ),
 ];
 
 static TRIGGERS: LazyLock<(Option<AhoCorasick>, Vec<usize>)> = LazyLock::new(|| {
@@ -129,7 +133,9 @@ fn is_example_password(password: &str, url: &str, after: &str) -> bool {
         && (after.starts_with("@localhost")
             || after.starts_with("@127.")
             || !after.split(['/', ':', ' ', '`']).next().unwrap_or("").contains('.'));
-    stands_for_one.is_match(password) || is_variable || is_default
+    // In `ssh://git@host:path/repo@v2` the colon ends the host.
+    let is_a_path = password.contains('/') && url.split(':').nth(1).is_some_and(|login| login.contains(['@', '.']));
+    stands_for_one.is_match(password) || is_a_path || is_variable || is_default
 }
 
 /// The text with each real secret replaced. Lines keep their numbers.

@@ -206,7 +206,7 @@ fn a_cue_about_something_else_excuses_nothing() {
             ("## OldLoader — removed\n\nRows come from `scripts/import.py`.", "gone"),
             ("`scripts/import.py` 已删除。", "historical"),
             ("In the upstream repo, `src/auth.rs` sets the timeout.", "historical"),
-            ("On the `release/1.x` branch it is in `src/auth.rs`.", "unverifiable"),
+            ("On the `release/1.x` branch it is in `src/auth.rs`.", "historical"),
             ("A stray line was placed in `scripts/import.py`.", "historical"),
             ("Examples seen:\n- `load_rows()` passes on an empty file", "historical"),
         ],

@@ -179,3 +179,32 @@ fn trust_fields_and_the_generated_index() {
     world.land("prune --today 2027-04-01");
     assert!(world.has("archive/2027-04/user_new.md"));
 }
+
+#[test]
+fn passwords_of_any_shape_are_found_and_ports_are_not() {
+    let world = World::new();
+    for (address, code) in [
+        ("admin:Xk29/fLq81zz@db.corp.io/x", 1),
+        ("admin:Xk2@9fLq81zz@db.corp.io", 1),
+        ("bob@corp.io:Xk29fLq81zz@git.corp.io", 1),
+        ("localhost:3000/users/@me", 0),
+        ("git@host.io:team/repo@v2", 0),
+    ] {
+        world.write("a.md", format!("Connect to https://{address} now.\n"));
+        world.run("validate").exits(code).omits("Lq81zz");
+    }
+}
+
+#[test]
+fn what_stands_beside_a_secret_stays_out_of_git_too() {
+    let world = World::new().rotten().initialized();
+    world.write(
+        "project_key.md",
+        note_text("project_key.md", &format!("Harmless.\n\nToken {}\nPassword: hunter-two", token())),
+    );
+    world.land("archive project_key");
+    assert!(world.git("log -p --branches").contains("Harmless") && !world.git("log -p --branches").contains("hunter"));
+    world.write("lessons/a.md", token());
+    world.git("add lessons");
+    world.try_git(&world.store, "commit -m Lesson").exits(1);
+}

@@ -180,3 +180,91 @@ fn an_edit_outside_the_store_needs_approval_on_each_machine() {
     desktop.ok("sync --approve");
     assert_eq!(read(desktop.home.join(".claude/CLAUDE.md")), read(laptop.home.join(".claude/CLAUDE.md")));
 }
+
+#[test]
+fn sections_that_share_a_line_both_survive() {
+    let (laptop, desktop) = pair();
+    let section =
+        |name: &str| format!("\n## {name}\n- Ask first\n```\nmake {name}\n```\nFor {name}, read [it](user_role.md).\n");
+    for (world, name) in [(&laptop, "deploy"), (&desktop, "backup")] {
+        world.append("MEMORY.md", &section(name));
+        world.ok("sync");
+    }
+    assert!(
+        ["deploy", "backup"].iter().all(|name| desktop.read("MEMORY.md").contains(&section(name)[1..])),
+        "{}",
+        desktop.read("MEMORY.md")
+    );
+}
+
+#[test]
+fn a_withheld_note_does_not_erase_the_other_machines_edit() {
+    let (laptop, desktop) = pair();
+    let clean = laptop.read("user_role.md");
+    laptop.append("user_role.md", &token());
+    desktop.write("user_role.md", clean.replace("name: role", "name: job"));
+    desktop.ok("sync");
+    laptop.ok("sync");
+    assert_eq!(laptop.read("user_role.md"), clean.replace("name: role", "name: job") + &token());
+    desktop.append("user_role.md", "More.\n");
+    desktop.ok("sync");
+    laptop.run("sync").exits(3).says("take the secret out");
+}
+
+#[test]
+fn undoing_a_wipe_keeps_what_was_written_since() {
+    for world in [World::new(), World::hosted()] {
+        let world = world.rotten().initialized();
+        world.ok("snapshot");
+        world.shell(&format!("rm {}/*.md", world.store.display()));
+        world.note("user_fresh.md", "Written after the wipe.");
+        world.ok("sync --keep-review").says("much of the store");
+        world.ok("undo");
+        assert!(
+            ["user_fresh.md", "user_role.md"]
+                .iter()
+                .all(|note| world.has(note) && world.read("MEMORY.md").contains(note))
+        );
+    }
+}
+
+#[test]
+fn code_does_not_leave_by_an_amended_decision_or_a_topic_branch() {
+    let world = World::hosted().rotten().initialized();
+    world.in_project("init -q --bare ../remote.git");
+    world.in_project("remote add origin ../remote.git");
+    world.in_project("push -qu origin main");
+    world.ok("prune");
+    world.ok("sync --pull-only");
+    write(world.project.join("src/cart.rs"), "// private\n");
+    world.in_project("commit -qa --amend --no-edit");
+    world.ok("sync").says("Not pushed");
+    world.in_project("switch -qc topic");
+    world.in_project("branch -qu origin/main");
+    world.ok("sync --push-all").says("another name");
+    assert_eq!(world.in_project("log -1 --format=%s origin/main"), "Drop the importer");
+}
+
+#[test]
+fn a_switch_of_branch_is_no_sessions_work_and_uses_up_no_review() {
+    let world = World::hosted().rotten().initialized();
+    world.commit("Notes");
+    world.in_project("switch -qc topic");
+    world.note("user_topic.md", "Only here.");
+    world.ok("snapshot --session one");
+    world.commit("More");
+    world.ok("archive user_topic");
+    world.in_project("switch -q main");
+    world.ok("snapshot --session two").says("Nothing has changed");
+    world.run("sync").exits(2).says("git switch topic");
+    world.ok("drop --all");
+}
+
+#[test]
+fn a_private_note_stays_private_when_it_moves() {
+    let world = World::new().rotten().initialized();
+    world.shell(&format!("chmod 600 {}/user_role.md", world.store.display()));
+    world.land("archive user_role");
+    world.ok("undo");
+    assert!(world.shell(&format!("ls -l {}/user_role.md", world.store.display())).out.starts_with("-rw-------"));
+}
