@@ -7,14 +7,25 @@ use crate::cli::Cli;
 use crate::error::Exit;
 use crate::terminal;
 
-/// Git's bash completion calls `_git_memtriage` with the whole command line. Zsh and fish find ours by its name.
+/// Git's bash completion calls `_git_memtriage` with the whole command line. Zsh finds ours by its name.
 const FOR_GIT_IN_BASH: &str = r#"
 _git_memtriage() {
     local at=1
     while [[ $at -lt $COMP_CWORD && ${COMP_WORDS[at]} != memtriage ]]; do at=$((at + 1)); done
     local COMP_WORDS=(git-memtriage "${COMP_WORDS[@]:at+1}") COMP_CWORD=$((COMP_CWORD - at))
+    compopt +o nospace 2>/dev/null
     _git__memtriage git-memtriage "${COMP_WORDS[COMP_CWORD]}" "${COMP_WORDS[COMP_CWORD-1]}"
 }
+"#;
+
+/// Not every version of fish looks for the completions of a git subcommand.
+const FOR_GIT_IN_FISH: &str = r#"
+function __git_memtriage_after_git
+    set -l words (commandline -opc)
+    set -e words[1..(contains -i -- memtriage $words)]
+    complete -C "git-memtriage $words "(commandline -ct)
+end
+complete -c git -n '__fish_seen_subcommand_from memtriage' -f -a '(__git_memtriage_after_git)'
 "#;
 
 #[derive(clap::Args)]
@@ -35,8 +46,10 @@ pub fn run(args: &Args) -> Exit {
     clap_complete::generate(args.shell, &mut command, "git-memtriage", &mut script);
     // The generator spells a name with a dash in two ways, and then never matches a subcommand.
     terminal::document(&String::from_utf8_lossy(&script).replace("git__subcmd__memtriage", "git__memtriage"));
-    if args.shell == Shell::Bash {
-        terminal::document(FOR_GIT_IN_BASH);
+    match args.shell {
+        Shell::Bash => terminal::document(FOR_GIT_IN_BASH),
+        Shell::Fish => terminal::document(FOR_GIT_IN_FISH),
+        _ => {}
     }
     Exit::Done
 }

@@ -8,14 +8,16 @@ use crate::cli::Cli;
 use crate::error::{AtPath, Result};
 use crate::folders;
 
-/// `man` searches here for the programs of `~/.local/bin`, and beside any other folder of PATH.
+/// `man` searches beside each `bin` folder of PATH. The user's own come first.
 pub fn default_folder() -> PathBuf {
-    let beside_program = std::env::current_exe().ok().and_then(|program| {
-        let folder =
-            program.parent().filter(|folder| folder.ends_with("bin") && folder.starts_with(folders::home()))?;
-        Some(folder.with_file_name("share"))
-    });
-    beside_program.unwrap_or_else(|| folders::home().join(".local/share")).join("man/man1")
+    let program = std::env::current_exe().unwrap_or_default();
+    let is_searched = |folder: &PathBuf| {
+        folder.ends_with("bin")
+            && std::env::var_os("PATH").is_some_and(|all| std::env::split_paths(&all).any(|known| known == *folder))
+    };
+    let beside_program = program.parent().map(Path::to_path_buf).filter(is_searched);
+    let local = folders::home().join(".local/bin");
+    Some(local.clone()).filter(is_searched).or(beside_program).unwrap_or(local).with_file_name("share").join("man/man1")
 }
 
 pub fn install(folder: &Path) -> Result<()> {
