@@ -4,12 +4,15 @@ use crate::text::document::Document;
 use crate::text::words::Bag;
 use crate::text::{markdown, pattern};
 
+/// What a paste from a web page puts between words.
+const NO_BREAK_SPACE: char = '\u{a0}';
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Proposal {
     /// Numbered from 0.
     pub line: usize,
-    /// The offset of the box's `[` in that line; free text has none.
-    pub checkbox: Option<usize>,
+    /// Free text has none.
+    pub has_box: bool,
     pub text: String,
     pub target: Option<String>,
 }
@@ -36,7 +39,7 @@ fn in_sections(diary: &str) -> impl Iterator<Item = (usize, &str, bool)> {
 pub fn read(diary: &str) -> Vec<Proposal> {
     let (mut proposals, mut last): (Vec<(Proposal, bool)>, Option<usize>) = (Vec::new(), None);
     let (indent, mut depth) = (|line: &str| line.len() - line.trim_start().len(), 0);
-    for (number, line, has_free_text) in in_sections(diary) {
+    for (number, line, has_free_text) in in_sections(&diary.replace(NO_BREAK_SPACE, " ")) {
         let item = markdown::item_text(line);
         let content = item.unwrap_or(line).trim();
         let boxed = item.and_then(|_| pattern!(r"^\[([ xX~-]?)\](?:\s+|$)").captures(content));
@@ -44,19 +47,19 @@ pub fn read(diary: &str) -> Vec<Proposal> {
             !content.is_empty() && !content.starts_with(['|', '<', '>']) && content.contains(char::is_alphanumeric);
         let wraps = item.is_none() && is_prose && last.is_some_and(|last| last + 1 == number);
         let is_detail = item.is_some() && last.is_some_and(|last| last + 1 == number) && indent(line) > depth;
-        let (checkbox, text, is_ticked) = match (boxed, proposals.last_mut()) {
-            (Some(boxed), _) => (line.find('['), &content[boxed.get_match().end()..], !boxed[1].trim().is_empty()),
+        let (has_box, text, is_ticked) = match (boxed, proposals.last_mut()) {
+            (Some(boxed), _) => (true, &content[boxed.get_match().end()..], !boxed[1].trim().is_empty()),
             (None, Some((above, _))) if wraps || is_detail => {
                 above.text += &if wraps { format!(" {content}") } else { format!("\n{}", line.trim()) };
                 last = Some(number);
                 continue;
             }
             _ if has_free_text && is_prose && !content.ends_with(':') && Bag::of(content).len() >= 3 => {
-                (None, content, false)
+                (false, content, false)
             }
             _ => continue,
         };
-        proposals.push((Proposal { line: number, checkbox, text: text.to_string(), target: None }, is_ticked));
+        proposals.push((Proposal { line: number, has_box, text: text.to_string(), target: None }, is_ticked));
         (last, depth) = (Some(number), indent(line));
     }
     proposals
@@ -84,8 +87,9 @@ fn with_target(mut proposal: Proposal) -> Proposal {
 /// Ticks the box, and sets the status cell of the proposal's row if a table has one. Nothing else changes.
 pub fn settle(diary: &mut Document, proposal: &Proposal, status: &str) {
     let text = diary.text();
-    if let Some((at, line)) = proposal.checkbox.zip(diary.line(proposal.line))
-        && let Some((lead, (_, rest))) = line.get(..at).zip(line.get(at..).and_then(|boxed| boxed.split_once(']')))
+    if let Some((lead, boxed)) =
+        diary.line(proposal.line).filter(|_| proposal.has_box).and_then(|line| line.split_once('['))
+        && let Some((_, rest)) = boxed.split_once(']')
     {
         diary.replace(proposal.line, &format!("{lead}[x]{rest}"));
     }

@@ -132,7 +132,7 @@ pub fn items(
                 proposal,
             };
             target::judge(&mut item, store, files);
-            items.extend((item.proposal.checkbox.is_some() || !store.keeps(&item.fingerprint())).then_some(item));
+            items.extend((item.proposal.has_box || !store.keeps(&item.fingerprint())).then_some(item));
         }
     }
     check_against_project(&mut items, store, clock);

@@ -82,7 +82,7 @@ impl Drafter<'_> {
                 after: ticked.bytes(),
             });
         }
-        if item.proposal.checkbox.is_none() {
+        if !item.proposal.has_box {
             decision.edits.extend(keep(&item.source, &[item.fingerprint()], "").edits);
         }
         let Some(Write { path, document, .. }) = write else { return decision };

@@ -109,8 +109,13 @@ impl Past {
             let renamed = self.renamed_to(project, at);
             // One new file in a folder of the old name is a rename; several are a split.
             let parts = self.added_with(at).filter(|added| paths::below(&added.path, folder).is_some()).count();
-            if folder != last && project.has_folder(folder) && parts > usize::from(renamed.is_some()) {
-                return Some(Fate { commit, when, last: format!("{folder}/"), lives: true });
+            if folder != last && parts > usize::from(renamed.is_some()) {
+                if project.has_folder(folder) {
+                    return Some(Fate { commit, when, last: format!("{folder}/"), lives: true });
+                }
+                if let Some(later) = self.fate_of_folder(project, folder).filter(|later| later.lives) {
+                    return Some(Fate { when, ..later });
+                }
             }
             let Some(next) = renamed else { break };
             last = next;

@@ -87,8 +87,9 @@ pub fn check_relative(project: &Project, spelled: &str, claim: &Claim, is_rooted
     if former.contains(&path.as_str()) && !is_bare {
         former = vec![&path];
     }
-    let latest =
-        former.iter().filter_map(|old| Some((*old, past.fate(project, old)?))).min_by_key(|(_, fate)| fate.when);
+    let fates: Vec<(&str, Fate)> = former.iter().filter_map(|old| Some((*old, past.fate(project, old)?))).collect();
+    let is_ambiguous = fates.windows(2).any(|pair| pair[0].1.last != pair[1].1.last);
+    let latest = fates.into_iter().min_by_key(|(_, fate)| fate.when);
     match (latest, longer) {
         (Some((old, fate)), _) if old == path && fate.lives && !project.ignores(old) => ruling_of(old, &fate),
         (_, Some(longer)) => Ruling::holds_at(longer),
@@ -97,6 +98,15 @@ pub fn check_relative(project: &Project, spelled: &str, claim: &Claim, is_rooted
             if project.ignores(old) || project.ignores(&format!("{old}/")) || project.is_in_submodule(old) =>
         {
             Ruling::unverifiable("is no longer tracked, but may still be used")
+        }
+        // None of the files of that name is there, but which one the note means is for a person to say.
+        (Some((old, fate)), _) if is_ambiguous && fate.lives => {
+            let detail = Some(format!("fits several old files, of which {old} is now {}", fate.last));
+            Ruling::by(
+                Verdict::Moved,
+                fate.commit,
+                Proof { detail, moved_to: Some(fate.last.trim_end_matches('/').to_string()), ..Proof::default() },
+            )
         }
         (Some((old, fate)), _) => ruling_of(old, &fate),
         (None, None) => never_tracked(project, &path),

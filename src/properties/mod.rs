@@ -75,7 +75,7 @@ pub fn report(bytes: &[u8]) {
 /// Ticking a proposal adds and removes no line, and leaves one proposal fewer.
 pub fn diary(bytes: &[u8]) {
     let proposals = debt_diary::read(&encoding::plain(bytes));
-    for proposal in proposals.iter().filter(|proposal| proposal.checkbox.is_some()).take(3) {
+    for proposal in proposals.iter().filter(|proposal| proposal.has_box).take(3) {
         let mut diary = Document::open(bytes);
         debt_diary::settle(&mut diary, proposal, "APPLIED");
         assert_eq!(diary.len(), Document::open(bytes).len());

@@ -231,3 +231,19 @@ fn a_date_or_a_version_that_is_no_premise_gives_no_warning() {
     world.note("project_stopp.md", "Keine Merges bis zum 31.01.2026.");
     assert_eq!(world.warnings(), ["past-dated project_ship.md", "past-dated project_stopp.md"]);
 }
+
+#[test]
+fn a_split_is_followed_and_an_ambiguous_name_is_not_corrected() {
+    let world = World::new();
+    put(&world, &[("lib/big.rs", "fn big() {}\n"), ("a/conf.py", "a = 1\n"), ("b/conf.py", "b = 2\n")]);
+    world.commit("More");
+    world.in_project("rm -q lib/big.rs b/conf.py");
+    put(&world, &[("lib/big/one.rs", "fn one() {}\n"), ("lib/big/two.rs", "fn two() {}\n")]);
+    world.commit("Split");
+    world.in_project("mv lib core");
+    world.in_project("mv a/conf.py a/settings.py");
+    world.commit("Move");
+    world.note("project_paths.md", "See `lib/big.rs` and `conf.py`.");
+    world.run("").says("lib/big.rs is now the folder core/big/").says("fits several old files");
+    assert_eq!(world.initialized().json("sweep")["corrections"].as_array().unwrap().len(), 1);
+}

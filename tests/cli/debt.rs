@@ -41,7 +41,12 @@ fn each_item_gets_its_status_and_looking_changes_nothing() {
     std::fs::remove_file(world.project.join("vault/Daily/2026-12-20.md")).unwrap();
     write(
         world.project.join("vault/Daily/Dec 20, 2026.md"),
-        DIARY.replace("- [ ] D", "* [ ] D").replace("- [ ] T", "  + [ ] T").replace("[x]", "[X]").replace('\n', "\r\n"),
+        DIARY
+            .replace("- [ ] D", "* [ ] D")
+            .replace("- [ ] T", "  + [ ] T")
+            .replace("[x]", "[X]")
+            .replace("### ", "###\u{a0}")
+            .replace('\n', "\r\n"),
     );
     for key in ["status", "text", "date"] {
         assert_eq!(column(&world.json("debt")["items"], key), column(&items, key));
