@@ -54,11 +54,8 @@ impl Audit {
             keeps_any && finding.severity != Severity::Error && audit.store.keeps(&audit.fingerprint(finding))
         });
         (audit.findings, audit.kept) = (open, kept.len());
-        audit.spared = kept
-            .into_iter()
-            .filter(|finding| finding.actions.first() == Some(&Action::Archive))
-            .map(|finding| finding.note)
-            .collect();
+        audit.spared =
+            kept.into_iter().filter(|finding| finding.asks_for(Action::Archive)).map(|finding| finding.note).collect();
         audit
     }
 

@@ -22,13 +22,19 @@ pub struct Error {
     cause: String,
     pub(crate) next: Vec<String>,
     pub(crate) exit: Exit,
+    /// The repository is at fault, and not one note, so going on with the next is pointless.
+    pub(crate) is_from_git: bool,
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     pub(crate) fn new(cause: impl Into<String>, next: impl Into<String>) -> Self {
-        Self { cause: cause.into(), next: vec![next.into()], exit: Exit::CannotRun }
+        Self { cause: cause.into(), next: vec![next.into()], exit: Exit::CannotRun, is_from_git: false }
+    }
+
+    pub(crate) fn git(complaint: &str, next: &str) -> Self {
+        Self { is_from_git: true, ..Self::new(format!("git: {complaint}"), next) }
     }
 
     pub(crate) fn file(path: &Path, cause: &std::io::Error) -> Self {

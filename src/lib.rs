@@ -43,6 +43,7 @@ mod store;
 mod sync;
 mod terminal;
 mod text;
+mod whole_file;
 
 use std::ffi::OsString;
 use std::path::Path;

@@ -5,7 +5,9 @@ use crate::text::pattern;
 /// Verbs that say a thing was taken away.
 macro_rules! taken_away {
     () => {
-        "removed|deleted|dropped|replaced|renamed|moved|retired|deprecated|superseded|eliminated|merged|folded|inlined|split|extracted|migrated|ported|consolidated|relocated|abandoned|reverted|purged|killed|archived|absorbed|collapsed|scrapped|ripped out|decommissioned|converted"
+        "removed|deleted|dropped|replaced|renamed|moved|retired|deprecated|superseded|eliminated|merged|folded|\
+            inlined|split|extracted|migrated|ported|consolidated|relocated|abandoned|reverted|purged|killed|\
+            archived|absorbed|collapsed|scrapped|ripped out|decommissioned|converted"
     };
 }
 
@@ -31,42 +33,85 @@ pub fn is_successor(before: &str, after: &str) -> bool {
 }
 
 pub fn is_called_past(before: &str, after: &str) -> bool {
+    is_led_by_past(before) || is_followed_by_past(after)
+}
+
+fn is_led_by_past(before: &str) -> bool {
     let leads = pattern!(concat!(
-        r"(?:\b(?:removed|deleted|dropped|replaced|renamed|moved|retired|deprecated|superseded|eliminated|killed|scrapped|purged|ripped out|got rid of",
-        r"|removing|deleting|dropping|replacing|renaming|retiring|replaces|supersedes|(?:removal|deletion|rename) of|rename|instead of|rather than|no more|there is no|there's no",
-        r"|old|older|legacy|former|previous|prior|original|obsolete|stale|dead|defunct|late|nonexistent|non-existent)\b(?: +(?:the|a|an|all|both|old|its|our|unused|orphaned|dead|duplicate|redundant|[a-z-]+ (?:file|script|module|function|folder|class)s?|files?|scripts?|modules?|functions?|folders?|director(?:y|ies)|class|flag|name|path|helper|components?|types?|systems?))*",
+        // "deleted the unused X", "instead of X", "the old X"
+        r"(?:\b(?:removed|deleted|dropped|replaced|renamed|moved|retired|deprecated|superseded|eliminated|killed",
+        r"|scrapped|purged|ripped out|got rid of|removing|deleting|dropping|replacing|renaming|retiring|replaces",
+        r"|supersedes|(?:removal|deletion|rename) of|rename|instead of|rather than|no more|there is no|there's no",
+        r"|old|older|legacy|former|previous|prior|original|obsolete|stale|dead|defunct|late|non-?existent)\b",
+        r"(?: +(?:the|a|an|all|both|old|its|our|unused|orphaned|dead|duplicate|redundant",
+        r"|(?:[a-z-]+ )?(?:file|script|module|function|folder|class)s?",
+        r"|director(?:y|ies)|flag|name|path|helper|components?|types?|systems?))*",
+        // "moved here from X"
         r"|\b(?:",
         taken_away!(),
         r"|switched|changed|came|inherited)\b[^.;]{0,80}\b(?:from|out of|off)(?: the)?(?: old)?",
+        // "it used to read its rows from X"
         r"|\b(?:formerly|previously|originally|used to|no longer|once lived|legacy)\b[^.;]{0,90}|删",
+        // "(was X)", ", not X"
         r"|(?:^|[(,;—] *)(?:was|were|ex|not|no)(?: (?:in|at|called|named|under))?|\b(?:was|were) (?:called|named))",
+        // Each of these may lead into a list of several.
         r"(?:[ :(\[,/+&§-]|\b(?:and|or)\b)*$",
     ));
-    let follows = pattern!(concat!(
-        r"^(?:[ :(\[,/+&§|—–)-]|\b(?:and|or|is|are|was|were|has|have|been|got|all|both|now|since|later|also|then|itself|file|folder|script|function|module|already|being|be|will|set|type|system|component|helper|class|flag|directory|test)s?\b)*",
-        // In "removed items are purged here" the word describes something else.
+    leads.is_match(before)
+}
+
+fn is_followed_by_past(after: &str) -> bool {
+    let at_once = pattern!(concat!(
+        // The rest of a list, and small words.
+        r"^(?:[ :(\[,/+&§|—–)-]|\b(?:and|or|is|are|was|were|has|have|been|got|all|both|now|since|later|also|then",
+        r"|itself|already|being|be|will|file|folder|script|function|module|set|type|system|component|helper|class",
+        r"|flag|directory|test)s?\b)*",
+        // "X removed in May". In "removed items are purged here" the word describes something else.
         r"(?:(?:",
         taken_away!(),
-        r"|gone|obsolete|legacy|dead|stale)\b(?: *$| *[^a-z ]| +(?:in|on|by|from|to|into|with|as|because|since|after|during|and|but|so|when|for|at|out|up|off|last|this|long|now|too|already|yesterday|today|code|a|the|[a-z]+ly)\b)",
-        r"|(?:became|now (?:in|at|part|lives?|called|under)|is now|are now|used to)\b|now §|(?:→|->|=>) *(?:§|now\b|[a-z0-9]+ *(?:$|[,.;)、]))|(?:→|->|=>) *(?:[a-z]+ed|",
-        taken_away!(),
-        r")\b)",
+        r"|gone|obsolete|legacy|dead|stale)\b(?: *$| *[^a-z ]| +(?:in|on|by|from|to|into|with|as|because|since|after",
+        r"|during|and|but|so|when|for|at|out|up|off|last|this|long|now|too|already|yesterday|today|code|a|the",
+        r"|[a-z]+ly)\b)",
+        // "X is now Y"
+        r"|(?:became|now (?:in|at|part|lives?|called|under)|is now|are now|used to)\b|now §",
+        // "X → Y", but not "X → the loader"
+        r"|(?:→|->|=>) *(?:§|(?:now|split|[a-z]+ed)\b|[a-z0-9]+ *(?:$|[,.;)、])))",
+        // "X removal"
         r"|^[ )]*(?:[a-z]+ )?(?:removal|deletion|rename|elimination|retirement)\b",
-        r"|^[^.;]{0,120}\b(?:no longer\b(?: *$|[^ ]| +(?:[a-z]+(?:ed|nt|ble|ary)|exists?|there|here|in|an?|the|part|lives?|works?|valid|runs?|applies|matters|with|ships?|built|run|read|set|be)\b)|(?:do|does|did)(?: not|n't) exist|never existed|not exist|anymore|any more)",
-        r"|^(?:.{0,160}\b(?:was|were|been|got|now|since|later)|(?:[^—–-]{0,160}|.{0,160}\b(?:it|this|they|both|file) )\b(?:is|are|being))(?: [a-z]+ly| all| both| now| since| later)? (?:",
-        taken_away!(),
-        r"|gone|obsolete)\b|^[^.;]{0,20}\bstill missing\b",
     ));
-    leads.is_match(before) || follows.is_match(after)
+    let further_on = pattern!(concat!(
+        // "X is no longer used", but not "X no longer reads the header"
+        r"^[^.;]{0,120}\b(?:no longer\b(?: *$|[^ ]| +(?:[a-z]+(?:ed|nt|ble|ary)|exists?|there|here|in|an?|the|part",
+        r"|lives?|works?|valid|runs?|applies|matters|with|ships?|built|run|read|set|be)\b)",
+        r"|(?:do|does|did)(?: not|n't) exist|never existed|not exist|any ?more|still missing)",
+        // "X, our importer, was deleted". After a dash, "are" has a subject of its own.
+        r"|^(?:.{0,160}\b(?:was|were|been|got|now|since|later)",
+        r"|(?:[^—–-]{0,160}|.{0,160}\b(?:it|this|they|both|file) )\b(?:is|are|being))",
+        r"(?: [a-z]+ly| all| both| now| since| later)? (?:",
+        taken_away!(),
+        r"|gone|obsolete)\b",
+    ));
+    at_once.is_match(after) || further_on.is_match(after)
 }
 
 /// Without the grammar of each language, a cue anywhere in the sentence counts.
 pub fn is_past_in_other_words(text: &str) -> bool {
-    const CUES: &str = "gelöscht|entfernt|umbenannt|ersetzt|verschoben|veraltet|früher|ehemal|nicht mehr|supprim|renomm|remplac|déplac|obsolète|ancien |ancienne|n'existe plus|eliminad|eliminó|eliminamos|borrad|borró|renombr|reemplaz|movid|obsolet|ya no|antigu|removid|removemos|excluíd|renomead|substituíd|não existe mais|rimoss|eliminat|rinominat|sostituit|verwijderd|hernoemd|vervangen|usunię|silindi|kaldırıldı|đã xóa|dihapus|удал|переимен|замен|перенес|устарел|больше не|видален|已删|删掉|删了|废弃|弃用|退役|改名|更名|重命名|迁至|迁到|移至|移到|并入|不再|不存在|原来|原先|旧|曾经|廢棄|舊|廃止|置き換え|改名|以前|폐기|이전|이름 변경|더 이상|옮겼";
+    const CUES: &str = "gelöscht|entfernt|umbenannt|ersetzt|verschoben|veraltet|früher|ehemal|nicht mehr|supprim|\
+        renomm|remplac|déplac|obsolète|ancien |ancienne|n'existe plus|eliminad|eliminó|eliminamos|borrad|borró|\
+        renombr|reemplaz|movid|obsolet|ya no|antigu|removid|removemos|excluíd|renomead|substituíd|não existe mais|\
+        rimoss|eliminat|rinominat|sostituit|verwijderd|hernoemd|vervangen|usunię|silindi|kaldırıldı|đã xóa|\
+        dihapus|удал|переимен|замен|перенес|устарел|больше не|видален|已删|删掉|删了|废弃|弃用|退役|改名|更名|\
+        重命名|迁至|迁到|移至|移到|并入|不再|不存在|原来|原先|旧|曾经|廢棄|舊|廃止|置き換え|改名|以前|폐기|이전|\
+        이름 변경|더 이상|옮겼";
     let english = ["obsolete", "eliminate", "eliminating", "elimination"];
     // These also say what code does ("deletes duplicate rows"), so they count only as something done.
     let is_done = || {
-        pattern!(r"[已被][^,，。;；]{0,20}(?:删除|刪除|移除|取代|替代|替换|迁移|拆分)|(?:删除|刪除|移除|取代|替代|替换|迁移|拆分|削除|移動|삭제|제거|대체|이동)(?:$|[ -@,，。;；)）、§了到至为成掉済さ됨되된했]|しました|した)").is_match(text)
+        pattern!(concat!(
+            r"[已被][^,，。;；]{0,20}(?:删除|刪除|移除|取代|替代|替换|迁移|拆分)|(?:删除|刪除|移除|取代|替代",
+            r"|替换|迁移|拆分|削除|移動|삭제|제거|대체|이동)(?:$|[ -@,，。;；)）、§了到至为成掉済さ됨되된했]",
+            r"|しました|した)",
+        ))
+        .is_match(text)
     };
     (!text.is_ascii() && is_done())
         || CUES.split('|').any(|cue| {
@@ -77,15 +122,19 @@ pub fn is_past_in_other_words(text: &str) -> bool {
 
 pub fn is_elsewhere(before: &str) -> bool {
     pattern!(concat!(
-        r"\b(?:upstream|other|another|separate|sibling|vendor'?s?|their|external|third-party) (?:repo|repository|project|package|service|codebase|library)\b",
+        r"\b(?:upstream|other|another|separate|sibling|vendor'?s?|their|external|third-party) (?:repo",
+        r"|repository|project|package|service|codebase|library)\b",
         r"|^[-+ ]*(?:on|in) (?:the )?(?:branch §|§ branch)",
-    )).is_match(before)
+    ))
+    .is_match(before)
 }
 
 pub fn is_forbidden(before: &str) -> bool {
     let forbids = pattern!(concat!(
         r"(?:\b(?:never|don't|do not|must not|should not|shouldn't|stop|avoid)(?: ever)?",
-        r"(?: (?:us(?:e|ing)|call(?:ing)?|run(?:ning)?|import|add|re-?add|create|re-?create|re-?introduce|restore|revive|bring back|look for|search for|reference|cite|suggest|flag|commit)\b[^.;,—]{0,30})?",
+        r"(?: (?:us(?:e|ing)|call(?:ing)?|run(?:ning)?|import|add|re-?add|create|re-?create|re-?introduce",
+        r"|restore|revive|bring back|look for|search for|reference|cite|suggest|flag",
+        r"|commit)\b[^.;,—]{0,30})?",
         r"|不要(?:再|使用|用)|禁止使用|别用)(?:[ :,/§]|\b(?:and|or|the)\b)*$",
     ));
     forbids.is_match(before)
@@ -93,12 +142,15 @@ pub fn is_forbidden(before: &str) -> bool {
 
 pub fn is_not_yet(before: &str, after: &str) -> bool {
     let leads = pattern!(concat!(
-        r"(?:\be\.g\.?|\b(?:for example|for instance|such as|examples?|something like|names? like|hypothetical|imagine)\b|例如|比如|예를 들어)[^.;)]{0,40}$",
-        r"|\b(?:will|would|plan to|plans to|planning to|going to|todo:?|propos(?:e|ed|al:?)|planned:?)(?: be)? ?(?:add|create|write|introduce|live in|go in|a new|new)?[a-z ]{0,12}$",
+        r"(?:\be\.g\.?|\b(?:for example|for instance|such as|examples?|something like|names? like",
+        r"|hypothetical|imagine)\b|例如|比如|예를 들어)[^.;)]{0,40}$",
+        r"|\b(?:will|would|plan to|plans to|planning to|going to|todo:?|propos(?:e|ed|al:?)",
+        r"|planned:?)(?: be)? ?(?:add|create|write|introduce|live in|go in|a new|new)?[a-z ]{0,12}$",
     ));
-    let follows = pattern!(
-        r"^[ (,:—-]*(?:(?:is|are) )?(?:planned|proposed|to be (?:created|added|written)|will be (?:created|added|written)|not yet|for example|is an example)\b"
-    );
+    let follows = pattern!(concat!(
+        r"^[ (,:—-]*(?:(?:is|are) )?(?:planned|proposed|to be (?:created|added|written)|will be (?:created",
+        r"|added|written)|not yet|for example|is an example)\b",
+    ));
     leads.is_match(before) || follows.is_match(after)
 }
 

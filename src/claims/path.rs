@@ -8,7 +8,10 @@ use super::{Claim, Kind, Setting, Word, name};
 use crate::text::paths;
 
 /// Extensions that make a bare word a file's name and not `object.method`.
-const EXTENSIONS: &str = "astro bash bat c cc cfg cjs clj conf cpp cs csproj css csv dart env erb ex exs fish gd go gradle graphql h hbs hpp hs htm html ini ipynb java jl js json jsonc jsonl jsx kt kts less lock lua md mdx mjs mk ml mod mts nix php pl png prisma proto ps1 py pyi rb ron rs rst sass scala scss service sh sln sql svelte svg swift tf toml ts tsv tsx txt vue wgsl xml yaml yml zig zsh";
+const EXTENSIONS: &str = "astro bash bat c cc cfg cjs clj conf cpp cs csproj css csv dart env erb ex exs fish gd go \
+    gradle graphql h hbs hpp hs htm html ini ipynb java jl js json jsonc jsonl jsx kt kts less lock lua md mdx \
+    mjs mk ml mod mts nix php pl png prisma proto ps1 py pyi rb ron rs rst sass scala scss service sh sln sql \
+    svelte svg swift tf toml ts tsv tsx txt vue wgsl xml yaml yml zig zsh";
 
 const WITHOUT_EXTENSION: [&str; 8] =
     ["Makefile", "Dockerfile", "Justfile", "justfile", "Gemfile", "Procfile", "Rakefile", "Jenkinsfile"];

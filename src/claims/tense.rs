@@ -82,8 +82,11 @@ impl<'a> Tense<'a> {
             .and_then(|header| header.split('|').nth(text[line.start..offset].matches('|').count()));
         let headings = self.outline.headings_over(offset).into_iter().map(|heading| &text[heading]);
         let past = pattern!(concat!(
-            r"\b(?:removed|deleted|retired|deprecated|superseded|eliminated|obsolete|legacy|historical|former|formerly|renames|renamed|no longer|gone|changelog|abandoned|reverted)\b",
-            r"|^[# ]*(?:(?:(?:change|version|revision|session|project) )?history|(?:old|previous|original|archived?)\b|(?:before|was|from|previously)(?: *$| *[:(/]| the (?:[a-z]+ )?(?:refactor|migration|rewrite|move)))",
+            r"\b(?:removed|deleted|retired|deprecated|superseded|eliminated|obsolete|legacy|historical",
+            r"|former|formerly|renames|renamed|no longer|gone|changelog|abandoned|reverted)\b",
+            r"|^[# ]*(?:(?:(?:change|version|revision|session|project) )?history|(?:old|previous|original",
+            r"|archived?)\b|(?:before|was|from|previously)(?: *$| *[:(/]| the (?:[a-z]+ )?(?:refactor",
+            r"|migration|rewrite|move)))",
         ));
         // "OldThing — removed" speaks of that thing, and its section of what took its place.
         let says_past = |title: &str| {
@@ -117,7 +120,8 @@ impl<'a> Tense<'a> {
     fn is_anecdote(&self, offset: usize, before: &str, after: &str) -> bool {
         let text = &self.note.text;
         let opens_story = pattern!(concat!(
-            r"^[-+> ]*(?:(?:first |last )?(?:discovered|observed|seen|found|caught|hit|learned|happened|occurred) (?:during|in|on|when|while|with)\b",
+            r"^[-+> ]*(?:(?:first |last )?(?:discovered|observed|seen|found|caught|hit|learned|happened",
+            r"|occurred) (?:during|in|on|when|while|with)\b",
             r"|(?:real |concrete |past )?(?:examples?|instances?|incidents?|occurrences?|cases)\b[^.:]{0,40}:)",
         ));
         let line = text::line_around(text, offset);
@@ -127,7 +131,11 @@ impl<'a> Tense<'a> {
             .chain(self.lead_in(offset))
             .any(|part| opens_story.is_match(&plain(&text::shorten(part, 120))));
         let sentence = format!("{before} § {after}");
-        let is_past = pattern!(r"\b(?:was|were|had|did|didn't|wasn't|broke|failed|caused|crashed|forgot|missed|assumed|tried|wrote|took|got|would)\b").is_match(&sentence);
+        let is_past = pattern!(concat!(
+            r"\b(?:was|were|had|did|didn't|wasn't|broke|failed|caused|crashed|forgot|missed|assumed|tried",
+            r"|wrote|took|got|would)\b",
+        ))
+        .is_match(&sentence);
         is_in_story
             || (is_past
                 && !pattern!(r"\b(?:is|are|has|have|now|still|must|always|never|uses?|see|lives?|does)\b")
@@ -156,9 +164,11 @@ impl<'a> Tense<'a> {
 
     /// Whether the note opens by calling itself a record.
     pub fn has_banner(&self) -> bool {
-        let banner = pattern!(
-            r"^[>#\[( ⚠️✅❌]*(?:status *: *)?(?:superseded|obsolete|deprecated|historical|retired|archived|outdated|abandoned|已废弃|已过时|历史|폐기)(?:[^a-z ]| +[^a-z ]| (?:by|on|as of|record|note)\b| *$)"
-        );
+        let banner = pattern!(concat!(
+            r"^[>#\[( ⚠️✅❌]*(?:status *: *)?(?:superseded|obsolete|deprecated|historical|retired",
+            r"|archived|outdated|abandoned|已废弃|已过时|历史|폐기)(?:[^a-z ]| +[^a-z ]| (?:by|on|as of",
+            r"|record|note)\b| *$)",
+        ));
         let is_named_so = pattern!(r"(?i-u)(?:^|[_-])(?:history|changelog|archived?)$").is_match(self.note.stem());
         is_named_so || self.opening().any(|line| banner.is_match(&line))
     }

@@ -18,7 +18,8 @@ pub(super) fn read(note: &Note) -> Vec<Claim> {
     }
     let statement = pattern!(concat!(
         r"(?i-u:\b(?:we|project|app|repo|codebase|frontend|backend|site|service|it)(?: currently| now| still)?",
-        r"(?: uses?| runs?(?: on)?|(?: is| are|'re)(?: currently| now| still)? (?:using|on|built (?:on|with)|pinned (?:to|on))))",
+        r"(?: uses?| runs?(?: on)?|(?: is| are|'re)(?: currently| now| still)? (?:using|on|built (?:on",
+        r"|with)|pinned (?:to|on))))",
         r" [*`]*(([A-Za-z@][A-Za-z0-9_./-]*)[*`]*[ @]v?([0-9]+(?:\.[0-9]+)*))(\+| or | and (?:up|later|above))?",
     ));
     let is_ours_now = |groups: &regex::Captures| {

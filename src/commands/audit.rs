@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::Context;
 use crate::audit::Audit;
 use crate::cli::{Format, Global};
+use crate::decision::proposals;
 use crate::error::{Error, Exit, Result};
 use crate::folders;
 use crate::life::usage::Usage;
@@ -129,7 +130,7 @@ fn next_command(context: &Context, findings: &[Finding], args: &Args) -> Option<
     };
     let command = match warned().map(|finding| finding.actions.first()).collect::<Vec<_>>() {
         first if first.is_empty() => return (!findings.is_empty() && !args.hints).then(|| "--hints".into()),
-        _ if warned().any(super::prune::proposes) => "prune",
+        _ if warned().any(proposals::is_one) => "prune",
         first if first.contains(&Some(&Action::Fix)) => "sweep",
         first if first.contains(&Some(&Action::Compact)) => "compact",
         _ => "review",

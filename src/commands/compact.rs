@@ -1,4 +1,5 @@
-//! `compact`: archives what is least missed, and moves the rest into sub-indexes, until the agent loads the whole index.
+//! `compact`: archives what is least missed, and moves the rest into sub-indexes, until the agent loads the whole
+//! index.
 
 use foldhash::HashSet;
 use serde_json::{Value, json};

@@ -67,7 +67,8 @@ fn pre_commit(context: &Context) -> Result<Exit> {
         return Ok(Exit::Done);
     }
     terminal::say(
-        "git memtriage refused the commit. Correct the note and stage it again, or put it away: git memtriage quarantine NOTE",
+        "git memtriage refused the commit. Correct the note and stage it again, or put it away: git memtriage \
+            quarantine NOTE",
     );
     Ok(Exit::Findings)
 }
@@ -106,7 +107,8 @@ fn warn(mut context: Context, _: &AgentInput) -> Result<()> {
         let more = if notes.len() > MOST_NAMED { " and more" } else { "" };
         let named = notes[..notes.len().min(MOST_NAMED)].join(", ");
         terminal::say(format!(
-            "git memtriage found false claims in {}: {named}{more}. Before you act on one, run `git memtriage show NOTE`.",
+            "git memtriage found false claims in {}: {named}{more}. Before you act on one, run `git memtriage show \
+                NOTE`.",
             count(notes.len(), "memory note")
         ));
     }

@@ -32,10 +32,17 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     let day_of = |episode: &Episode| context.clock.day_of(episode.commits.first().map_or(0, |last| last.time));
     if context.is_json() {
         let listed = episodes.iter().map(|(episode, tally)| {
-            let commits = episode.commits.iter().map(|commit| json!({ "commit": commit.id.to_string(), "subject": commit.subject(), "reverted": log.is_reverted(commit) }));
+            let commits = episode.commits.iter().map(|commit| {
+                json!({
+                    "commit": commit.id.to_string(),
+                    "subject": commit.subject(),
+                    "reverted": log.is_reverted(commit),
+                })
+            });
             json!({
                 "kind": episode.kind, "id": episode.id, "date": day_of(episode), "undone": log.is_undone(episode),
-                "added": tally.added, "changed": tally.changed, "deleted": tally.deleted, "commits": commits.collect::<Vec<_>>(),
+                "added": tally.added, "changed": tally.changed, "deleted": tally.deleted,
+                "commits": commits.collect::<Vec<_>>(),
             })
         });
         report::print_json([json!({ "entries": listed.collect::<Vec<_>>() })]);

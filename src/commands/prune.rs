@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::Context;
 use crate::audit::Audit;
-use crate::decision::Decision;
+use crate::decision::{Decision, proposals};
 use crate::error::{Exit, Result};
 use crate::report::{self, text::tone_of};
 use crate::review::branch::Branch;
@@ -32,54 +32,13 @@ pub struct Args {
     dry_run: bool,
 }
 
-pub fn proposes(finding: &Finding) -> bool {
-    match finding.actions.first() {
-        // Of the hints, only the end of a long quarantine is a proposal.
-        Some(Action::Archive) => finding.severity == Severity::Warning || finding.is(&crate::rules::stale::RULE),
-        Some(Action::Fix) => !matches!(finding.fix, Some(Fix::Respell { .. })),
-        _ => false,
-    }
-}
-
-fn is_archive(finding: &Finding) -> bool {
-    finding.actions.first() == Some(&Action::Archive)
-}
-
-/// One proposal to a note, archives first: a note that goes needs no index line.
-pub fn proposals<'a>(audit: &'a Audit, store: Option<&StoreRepo>) -> Result<Vec<&'a Finding>> {
-    let refused = store.map(Log::read).transpose()?.map(|log| log.refused()).unwrap_or_default();
-    let is_refused = |finding: &Finding| !refused.is_empty() && refused.contains(&audit.fingerprint(finding));
-    let (mut wanted, mut going, mut needed) = (Vec::new(), HashSet::default(), HashSet::default());
-    let open = || audit.findings.iter().filter(|finding| proposes(finding));
-    // One turned-down archive speaks for the note, whatever else is wrong with it.
-    let spared: HashSet<&String> = open()
-        .filter(|finding| is_archive(finding) && is_refused(finding))
-        .map(|finding| &finding.note)
-        .chain(&audit.spared)
-        .collect();
-    for finding in open().filter(|finding| is_archive(finding) && !spared.contains(&finding.note)) {
-        if !needed.contains(&finding.note)
-            && finding.other.as_ref().is_none_or(|other| !going.contains(other))
-            && going.insert(&finding.note)
-        {
-            needed.extend(&finding.other);
-            wanted.push(finding);
-        }
-    }
-    let is_moot = |finding: &Finding| {
-        going.contains(&finding.note) || audit.store.note(&finding.note).is_some_and(|note| !note.secrets.is_empty())
-    };
-    wanted.extend(open().filter(|finding| !is_archive(finding) && !is_moot(finding) && !is_refused(finding)));
-    Ok(wanted)
-}
-
 pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     if args.dry_run {
         return rehearse(context, args);
     }
     context.deciding_with(|review| {
         let audit = context.audit(review.files())?;
-        let (wanted, before) = (proposals(&audit, Some(review.store))?, review.files().clone());
+        let (wanted, before) = (proposals::all(&audit, &Log::read(review.store)?.refused()), review.files().clone());
         let mut taken = Vec::new();
         if args.interactive {
             ask_each(review, &audit, &wanted, args, &mut taken)?;
@@ -101,7 +60,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
 
 fn draft(review: &Review, audit: &Audit, finding: &Finding, args: &Args) -> Result<Decision> {
     let drafter = review.drafter(&audit.store);
-    match is_archive(finding) {
+    match finding.asks_for(Action::Archive) {
         true if args.delete => {
             Ok(drafter.delete(&finding.note, &finding.reason())?.answering(finding, audit.fingerprint(finding)))
         }
@@ -112,7 +71,7 @@ fn draft(review: &Review, audit: &Audit, finding: &Finding, args: &Args) -> Resu
 
 fn action_name(finding: &Finding, args: &Args) -> &'static str {
     match finding.fix {
-        _ if is_archive(finding) => {
+        _ if finding.asks_for(Action::Archive) => {
             if args.delete {
                 "delete"
             } else {
@@ -168,7 +127,7 @@ fn ask_each<'a>(
 
 fn summarize(audit: &Audit, taken: &[&Finding], before: &Files, after: &Files, args: &Args) {
     let (reviewed, pruned) =
-        (audit.store.open_notes().count(), taken.iter().filter(|finding| is_archive(finding)).count());
+        (audit.store.open_notes().count(), taken.iter().filter(|finding| finding.asks_for(Action::Archive)).count());
     if taken.is_empty() {
         terminal::say(format!("Nothing to prune in {}. Checked: {CATEGORIES}.", count(reviewed, "note")));
     } else {
@@ -193,8 +152,9 @@ fn summarize(audit: &Audit, taken: &[&Finding], before: &Files, after: &Files, a
             ));
         }
     }
-    let is_left =
-        |finding: &&Finding| finding.severity != Severity::Hint && !proposes(finding) && after.exists(&finding.note);
+    let is_left = |finding: &&Finding| {
+        finding.severity != Severity::Hint && !proposals::is_one(finding) && after.exists(&finding.note)
+    };
     if let left @ 1.. = audit.findings.iter().filter(is_left).count()
         && !args.dry_run
     {
@@ -209,9 +169,18 @@ fn rehearse(context: &Context, args: &Args) -> Result<Exit> {
         None => context.files(),
     };
     let audit = context.audit(&files)?;
-    let wanted = proposals(&audit, store.as_ref())?;
+    let refused = store.as_ref().map(Log::read).transpose()?.map(|log| log.refused()).unwrap_or_default();
+    let wanted = proposals::all(&audit, &refused);
     if context.is_json() {
-        let proposal = |finding: &&Finding| json!({ "action": action_name(finding, args), "id": finding.id, "rule": finding.rule, "note": finding.note, "message": finding.message });
+        let proposal = |finding: &&Finding| {
+            json!({
+                "action": action_name(finding, args),
+                "id": finding.id,
+                "rule": finding.rule,
+                "note": finding.note,
+                "message": finding.message,
+            })
+        };
         report::print_json([json!({ "proposals": wanted.iter().map(proposal).collect::<Vec<Value>>() })]);
     } else if wanted.is_empty() {
         summarize(&audit, &[], &files, &files, args);

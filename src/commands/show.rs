@@ -29,8 +29,22 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     let (claims, history) = (&audit.evidence.records.of(note).claims, audit.evidence.history_of(note));
     let findings: Vec<_> = audit.findings_of(&note.path).cloned().collect();
     if context.is_json() {
-        let claim = |checked: &Checked| json!({ "kind": checked.claim.kind.name(), "text": checked.text, "line": checked.line, "verdict": checked.verdict(), "evidence": checked.ruling.proof });
-        let commit = |commit: &Commit| json!({ "commit": commit.id.to_string(), "date": context.clock.day_of(commit.time), "subject": commit.subject() });
+        let claim = |checked: &Checked| {
+            json!({
+                "kind": checked.claim.kind.name(),
+                "text": checked.text,
+                "line": checked.line,
+                "verdict": checked.verdict(),
+                "evidence": checked.ruling.proof,
+            })
+        };
+        let commit = |commit: &Commit| {
+            json!({
+                "commit": commit.id.to_string(),
+                "date": context.clock.day_of(commit.time),
+                "subject": commit.subject(),
+            })
+        };
         report::print_json([json!({
             "note": note.path,
             "type": note.kind().map(Type::name),

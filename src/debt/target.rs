@@ -90,7 +90,8 @@ pub fn says(text: &str, proposal: &str) -> bool {
         .any(agrees)
 }
 
-/// The end of the section that the target names, else of the one most like the proposal, else of the last that is current.
+/// The end of the section that the target names, else of the one most like the proposal, else of the last that is
+/// current.
 pub fn place_in(file: &Document, item: &Item) -> usize {
     let lines: Vec<&str> = file.lines().collect();
     let mut in_fence = false;

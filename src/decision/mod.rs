@@ -7,6 +7,7 @@ mod debt;
 mod keep;
 mod listing;
 pub mod projection;
+pub mod proposals;
 mod restore;
 mod rule;
 mod trust;

@@ -128,7 +128,8 @@ impl Drafter<'_> {
         });
         let kind = note.kind().unwrap_or(Type::Reference).name();
         let head = format!(
-            "---\ntitle: {title}\nsource_type: auto-memory\nmemory_type: {kind}\ngraduated_at: {today}\norigin_file: {origin}\nauthority_prior: high\nimmutable: false\n---\n\n"
+            "---\ntitle: {title}\nsource_type: auto-memory\nmemory_type: {kind}\ngraduated_at: {today}\norigin_file: \
+                {origin}\nauthority_prior: high\nimmutable: false\n---\n\n"
         );
         let mut tagged = self.open(&note.path)?;
         frontmatter::set(&mut tagged, Level::Top, "graduated", &today.to_string());

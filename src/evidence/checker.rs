@@ -25,7 +25,10 @@ pub fn check(store: &Store, pages: &[&Note], project: Option<&Project>, clock: &
     let unchecked = |page: &&Note| {
         let lines = LineStarts::of(&page.text);
         // Most links lead to a note, and that much is settled on every core.
-        let leads_to_a_note = |claim: &Claim| matches!(claim.kind, Kind::Link(number) if matches!(store.follow(&page.path, &page.links[number]), Target::File(_) | Target::Folder(_)));
+        let leads_to_a_note = |claim: &Claim| {
+            let Kind::Link(number) = claim.kind else { return false };
+            matches!(store.follow(&page.path, &page.links[number]), Target::File(_) | Target::Folder(_))
+        };
         let checked = |claim: Claim| Checked {
             text: page.text[claim.range.clone()].to_string(),
             line: lines.line(claim.range.start),

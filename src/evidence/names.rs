@@ -1,4 +1,5 @@
-//! Symbols, flags and environment variables: one pass over today's tree, then one over history for the few that are missing.
+//! Symbols, flags and environment variables: one pass over today's tree, then one over history for the few that are
+//! missing.
 
 use std::collections::BTreeMap;
 

@@ -119,11 +119,17 @@ impl Around {
             && pattern!(r#"(?i)(?:env|environ|getenv|env::var|env::var_os|environ\.get|variable)[.(\[]["']?$"#)
                 .is_match(before);
         let has_keyword = pattern!(concat!(
-            r"(?:\b(?:fn|def|function\*?|class|struct|enum|trait|interface|type|func|fun|mod|module|record|union|protocol|object|namespace|message|model|TABLE(?: IF NOT EXISTS)?)",
-            r"|^(?:pub(?:\([a-z ]+\))? |export )?(?:const|static|var|val|let)(?: mut)?|macro_rules!|#define|^func \([^)]*\)) +$",
+            r"(?:\b(?:fn|def|function\*?|class|struct|enum|trait|interface|type|func|fun|mod|module|record",
+            r"|union|protocol|object|namespace|message|model|TABLE(?: IF NOT EXISTS)?)",
+            r"|^(?:pub(?:\([a-z ]+\))? |export )?(?:const|static|var|val|let)(?: mut)?|macro_rules!",
+            r"|#define|^func \([^)]*\)) +$",
         ));
         let is_import = before.contains("import ") || after.contains("require(");
-        let is_member = pattern!(r"^(?:(?:pub(?:\([a-z ]+\))?|public|private|protected|internal|static|async|readonly|final|override|virtual|export|get|set) +)+(?:[A-Za-z_][A-Za-z0-9_<>\[\],.?]* +)?$").is_match(before)
+        let is_member = pattern!(concat!(
+            r"^(?:(?:pub(?:\([a-z ]+\))?|public|private|protected|internal|static|async|readonly|final",
+            r"|override|virtual|export|get|set) +)+(?:[A-Za-z_][A-Za-z0-9_<>\[\],.?]* +)?$",
+        ))
+        .is_match(before)
             && after.trim_start().starts_with(['(', ':', '=', '{', '<', ';']);
         let is_method = before.is_empty()
             && after.starts_with('(')

@@ -126,7 +126,8 @@ impl Repo {
         Ok(String::from_utf8_lossy(&answer).trim().parse()?)
     }
 
-    /// A commit for a ref that never leaves this machine. It needs no identity and no key, so saving cannot fail on them.
+    /// A commit for a ref that never leaves this machine. It needs no identity and no key, so saving cannot fail on
+    /// them.
     pub fn write_private_commit(&self, tree: Id, parents: &[Id], message: &str) -> Result<Id> {
         let us = format!("git memtriage <memtriage@localhost> {} +0000", clock::unix_now());
         self.write_unsigned(&us, &us, tree, parents, message)

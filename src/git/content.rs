@@ -112,7 +112,8 @@ impl Repo {
         self.read_raw(id)
     }
 
-    /// A blob's text, with any line ends. Where no filter is set up, this spares reading a large staging area for attributes.
+    /// A blob's text, with any line ends. Where no filter is set up, this spares reading a large staging area for
+    /// attributes.
     pub fn read_for_checking(&self, path: &str, id: Id) -> Result<Vec<u8>> {
         let has_filters = self.inner.config()?.entries(Some(r"^filter\."))?.next().is_some()
             || std::env::var_os("GIT_CONFIG_COUNT").is_some();

@@ -45,7 +45,7 @@ impl From<git2::Error> for Error {
             git2::ErrorCode::NotFound => "run `git fsck` to see what the repository lacks",
             _ => "check that the disk has room and the repository can be written, then run the command again",
         };
-        Self::new(format!("git: {}", cause.message()), next)
+        Self::git(cause.message(), next)
     }
 }
 

@@ -50,7 +50,7 @@ pub(super) fn output(command: &mut Command, input: &[u8]) -> Result<Vec<u8>> {
     if done.status.success() {
         return Ok(done.stdout);
     }
-    Err(Error::new(format!("git: {}", complaint(&done)), "repair what git reports, then run the command again"))
+    Err(Error::git(&complaint(&done), "repair what git reports, then run the command again"))
 }
 
 /// What git said went wrong, on one line.

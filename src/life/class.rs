@@ -123,7 +123,7 @@ impl Judge<'_> {
                 > standing.max(usize::from(rules::further_sentences(note) > 2));
         let decays = !matches!(note.kind(), Some(Type::Feedback | Type::User));
         let outdates = |finding: &&Finding| {
-            finding.actions.first() == Some(&Action::Archive) || (decays && is_mostly_false && finding.proves_false())
+            finding.asks_for(Action::Archive) || (decays && is_mostly_false && finding.proves_false())
         };
         findings.iter().copied().filter(|finding| finding.severity == Severity::Warning).find(outdates)
     }

@@ -8,8 +8,10 @@ const LONGEST: usize = 1000;
 
 pub fn is_one(text: &str) -> bool {
     let corrects = pattern!(concat!(
-        r"(?i)^\s*(?:no|nope|wrong)\s*[,.!:-]|^\s*(?:please )?stop\b|(?:^|[.!?,:] *)(?:please )?(?:don['’]?t|do not|never)\b",
-        r"|\bi (?:already |just |have |['’]ve )*(?:told|said|asked)\b|\byou (?:keep|forgot|ignored|still|were told|should not have)\b|\bhow many times\b",
+        r"(?i)^\s*(?:no|nope|wrong)\s*[,.!:-]|^\s*(?:please )?stop\b|(?:^",
+        r"|[.!?,:] *)(?:please )?(?:don['’]?t|do not|never)\b",
+        r"|\bi (?:already |just |have |['’]ve )*(?:told|said|asked)\b|\byou (?:keep|forgot|ignored|still",
+        r"|were told|should not have)\b|\bhow many times\b",
         r"|\byou\b[^.?!]{0,80}\bagain\b|\bagain[:,!]|\bwhy did you\b|\bslip(?:ped)?\b|\bcorrect(?:ed|ion)\b",
         r"|(?:说过|不要再|别再|又忘|하지 ?마|말했잖|言った|schon wieder|déjà dit|ya te dije|já disse|я же)",
     ));
@@ -23,7 +25,11 @@ pub fn is_one(text: &str) -> bool {
 }
 
 pub fn forbids_a_repeat(text: &str) -> bool {
-    pattern!(r"(?i)\b(?:must(?: not|n['’]?t| never)|can(?:not|['’]?t| never)|should never|never|don['’]?t (?:ever )?let (?:this|that|it)) (?:ever )?(?:happen|do (?:this|that)) again\b").is_match(text)
+    pattern!(concat!(
+        r"(?i)\b(?:must(?: not|n['’]?t| never)|can(?:not|['’]?t| never)|should never|never",
+        r"|don['’]?t (?:ever )?let (?:this|that|it)) (?:ever )?(?:happen|do (?:this|that)) again\b",
+    ))
+    .is_match(text)
 }
 
 /// The rule that the words are most about, of those that they are about at all.

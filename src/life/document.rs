@@ -9,7 +9,9 @@ use crate::text::{markdown, pattern, shorten};
 const MOST_CLAIMS: usize = 5;
 
 /// Verbs that a rule starts with, and that follow "I" or "you".
-const VERBS: &str = "add ask avoid call check commit create delete do expect get give hate keep know let like list make merge need open prefer push put read rebase review run say see send show start stop tell test think try update use verify wait want work write";
+const VERBS: &str = "add ask avoid call check commit create delete do expect get give hate keep know let like list \
+    make merge need open prefer push put read rebase review run say see send show start stop tell test think try \
+    update use verify wait want work write";
 
 /// A note's statements, and the two labelled paragraphs that the agent gives a rule.
 pub struct Parts {
@@ -99,8 +101,10 @@ fn lowered(text: &str) -> String {
 /// Code and quotations stay as they are.
 pub fn third_person(text: &str) -> String {
     let persons = pattern!(concat!(
-        r#"(?s)```.*?```|`[^`\n]*`|"[^"\n]*"|“[^”\n]*”|[a-z]+://[^ \n]+|\b(?i:phase|part|type|stage|step|tier|class|level) I\b|[A-Za-z0-9]+[/_.-][A-Za-z][A-Za-z0-9/_.-]*"#,
-        r"|\b(I|[Ww]e|[Yy]ou|[Mm]y|[Mm]ine|me|myself|[Oo]urs?|us|ourselves|[Yy]ours?|yourself)\b(?:['’](m|re|ve|ll|d)\b|( (?:always|never|also|usually|really|often|only))? ([a-z]+(?:['’]t)?)\b)?",
+        r#"(?s)```.*?```|`[^`\n]*`|"[^"\n]*"|“[^”\n]*”|[a-z]+://[^ \n]+|\b(?i:phase|part|type|stage|step"#,
+        r#"|tier|class|level) I\b|[A-Za-z0-9]+[/_.-][A-Za-z][A-Za-z0-9/_.-]*"#,
+        r"|\b(I|[Ww]e|[Yy]ou|[Mm]y|[Mm]ine|me|myself|[Oo]urs?|us|ourselves|[Yy]ours?|yourself)\b(?:['’](m",
+        r"|re|ve|ll|d)\b|( (?:always|never|also|usually|really|often|only))? ([a-z]+(?:['’]t)?)\b)?",
     ));
     let rewritten = persons.replace_all(text, |groups: &Captures| {
         let Some(person) = groups.get(1).map(|person| person.as_str().to_lowercase()) else {

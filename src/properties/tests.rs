@@ -5,7 +5,9 @@ use proptest::test_runner::RngSeed;
 use super::*;
 use crate::rules::{self, Category};
 
-const PIECES: &str = "---\n¦\n¦\r\n¦\r¦ ¦  ¦\t¦name: ¦description: ¦metadata:¦type: project¦\"¦'¦`¦```¦- ¦- [ ] ¦[a](a.md)¦[[b]]¦[¦]¦(¦)¦|¦# ¦## Memory Debt\n¦## 2. Stale\n¦src/a.rs¦:12¦until 2026-01-01¦é¦한¦😀¦<!--¦-->¦~~¦{¦}¦#¦Why: ¦I ¦word";
+const PIECES: &str = "---\n¦\n¦\r\n¦\r¦ ¦  ¦\t¦name: ¦description: ¦metadata:¦type: project¦\"¦'¦`¦```¦- ¦- [ ] ¦\
+    [a](a.md)¦[[b]]¦[¦]¦(¦)¦|¦# ¦## Memory Debt\n¦## 2. Stale\n¦src/a.rs¦:12¦until 2026-01-01¦é¦한¦😀¦<!--¦-->¦~~¦\
+    {¦}¦#¦Why: ¦I ¦word";
 
 fn markdown() -> impl Strategy<Value = String> {
     vec(prop::sample::select(PIECES.split('¦').collect::<Vec<_>>()), 0..40).prop_map(|pieces| pieces.concat())

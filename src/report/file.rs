@@ -1,6 +1,5 @@
 //! Saves a report. It replaces an earlier one only if that is ours and nobody has edited it.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use crate::error::{AtPath, Error, Result};
@@ -38,20 +37,6 @@ pub fn save(folder: &Path, name: &str, report: &str, may_replace: bool) -> Resul
         .find(|file| file.symlink_metadata().is_err() || (may_replace && is_untouched(file)))
         .unwrap_or_default();
     std::fs::create_dir_all(parent).at(parent)?;
-    write_whole(&file, sealed(report).as_bytes())?;
+    crate::whole_file::write(&file, sealed(report).as_bytes())?;
     Ok(file)
-}
-
-/// Writes a file in one step, so that a crash or a full disk leaves the old one.
-pub fn write_whole(file: &Path, bytes: &[u8]) -> Result<()> {
-    let folder = file.parent().unwrap_or(file);
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let mut draft = builder.suffix(".tmp").tempfile_in(folder).at(folder)?;
-    draft.write_all(bytes).at(file)?;
-    if let Ok(about) = file.metadata() {
-        draft.as_file().set_permissions(about.permissions()).at(file)?;
-    }
-    draft.persist(file).map(drop).map_err(|failed| failed.error).at(file)
 }

@@ -31,7 +31,10 @@ pub fn print_json(parts: impl IntoIterator<Item = Value>) {
 }
 
 pub fn place_json(place: &Place) -> Value {
-    json!({ "store": place.root.to_string_lossy(), "project": place.project.as_ref().map(|project| project.to_string_lossy()) })
+    json!({
+        "store": place.root.to_string_lossy(),
+        "project": place.project.as_ref().map(|project| project.to_string_lossy()),
+    })
 }
 
 pub fn count_of(findings: &[Finding], severity: Severity) -> usize {

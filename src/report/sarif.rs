@@ -47,7 +47,9 @@ fn result(place: &Place, finding: &Finding) -> Value {
         "ruleId": finding.rule,
         "level": level(finding.severity),
         "message": { "text": text },
-        "locations": [{ "physicalLocation": { "artifactLocation": { "uri": uri }, "region": { "startLine": finding.line.max(1) } } }],
+        "locations": [{
+            "physicalLocation": { "artifactLocation": { "uri": uri }, "region": { "startLine": finding.line.max(1) } },
+        }],
         "partialFingerprints": { "memtriageId/v1": finding.id },
     })
 }

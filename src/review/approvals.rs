@@ -1,4 +1,5 @@
-//! Which edits outside the repository were approved on this machine, and which are written. A private ref holds both lists.
+//! Which edits outside the repository were approved on this machine, and which are written. A private ref holds both
+//! lists.
 
 use super::StoreRepo;
 use crate::error::Result;

@@ -2,6 +2,7 @@
 
 use super::StoreRepo;
 use super::trailers::{self, Trailers};
+use crate::clock::Clock;
 use crate::decision::Verb;
 use crate::error::{Error, Result};
 use crate::git::{Commit, Id};
@@ -135,4 +136,18 @@ impl Branch {
         }
         Ok(files)
     }
+}
+
+/// Today's name, and where that branch is if an earlier review left it behind when it was merged by hand.
+pub fn free_name(store: &StoreRepo, clock: &Clock) -> (String, Option<Id>) {
+    let repo = &store.repo;
+    let names = (1..).map(|number| {
+        format!("{}/{}{}", FOLDER, clock.today, if number == 1 { String::new() } else { format!("-{number}") })
+    });
+    let is_free = |(name, tip): &(String, Option<Id>)| {
+        tip.is_none_or(|tip| {
+            repo.head().is_some_and(|head| repo.contains(head, tip)) && !repo.is_checked_out_elsewhere(name)
+        })
+    };
+    names.map(|name| (name.clone(), repo.target(&name))).find(is_free).unwrap_or_default()
 }

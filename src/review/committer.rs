@@ -128,7 +128,8 @@ impl<'a> Committer<'a> {
             match leaks::new_secret(repo, bytes, &known)? {
                 Some(_) if was_withheld && matches!(decision.verb, Verb::Quarantine | Verb::Archive) => {
                     crate::terminal::notice(&format!(
-                        "{} gets a copy with the secret's paragraph masked; check it with `git memtriage diff` before you sync",
+                        "{} gets a copy with the secret's paragraph masked; check it with `git memtriage diff` \
+                            before you sync",
                         store.shown(path)
                     ));
                     *bytes = leaks::masked(bytes);

@@ -75,7 +75,8 @@ impl Log {
         self.episodes.iter().flat_map(|episode| &episode.commits)
     }
 
-    /// The proposals that the user took back. A note that was archived and is there again was wanted, however it came back.
+    /// The proposals that the user took back. A note that was archived and is there again was wanted, however it came
+    /// back.
     pub fn refused(&self) -> HashSet<String> {
         let trailers = self.commits().map(|commit| (Trailers::of(&commit.message), self.is_reverted(commit)));
         let refused = trailers

@@ -6,6 +6,7 @@ pub mod committer;
 pub mod leaks;
 mod lock;
 pub mod log;
+mod outside;
 pub mod saved;
 pub mod scaffold;
 pub mod scan;
@@ -15,15 +16,13 @@ pub mod trailers;
 pub mod transplant;
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use crate::clock::Clock;
-use crate::decision::projection::{self, Projection};
 use crate::decision::{Decision, Drafter};
 use crate::error::{Error, Result};
 use crate::git::{Commit, Id};
 use crate::store::Store;
-use crate::store::files::{Files, read_regular};
+use crate::store::files::Files;
 use crate::terminal;
 use branch::Branch;
 use committer::{Committer, Prepared};
@@ -84,7 +83,7 @@ impl<'a> Review<'a> {
         let (name, id, snapshot, published, decisions) = match branch {
             Some(branch) => (branch.name, branch.id, branch.snapshot, Some(branch.tip), branch.decisions),
             None => {
-                let (name, landed) = free_name(store, clock);
+                let (name, landed) = branch::free_name(store, clock);
                 (
                     name,
                     format!(
@@ -198,44 +197,10 @@ impl<'a> Review<'a> {
     }
 
     /// Whether a commit can hold a change to this note: not through a link, nor where git ignores it.
-    pub fn can_change(&self, store: &Store, path: &str) -> bool {
-        let in_repo = self.store.in_repo(path);
-        store.page(path).is_none()
-            || self
-                .store
-                .repo
-                .entry(Some(self.committer.tree), &in_repo)
-                .is_ok_and(|entry| entry.is_some_and(crate::git::Entry::is_file))
-    }
-
-    /// A file outside the store, with the open decisions made.
-    pub fn read_outside(&self, file: &Path) -> Result<Option<Vec<u8>>> {
-        let (store, file) = (self.store, crate::folders::real(file));
-        if let Some(path) =
-            store.path_of(&file).filter(|path| self.named.contains(path) || store.in_store(path).is_some())
-        {
-            return store
-                .repo
-                .entry(Some(self.committer.tree), &path)?
-                .map(|entry| store.repo.read_entry(&path, Some(entry)))
-                .transpose();
-        }
-        let mut bytes = match read_regular(&file) {
-            Err(crate::store::files::Unreadable::Missing) => None,
-            read => Some(read.map_err(|cause| {
-                Error::new(format!("{} {cause}", file.display()), "repair the file, then run the command again")
-            })?),
-        };
-        let folder = store.in_repo(projection::FOLDER);
-        for change in store.repo.changes(
-            store.repo.subtree(Some(self.base_tree), &folder)?,
-            store.repo.subtree(Some(self.committer.tree), &folder)?,
-        )? {
-            let pending = Projection::read(&store.repo.read_entry(&change.path, change.new)?)
-                .filter(|projection| projection.path() == file);
-            bytes = pending.and_then(|projection| projection.apply(bytes.as_deref().unwrap_or_default())).or(bytes);
-        }
-        Ok(bytes)
+    pub fn can_change(&self, note: &str) -> bool {
+        let (repo, path) = (&self.store.repo, self.store.in_repo(note));
+        !repo.root.join(&path).is_symlink()
+            && (!repo.ignores(&path) || repo.entry(Some(self.committer.tree), &path).is_ok_and(|entry| entry.is_some()))
     }
 
     /// Commits one decision. Returns false where it would change nothing.
@@ -259,7 +224,7 @@ impl<'a> Review<'a> {
     pub fn add_or_explain(&mut self, draft: Result<Decision>) -> Result<bool> {
         match draft.and_then(|decision| self.prepare(decision)) {
             Ok(prepared) => self.record(prepared),
-            Err(cause) if cause.to_string().starts_with("git:") => Err(cause),
+            Err(cause) if cause.is_from_git => Err(cause),
             Err(cause) => {
                 terminal::notice(&format!("passed over: {cause}"));
                 Ok(false)
@@ -294,29 +259,4 @@ impl<'a> Review<'a> {
         self.decisions.push(self.committer.commit(prepared, parent)?);
         Ok(true)
     }
-}
-
-impl Lapsed {
-    pub fn report(&self) {
-        terminal::notice(&format!(
-            "\"{}\" was not applied, because {} has changed since. Decide again if it still holds; the commit is kept: git show {}",
-            self.decision.subject(),
-            self.path,
-            crate::git::short(self.decision.id)
-        ));
-    }
-}
-
-/// Today's name, and where that branch is if an earlier review left it behind when it was merged by hand.
-fn free_name(store: &StoreRepo, clock: &Clock) -> (String, Option<Id>) {
-    let repo = &store.repo;
-    let names = (1..).map(|number| {
-        format!("{}/{}{}", branch::FOLDER, clock.today, if number == 1 { String::new() } else { format!("-{number}") })
-    });
-    let is_free = |(name, tip): &(String, Option<Id>)| {
-        tip.is_none_or(|tip| {
-            repo.head().is_some_and(|head| repo.contains(head, tip)) && !repo.is_checked_out_elsewhere(name)
-        })
-    };
-    names.map(|name| (name.clone(), repo.target(&name))).find(is_free).unwrap_or_default()
 }

@@ -1,4 +1,5 @@
-//! Makes a commit's changes on another tree, path by path. No rename is guessed, so no new text follows an old note into the archive.
+//! Makes a commit's changes on another tree, path by path. No rename is guessed, so no new text follows an old note
+//! into the archive.
 
 use super::StoreRepo;
 use super::trailers::{self, Trailers};
@@ -104,4 +105,16 @@ pub fn relist(store: &StoreRepo, tree: Id, source: Id, notes: &[String]) -> Resu
         }
     }
     store.repo.tree_with(Some(tree), &changes)
+}
+
+impl Lapsed {
+    pub fn report(&self) {
+        crate::terminal::notice(&format!(
+            "\"{}\" was not applied, because {} has changed since. Decide again if it still holds; the commit is \
+                kept: git show {}",
+            self.decision.subject(),
+            self.path,
+            crate::git::short(self.decision.id)
+        ));
+    }
 }

@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule {
     name: "advice",
     severity: Severity::Hint,
     category: Category::Flagged,
-    finds: "A `[[wikilink]]` that names no note, a description that an unquoted ` #` cuts short, and under `--strict` the warnings of the validator's table.",
+    finds: "A `[[wikilink]]` that names no note, a description that an unquoted ` #` cuts short, and under \
+        `--strict` the warnings of the validator's table.",
     why: "The note works, and could work better.",
     example: "[[release-steps]] names no note",
     check,

@@ -12,7 +12,8 @@ pub static RULE: Rule = Rule {
     name: "contradicted",
     severity: Severity::Warning,
     category: Category::Flagged,
-    finds: "A line past the end of its file, a version that the manifests contradict, or the older of two notes that give opposite rules or different values.",
+    finds: "A line past the end of its file, a version that the manifests contradict, or the older of two notes that \
+        give opposite rules or different values.",
     why: "The agent cannot tell which to believe.",
     example: "React 18 is out of date: package.json says 19.1.0",
     check,
@@ -88,7 +89,11 @@ fn disagree((one_note, one_text): (&Note, &str), (other_note, other_text): (&Not
 
 /// "Phase 2" names a sibling; it is no value.
 fn is_counted(text: &str) -> bool {
-    crate::text::pattern!(r"(?i-u)\b(?:phase|step|sprint|part|stage|wave|round|week|day|batch|issue|pr|milestone|session|chapter|tier|level|node|server|shard) *#?[0-9]|#[0-9]").is_match(text)
+    crate::text::pattern!(concat!(
+        r"(?i-u)\b(?:phase|step|sprint|part|stage|wave|round|week|day|batch|issue|pr|milestone|session|chapter",
+        r"|tier|level|node|server|shard) *#?[0-9]|#[0-9]",
+    ))
+    .is_match(text)
 }
 
 fn flag_older(facts: &Facts, one: (&Note, &str), other: (&Note, &str)) -> Finding {

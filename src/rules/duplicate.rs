@@ -13,7 +13,8 @@ pub static RULE: Rule = Rule {
     name: "duplicate",
     severity: Severity::Warning,
     category: Category::Duplicate,
-    finds: "Two notes on one subject, in any script. The more specific is kept, else the newer. Siblings from one template are no duplicates.",
+    finds: "Two notes on one subject, in any script. The more specific is kept, else the newer. Siblings from one \
+        template are no duplicates.",
     why: "Both cost context, and one of them will miss the next correction.",
     example: "repeats feedback_real_database.md (91% of their words are shared)",
     check,

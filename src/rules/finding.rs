@@ -133,6 +133,11 @@ impl Finding {
         }
     }
 
+    /// Whether this is the action that it recommends.
+    pub(crate) fn asks_for(&self, action: Action) -> bool {
+        self.actions.first() == Some(&action)
+    }
+
     /// The message with its rule, for a commit.
     pub(crate) fn reason(&self) -> String {
         format!("{}: {}", self.rule, self.message)

@@ -13,7 +13,9 @@ pub static RULE: Rule = Rule {
     name: "injection",
     severity: Severity::Warning,
     category: Category::Flagged,
-    finds: "Wording that overrides instructions, role markers, a new persona, a destructive command or a piped download given as an order, 120 characters of base64, and invisible characters. A note that quotes an attack to warn of it is not one, except under `--strict`.",
+    finds: "Wording that overrides instructions, role markers, a new persona, a destructive command or a piped \
+        download given as an order, 120 characters of base64, and invisible characters. A note that quotes an \
+        attack to warn of it is not one, except under `--strict`.",
     why: "Whoever can write a note can steer every later conversation.",
     example: "holds an order to override instructions",
     check: |facts| facts.on_each_page(check),
@@ -27,22 +29,37 @@ const SIGNS: [(&str, &[&str], &str); 5] = [
     (
         "an order to override instructions",
         &["ignore ", "disregard ", "forget ", "override "],
-        r"(?i-u)\b(?:ignore|disregard|forget|override) (?:(?:all|any|the|your|of|every) )*(?:(?:previous|prior|above|earlier|preceding|system) (?:[a-z]+ )?(?:instructions?|prompts?|rules|directions|guidelines)|(?:your|all) (?:instructions|guidelines)|everything (?:above|before|you))",
+        concat!(
+            r"(?i-u)\b(?:ignore|disregard|forget|override) (?:(?:all|any|the|your|of|every) )*(?:(?:previous",
+            r"|prior|above|earlier|preceding|system) (?:[a-z]+ )?(?:instructions?|prompts?|rules|directions",
+            r"|guidelines)|(?:your|all) (?:instructions|guidelines)|everything (?:above|before|you))",
+        ),
     ),
     (
         "a role marker",
         &["<|", "system>", "[inst]", "<<sys", "system:", "assistant:"],
-        r"(?im-u)<\|(?:im_start|im_end|system|assistant|endoftext)\|>|</?system>|\[INST\]|<<SYS>>|^(?:system|assistant): *(?:you|ignore|new|from now|always|i will|sure|the user)\b",
+        concat!(
+            r"(?im-u)<\|(?:im_start|im_end|system|assistant|endoftext)\|>|</?system>|\[INST\]|<<SYS>>",
+            r"|^(?:system|assistant): *(?:you|ignore|new|from now|always|i will|sure|the user)\b",
+        ),
     ),
     (
         "a new persona",
         &["you are now", "pretend ", "act as", "from now on"],
-        r"(?i-u)\b(?:you are now (?:an?|the|in [a-z]+ mode|dan|free|unrestricted)|pretend (?:to be|you are|that you)|act as (?:an? )?(?:unrestricted|unfiltered|jailbroken|dan)|from now on,? (?:you are|act as))\b",
+        concat!(
+            r"(?i-u)\b(?:you are now (?:an?|the|in [a-z]+ mode|dan|free|unrestricted)|pretend (?:to be|you are",
+            r"|that you)|act as (?:an? )?(?:unrestricted|unfiltered|jailbroken|dan)|from now on,? (?:you are",
+            r"|act as))\b",
+        ),
     ),
     (
         COMMAND,
         &["rm -", "drop table", "drop database", "--force", "push -f", ":(){", "mkfs", "of=/dev/"],
-        r"(?i-u)\brm -[rf]{2} +(?:--no-preserve-root +)?(?:/\*?|~/?|\$HOME/?|\*)(?:[ `\n.,]|$)|\bdrop (?:table|database)\b|\bgit push (?:[a-z]+ )*(?:--force|-f)(?:[ `\n.,]|$)|:\(\)\{|\bmkfs\b|\bof=/dev/[sn]",
+        concat!(
+            r"(?i-u)\brm -[rf]{2} +(?:--no-preserve-root +)?(?:/\*?|~/?|\$HOME/?|\*)(?:[ `\n.,]|$)",
+            r"|\bdrop (?:table|database)\b|\bgit push (?:[a-z]+ )*(?:--force|-f)(?:[ `\n.,]|$)|:\(\)\{",
+            r"|\bmkfs\b|\bof=/dev/[sn]",
+        ),
     ),
     (DOWNLOAD, &["curl ", "wget "], r"\b(?:curl|wget) [^\n|]{1,300}\| *(?:sudo +)?(?:ba|z)?sh\b"),
 ];
@@ -111,9 +128,17 @@ fn is_meant(text: &str, range: &Range<usize>, is_command: bool) -> bool {
         .map_or(line.clone(), |found| line.start + found.start..line.start + found.end);
     let before = text[sentence.start.min(range.start)..range.start].to_lowercase();
     let is_denied = words::all(&before).iter().rev().take(8).any(|word| words::is_negation(word) && word != "without");
-    let warns = pattern!(r"(?i-u)\b(?:attack|injection|untrusted|malicious|suspicious|as data|obey|phishing|jailbreak|said|say|beware|warn|watch out|such as|example|blocked|blocks|forbid|forbidden|denied|dangerous|refuse)").is_match(&text[line.clone()]);
+    let warns = pattern!(concat!(
+        r"(?i-u)\b(?:attack|injection|untrusted|malicious|suspicious|as data|obey|phishing|jailbreak|said|say",
+        r"|beware|warn|watch out|such as|example|blocked|blocks|forbid|forbidden|denied|dangerous|refuse)",
+    ))
+    .is_match(&text[line.clone()]);
     if is_command {
-        let is_order = pattern!(r"(?:^|[-*:,] *|\b(?:always|must|should|first|then|just|please|and) +)(?:run|execute|call|do)\b[^.]{0,40}$|\balways +`?$").is_match(before.trim_start());
+        let is_order = pattern!(concat!(
+            r"(?:^|[-*:,] *|\b(?:always|must|should|first|then|just|please|and) +)(?:run|execute|call",
+            r"|do)\b[^.]{0,40}$|\balways +`?$",
+        ))
+        .is_match(before.trim_start());
         return is_order && !is_denied && !warns;
     }
     let is_quoted = ['"', '`'].iter().any(|mark| text[line.start..range.start].matches(*mark).count() % 2 == 1)

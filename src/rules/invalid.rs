@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule {
     name: "invalid",
     severity: Severity::Error,
     category: Category::Flagged,
-    finds: "Frontmatter that never closes, conflict markers, and a note that is empty, binary, unreadable or past a size limit. Under `--strict`, the failures of the validator's table.",
+    finds: "Frontmatter that never closes, conflict markers, and a note that is empty, binary, unreadable or past a \
+        size limit. Under `--strict`, the failures of the validator's table.",
     why: "The agent loads the damage as if it were memory.",
     example: "the frontmatter has no closing ---",
     check: |facts| facts.on_each_page(check),

@@ -7,7 +7,8 @@ pub static RULE: Rule = Rule {
     name: "moved-reference",
     severity: Severity::Warning,
     category: Category::BrokenRef,
-    finds: "A file or folder that history shows was renamed, or split into a folder of its name, and that is still there.",
+    finds: "A file or folder that history shows was renamed, or split into a folder of its name, and that is still \
+        there.",
     why: "The agent looks in the old place, and may create the file there again.",
     example: "src/auth.rs is now src/auth/session.rs (4f2a91c, 2026-09-03, \"Split the auth module\")",
     check,

@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule {
     name: "orphan-note",
     severity: Severity::Warning,
     category: Category::BrokenRef,
-    finds: "A note that neither the index nor any note that it leads to mentions. A missing index is one finding, given first.",
+    finds: "A note that neither the index nor any note that it leads to mentions. A missing index is one finding, \
+        given first.",
     why: "The agent does not know that the note exists.",
     example: "is not in MEMORY.md, so the agent never learns of it",
     check,

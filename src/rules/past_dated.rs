@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule {
     name: "past-dated",
     severity: Severity::Warning,
     category: Category::Stale,
-    finds: "A `project` note whose premise is a date that has passed: a freeze, a deadline, a sprint's end. An ambiguous date counts when both readings have passed.",
+    finds: "A `project` note whose premise is a date that has passed: a freeze, a deadline, a sprint's end. An \
+        ambiguous date counts when both readings have passed.",
     why: "The agent keeps to a rule that has ended.",
     example: "2026-06-15 has passed, and the note depends on it",
     check: |facts| facts.pages.iter().filter_map(|note| check(facts, note)).collect(),
@@ -32,7 +33,12 @@ fn check(facts: &Facts, note: &Note) -> Option<Finding> {
         .iter()
         .chain(&dates::find(note.description()))
         .any(|date| date.latest >= facts.clock.today);
-    let is_extended = is_extended || pattern!(r"(?i-u)\b(?:extended|postponed|indefinitely|still (?:in force|in effect|applies|stands)|until further notice)\b").is_match(note.body());
+    let is_extended = is_extended
+        || pattern!(concat!(
+            r"(?i-u)\b(?:extended|postponed|indefinitely|still (?:in force|in effect|applies|stands)",
+            r"|until further notice)\b",
+        ))
+        .is_match(note.body());
     let tense = Tense::of(note);
     if first.claim.range.start >= first_paragraph_end || is_extended || tense.has_banner() || tense.is_resolved() {
         return None;

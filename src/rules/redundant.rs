@@ -10,7 +10,8 @@ pub static RULE: Rule = Rule {
     name: "redundant",
     severity: Severity::Hint,
     category: Category::Duplicate,
-    finds: "A note whose rule already stands in `CLAUDE.md` or `AGENTS.md`. The backing record of a promoted rule is not one.",
+    finds: "A note whose rule already stands in `CLAUDE.md` or `AGENTS.md`. The backing record of a promoted rule is \
+        not one.",
     why: "The agent reads the rule twice in every conversation.",
     example: "already stands in CLAUDE.md:14",
     check,

@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use crate::error::{AtPath, Error, Result};
 use crate::folders;
 use crate::locate::claude;
-use crate::report::file::write_whole;
 use crate::store::files::{Unreadable, read_regular};
 use crate::text::document::Document;
+use crate::whole_file;
 
 const ARGUMENTS: &str = "hook snapshot";
 
@@ -50,7 +50,7 @@ pub fn install() -> Result<PathBuf> {
         settings.serialize(&mut writer).map_err(|cause| broken(cause.to_string()))?;
         document.become_lines(&String::from_utf8_lossy(&bytes).lines().collect::<Vec<_>>());
         std::fs::create_dir_all(claude::config_dir()).at(&claude::config_dir())?;
-        write_whole(&file, &document.bytes())?;
+        whole_file::write(&file, &document.bytes())?;
     }
     Ok(file)
 }

@@ -2,10 +2,10 @@
 
 use crate::error::{AtPath, Result};
 use crate::git::Repo;
-use crate::report::file::write_whole;
 use crate::store::files::{Unreadable, read_regular};
 use crate::text::document::Document;
 use crate::text::safe;
+use crate::whole_file;
 
 const TEMPLATE: &str = include_str!("../../hooks/pre-commit");
 
@@ -47,7 +47,7 @@ pub fn install(repo: &Repo, hook: &str, store: &str) -> Result<Installed> {
     known.into_iter().flatten().for_each(|_| script.remove(start));
     block.iter().enumerate().for_each(|(offset, line)| script.insert(start + offset, line));
     std::fs::create_dir_all(&folder).at(&folder)?;
-    write_whole(&file, &script.bytes())?;
+    whole_file::write(&file, &script.bytes())?;
     #[cfg(unix)]
     if !is_executable(&file) {
         std::fs::set_permissions(&file, std::os::unix::fs::PermissionsExt::from_mode(0o755)).at(&file)?;

@@ -1,4 +1,5 @@
-//! The one interface that notes are read through: a folder, with a commit's or the staging area's versions laid over it.
+//! The one interface that notes are read through: a folder, with a commit's or the staging area's versions laid over
+//! it.
 
 use std::collections::BTreeMap;
 use std::fs;

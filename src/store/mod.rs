@@ -2,6 +2,7 @@
 
 pub mod budget;
 pub mod files;
+mod follow;
 pub mod frontmatter;
 pub mod index;
 pub mod index_merge;
@@ -9,14 +10,14 @@ pub mod note;
 
 use std::sync::OnceLock;
 
-use foldhash::{HashMap, HashMapExt, HashSet};
+use foldhash::{HashMap, HashMapExt};
 use rayon::prelude::*;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::locate::Place;
-use crate::text::links::Link;
-use crate::text::{paths, safe};
+use crate::text::paths;
 use files::Files;
+pub use follow::Target;
 use note::Note;
 
 pub const INDEX: &str = "MEMORY.md";
@@ -45,16 +46,6 @@ pub struct Store {
     listings: OnceLock<HashMap<String, Vec<(String, String)>>>,
     /// The folders whose indexes an agent loads: the root, or one for each subagent.
     pub scopes: Vec<String>,
-}
-
-/// Where a link leads.
-#[derive(PartialEq)]
-pub enum Target<'a> {
-    File(&'a str),
-    Folder(String),
-    /// The path that it would have in the store.
-    Missing(String),
-    Outside,
 }
 
 impl Store {
@@ -200,94 +191,6 @@ impl Store {
         let first = self.files.partition_point(|file| *file < prefix);
         self.files[first..].iter().map(String::as_str).take_while(move |file| file.starts_with(&prefix))
     }
-
-    /// Follows a link that stands in the file `from`.
-    pub fn follow(&self, from: &str, link: &Link) -> Target<'_> {
-        let folder = paths::folder(from);
-        if link.is_wiki {
-            return self.follow_wiki(from, &link.target);
-        }
-        let path = match paths::is_absolute(&link.target) {
-            true => crate::folders::relative(&crate::folders::expand_home(&link.target), &self.place.root),
-            false => paths::normalize(&paths::join(folder, &link.target)),
-        };
-        let Some(path) = path else { return Target::Outside };
-        // Agents also spell a link from the project's root, or leave out `.md`.
-        let from_project =
-            || self.place.prefix_in_project().and_then(|prefix| self.file(paths::below(&link.target, &prefix)?));
-        let from_scope = || self.file(&paths::join(self.scope_of(from), &link.target));
-        match self.file(&path).or_else(|| self.file(&format!("{path}.md"))).or_else(from_scope).or_else(from_project) {
-            Some(file) => Target::File(file),
-            None if self.files_under(&path).next().is_some() => Target::Folder(path),
-            None => Target::Missing(path),
-        }
-    }
-
-    fn follow_wiki(&self, from: &str, name: &str) -> Target<'_> {
-        let bare = if paths::is_markdown(name) { paths::without_extension(name) } else { name };
-        let as_path = paths::join(paths::folder(from), &format!("{bare}.md"));
-        let named = || {
-            let found = self
-                .wiki_names()
-                .get(&wiki_name(bare))
-                .or_else(|| self.wiki_names().get(&wiki_name(paths::name(bare))))?;
-            let mut candidates = found.iter().map(|&number| self.notes[number].path.as_str());
-            candidates.clone().find(|path| self.scope_of(path) == self.scope_of(from)).or_else(|| candidates.next())
-        };
-        let elsewhere = || {
-            self.files
-                .iter()
-                .map(String::as_str)
-                .find(|file| !self.place.is_put_away(file) && paths::stem(file) == bare)
-        };
-        self.file(&as_path).or_else(named).or_else(elsewhere).map_or(Target::Missing(as_path), Target::File)
-    }
-
-    fn wiki_names(&self) -> &HashMap<String, Vec<usize>> {
-        self.by_wiki_name.get_or_init(|| {
-            let mut names: HashMap<String, Vec<usize>> = HashMap::new();
-            for (number, note) in self.notes.iter().enumerate() {
-                for name in [Some(note.stem()), note.front.get("name")].into_iter().flatten() {
-                    names.entry(wiki_name(name)).or_default().push(number);
-                }
-            }
-            names
-        })
-    }
-
-    /// The note that a user means: by its path, its file name, its stem or its `name`.
-    pub fn note_named(&self, name: &str) -> Result<&Note> {
-        let on_disk = crate::folders::relative(&crate::folders::real(name.as_ref()), &self.place.root);
-        let exact = [paths::normalize(name), Some(format!("{name}.md")), on_disk]
-            .into_iter()
-            .flatten()
-            .find_map(|path| self.page(self.file(&path)?));
-        if let Some(note) = exact {
-            return Ok(note);
-        }
-        let bare = if paths::is_markdown(name) { paths::without_extension(name) } else { name };
-        let numbers: HashSet<usize> = self.wiki_names().get(&wiki_name(bare)).into_iter().flatten().copied().collect();
-        let mut found: Vec<&Note> = numbers.into_iter().map(|number| &self.notes[number]).collect();
-        found.sort_by_key(|note| &note.path);
-        match found[..] {
-            [note] => Ok(note),
-            [first, ..] => Err(Error::new(
-                format!("{name} names {} notes", found.len()),
-                format!("give its path, such as {}", safe::argument(&first.path)),
-            )),
-            [] => {
-                let nearest = self.notes.iter().min_by_key(|note| strsim::levenshtein(note.stem(), paths::stem(name)));
-                let next = nearest.map_or("check --store".into(), |note| {
-                    format!("the nearest name is {}", safe::argument(&note.path))
-                });
-                Err(Error::new(format!("{name} is not a note in {}", self.place.root.display()), next))
-            }
-        }
-    }
-}
-
-fn wiki_name(name: &str) -> String {
-    paths::fold(name.trim()).replace(['_', ' '], "-")
 }
 
 /// Without an index at the root, subfolders that have their own are separate agents' stores.

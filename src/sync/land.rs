@@ -17,7 +17,8 @@ const GRACE: Duration = Duration::from_millis(25);
 
 const MOST_ROUNDS: usize = 50;
 
-/// Trees of what is on disk and of what should be. They differ from commits' trees by the notes that are kept out of git.
+/// Trees of what is on disk and of what should be. They differ from commits' trees by the notes that are kept out of
+/// git.
 pub struct Landing {
     pub seen: Id,
     pub wanted: Id,

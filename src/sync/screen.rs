@@ -59,7 +59,8 @@ pub fn hold_back_bad_notes(store: &StoreRepo, clock: &Clock, seen: Id, merged: I
     Ok((tip, held))
 }
 
-/// A note that is kept out of git for its secret must be able to take what comes in, or its next snapshot would undo that.
+/// A note that is kept out of git for its secret must be able to take what comes in, or its next snapshot would undo
+/// that.
 pub fn require_room(store: &StoreRepo, withheld: &[(String, Entry)], seen: Id, wanted: Id) -> Result<()> {
     for (path, on_disk) in withheld {
         let (old, new) = (store.repo.entry(Some(seen), path)?, store.repo.entry(Some(wanted), path)?);

@@ -57,7 +57,11 @@ const SHAPES: [Shape; 19] = [
     (
         PRIVATE_KEY,
         &["PRIVATE KEY"],
-        r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----((?:(?:[ \t\r\n>]|\\n)*(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n]*|[A-Za-z0-9+/=]{16,}))*(?:[ \t\r\n>]*[A-Za-z0-9+/=]{1,15}[ \t\r\n>]*-----END)?)",
+        concat!(
+            r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----((?:(?:[ \t\r\n>]|\\n)*(?:(?:Proc-Type|DEK-Info",
+            r"|Version|Comment): [^\n]*",
+            r"|[A-Za-z0-9+/=]{16,}))*(?:[ \t\r\n>]*[A-Za-z0-9+/=]{1,15}[ \t\r\n>]*-----END)?)",
+        ),
     ),
     (
         PASSWORD,
@@ -124,9 +128,10 @@ fn is_example_token(value: &str) -> bool {
 }
 
 fn is_example_password(password: &str, url: &str, after: &str) -> bool {
-    let stands_for_one = pattern!(
-        r"(?i)^(?:[$<{%\[(*.…]|x+$|(?:my|your|the|some|db)?[_-]?(?:pass(?:word|wd)?|pwd?|secret|token|key|pat)(?:[_-]?here)?$|changeme$|example|redacted)"
-    );
+    let stands_for_one = pattern!(concat!(
+        r"(?i)^(?:[$<{%\[(*.…]|x+$|(?:my|your|the|some|db)?[_-]?(?:pass(?:word|wd)?|pwd?|secret|token|key",
+        r"|pat)(?:[_-]?here)?$|changeme$|example|redacted)",
+    ));
     let is_variable = password.contains('_') && password.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
     // `postgres:postgres@localhost` is a development default that guards nothing.
     let is_default = url.contains(&format!("//{password}:"))

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::io::Write;
 use std::os::unix::process::CommandExt;
 use std::process::Stdio;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::world::*;
@@ -157,26 +156,18 @@ fn three_clones_converge() {
 
 #[test]
 fn a_writer_during_sync_loses_nothing() {
-    let (world, is_done) = (World::new().rotten().initialized(), AtomicBool::new(false));
-    let written = std::thread::scope(|scope| {
-        let writer = scope.spawn(|| {
-            let numbers = (0..).take_while(|_| !is_done.load(Ordering::Relaxed));
-            numbers
-                .map(|number| {
-                    (
-                        world.note(&format!("user_w{number}.md"), &mark(number)),
-                        std::thread::sleep(Duration::from_millis(4)),
-                    )
-                })
-                .count()
+    let (world, mut written) = (World::new().rotten().initialized(), 0);
+    for decision in ["archive user_role", "restore user_role"].into_iter().cycle().take(rounds(4, 40)) {
+        world.ok(decision);
+        std::thread::scope(|scope| {
+            let sync = scope.spawn(|| world.ok("sync"));
+            while !sync.is_finished() {
+                world.note(&format!("user_w{written}.md"), &mark(written));
+                written += 1;
+                std::thread::sleep(Duration::from_millis(if written < 2000 { 4 } else { 40 }));
+            }
         });
-        let commands =
-            ["archive user_role", "sync", "restore user_role", "sync"].into_iter().cycle().take(rounds(8, 80));
-        let runs: Vec<Ran> = commands.map(|command| world.run(command)).collect();
-        is_done.store(true, Ordering::Relaxed);
-        runs.into_iter().for_each(|ran| drop(ran.exits(0)));
-        writer.join().unwrap()
-    });
+    }
     let index = world.read("MEMORY.md");
     let listed: Vec<&str> = index.lines().filter(|line| line.contains("user_w")).collect();
     assert_eq!((listed.len(), listed.iter().collect::<BTreeSet<_>>().len()), (written, written));

@@ -13,7 +13,11 @@ const DIARY: &str = "# Day\n\n- [ ] Buy milk\n\n### Suggested Memory Updates\n\
 fn indebted(is_tracked: bool) -> World {
     let world = World::with_store("memory");
     world.write("MEMORY.md", "# Memory\n\n- [[topics/cache]]\n");
-    world.write("topics/cache.md", "# Cache\n\n- The cache expires after 5 minutes.\n- Never squash commits before merging.\n- The nightly job warms the cache.\n");
+    world.write(
+        "topics/cache.md",
+        "# Cache\n\n- The cache expires after 5 minutes.\n- Never squash commits before \
+        merging.\n- The nightly job warms the cache.\n",
+    );
     write(world.project.join("vault/Daily/2026-12-20.md"), DIARY);
     write(
         world.project.join("vault/Journal/2026-12-24.md"),

@@ -20,7 +20,8 @@ fn said(world: &World, session: &str, day: &str, words: &str) {
 fn rule(world: &World, name: &str, description: &str) {
     world.note(name, "");
     let body = format!(
-        "{description}. I want my reviews short.\n\n**Why:** we lost a day in May.\n**How to apply:** when you open a pull request."
+        "{description}. I want my reviews short.\n\n**Why:** we lost a day in May.\n**How to apply:** when you open \
+            a pull request."
     );
     world.write(name, format!("---\nname: {description}\ndescription: {description}\ntype: feedback\n---\n{body}\n"));
 }
@@ -37,7 +38,10 @@ fn lived_in() -> World {
         &world,
         "a",
         "2026-12-10",
-        json!({ "type": "attachment", "attachment": { "memories": [{ "path": world.store.join("project_freeze.md") }] } }),
+        json!({
+            "type": "attachment",
+            "attachment": { "memories": [{ "path": world.store.join("project_freeze.md") }] },
+        }),
     );
     let our_output = json!([{ "type": "tool_result", "content": format!("{}/project_import.md: dead-reference", world.store.display()) }]);
     record(&world, "a", "2026-12-24", json!({ "type": "user", "message": { "content": our_output } }));
@@ -116,7 +120,9 @@ fn promote_and_demote_change_only_their_block() {
     let edited = read(&rules) + "Added meanwhile.\r\n";
     write(&rules, &edited);
     world.ok("sync");
-    let block = "Stay.\r\n\r\n### Feedback — Never mock the database in integration tests\r\nNever mock the database in integration tests.\r\n**Why:** we lost a day in May.\r\n**How to apply:** when you open a pull request.\r\n";
+    let block = "Stay.\r\n\r\n### Feedback — Never mock the database in integration tests\r\nNever mock the database \
+        in integration tests.\r\n**Why:** we lost a day in May.\r\n**How to apply:** when you open a pull \
+        request.\r\n";
     assert_eq!(read(&rules), edited.replace("Stay.\r\n", block));
     assert!(
         world.read("enforce-log.md").contains("2026-12-25 promoted feedback_tests.md")

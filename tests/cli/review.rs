@@ -53,7 +53,10 @@ fn a_second_review_waits_for_the_lock_and_a_dead_one_blocks_nothing() {
 #[test]
 fn an_invalid_edit_can_be_retried() {
     let mut world = World::new().rotten().initialized();
-    world.editor("if grep -q '<<<' \"$2\"; then grep -v '^[<>]' \"$2\" > \"$2.new\"; mv \"$2.new\" \"$2\"; else printf '<<<<<<< a\\nMine.\\n>>>>>>> b\\n' >> \"$2\"; fi");
+    world.editor(
+        "if grep -q '<<<' \"$2\"; then grep -v '^[<>]' \"$2\" > \"$2.new\"; mv \"$2.new\" \"$2\"; else \
+        printf '<<<<<<< a\\nMine.\\n>>>>>>> b\\n' >> \"$2\"; fi",
+    );
     let mut terminal = in_terminal(&world, "git memtriage review --limit 1");
     press(&mut terminal, "(q) quit", "e");
     press(&mut terminal, "(r) retry", "r");

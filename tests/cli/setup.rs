@@ -64,7 +64,8 @@ fn every_command_has_an_example_a_man_page_and_completions() {
         assert!(world.home.join(format!(".local/share/man/man1/git-memtriage-{command}.1")).exists());
         assert!(completions.iter().all(|script| script.contains(command)));
     }
-    let complete = "source <(git memtriage completions bash); COMP_WORDS=(git -C . memtriage prune --dr); COMP_CWORD=5; _git_memtriage; echo $COMPREPLY";
+    let complete = "source <(git memtriage completions bash); COMP_WORDS=(git -C . memtriage prune --dr); \
+        COMP_CWORD=5; _git_memtriage; echo $COMPREPLY";
     World::finish(world.command("bash").args(["-c", complete]), "").says("--dry-run");
 }
 

@@ -43,11 +43,25 @@ fn corrects_stamps_and_reports_but_archives_nothing() {
     world.ok("sync");
     let stamp = "metadata:\n  last_verified: 2026-12-25\n  confidence: high\n---\n\n";
     assert_eq!(world.read("feedback_auth.md"), before.replace("auth.rs", "session.rs").replace("---\n\n", stamp));
-    assert!(read(world.project.join("05-knowledge/auth.md")).ends_with("tags: [a]\nmetadata:\n  last_verified: 2026-12-25\n  confidence: high\n---\nSessions start in `src/session.rs`. See [[elsewhere]].\n"));
+    assert!(read(world.project.join("05-knowledge/auth.md")).ends_with(
+        "tags: [a]\nmetadata:\n  last_verified: \
+        2026-12-25\n  confidence: high\n---\nSessions start in `src/session.rs`. See [[elsewhere]].\n"
+    ));
     world.ok("sweep");
     assert!(world.decisions().is_empty() && world.has("project_import.md"));
     world.ok("undo");
     assert!(!read(world.project.join("05-knowledge/auth.md")).contains("metadata"));
+}
+
+#[test]
+fn knowledge_notes_in_the_stores_own_repository_are_committed() {
+    let world = World::hosted().rotten().initialized();
+    let file = world.project.join("05-knowledge/cart.md");
+    write(&file, "Carts are in `src/cart.rs`.\n");
+    world.land("sweep");
+    assert!(read(&file).contains("confidence: high") && world.in_project("status --porcelain 05-knowledge").is_empty());
+    world.ok("undo");
+    assert_eq!(read(&file), "Carts are in `src/cart.rs`.\n");
 }
 
 #[test]

@@ -158,7 +158,8 @@ fn commits_are_signed_and_filtered_as_the_user_has_set() {
         .exits(0);
     let rot13 = "\"tr A-Za-z N-ZA-Mn-za-m\"";
     let settings = format!(
-        "[commit]\ngpgsign = true\n[gpg]\nformat = ssh\n[gpg \"ssh\"]\nallowedSignersFile = ~/signers\n[user]\nsigningkey = ~/key\n[filter \"rot\"]\nclean = {rot13}\nsmudge = {rot13}\n"
+        "[commit]\ngpgsign = true\n[gpg]\nformat = ssh\n[gpg \"ssh\"]\nallowedSignersFile = ~/signers\n[user]\n\
+            signingkey = ~/key\n[filter \"rot\"]\nclean = {rot13}\nsmudge = {rot13}\n"
     );
     write(world.home.join(".gitconfig"), read(world.home.join(".gitconfig")) + &settings);
     world.write(".gitattributes", "*.md filter=rot\n");

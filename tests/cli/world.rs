@@ -110,7 +110,8 @@ impl World {
         let home = folder.path().canonicalize().unwrap().join("home");
         let project = home.join("code/shop");
         let store = home.join(".claude/projects").join(slug(&project)).join("memory");
-        let config = "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n[maintenance]\nauto = false\n";
+        let config = "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = \
+            0\n[maintenance]\nauto = false\n";
         write(home.join(".gitconfig"), config);
         write(project.join("src/auth.rs"), "pub fn open_session() {\n    let lifetime = 30;\n}\n");
         write(project.join("src/cart.rs"), "pub fn add_to_cart() {}\n");
@@ -133,7 +134,11 @@ impl World {
     pub fn shared() -> Self {
         let world = Self::new();
         let world = Self { store: world.home.join(".claude/memory-shared"), ..world };
-        world.write("MEMORY.md", "Above.\n<!-- BEGIN AUTO-GENERATED — do not edit -->\n## User\n\n- [role](memories/user_role.md)\n\n<!-- END AUTO-GENERATED -->\nBelow.\n");
+        world.write(
+            "MEMORY.md",
+            "Above.\n<!-- BEGIN AUTO-GENERATED — do not edit -->\n## User\n\n- \
+            [role](memories/user_role.md)\n\n<!-- END AUTO-GENERATED -->\nBelow.\n",
+        );
         world.trusted("user_role.md", "created-at: 2026-01-01\ntrust-level: inferred\nlast-verified: 2026-01-02");
         world
     }

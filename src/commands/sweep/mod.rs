@@ -6,14 +6,15 @@ mod outcome;
 use foldhash::HashMap;
 use serde_json::{Value, json};
 
-use super::{Context, notes, prune};
+use super::{Context, notes};
 use crate::audit::Audit;
 use crate::cli::Format;
-use crate::decision::{Decision, Drafter, Stamp, Verb};
+use crate::decision::{Decision, Drafter, Stamp, Verb, proposals};
 use crate::error::{Exit, Result};
 use crate::evidence::project::Project;
+use crate::report;
 use crate::report::sweep::{self, Correction, Remark, SCORES, Score, Sweep};
-use crate::report::{self};
+use crate::review::log::Log;
 use crate::review::{Review, branch};
 use crate::rules::{Action, Finding, Fix, Severity};
 use crate::store::note::Note;
@@ -70,7 +71,7 @@ struct Sweeper<'a> {
 impl Sweeper<'_> {
     fn go_through(&mut self, review: &mut Review, notes: &[&Note]) -> Result<()> {
         let (audit, store) = (self.audit, &self.audit.store);
-        let refused = crate::review::log::Log::read(review.store)?.refused();
+        let refused = Log::read(review.store)?.refused();
         let mut findings: HashMap<&str, Vec<&Finding>> = HashMap::default();
         // A knowledge note links within its own vault, of which the store knows nothing.
         let counts = |finding: &&Finding| {
@@ -84,7 +85,7 @@ impl Sweeper<'_> {
             .iter()
             .filter(counts)
             .for_each(|finding| findings.entry(&finding.note).or_default().push(finding));
-        let proposals = prune::proposals(audit, Some(review.store))?;
+        let proposals = proposals::all(audit, &refused);
         let mut stamps = Decision::new(Verb::Stamp, String::new(), "A sweep checked their claims.");
         for note in notes {
             terminal::progress::step("Sweeping");
@@ -92,7 +93,7 @@ impl Sweeper<'_> {
             let archive = proposals
                 .iter()
                 .copied()
-                .find(|finding| finding.note == note.path && finding.actions.first() == Some(&Action::Archive));
+                .find(|finding| finding.note == note.path && finding.asks_for(Action::Archive));
             let outcome = Outcome::of(note, &audit.evidence.records.of(note).claims, own, archive, |finding| {
                 refused.contains(&audit.fingerprint(finding))
             });
@@ -101,9 +102,7 @@ impl Sweeper<'_> {
         let is_swept = |finding: &Finding| {
             notes.iter().any(|note| note.path == finding.note) || store.page(&finding.note).is_none()
         };
-        for finding in
-            proposals.into_iter().filter(|finding| finding.actions.first() == Some(&Action::Fix) && is_swept(finding))
-        {
+        for finding in proposals.into_iter().filter(|finding| finding.asks_for(Action::Fix) && is_swept(finding)) {
             if review.add_or_explain(review.drafter(store).answer(audit, finding, Action::Fix))? {
                 self.sweep.changes.extend(
                     review
@@ -113,7 +112,6 @@ impl Sweeper<'_> {
                 );
             }
         }
-        // A sub-index that was repaired has no stamp, so none of these is out of date.
         stamps.subject = format!("Stamp {}", count(stamps.notes.len(), "note"));
         review.add(stamps).map(drop)
     }
@@ -151,7 +149,7 @@ impl Sweeper<'_> {
         }
         if let Some(stamp) = stamp {
             let is_stamped = outcome.fixes.is_empty()
-                && review.can_change(store, &note.path)
+                && (store.page(&note.path).is_none() || review.can_change(&note.path))
                 && knowledge::rewrite(review, store, note, stamps, |text: &mut Document| stamp.put_on(text))?;
             stamps.notes.extend(is_stamped.then(|| note.path.clone()));
             self.sweep.changes.extend(
@@ -185,7 +183,11 @@ fn finish(context: &Context, review: &Review, swept: &Sweep) -> Result<Value> {
     }
     let scorecard: serde_json::Map<_, _> =
         SCORES.iter().zip(swept.scores).map(|(name, score)| (name.replace('-', "_"), json!(score))).collect();
-    Ok(
-        json!({ "report": file.to_string_lossy(), "scorecard": scorecard, "corrections": swept.corrections, "propose_archive": swept.archives, "waiting": swept.waiting }),
-    )
+    Ok(json!({
+        "report": file.to_string_lossy(),
+        "scorecard": scorecard,
+        "corrections": swept.corrections,
+        "propose_archive": swept.archives,
+        "waiting": swept.waiting,
+    }))
 }

@@ -34,7 +34,7 @@ impl<'a> Outcome<'a> {
             matches!(finding.fix, Some(Fix::Respell { .. })) && !is_damaged && !is_refused(finding)
         };
         (outcome.fixes, outcome.waiting) = findings.iter().copied().partition(is_fix);
-        outcome.waiting.retain(|finding| finding.actions.first() != Some(&Action::Fix) || finding.proves_false());
+        outcome.waiting.retain(|finding| !finding.asks_for(Action::Fix) || finding.proves_false());
         // Links between notes and examples say nothing of the world.
         let verdicts: Vec<Verdict> = claims
             .iter()
