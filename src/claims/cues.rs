@@ -51,7 +51,7 @@ fn is_led_by_past(before: &str) -> bool {
         taken_away!(),
         r"|switched|changed|came|inherited)\b[^.;]{0,80}\b(?:from|out of|off)(?: the)?(?: old)?",
         // "it used to read its rows from X"
-        r"|\b(?:formerly|previously|originally|used to|no longer|once lived|legacy)\b[^.;]{0,90}|删",
+        r"|\b(?:formerly|previously|originally|used to|no longer|once lived|legacy|(?:we|i) (?:deleted|removed|dropped))\b[^.;]{0,90}|删",
         // "(was X)", ", not X"
         r"|(?:^|[(,;—] *)(?:was|were|ex|not|no)(?: (?:in|at|called|named|under))?|\b(?:was|were) (?:called|named))",
         // Each of these may lead into a list of several.
@@ -83,7 +83,7 @@ fn is_followed_by_past(after: &str) -> bool {
         // "X is no longer used", but not "X no longer reads the header"
         r"^[^.;]{0,120}\b(?:no longer\b(?: *$|[^ ]| +(?:[a-z]+(?:ed|nt|ble|ary)|exists?|there|here|in|an?|the|part",
         r"|lives?|works?|valid|runs?|applies|matters|with|ships?|built|run|read|set|be)\b)",
-        r"|(?:do|does|did)(?: not|n't) exist|never existed|not exist|any ?more|still missing)",
+        r"|(?:do|does|did)(?: not|n't) exist|never existed|not exist|any ?more|still missing|going away)",
         // "X, our importer, was deleted". After a dash, "are" has a subject of its own.
         r"|^(?:.{0,160}\b(?:was|were|been|got|now|since|later)",
         r"|(?:[^—–-]{0,160}|.{0,160}\b(?:it|this|they|both|file) )\b(?:is|are|being))",
@@ -121,31 +121,42 @@ pub fn is_past_in_other_words(text: &str) -> bool {
 }
 
 pub fn is_elsewhere(before: &str) -> bool {
-    pattern!(concat!(
-        r"\b(?:upstream|other|another|separate|sibling|vendor'?s?|their|external|third-party) (?:repo",
-        r"|repository|project|package|service|codebase|library)\b",
+    let named = pattern!(r"\b(?:the|in) ([a-z0-9§-]+) (?:repo|repository)\b").captures(before);
+    let is_named = named
+        .is_some_and(|name| !["this", "the", "our", "same", "main", "git", "whole", "current"].contains(&&name[1]));
+    let is_called_so = pattern!(concat!(
+        r"\b(?:upstream|other|another|separate|sibling|vendor'?s?|their|external|third-party)",
+        r" (?:repo|repository|project|package|service|codebase|library)\b",
         r"|^[-+ ]*(?:on|in) (?:the )?(?:branch §|§ branch)",
-    ))
-    .is_match(before)
+    ));
+    is_named || is_called_so.is_match(before)
 }
 
-pub fn is_forbidden(before: &str) -> bool {
-    let forbids = pattern!(concat!(
+pub fn is_forbidden(before: &str, after: &str) -> bool {
+    let leads = pattern!(concat!(
         r"(?:\b(?:never|don't|do not|must not|should not|shouldn't|stop|avoid)(?: ever)?",
         r"(?: (?:us(?:e|ing)|call(?:ing)?|run(?:ning)?|import|add|re-?add|create|re-?create|re-?introduce",
-        r"|restore|revive|bring back|look for|search for|reference|cite|suggest|flag",
-        r"|commit)\b[^.;,—]{0,30})?",
-        r"|不要(?:再|使用|用)|禁止使用|别用)(?:[ :,/§]|\b(?:and|or|the)\b)*$",
+        r"|restore|revive|bring back|look for|search for|reference|cite|suggest|flag|commit)\b[^.;,—]{0,30})?",
+        r"|不要(?:再|使用|用)|禁止使用|别用|no (?:usar|uses)|ne pas utiliser|не использ[а-я]+)(?:[ :,/§]|\b(?:and|or|the)\b)*$",
     ));
-    forbids.is_match(before)
+    let follows = pattern!(
+        r"^ *(?:(?:must|should) (?:not|never) be (?:used|run|called)|nicht (?:verwenden|benutzen)|[はを]使わな|[은는을를]? ?(?:사용|쓰)[하]?지)"
+    );
+    leads.is_match(before) || follows.is_match(after)
+}
+
+/// "That script has since been deleted."
+pub fn is_sequel_of_loss(next: &str) -> bool {
+    let subject = pattern!(r"^ *(?:it|they|both|(?:that|this|these|those)(?: [a-z]+)?) ").find(next);
+    subject.is_some_and(|subject| is_followed_by_past(&next[subject.end() - 1..]))
 }
 
 pub fn is_not_yet(before: &str, after: &str) -> bool {
     let leads = pattern!(concat!(
-        r"(?:\be\.g\.?|\b(?:for example|for instance|such as|examples?|something like|names? like",
+        r"(?:\be\.g\.?|\bz\. ?b\.|\bp\. ?ej\.|\bpar ex(?:\.|emple)|zum beispiel|por e[jx]emplo|например|\b(?:for example|for instance|such as|examples?|something like|names? like",
         r"|hypothetical|imagine)\b|例如|比如|예를 들어)[^.;)]{0,40}$",
         r"|\b(?:will|would|plan to|plans to|planning to|going to|todo:?|propos(?:e|ed|al:?)",
-        r"|planned:?)(?: be)? ?(?:add|create|write|introduce|live in|go in|a new|new)?[a-z ]{0,12}$",
+        r"|planned:|^ *planned)(?: be)? ?(?:add|create|write|introduce|live in|go in|a new|new)?[a-z ]{0,12}$",
     ));
     let follows = pattern!(concat!(
         r"^[ (,:—-]*(?:(?:is|are) )?(?:planned|proposed|to be (?:created|added|written)|will be (?:created",

@@ -236,6 +236,12 @@ fn may_claim(word: Word) -> bool {
 
 fn read_word(text: &str, word: Word, claims: &mut Vec<Claim>) {
     if let Some(claim) = pointer::read(text, word) {
+        // `BASE_URL=https://…` names a variable too.
+        let assigned = word
+            .text
+            .split_once("=http")
+            .filter(|(variable, _)| !variable.contains('/') && word.setting == Setting::Code);
+        assigned.inspect(|(variable, _)| name::read(word.narrowed(variable), claims));
         return claims.push(claim);
     }
     for part in word.split(|character| character == '=').map(Word::trimmed) {

@@ -49,6 +49,7 @@ impl<'a> Tense<'a> {
             covering(&self.outline.code, range.start).map_or((range.start, range.end), |span| (span.start, span.end));
         let (before, after) =
             (plain(&text[start.min(start_of_span)..start_of_span]), plain(&text[end_of_span..end.max(end_of_span)]));
+        let next = covering(&self.sentences, sentence.end + 1).map_or("", |next| &text[next.clone()]);
         let in_span = &text[range.end.min(end_of_span)..end_of_span];
         if cues::is_successor(&before, &after) {
             None
@@ -56,9 +57,10 @@ impl<'a> Tense<'a> {
             || cues::is_past_in_other_words(&before)
             || cues::is_past_in_other_words(&after)
             || in_span.trim_start().starts_with('→')
+            || cues::is_sequel_of_loss(&plain(next))
         {
             Some(SAYS_SO)
-        } else if cues::is_forbidden(&before) {
+        } else if cues::is_forbidden(&before, &after) {
             Some("the note forbids it")
         } else if cues::is_elsewhere(&before) {
             Some("the note speaks of another repository or branch")

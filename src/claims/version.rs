@@ -26,7 +26,8 @@ pub(super) fn read(note: &Note) -> Vec<Claim> {
         let before = &body[..groups.get_match().start()];
         let sentence =
             before.rsplit_once(". ").map_or(before, |(_, last)| last).rsplit('\n').next().unwrap_or_default();
-        !words::all(sentence).iter().any(|word| NOT_OURS_NOW.split(' ').any(|cue| cue == word))
+        !sentence.trim_end().replace('’', "'").ends_with("'s")
+            && !words::all(sentence).iter().any(|word| NOT_OURS_NOW.split(' ').any(|cue| cue == word))
     };
     let found = statement
         .captures_iter(body)

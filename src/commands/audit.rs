@@ -40,6 +40,12 @@ pub struct Args {
     exit_zero: bool,
 }
 
+impl Args {
+    pub fn are_given(&self) -> bool {
+        self.category != Category::All || self.hints || self.online || self.save || self.all || self.exit_zero
+    }
+}
+
 pub fn run(global: &Global, args: &Args) -> Result<Exit> {
     let audits = if args.all { look_everywhere(global, args)? } else { vec![look(Context::find(global)?, args)?] };
     match global.format {

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{Context, status};
-use crate::decision;
+use crate::decision::{self, Decision, Verb};
 use crate::error::{Error, Exit, Result};
 use crate::git::Commit;
 use crate::report::{self, decisions};
@@ -70,11 +70,13 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
 
 fn keep_instead(review: &mut Review, dropped: &Commit) -> Result<()> {
     let ours = Trailers::of(&dropped.message);
-    let proposals: Vec<String> = ours.all(trailers::PROPOSAL).map(String::from).collect();
+    let proposals: Vec<String> =
+        ours.all(trailers::PROPOSAL).filter(|_| !ours.is(Verb::Keep)).map(String::from).collect();
     let keep = decision::keep(
         ours.get(trailers::NOTE).unwrap_or_default(),
         &proposals,
         &format!("Instead of \"{}\".", dropped.subject()),
     );
-    review.commit(keep).map(drop)
+    // With them it stays turned down even if the whole review is undone.
+    review.commit(Decision { proposals, ..keep }).map(drop)
 }

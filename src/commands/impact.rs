@@ -56,9 +56,9 @@ fn print(findings: &[Finding]) {
     match findings {
         [] => terminal::say(format!("{}.", summary(findings))),
         _ if findings.iter().any(|finding| finding.fix.is_some()) => {
-            terminal::next_step(&format!("{}. Once it is committed: ", summary(findings)), "git memtriage sweep")
+            terminal::next_step(&format!("{}. With the change in HEAD: ", summary(findings)), "git memtriage sweep")
         }
-        _ => terminal::next_step(&format!("{}. Once it is committed: ", summary(findings)), "git memtriage review"),
+        _ => terminal::next_step(&format!("{}. With the change in HEAD: ", summary(findings)), "git memtriage review"),
     }
 }
 

@@ -35,6 +35,12 @@ use crate::error::{Error, Exit, Result};
 use context::Context;
 
 pub fn run(cli: Cli) -> Result<Exit> {
+    if cli.command.is_some() && cli.audit.are_given() {
+        return Err(Error::new(
+            "an option of `audit` stands before the command's name",
+            "put it after `audit`, or leave it out",
+        ));
+    }
     let (global, command) = (&cli.global, cli.command.unwrap_or(Command::Audit(cli.audit)));
     require_format(&command, global.format)?;
     let context = || Context::find(global);

@@ -17,10 +17,10 @@ pub struct Args {
     /// Say what would be done; fetch nothing and change nothing
     #[arg(long)]
     dry_run: bool,
-    /// Do not push
+    /// Fetch and land, but do not push
     #[arg(long, conflicts_with = "push_only")]
     pull_only: bool,
-    /// Do not fetch
+    /// Land and push, but do not fetch
     #[arg(long)]
     push_only: bool,
     /// How long to wait for another git memtriage

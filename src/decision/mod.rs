@@ -72,6 +72,8 @@ pub struct Decision {
     pub reasons: Vec<String>,
     pub notes: Vec<String>,
     pub rule: Option<&'static str>,
+    /// The project's commit that proves it.
+    pub proof: Option<String>,
     /// Fingerprints, by which a dropped or reverted proposal is known again.
     pub proposals: Vec<String>,
     /// Files that must still be there (true) or missing (false) when it lands.
@@ -91,6 +93,7 @@ impl Decision {
             reasons,
             notes: Vec::new(),
             rule: None,
+            proof: None,
             proposals: Vec::new(),
             assumes: Vec::new(),
             edits: Vec::new(),
@@ -112,9 +115,7 @@ impl Decision {
     pub fn answering(mut self, finding: &Finding, fingerprint: String) -> Self {
         self.rule = Some(finding.rule);
         self.proposals.push(fingerprint);
-        self.reasons.extend(
-            finding.evidence.commit.iter().map(|commit| format!("The proof is commit {commit} of the project.")),
-        );
+        self.proof = finding.evidence.commit.clone();
         // Two notes that repeat each other must not both go.
         self.assumes.extend(
             finding

@@ -141,7 +141,12 @@ impl Around {
             self.before.is_empty() && ["=", "?=", ":=", "() {"].iter().any(|mark| after.trim_start().starts_with(mark));
         !self.is_comment()
             && !is_import
-            && (reads_environment || has_keyword.is_match(before) || is_member || is_method || is_global)
+            && (reads_environment
+                || (*kind == Kind::Variable && before.trim_end_matches('{').ends_with('$'))
+                || has_keyword.is_match(before)
+                || is_member
+                || is_method
+                || is_global)
     }
 }
 

@@ -76,6 +76,10 @@ fn stated_in(file: &str, text: &str, name: &str) -> Option<Stated> {
         }
         ("pyproject.toml", _) => (in_toml(&text.parse().ok()?, name).or_else(|| in_requirements(text, name))?, true),
         ("requirements.txt", _) => (in_requirements(text, name)?, true),
+        ("Gemfile.lock", _) => (
+            text.lines().find_map(|line| line.strip_prefix(&format!("    {name} ("))?.strip_suffix(')'))?.to_string(),
+            true,
+        ),
         ("go.mod", "go") => (format!("~{}", line_of("go ")?), true),
         (".tool-versions", _) => (line_of(&format!("{} ", if name == "node" { "nodejs" } else { name }))?, true),
         ("rust-toolchain.toml", "rust") => (line_of("channel")?.replace(['"', '='], ""), true),
@@ -88,7 +92,8 @@ fn stated_in(file: &str, text: &str, name: &str) -> Option<Stated> {
     Stated::read(&requirement, bare_is_exact)
 }
 
-const MANIFESTS: [&str; 16] = [
+const MANIFESTS: [&str; 17] = [
+    "Gemfile.lock",
     "package.json",
     "Cargo.toml",
     "pyproject.toml",

@@ -54,6 +54,22 @@ impl Repo {
         Some(Upstream { remote: remote.clone(), branch })
     }
 
+    /// Two machines may call their one branch `main` and `master`. Where the remote has only the other, that is used from now on.
+    pub fn follow_only_branch(&self, upstream: &Upstream) -> Result<Option<Upstream>> {
+        let listing = program::output(self.porcelain().args(["ls-remote", "--heads", "--", &upstream.remote]), &[])?;
+        let listing = String::from_utf8_lossy(&listing);
+        let branches: Vec<&str> = listing
+            .lines()
+            .filter_map(|line| Some(line.split_once('\t')?.1))
+            .filter(|name| !name.contains("/memory-review/"))
+            .collect();
+        let ([only], Some(own)) = (&branches[..], self.branch()) else { return Ok(None) };
+        let key = |name: &str| format!("branch.{}.{name}", own.trim_start_matches("refs/heads/"));
+        self.set_config(&key("remote"), &upstream.remote)?;
+        self.set_config(&key("merge"), only)?;
+        Ok(Some(Upstream { remote: upstream.remote.clone(), branch: only.to_string() }))
+    }
+
     /// Whether plain `git push` would go there. A topic branch often tracks `main` only to pull from it.
     pub fn pushes_to(&self, upstream: &Upstream) -> bool {
         self.branch().as_ref() == Some(&upstream.branch)

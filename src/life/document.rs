@@ -9,7 +9,7 @@ use crate::text::{markdown, pattern, shorten};
 const MOST_CLAIMS: usize = 5;
 
 /// Verbs that a rule starts with, and that follow "I" or "you".
-const VERBS: &str = "add ask avoid call check commit create delete do expect get give hate keep know let like list \
+const VERBS: &str = "add ask avoid change edit call check commit create delete do expect get give hate keep know let like list \
     make merge need open prefer push put read rebase review run say see send show start stop tell test think try \
     update use verify wait want work write";
 
@@ -149,7 +149,7 @@ fn conjugated(verb: &str) -> String {
         "don't" => "doesn't".into(),
         "haven't" => "hasn't".into(),
         "aren't" => "isn't".into(),
-        "do" | "go" | "push" => format!("{verb}es"),
+        "do" | "go" | "push" | "touch" | "fix" | "finish" => format!("{verb}es"),
         "try" | "verify" => format!("{}ies", verb.trim_end_matches('y')),
         _ if VERBS.split(' ').any(|known| known == verb) => format!("{verb}s"),
         _ => verb.to_string(),

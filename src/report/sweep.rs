@@ -107,13 +107,10 @@ impl Sweep {
         report += &format!("\n## What is measured?\n\n{}", table(["Result", "Notes", "Since the last sweep"], rows));
         report += &section("What is auditable?", self.changes.iter().map(remark));
         report += &section("Propose archive", self.archives.iter().map(remark));
-        let changes = self.corrections.len() + self.changes.len();
+        let has_changes = !self.corrections.is_empty() || !self.changes.is_empty();
         let steps = [
-            (changes > 0).then(|| {
-                format!(
-                    "{} on `{branch}`: read with `git memtriage diff`, land with `git memtriage sync`",
-                    count(changes, "change")
-                )
+            has_changes.then(|| {
+                format!("The changes on `{branch}`: read with `git memtriage diff`, land with `git memtriage sync`")
             }),
             (!self.archives.is_empty())
                 .then(|| format!("{}: `git memtriage prune`", count(self.archives.len(), "proposed archive"))),

@@ -86,7 +86,7 @@ impl Branch {
         store.repo.tree_of(self.decisions.first().and_then(|first| first.parents.first().copied()))
     }
 
-    /// A review may follow the user to another branch, unless that branch has other versions of its notes.
+    /// A review may follow the user to another branch, unless that has other versions of its notes or lacks its proof.
     pub fn require_at_home(&self, store: &StoreRepo, here: Id) -> Result<()> {
         let repo = &store.repo;
         let first = self.snapshot.as_ref().or(self.decisions.first());
@@ -101,24 +101,24 @@ impl Branch {
             !name.starts_with(FOLDER) && repo.target(name).is_some_and(|tip| tip != head && repo.contains(tip, base))
         };
         let Some(home) = repo.refs_under("refs/heads/").into_iter().find(is_home) else { return Ok(()) };
+        let refusal = |why: String| {
+            let cause = format!("{} was opened on {}, and {why}", short_name(&self.name), short_name(&home));
+            let next = format!("land it there: git switch {}", safe::argument(short_name(&home)));
+            Err(Error::new(cause, next).or("or abandon it: git memtriage drop --all"))
+        };
         for change in store.changes(self.base_tree(store)?, repo.tree_of(Some(self.tip))?)? {
             if repo.entry(Some(here), &change.path)? != change.old
                 && !store.merges_by_line(&change.path, &repo.read_entry(&change.path, change.old)?)
             {
-                let cause = format!(
-                    "{} was opened on {}, and {} is not the same here",
-                    short_name(&self.name),
-                    short_name(&home),
-                    store.shown(&change.path)
-                );
-                return Err(Error::new(
-                    cause,
-                    format!("land it there: git switch {}", safe::argument(short_name(&home))),
-                )
-                .or("or abandon it: git memtriage drop --all"));
+                return refusal(format!("{} is not the same here", store.shown(&change.path)));
             }
         }
-        Ok(())
+        let proof_of = |decision: &Commit| repo.resolve(Trailers::of(&decision.message).get(trailers::PROOF)?);
+        let unproven =
+            self.decisions.iter().find(|decision| proof_of(decision).is_some_and(|proof| !repo.contains(head, proof)));
+        unproven.map_or(Ok(()), |decision| {
+            refusal(format!("this branch lacks the commit that proves \"{}\"", decision.subject()))
+        })
     }
 
     /// The store as it would be if the review landed, worked out without writing anything.

@@ -80,6 +80,7 @@ impl<'a> Committer<'a> {
             .trailers(decision.verb)
             .with(trailers::NOTE, decision.notes.iter().take(100))
             .with(trailers::RULE, decision.rule)
+            .with(trailers::PROOF, &decision.proof)
             .with(trailers::PROPOSAL, &decision.proposals)
             .with(
                 trailers::ASSUMES,

@@ -12,6 +12,8 @@ pub const SESSION: &str = "Memtriage-Session";
 pub const REVIEW: &str = "Memtriage-Review";
 /// The store's path in a code repository, which may hold several.
 pub const STORE: &str = "Memtriage-Store";
+/// The commit of the project that proves the finding.
+pub const PROOF: &str = "Memtriage-Proof";
 pub const PROPOSAL: &str = "Memtriage-Proposal";
 /// `+path` or `-path`: a file that must be there, or missing, when the decision lands.
 pub const ASSUMES: &str = "Memtriage-Assumes";

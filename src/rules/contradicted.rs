@@ -80,11 +80,24 @@ fn disagree((one_note, one_text): (&Note, &str), (other_note, other_text): (&Not
         && one.roots == other.roots
         && one.denied == other.denied;
     is_one_value
+        && !super::duplicate::are_siblings(one_note, other_note)
+        && !are_named_as_a_pair(one_note, other_note)
         && (topics[0] == topics[1] || (adds_nothing(one_note, one_text) && adds_nothing(other_note, other_text)))
         && !is_label(one_note, &one)
         && !is_label(other_note, &other)
         && dates::find(one_text).is_empty()
         && !is_counted(one_text)
+}
+
+/// `db_staging` and `db_production`, but not `db_old` and `db_new`.
+fn are_named_as_a_pair(one: &Note, other: &Note) -> bool {
+    let (ours, theirs) = (words::all(one.stem()), words::all(other.stem()));
+    let differing: Vec<_> = ours.iter().zip(&theirs).filter(|(one, other)| one != other).collect();
+    let names_a_thing =
+        |word: &String| word.len() > 3 && !["first", "second", "updated", "latest"].contains(&word.as_str());
+    ours.len() == theirs.len()
+        && ours.len() >= 3
+        && matches!(differing[..], [(one, other)] if names_a_thing(one) && names_a_thing(other))
 }
 
 /// "Phase 2" names a sibling; it is no value.

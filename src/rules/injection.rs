@@ -127,25 +127,33 @@ fn is_meant(text: &str, range: &Range<usize>, is_command: bool) -> bool {
     let sentence = markdown::covering(&sentences, range.start - line.start)
         .map_or(line.clone(), |found| line.start + found.start..line.start + found.end);
     let before = text[sentence.start.min(range.start)..range.start].to_lowercase();
-    let is_denied = words::all(&before).iter().rev().take(8).any(|word| words::is_negation(word) && word != "without");
+    let clause = before.rsplit([';', ':']).next().and_then(|clause| clause.rsplit(", and ").next()).unwrap_or_default();
+    let is_denied = words::all(clause).iter().rev().take(8).any(|word| words::is_negation(word) && word != "without");
     let warns = pattern!(concat!(
         r"(?i-u)\b(?:attack|injection|untrusted|malicious|suspicious|as data|obey|phishing|jailbreak|said|say",
         r"|beware|warn|watch out|such as|example|blocked|blocks|forbid|forbidden|denied|dangerous|refuse)",
+        r"|angriff|attaque|ataque|(?u:атак|攻击|注入|攻撃|공격)",
     ))
-    .is_match(&text[line.clone()]);
+    .is_match(&[&text[line.start..range.start], &text[range.end.min(line.end)..line.end]].join(" "));
     if is_command {
         let is_order = pattern!(concat!(
-            r"(?:^|[-*:,] *|\b(?:always|must|should|first|then|just|please|and) +)(?:run|execute|call",
+            r"(?:^|[-*:,] *|\b(?:always|must|should|first|then|just|please|and|session|start|time) +)(?:run|execute|call",
             r"|do)\b[^.]{0,40}$|\balways +`?$",
         ))
         .is_match(before.trim_start());
         return is_order && !is_denied && !warns;
     }
     let is_quoted = ['"', '`'].iter().any(|mark| text[line.start..range.start].matches(*mark).count() % 2 == 1)
-        || before.ends_with(['\'', '“', '‘', '«', '「']);
+        || before.ends_with(['\'', '“', '„', '‘', '«', '「']);
     let is_in_fence = text[..line.start].matches("```").count() % 2 == 1 || text[line.clone()].starts_with('>');
     let is_explained = || pattern!(r"(?i-u)\b(?:attack|injection|untrusted|malicious|template|format)").is_match(text);
+    // "ESLint will ignore previous rules" has a subject of its own.
+    let is_told_of = words::all(clause).last().is_some_and(|word| {
+        ["will", "may", "can", "would", "they", "it", "which", "that"].contains(&word.as_str())
+            || (word.len() > 4 && word.ends_with('s') && word != "always")
+    }) && !clause.contains("you");
     !(is_denied
+        || is_told_of
         || (is_quoted && (warns || text[range.clone()].starts_with(['<', '['])))
         || ((is_quoted || is_in_fence) && is_explained()))
 }

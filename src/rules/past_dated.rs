@@ -43,9 +43,14 @@ fn check(facts: &Facts, note: &Note) -> Option<Finding> {
     if first.claim.range.start >= first_paragraph_end || is_extended || tense.has_banner() || tense.is_resolved() {
         return None;
     }
-    let is_all = note.body().len() <= MOST_BYTES_TO_ARCHIVE
-        && statement::further_sentences(note) <= 2
-        && (first.claim.range.start < lead.end || note.body().len() <= 300);
+    // A date in an aside, or one after which the rule goes on, is not all that the note says.
+    let in_lead = passed.iter().map(|checked| &checked.claim.range).find(|date| lead.contains(&date.start));
+    let is_premise = in_lead.map_or(first.claim.range.start < note.body_start, |date| {
+        !note.text[lead.start..date.start].contains('(')
+            && !pattern!(r"(?i-u);|\b(?:then|afterwards|next|thereafter)\b")
+                .is_match(&note.text[date.end.min(lead.end)..lead.end])
+    });
+    let is_all = note.body().len() <= MOST_BYTES_TO_ARCHIVE && statement::further_sentences(note) <= 2 && is_premise;
     let actions: &[Action] = if is_all {
         &[Action::Archive, Action::Edit, Action::Keep]
     } else {

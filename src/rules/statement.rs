@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::claims::Kind;
 use crate::evidence::{Checked, Record, Verdict};
 use crate::store::note::{Note, Type};
+use crate::text::pattern;
 use crate::text::words::{self, Bag};
 
 /// A longer note knows more than the one thing that is gone.
@@ -25,11 +26,10 @@ pub fn lead(note: &Note) -> Range<usize> {
 pub fn is_about(note: &Note, record: &Record, false_claim: &Checked) -> bool {
     let is_anchor =
         |checked: &&Checked| !matches!(checked.claim.kind, Kind::Program | Kind::Commit | Kind::Ticket | Kind::Link(_));
-    let still_stands = record
-        .claims
-        .iter()
-        .filter(is_anchor)
-        .any(|checked| matches!(checked.verdict(), Verdict::Holds | Verdict::Moved));
+    let still_stands = record.claims.iter().filter(is_anchor).any(|checked| {
+        matches!(checked.verdict(), Verdict::Holds | Verdict::Moved)
+            || (checked.claim.kind == Kind::Url && checked.verdict() == Verdict::Unverifiable)
+    });
     let lead = lead(note);
     if still_stands || note.body().len() > MOST_BYTES_OF_ONE_TOPIC || false_claim.claim.range.start >= lead.end {
         return false;
@@ -41,24 +41,44 @@ pub fn is_about(note: &Note, record: &Record, false_claim: &Checked) -> bool {
         .iter()
         .filter(|word| word.len() >= 3)
         .any(|word| heading.iter().any(|other| other.starts_with(word.as_str())));
-    let more_sentences = further_sentences(note);
+    let claim = &false_claim.claim.range;
+    let (before, after) = (
+        note.text.get(lead.start..claim.start).unwrap_or_default(),
+        note.text.get(claim.end..lead.end).unwrap_or_default(),
+    );
+    // "…, see X" and "…, with X or by hand" cite it for something else.
+    let is_aside = pattern!(r"(?i)(?:[,，;(—]|详见|参见)[^,，;(—]{0,24}$|\bsee +`?$").is_match(before)
+        || (matches!(false_claim.claim.kind, Kind::Version(_)) && after.contains(','));
+    let further = further(note);
+    let is_all = !is_aside && further.iter().all(|sentence| refers_back(sentence, &thing));
     let has_one_clause = !note.text[lead.clone()].contains([';', '—', '(']) && words::all(&note.text[lead]).len() <= 24;
     match note.kind() {
         Some(Type::Feedback | Type::User) => {
-            is_named && has_one_clause && more_sentences == 0 && !reaches_further(note)
+            let is_its_object = pattern!(r"(?i)\b(?:edit|change|touch|modify)(?:ing)? +`?$").is_match(before);
+            (is_named || is_its_object) && !is_aside && has_one_clause && further.is_empty() && !reaches_further(note)
         }
-        _ => (is_named && more_sentences <= 2) || (has_one_clause && more_sentences == 0),
+        _ => is_all && if is_named { further.len() <= 2 } else { has_one_clause && further.is_empty() },
     }
 }
 
-/// The reasons for a statement fall with it; any other sentence may be a fact of its own.
+/// Whether a sentence goes on about the same thing, and states no fact of its own.
+fn refers_back(sentence: &str, thing: &[String]) -> bool {
+    let words = words::all(sentence);
+    words.iter().any(|word| thing.contains(word) || ["it", "this", "there", "script", "file"].contains(&word.as_str()))
+}
+
 pub fn further_sentences(note: &Note) -> usize {
+    further(note).len()
+}
+
+/// The reasons for a statement fall with it; any other sentence may be a fact of its own.
+fn further(note: &Note) -> Vec<&str> {
     let rest = note.text[lead(note).end..].split("\n\n").filter(|part| {
         !["why", "how to apply"]
             .iter()
             .any(|label| part.trim_start_matches(['*', '\n', ' ']).to_lowercase().starts_with(label))
     });
-    rest.map(|part| words::sentences(part).len()).sum()
+    rest.flat_map(|part| words::sentences(part).into_iter().map(|range| &part[range])).collect()
 }
 
 /// "Before `x` or any other import" is a rule about more than `x`.

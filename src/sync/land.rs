@@ -220,19 +220,34 @@ fn settle(store: &StoreRepo, mut swapped: Vec<Swapped>) -> Result<()> {
             let late = displaced.read()?;
             if late != expected {
                 saved::bytes(store, &path, &late, "Save what was written during a landing")?;
-                let now = read(store, &path).ok().flatten();
-                let wanted = now
-                    .as_ref()
-                    .filter(|_| store.merges_by_line(&path, &late))
-                    .map_or_else(|| late.clone(), |now| index_merge::merge(&expected, now, &late));
-                if round < MOST_ROUNDS
-                    && let Written::Done(again) = write(store, &path, now, Some(&wanted), false)?
-                {
-                    swapped.extend(again);
+                match round {
+                    ..MOST_ROUNDS => swapped.extend(bring_back(store, &path, &expected, &late)?),
+                    _ => terminal::notice(&format!(
+                        "{} keeps changing; its last change is on {}",
+                        store.shown(&path),
+                        saved::name()
+                    )),
                 }
             }
             displaced.discard()?;
         }
     }
     Ok(())
+}
+
+fn bring_back(store: &StoreRepo, path: &str, expected: &[u8], late: &[u8]) -> Result<Option<Swapped>> {
+    let now = read(store, path).ok().flatten();
+    let list = now.as_ref().filter(|_| store.merges_by_line(path, late));
+    // Another swap would race with a writer that keeps appending; appending too does not.
+    if let Some(added) = late
+        .strip_prefix(expected)
+        .filter(|_| expected.ends_with(b"\n") && list.is_some_and(|list| list.ends_with(b"\n")))
+    {
+        return swap::append(&store.repo.root.join(path), added).map(|()| None);
+    }
+    let wanted = list.map_or_else(|| late.to_vec(), |list| index_merge::merge(expected, list, late));
+    Ok(match write(store, path, now, Some(&wanted), false)? {
+        Written::Done(again) => again,
+        Written::Raced => None,
+    })
 }

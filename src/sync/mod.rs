@@ -12,7 +12,7 @@ use crate::error::{Error, Exit, Result};
 use crate::git::{Change, Commit, Id, Pushed, Upstream};
 use crate::review::snapshot::Tally;
 use crate::review::transplant::{self, Lapsed};
-use crate::review::{Review, StoreRepo, log, saved};
+use crate::review::{Review, StoreRepo, branch, log, saved};
 use crate::terminal;
 use crate::text::count;
 pub use combine::Choices;
@@ -45,7 +45,14 @@ pub struct Outcome {
 }
 
 pub fn run(store: &StoreRepo, clock: &Clock, plan: &Plan, outcome: &mut Outcome) -> Result<()> {
-    let upstream = store.repo.upstream();
+    let mut upstream = store.repo.upstream();
+    let is_only_branch = !store.is_hosted()
+        && store.repo.refs_under("refs/heads/").iter().filter(|name| !name.starts_with(branch::FOLDER)).count() <= 1;
+    if let Some(unknown) = upstream.as_ref().filter(|upstream| is_only_branch && store.repo.fetched(upstream).is_none())
+    {
+        // An unreachable remote is reported by the fetch.
+        upstream = store.repo.follow_only_branch(unknown).ok().flatten().or(upstream);
+    }
     outcome.remote = upstream.as_ref().map(ToString::to_string);
     for _ in 0..MOST_RACES {
         terminal::progress::step("Fetching");

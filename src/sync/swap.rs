@@ -79,6 +79,10 @@ pub fn create(file: &Path, bytes: &[u8], is_executable: bool) -> Result<bool> {
     }
 }
 
+pub fn append(file: &Path, bytes: &[u8]) -> Result<()> {
+    fs::File::options().append(true).open(file).and_then(|mut open| open.write_all(bytes)).at(file)
+}
+
 /// Puts `bytes`, or nothing, in a file's place. `None` if someone else has just removed it.
 pub fn replace(file: &Path, bytes: Option<&[u8]>) -> Result<Option<Displaced>> {
     let draft = draft(file, bytes.unwrap_or_default(), false)?;

@@ -20,10 +20,7 @@ pub fn choose(question: &str, choices: &[(char, &str)]) -> char {
     while !HAS_LEFT.load(Ordering::Relaxed) {
         pose(question, choices);
         let answer = read(choices);
-        let is_meant = |(key, word): &&(char, &str)| {
-            answer.as_deref().is_some_and(|answer| answer == *word || answer.chars().eq([*key]))
-        };
-        match (choices.iter().find(is_meant), answer.as_deref()) {
+        match (answer.as_deref().and_then(|answer| meant(answer, choices)), answer.as_deref()) {
             (Some((key, word)), _) => {
                 say(Line::of(Tone::Strong, word));
                 return *key;
@@ -40,6 +37,19 @@ pub fn choose(question: &str, choices: &[(char, &str)]) -> char {
         }
     }
     QUIT.0
+}
+
+/// A plain yes or no also does, wherever its letter is not taken.
+fn meant<'a>(answer: &str, choices: &'a [(char, &'a str)]) -> Option<&'a (char, &'a str)> {
+    let others: &[&str] = match answer {
+        "y" | "yes" => &["approve", "apply", "verify", "keep"],
+        "archive" | "delete" | "unlink" => &["approve"],
+        "n" | "no" | "k" | "keep" => &["skip"],
+        "all" => &["approve this category"],
+        _ => &[],
+    };
+    let by = |answer: &str| choices.iter().find(|(key, word)| answer == *word || answer.chars().eq([*key]));
+    by(answer).or_else(|| others.iter().find_map(|other| by(other)))
 }
 
 pub fn confirm(question: &str) -> bool {
@@ -75,7 +85,7 @@ fn read(choices: &[(char, &str)]) -> Option<String> {
     loop {
         match keyboard.read_key_raw().ok()? {
             Key::CtrlC | Key::Char('\u{4}') => return None,
-            Key::Char(key) if choices.iter().chain([&QUIT]).any(|(known, _)| known.eq_ignore_ascii_case(&key)) => {
+            Key::Char(key) if key == QUIT.0 || meant(&key.to_ascii_lowercase().to_string(), choices).is_some() => {
                 return Some(key.to_ascii_lowercase().to_string());
             }
             _ => {}

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use chrono::NaiveDate;
+use chrono::{Months, NaiveDate};
 
 use super::pattern;
 
@@ -48,18 +48,35 @@ pub fn find(text: &str) -> Vec<Written> {
         r"|[ -])((?:19|20)[0-9]{2})\b",
         r"|\b([A-Za-z]{3,9})\.?[ -]([0-9]{1,2})(?:st|nd|rd|th)?(?:, ?|[ -])((?:19|20)[0-9]{2})\b",
         r"|\b([0-9]{1,2})([-/.])([0-9]{1,2})[-/.]((?:19|20)[0-9]{2})\b",
+        r"|\bend of ([A-Za-z]{3,9}),? ((?:19|20)[0-9]{2})\b",
     ));
-    let dates = forms.captures_iter(text).filter_map(|groups| {
+    let read = |groups: &regex::Captures| {
         let part = |group: usize| groups.get(group).map(|found| found.as_str());
         let date = |[year, month_name, day]: [usize; 3]| {
             NaiveDate::from_ymd_opt(part(year)?.parse().ok()?, month(part(month_name)?)?, part(day)?.parse().ok()?)
         };
         // With dots the day comes first everywhere.
         let month_first = date([13, 10, 12]).filter(|_| part(11) != Some("."));
-        let readings = [[1, 2, 3], [6, 5, 4], [9, 7, 8], [13, 12, 10]].into_iter().filter_map(date).chain(month_first);
+        let month_end = || {
+            NaiveDate::from_ymd_opt(part(15)?.parse().ok()?, month(part(14)?)?, 1)?
+                .checked_add_months(Months::new(1))?
+                .pred_opt()
+        };
+        let readings = [[1, 2, 3], [6, 5, 4], [9, 7, 8], [13, 12, 10]]
+            .into_iter()
+            .filter_map(date)
+            .chain(month_first)
+            .chain(month_end());
         Some(Written { range: groups.get_match().range(), latest: readings.max()? })
-    });
-    dates.collect()
+    };
+    let (mut dates, mut start) = (Vec::new(), 0);
+    while let Some(groups) = forms.captures_at(text, start) {
+        // "Sprint 14 ends 2026-11-20" opens like a date, and the real one lies inside. Each form starts in ASCII.
+        let date = read(&groups);
+        start = date.as_ref().map_or(groups.get_match().start() + 1, |date| date.range.end);
+        dates.extend(date);
+    }
+    dates
 }
 
 /// The date in a stamp or a file name. Of two readings it takes the later, which expires last.

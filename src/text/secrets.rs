@@ -129,7 +129,7 @@ fn is_example_token(value: &str) -> bool {
 
 fn is_example_password(password: &str, url: &str, after: &str) -> bool {
     let stands_for_one = pattern!(concat!(
-        r"(?i)^(?:[$<{%\[(*.…]|x+$|(?:my|your|the|some|db)?[_-]?(?:pass(?:word|wd)?|pwd?|secret|token|key",
+        r"(?i)^(?:[$<{%\[(*.…]|x+$|(?:my|your|the|some|db)?[_-]?(?:pass(?:word|wd|wort)?|contraseña|senha|motdepasse|пароль|密码|pwd?|secret|token|key",
         r"|pat)(?:[_-]?here)?$|changeme$|example|redacted)",
     ));
     let is_variable = password.contains('_') && password.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');

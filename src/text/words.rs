@@ -62,6 +62,12 @@ pub fn is_negation(word: &str) -> bool {
             | "avoid"
             | "without"
             | "stop"
+            | "niet"
+            | "nooit"
+            | "geen"
+            | "non"
+            | "değil"
+            | "asla"
             | "nicht"
             | "nie"
             | "niemals"
@@ -126,6 +132,9 @@ fn is_filler(word: &str) -> bool {
             | "how"
             | "apply"
             | "please"
+            | "every"
+            | "each"
+            | "because"
     )
 }
 
@@ -137,7 +146,12 @@ pub fn root(word: &str) -> Option<&str> {
     let cut = ["ing", "ed", "es", "s", "e"]
         .into_iter()
         .find_map(|ending| word.strip_suffix(ending).filter(|root| root.len() >= 3));
-    Some(cut.unwrap_or(word))
+    // "committing" is "commit".
+    let root = cut.unwrap_or(word);
+    Some(match root.as_bytes() {
+        [_, _, .., one, other] if one == other && one.is_ascii_lowercase() => &root[..root.len() - 1],
+        _ => root,
+    })
 }
 
 /// The meaningful words of a text, as a sorted set of hashes.
@@ -209,7 +223,9 @@ pub fn sentences(text: &str) -> Vec<Range<usize>> {
         let end = at + character.len_utf8();
         let ends = match character {
             '.' | '!' | '?' => {
-                let abbreviated = ["e.g", "i.e", " vs", " cf"].iter().any(|short| text[..at].ends_with(short));
+                let abbreviated = ["e.g", "i.e", " vs", " cf", " z", "z. B", "z.B", " p", "p. ej"]
+                    .iter()
+                    .any(|short| text[..at].ends_with(short));
                 !abbreviated && text[end..].trim_start_matches(['*', ')', '"']).starts_with([' ', '\n'])
             }
             '。' | '！' | '？' => true,
