@@ -61,7 +61,14 @@ pub fn replay(
         }
         crate::terminal::progress::step("Replaying the review");
         let trailers = Trailers::of(&decision.message);
-        let moved = Transplant::of(store, repo.changes_of(decision)?, tip.tree, merges_notes)?;
+        let changes = repo.changes_of(decision)?;
+        let removed: Vec<String> =
+            changes.iter().filter(|change| change.new.is_none()).map(|change| change.path.clone()).collect();
+        let mut moved = Transplant::of(store, changes, tip.tree, merges_notes)?;
+        // A note that has gone some other way meanwhile is not put away a second time.
+        let is_gone =
+            |path: &String| !moved.changes.is_empty() && moved.changes.iter().all(|change| change.path != *path);
+        moved.blocked.extend(removed.into_iter().filter(is_gone).collect::<Vec<_>>());
         let is_unmet = |assumption: &&str| {
             let (sign, path) = assumption.split_at_checked(1).unwrap_or_default();
             repo.entry(Some(tip.tree), &store.in_repo(path)).is_ok_and(|entry| entry.is_some() != (sign == "+"))

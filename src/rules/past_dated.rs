@@ -47,7 +47,7 @@ fn check(facts: &Facts, note: &Note) -> Option<Finding> {
     let in_lead = passed.iter().map(|checked| &checked.claim.range).find(|date| lead.contains(&date.start));
     let is_premise = in_lead.map_or(first.claim.range.start < note.body_start, |date| {
         !note.text[lead.start..date.start].contains('(')
-            && !pattern!(r"(?i-u);|\b(?:then|afterwards|next|thereafter)\b")
+            && !pattern!(r"(?i-u)\b(?:then|afterwards|next|thereafter)\b")
                 .is_match(&note.text[date.end.min(lead.end)..lead.end])
     });
     let is_all = note.body().len() <= MOST_BYTES_TO_ARCHIVE && statement::further_sentences(note) <= 2 && is_premise;

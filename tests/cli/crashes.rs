@@ -149,12 +149,7 @@ fn three_clones_converge() {
     for number in 0..written {
         let name = format!("user_n{number}.md");
         assert!(notes.values().any(|bytes| String::from_utf8_lossy(bytes).contains(&mark(number))), "{name} is lost");
-        assert_eq!(
-            index.matches(&format!("({name})")).count(),
-            usize::from(notes.contains_key(&name)),
-            "{name}:\n{}",
-            machines[0].git(&format!("log --graph --full-history --format='%h %s' --name-status -m -- *{name}*"))
-        );
+        assert_eq!(index.matches(&format!("({name})")).count(), usize::from(notes.contains_key(&name)), "{name}");
     }
     println!("{written} notes; {conflicts} true conflicts");
 }

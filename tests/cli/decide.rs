@@ -120,6 +120,9 @@ fn prune_spares_what_is_still_worth_something() {
     let world = World::new();
     world.note("project_tools.md", "Rows come from `scripts/import.py`. Carts live in `src/cart.rs`.");
     world.note("feedback_calm.md", "Ask before long jobs. One is `scripts/import.py`.");
+    world.note("project_choice.md", "We chose Postgres for its transactions, see `scripts/import.py`.");
+    world.note("project_import.md", "Rows come from `scripts/import.py`. The ERP allows ten requests a minute.");
+    world.note("project_logs.md", "Never log addresses. Legal asked for that, with a deadline of 2026-06-15.");
     world.note("user_trip.md", "Is away until 2026-01-01.");
     world.note("feedback_import.md", "Back up before `scripts/import.py` or any other import.");
     world.note("project_facts.md", "Frozen until 2026-01-01.\n\nStock is a view. Prices are in cents. Mail is queued.");
@@ -185,4 +188,25 @@ fn any_decisions_are_undone_byte_for_byte() {
         assert_eq!(world.notes(), before, "seed {seed}");
         assert!(!world.home.join(".claude/CLAUDE.md").exists());
     }
+}
+
+#[test]
+fn plain_answers_do_and_a_drop_outlasts_an_undo() {
+    let world = World::new().rotten().initialized();
+    world.answer("prune -i", "yes\narchive\ny\ny\n").exits(0);
+    assert_eq!(world.decisions(), PRUNED);
+    world.land("drop 4");
+    world.ok("undo");
+    world.ok("prune").says("Nothing to prune");
+    world.run("--hints prune").exits(2);
+}
+
+#[test]
+fn a_full_screen_editor_is_not_started_without_a_terminal() {
+    let mut world = World::new().rotten().initialized();
+    world.env.push(("GIT_EDITOR", "vi".into()));
+    world
+        .run(&format!("apply {} --action edit", world.finding("past-dated")["id"].as_str().unwrap()))
+        .exits(2)
+        .says("needs a terminal");
 }

@@ -269,3 +269,37 @@ fn a_private_note_stays_private_when_it_moves() {
     world.ok("undo");
     assert!(world.shell(&format!("ls -l {}/user_role.md", world.store.display())).out.starts_with("-rw-------"));
 }
+
+#[test]
+fn a_note_is_not_put_away_twice() {
+    let (laptop, desktop) = pair();
+    desktop.ok("archive user_role");
+    laptop.land("quarantine user_role");
+    desktop.ok("sync").says("was not applied");
+    desktop.land("restore user_role");
+    assert!(desktop.read("MEMORY.md").contains("(user_role.md)"));
+}
+
+#[test]
+fn machines_that_name_their_branch_differently_still_meet() {
+    let (laptop, desktop) = pair();
+    desktop.git("branch -m master");
+    desktop.git("branch --unset-upstream");
+    desktop.note("user_desktop.md", "From the desktop.");
+    desktop.ok("sync").says("origin/main");
+    laptop.ok("sync");
+    assert!(laptop.has("user_desktop.md"));
+}
+
+#[test]
+fn a_review_does_not_land_on_a_branch_that_lacks_its_proof() {
+    let world = World::hosted();
+    world.note("project_cart.md", "Carts are in `src/cart.rs`.");
+    world.commit("Notes");
+    world.in_project("switch -qc topic");
+    world.in_project("rm -q src/cart.rs");
+    world.commit("Drop carts");
+    world.ok("prune").says("Archive");
+    world.in_project("switch -q main");
+    world.run("sync").exits(2).says("lacks the commit");
+}
