@@ -21,7 +21,7 @@ pub static RULE: Rule = Rule {
 };
 
 const MOST_SENTENCES: usize = 50;
-const LEAST_LIKENESS: f64 = 0.45;
+const LEAST_LIKENESS: f64 = 0.55;
 
 /// The share of a note's words that the other must have before it can stand in for it.
 const LEAST_COVER_TO_ARCHIVE: f64 = 0.7;
