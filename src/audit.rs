@@ -40,7 +40,10 @@ impl Audit {
     pub fn of(place: &Place, files: &Files, clock: &Clock) -> Result<Self> {
         let (store, project) = rayon::join(|| Store::load(place, files), || Project::open(place));
         store.require_notes()?;
-        Ok(Self::with(store, &[], project.as_ref(), clock))
+        let audit = Self::with(store, &[], project.as_ref(), clock);
+        // Freeing a long history takes a while, and nothing waits for it.
+        rayon::spawn(move || drop(project));
+        Ok(audit)
     }
 
     /// `others` are notes from outside the store that speak of the same project.

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use crate::git::{Id, Repo, Touch};
+use crate::git::{Id, Touch};
 use crate::store::files::read_any_size;
 use crate::text::digest;
 use crate::{clock, folders};
 
-fn file(repo: &Repo, topic: &str) -> PathBuf {
-    let key = digest(&[env!("CARGO_PKG_VERSION"), &repo.root.to_string_lossy()], 16);
+fn file(root: &Path, topic: &str) -> PathBuf {
+    let key = digest(&[env!("CARGO_PKG_VERSION"), &root.to_string_lossy()], 16);
     folders::cache().join(format!("{key}.{topic}"))
 }
 
@@ -33,27 +33,27 @@ pub fn state_of(root: &Path, files: &[&str]) -> Option<u64> {
 }
 
 /// The commit that an entry was made for, and its bytes.
-pub fn read(repo: &Repo, topic: &str) -> Option<(Id, Vec<u8>)> {
-    let mut bytes = read_any_size(&file(repo, topic))?;
+pub fn read(root: &Path, topic: &str) -> Option<(Id, Vec<u8>)> {
+    let mut bytes = read_any_size(&file(root, topic))?;
     let sum = bytes.split_off(bytes.len().checked_sub(8)?);
     (sum == checksum(&bytes)).then_some(())?;
     let tip = bytes.split_off(bytes.len().checked_sub(20)?);
     Some((Id::from_bytes(&tip).ok()?, bytes))
 }
 
-pub fn write(repo: &Repo, topic: &str, tip: Id, mut bytes: Vec<u8>) {
+pub fn write(root: &Path, topic: &str, tip: Id, mut bytes: Vec<u8>) {
     bytes.extend(tip.as_bytes());
     bytes.extend(checksum(&bytes));
     let save = || {
         std::fs::create_dir_all(folders::cache())?;
         let mut draft = tempfile::NamedTempFile::new_in(folders::cache())?;
         draft.write_all(&bytes)?;
-        draft.persist(file(repo, topic)).map_err(|failed| failed.error)
+        draft.persist(file(root, topic)).map_err(|failed| failed.error)
     };
     save().ok();
 }
 
-pub fn write_touches(repo: &Repo, tip: Id, touches: &[Touch]) {
+pub fn write_touches(root: &Path, tip: Id, touches: &[Touch]) {
     let mut bytes = Vec::new();
     for touch in touches {
         for id in [Some(touch.commit), touch.old, touch.new] {
@@ -61,11 +61,11 @@ pub fn write_touches(repo: &Repo, tip: Id, touches: &[Touch]) {
         }
         bytes.extend(touch.path.bytes().chain([0]));
     }
-    write(repo, "touches", tip, bytes);
+    write(root, "touches", tip, bytes);
 }
 
-pub fn read_touches(repo: &Repo) -> Option<(Id, Vec<Touch>)> {
-    let (tip, bytes) = read(repo, "touches")?;
+pub fn read_touches(root: &Path) -> Option<(Id, Vec<Touch>)> {
+    let (tip, bytes) = read(root, "touches")?;
     let (mut touches, mut rest) = (Vec::new(), bytes.as_slice());
     while let Some((ids, tail)) = rest.split_at_checked(60) {
         let id = |number: usize| Id::from_bytes(&ids[number * 20..][..20]).ok().filter(|id| !id.is_zero());

@@ -56,11 +56,7 @@ fn recall_or_find(project: &Project, wanted: &[(&String, &Kind)], files: &[&str]
     let find = || {
         find_today(project, wanted, files).into_iter().map(|(name, path)| (name.clone(), path.to_string())).collect()
     };
-    let Some((repo, head)) = project
-        .repo
-        .as_ref()
-        .zip(project.head)
-        .filter(|_| !wanted.is_empty() && files.len() >= LARGE_TREE && project.is_on_disk())
+    let Some(head) = project.head.filter(|_| !wanted.is_empty() && files.len() >= LARGE_TREE && project.is_on_disk())
     else {
         return find();
     };
@@ -68,12 +64,12 @@ fn recall_or_find(project: &Project, wanted: &[(&String, &Kind)], files: &[&str]
     let Some(state) = cache::state_of(&project.root, files).map(|state| format!("{state} {names:?}")) else {
         return find();
     };
-    let cached = cache::read(repo, "tree")
+    let cached = cache::read(&project.root, "tree")
         .filter(|(tip, _)| *tip == head)
         .and_then(|(_, bytes)| serde_json::from_slice::<(String, _)>(&bytes).ok());
     cached.filter(|(known, _)| *known == state).map(|(_, found)| found).unwrap_or_else(|| {
         let found = find();
-        cache::write(repo, "tree", head, serde_json::to_vec(&(state, &found)).unwrap_or_default());
+        cache::write(&project.root, "tree", head, serde_json::to_vec(&(state, &found)).unwrap_or_default());
         found
     })
 }
@@ -131,7 +127,7 @@ fn removals(project: &Project, missing: &[(&String, &Kind)]) -> BTreeMap<String,
     else {
         return BTreeMap::new();
     };
-    let cached = cache::read(repo, "names").filter(|(tip, _)| *tip == head);
+    let cached = cache::read(&project.root, "names").filter(|(tip, _)| *tip == head);
     let mut known: BTreeMap<String, Removal> =
         cached.and_then(|(_, bytes)| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
     let unknown: Vec<_> = missing.iter().copied().filter(|(name, _)| !known.contains_key(*name)).collect();
@@ -139,7 +135,7 @@ fn removals(project: &Project, missing: &[(&String, &Kind)]) -> BTreeMap<String,
         let watch = Stopwatch::start();
         known.extend(search_history(project, repo, &unknown));
         if watch.has_run(WORTH_CACHING) && project.past().failure.is_none() {
-            cache::write(repo, "names", head, serde_json::to_vec(&known).unwrap_or_default());
+            cache::write(&project.root, "names", head, serde_json::to_vec(&known).unwrap_or_default());
         }
     }
     known

@@ -1,6 +1,7 @@
 //! What became of each path that the project once had.
 
 use std::cell::{OnceCell, RefCell};
+use std::path::Path;
 use std::time::Duration;
 
 use foldhash::HashMap;
@@ -52,7 +53,7 @@ impl Past {
                         .list(&["--merges", "-1", &format!("{tip}..{head}"), "--"])
                         .is_ok_and(|merges| merges.is_empty()))
         };
-        let (known, mut older) = cache::read_touches(repo)
+        let (known, mut older) = cache::read_touches(&repo.root)
             .filter(|(tip, _)| is_base(*tip))
             .map_or((None, Vec::new()), |(tip, touches)| (Some(tip), touches));
         let mut touches = match if known == Some(head) { Ok(Vec::new()) } else { repo.touches(known, head, "") } {
@@ -66,8 +67,17 @@ impl Past {
         };
         touches.append(&mut older);
         if known != Some(head) && watch.has_run(WORTH_CACHING) {
-            cache::write_touches(repo, head, &touches);
+            cache::write_touches(&repo.root, head, &touches);
         }
+        Self::of(touches)
+    }
+
+    /// The history that the cache has for exactly this commit.
+    pub fn recall(root: &Path, head: Id) -> Option<Self> {
+        cache::read_touches(root).filter(|(tip, _)| *tip == head).map(|(_, touches)| Self::of(touches))
+    }
+
+    fn of(touches: Vec<Touch>) -> Self {
         let mut removals: HashMap<String, Vec<usize>> = HashMap::default();
         for (number, touch) in touches
             .iter()

@@ -65,6 +65,7 @@ pub struct Project {
     pub limit: Option<String>,
     by_name: OnceCell<ByName>,
     past: OnceCell<Past>,
+    merges: OnceCell<Vec<Commit>>,
 }
 
 impl Project {
@@ -92,14 +93,23 @@ impl Project {
     }
 
     fn of(place: &Place, head: Option<Id>, repo: Repo) -> Result<Self> {
-        let tracked = repo.files(repo.tree_of(head)?)?;
+        // On a large project, reading the cached history takes as long as listing the files.
+        let (tracked, recalled) = std::thread::scope(|scope| {
+            let recall = scope.spawn({
+                let root = repo.root.clone();
+                move || Past::recall(&root, head?)
+            });
+            (repo.tree_of(head).and_then(|tree| repo.files(tree)), recall.join().ok().flatten())
+        });
+        let tracked = tracked?;
         let limit = repo
             .is_shallow()
             .then(|| "the project is a shallow clone (`git fetch --unshallow` gets its history)".to_string());
         let limit = limit.or_else(|| repo.is_partial().then(|| "the project is a partial clone".to_string()));
         let submodules =
             tracked.iter().filter(|(_, entry)| entry.is_submodule()).map(|(path, _)| path.clone()).collect();
-        let bare = Self::untracked(place, &repo.root, limit);
+        let past = recalled.filter(|_| limit.is_none()).map(OnceCell::from).unwrap_or_default();
+        let bare = Self { past, ..Self::untracked(place, &repo.root, limit) };
         Ok(Self {
             repo: Some(repo),
             head,
@@ -122,6 +132,7 @@ impl Project {
             limit,
             by_name: OnceCell::new(),
             past: OnceCell::new(),
+            merges: OnceCell::new(),
         }
     }
 
@@ -155,6 +166,12 @@ impl Project {
             (Some(repo), Some(head), None) => Past::read(repo, head),
             _ => Past::default(),
         })
+    }
+
+    /// The latest merges, newest first.
+    pub fn merges(&self) -> &[Commit] {
+        let list = |(repo, head): (&Repo, Id)| repo.list(&["--merges", "-2000", &head.to_string(), "--"]).ok();
+        self.merges.get_or_init(|| self.repo.as_ref().zip(self.head).and_then(list).unwrap_or_default())
     }
 
     /// Why the history could not be read, if it was needed.

@@ -28,9 +28,8 @@ pub fn check(project: &Project, kind: &Kind, name: &str, is_online: bool) -> Rul
     if is_online && repo.some_remote_has(name, PATIENCE) {
         return Ruling::holds("is on a remote");
     }
-    let merges =
-        repo.list(&["--merges", "--fixed-strings", &format!("--grep={name}"), "-5", "HEAD", "--"]).unwrap_or_default();
-    match merges
+    match project
+        .merges()
         .iter()
         .find(|merge| merge.subject().split([' ', '\'']).any(|word| crate::text::paths::ends_with(word, name)))
     {

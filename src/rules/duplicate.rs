@@ -21,7 +21,11 @@ pub static RULE: Rule = Rule {
 };
 
 const MOST_SENTENCES: usize = 50;
-const LEAST_LIKENESS: f64 = 0.55;
+const LEAST_LIKENESS: f64 = 0.45;
+
+/// Below this likeness a pair needs enough words to rule out chance, and gets no proposal to archive.
+const SURE_LIKENESS: f64 = 0.55;
+const ENOUGH_WORDS: usize = 8;
 
 /// The share of a note's words that the other must have before it can stand in for it.
 const LEAST_COVER_TO_ARCHIVE: f64 = 0.7;
@@ -31,6 +35,8 @@ fn check(facts: &Facts) -> Vec<Finding> {
     let bags: Vec<Bag> = notes.par_iter().map(|note| statement::bag(note)).collect();
     let scope = |number: usize| facts.store.scope_of(&notes[number].path);
     let mut pairs = pairs_alike(&bags, LEAST_LIKENESS);
+    let is_sure = |one: usize, other: usize| bags[one].likeness(&bags[other]) >= SURE_LIKENESS;
+    pairs.retain(|&(one, other)| is_sure(one, other) || bags[one].shared(&bags[other]) >= ENOUGH_WORDS);
     pairs = pairs
         .into_par_iter()
         .filter(|&(one, other)| scope(one) == scope(other) && say_the_same(notes[one], notes[other]))
@@ -55,7 +61,8 @@ fn check(facts: &Facts) -> Vec<Finding> {
     let findings = keepers.into_iter().map(|(spare, kept)| {
         let (note, other) = (notes[spare], notes[kept]);
         let shared = format!("{:.0}% of their words are shared", bags[spare].likeness(&bags[kept]) * 100.0);
-        let adds_nothing = bags[spare].covered_by(&bags[kept]) >= LEAST_COVER_TO_ARCHIVE
+        let adds_nothing = (is_sure(spare, kept) || bags[spare].covered_by(&bags[kept]) == 1.0)
+            && bags[spare].covered_by(&bags[kept]) >= LEAST_COVER_TO_ARCHIVE
             && specifics(note).is_subset(&specifics(other));
         let actions: &[Action] = if adds_nothing {
             &[Action::Archive, Action::Edit, Action::Keep]
