@@ -1,5 +1,6 @@
 //! `audit`: every finding.
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Context;
@@ -52,7 +53,7 @@ pub fn run(global: &Global, args: &Args) -> Result<Exit> {
         Format::Json if args.all => report::print_json([
             json!({ "stores": audits.iter().map(|(_, audit)| json_of(audit)).collect::<Vec<_>>() }),
         ]),
-        Format::Json => report::print_json(audits.iter().map(|(_, audit)| json_of(audit))),
+        Format::Json => audits.iter().for_each(|(_, audit)| report::print_json_of(json_of(audit))),
         Format::Sarif => sarif::print(audits.iter().map(|(context, audit)| (&context.place, &audit.findings[..]))),
         Format::Markdown => audits.iter().for_each(|(context, audit)| terminal::document(&report_of(context, audit))),
         Format::Text | Format::Legacy => {
@@ -92,13 +93,19 @@ fn look_everywhere(global: &Global, args: &Args) -> Result<Vec<(Context, Audit)>
     Ok(audits)
 }
 
-fn json_of(audit: &Audit) -> Value {
-    let mut all = report::place_json(&audit.store.place);
-    all["notes"] = json!(audit.store.open_notes().count());
-    all["findings"] = json!(audit.findings);
-    all["kept"] = json!(audit.kept);
-    all["limit"] = json!(audit.evidence.limit);
-    all
+#[derive(Serialize)]
+struct Json<'a> {
+    #[serde(flatten)]
+    place: Value,
+    notes: usize,
+    findings: &'a [Finding],
+    kept: usize,
+    limit: &'a Option<String>,
+}
+
+fn json_of(audit: &Audit) -> Json<'_> {
+    let (place, notes) = (report::place_json(&audit.store.place), audit.store.open_notes().count());
+    Json { place, notes, findings: &audit.findings, kept: audit.kept, limit: &audit.evidence.limit }
 }
 
 fn report_of(context: &Context, audit: &Audit) -> String {

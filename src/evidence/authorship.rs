@@ -88,7 +88,7 @@ impl Authorship {
     /// Where a note that history once had went, if it was renamed.
     pub fn renamed(&self, note: &str) -> Option<String> {
         let removal = self.touches_of(note).next().filter(|touch| touch.new.is_none())?;
-        let (path, _) = self.repo.renames(removal.commit).remove(&removal.path)?;
+        let (path, _) = self.repo.renames(&[removal.commit]).remove(&removal.commit)?.remove(&removal.path)?;
         paths::below(&path, &self.prefix).map(String::from)
     }
 

@@ -1,7 +1,7 @@
 //! How much the code that a note cites has changed since the note was last known to be good.
 
 use chrono::NaiveDate;
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::project::Project;
 use super::{Record, Verdict};
@@ -24,7 +24,7 @@ pub fn count(
         let Some(record) = records.get_mut(&page.path) else { continue };
         let since = record.known_good(page, clock).filter(|day| clock.days_since(*day) > i64::from(stale_after_days));
         let held = record.claims.iter().filter(|checked| checked.verdict() == Verdict::Holds && since.is_some());
-        let mut commits: HashSet<Id> = HashSet::default();
+        let mut commits: Vec<Id> = Vec::new();
         for file in held.filter_map(|checked| checked.ruling.proof.path.as_deref()) {
             let by_file = by_file.get_or_insert_with(|| commits_by_file(project));
             let mut is_later = |id: &&Id| {
@@ -33,6 +33,8 @@ pub fn count(
             };
             commits.extend(by_file.get(file).into_iter().flatten().take_while(&mut is_later));
         }
+        commits.sort_unstable();
+        commits.dedup();
         record.churn = commits.len();
     }
 }

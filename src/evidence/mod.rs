@@ -17,7 +17,7 @@ mod versions;
 mod web;
 
 use chrono::NaiveDate;
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet};
 
 use crate::clock::Clock;
 use crate::git::Commit;
@@ -59,7 +59,7 @@ impl Evidence {
     pub fn gather(store: &Store, pages: &[&Note], project: Option<&Project>, clock: &Clock) -> Self {
         let claims = checker::check(store, pages, project, clock);
         let authorship = Authorship::read(&store.place, project);
-        let mut records: HashMap<String, Record> = HashMap::default();
+        let mut records: HashMap<String, Record> = HashMap::with_capacity(pages.len());
         for (page, mut claims) in pages.iter().zip(claims) {
             excuses::apply(page, &mut claims, project, authorship.as_ref());
             let changed = authorship.as_ref().and_then(|authorship| authorship.last_change(page)).or(page.modified);

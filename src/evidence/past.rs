@@ -1,7 +1,7 @@
 //! What became of each path that the project once had.
 
-use std::cell::{OnceCell, RefCell};
-use std::path::Path;
+use std::cell::{OnceCell, RefCell, RefMut};
+
 use std::time::Duration;
 
 use foldhash::HashMap;
@@ -17,6 +17,9 @@ pub const WORTH_CACHING: Duration = Duration::from_millis(100);
 
 /// Below this likeness, in percent, two files with unrelated names may only share their boilerplate.
 const SURE_RENAME: u8 = 70;
+
+const MOST_ASKED_AT_ONCE: usize = 300;
+const SMALL_COMMIT: usize = 10;
 
 const LONGEST_CHAIN: usize = 64;
 
@@ -69,15 +72,6 @@ impl Past {
         if known != Some(head) && watch.has_run(WORTH_CACHING) {
             cache::write_touches(&repo.root, head, &touches);
         }
-        Self::of(touches)
-    }
-
-    /// The history that the cache has for exactly this commit.
-    pub fn recall(root: &Path, head: Id) -> Option<Self> {
-        cache::read_touches(root).filter(|(tip, _)| *tip == head).map(|(_, touches)| Self::of(touches))
-    }
-
-    fn of(touches: Vec<Touch>) -> Self {
         let mut removals: HashMap<String, Vec<usize>> = HashMap::default();
         for (number, touch) in touches
             .iter()
@@ -173,6 +167,29 @@ impl Past {
         self.same_commit(at).filter(|touch| touch.old.is_none() && touch.new.is_some())
     }
 
+    /// Starting git costs more than a small commit does, so with the first question those are all asked too.
+    fn renames_in(&self, project: &Project, commit: Id) -> RefMut<'_, HashMap<Id, Renames>> {
+        let mut known = self.renames.borrow_mut();
+        if let Some(repo) = project.repo.as_ref().filter(|_| !known.contains_key(&commit)) {
+            let may_rename = |touches: &&[Touch]| {
+                touches.len() <= SMALL_COMMIT
+                    && touches.iter().any(|touch| touch.new.is_none())
+                    && touches.iter().any(|touch| touch.old.is_none())
+            };
+            let small = self
+                .touches
+                .chunk_by(|one, other| one.commit == other.commit)
+                .filter(may_rename)
+                .map(|touches| touches[0].commit);
+            let more =
+                small.filter(|other| *other != commit).take(if known.is_empty() { MOST_ASKED_AT_ONCE } else { 0 });
+            let answers = repo.renames(&std::iter::once(commit).chain(more).collect::<Vec<_>>());
+            known.extend(answers);
+            known.entry(commit).or_default();
+        }
+        known
+    }
+
     fn renamed_to(&self, project: &Project, at: usize) -> Option<String> {
         let removed = &self.touches[at];
         let has_same_name = |touch: &&Touch| paths::name(&touch.path) == paths::name(&removed.path);
@@ -188,10 +205,8 @@ impl Past {
             return Some(copy.path.clone());
         }
         self.added_with(at).next()?;
-        let mut renames = self.renames.borrow_mut();
-        let detected = renames
-            .entry(removed.commit)
-            .or_insert_with(|| project.repo.as_ref().map(|repo| repo.renames(removed.commit)).unwrap_or_default());
+        let renames = self.renames_in(project, removed.commit);
+        let detected = renames.get(&removed.commit)?;
         let is_sure = |(path, likeness): &&(String, u8)| {
             *likeness >= SURE_RENAME
                 || paths::stem(path) == paths::stem(&removed.path)

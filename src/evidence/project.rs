@@ -1,7 +1,8 @@
 //! The project as it is today.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::path::{Path, PathBuf};
+use std::thread::JoinHandle;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
@@ -65,6 +66,7 @@ pub struct Project {
     pub limit: Option<String>,
     by_name: OnceCell<ByName>,
     past: OnceCell<Past>,
+    reader: Cell<Option<JoinHandle<Past>>>,
     merges: OnceCell<Vec<Commit>>,
 }
 
@@ -73,7 +75,7 @@ impl Project {
     pub fn open(place: &Place) -> Option<Self> {
         let folder = place.project.as_ref()?;
         let mut project = match Repo::around(folder)
-            .and_then(|repo| repo.map(|repo| Self::of(place, repo.head(), repo)).transpose())
+            .and_then(|repo| repo.map(|repo| Self::of(place, repo.head(), repo, true)).transpose())
         {
             Ok(Some(project)) => project,
             Ok(None) => Self::untracked(place, folder, Some("the project is not under git".to_string())),
@@ -89,27 +91,22 @@ impl Project {
     pub fn at(place: &Place, repo: Repo, commit: Id) -> Result<Self> {
         let blobs =
             repo.files(repo.tree_of(Some(commit))?)?.into_iter().map(|(path, entry)| (path, entry.id)).collect();
-        Ok(Self { blobs: Some(blobs), ..Self::of(place, Some(commit), repo)? })
+        Ok(Self { blobs: Some(blobs), ..Self::of(place, Some(commit), repo, false)? })
     }
 
-    fn of(place: &Place, head: Option<Id>, repo: Repo) -> Result<Self> {
-        // On a large project, reading the cached history takes as long as listing the files.
-        let (tracked, recalled) = std::thread::scope(|scope| {
-            let recall = scope.spawn({
-                let root = repo.root.clone();
-                move || Past::recall(&root, head?)
-            });
-            (repo.tree_of(head).and_then(|tree| repo.files(tree)), recall.join().ok().flatten())
-        });
-        let tracked = tracked?;
+    fn of(place: &Place, head: Option<Id>, repo: Repo, reads_ahead: bool) -> Result<Self> {
         let limit = repo
             .is_shallow()
             .then(|| "the project is a shallow clone (`git fetch --unshallow` gets its history)".to_string());
         let limit = limit.or_else(|| repo.is_partial().then(|| "the project is a partial clone".to_string()));
+        // Nearly every audit needs the history, and git reads it while we read the notes.
+        let read_past =
+            |(repo, head): (Repo, Id)| std::thread::Builder::new().spawn(move || Past::read(&repo, head)).ok();
+        let reader = repo.reopen().ok().zip(head).filter(|_| limit.is_none() && reads_ahead).and_then(read_past);
+        let tracked = repo.files(repo.tree_of(head)?)?;
         let submodules =
             tracked.iter().filter(|(_, entry)| entry.is_submodule()).map(|(path, _)| path.clone()).collect();
-        let past = recalled.filter(|_| limit.is_none()).map(OnceCell::from).unwrap_or_default();
-        let bare = Self { past, ..Self::untracked(place, &repo.root, limit) };
+        let bare = Self { reader: Cell::new(reader), ..Self::untracked(place, &repo.root, limit) };
         Ok(Self {
             repo: Some(repo),
             head,
@@ -132,6 +129,7 @@ impl Project {
             limit,
             by_name: OnceCell::new(),
             past: OnceCell::new(),
+            reader: Cell::new(None),
             merges: OnceCell::new(),
         }
     }
@@ -163,7 +161,9 @@ impl Project {
     /// History, read on first use; empty where there is none to be had.
     pub fn past(&self) -> &Past {
         self.past.get_or_init(|| match (&self.repo, self.head, &self.limit) {
-            (Some(repo), Some(head), None) => Past::read(repo, head),
+            (Some(repo), Some(head), None) => {
+                self.reader.take().and_then(|reader| reader.join().ok()).unwrap_or_else(|| Past::read(repo, head))
+            }
             _ => Past::default(),
         })
     }

@@ -1,5 +1,7 @@
 //! Passes over history, through git's plumbing: libgit2 is many times slower at them.
 
+use std::process::Command;
+
 use foldhash::HashMap;
 use rayon::prelude::*;
 
@@ -49,23 +51,37 @@ impl Repo {
                 (command, commits.join("\n") + "\n")
             })
             .collect();
-        let parts = jobs
-            .into_par_iter()
-            .map(|(mut command, input)| Ok(read_touches(&program::output(&mut command, input.as_bytes())?)));
-        Ok(parts.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+        // Threads of their own: one that waits for git would keep a core of the pool from working.
+        let parts = std::thread::scope(|scope| {
+            let run = |(mut command, input): (Command, String)| {
+                scope.spawn(move || program::output(&mut command, input.as_bytes()).map(|output| read_touches(&output)))
+            };
+            let running: Vec<_> = jobs.into_iter().map(run).collect();
+            running.into_iter().filter_map(|job| job.join().ok()).collect::<Result<Vec<_>>>()
+        });
+        Ok(parts?.into_iter().flatten().collect())
     }
 
-    pub fn renames(&self, commit: Id) -> Renames {
+    /// One git process answers for all the commits.
+    pub fn renames(&self, commits: &[Id]) -> HashMap<Id, Renames> {
         let flags =
-            ["diff-tree", "-r", "-m", "-z", "-M", "-l3000", "--no-commit-id", "--name-status", "--diff-filter=R"];
-        let listing = program::attempt(self.git().args(flags).arg(commit.to_string()), &[])
-            .map(|done| done.stdout)
-            .unwrap_or_default();
-        let fields: Vec<_> = program::fields(&listing).collect();
-        let renames = fields.as_chunks().0.iter().map(|[status, old, new]| {
-            (old.to_string(), (new.to_string(), status.trim_start_matches('R').parse().unwrap_or(0)))
-        });
-        renames.collect()
+            ["diff-tree", "--stdin", "--always", "-r", "-m", "-z", "-M", "-l3000", "--name-status", "--diff-filter=R"];
+        let input: String = commits.iter().map(|commit| format!("{commit}\n")).collect();
+        let listing =
+            program::attempt(self.git().args(flags), input.as_bytes()).map(|done| done.stdout).unwrap_or_default();
+        let (mut all, mut commit, mut fields) = (HashMap::<Id, Renames>::default(), None, program::fields(&listing));
+        while let Some(field) = fields.next() {
+            match (field.strip_prefix('R'), commit) {
+                (Some(likeness), Some(commit)) => {
+                    let pair = fields.next().zip(fields.next());
+                    all.entry(commit).or_default().extend(
+                        pair.map(|(old, new)| (old.into_owned(), (new.into_owned(), likeness.parse().unwrap_or(0)))),
+                    );
+                }
+                _ => commit = field.trim().parse().ok().inspect(|commit| _ = all.entry(*commit).or_default()),
+            }
+        }
+        all
     }
 
     /// Works through `items` in order on every core. A handle cannot be shared, so each thread opens its own.

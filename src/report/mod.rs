@@ -12,6 +12,7 @@ pub mod saved;
 pub mod sweep;
 pub mod text;
 
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::error::Exit;
@@ -21,13 +22,24 @@ use crate::terminal;
 
 /// Prints one object with `schema` and the keys of each part.
 pub fn print_json(parts: impl IntoIterator<Item = Value>) {
-    let mut all = Map::from_iter([("schema".to_string(), json!(1))]);
+    let mut all = Map::new();
     for part in parts {
         if let Value::Object(keys) = part {
             all.extend(keys);
         }
     }
-    terminal::json(all.into());
+    print_json_of(all);
+}
+
+/// Prints `schema` and the fields of `body`.
+pub fn print_json_of(body: impl Serialize) {
+    #[derive(Serialize)]
+    struct Versioned<Body> {
+        schema: u32,
+        #[serde(flatten)]
+        body: Body,
+    }
+    terminal::json(Versioned { schema: 1, body });
 }
 
 pub fn place_json(place: &Place) -> Value {

@@ -144,7 +144,9 @@ impl Note {
     }
 
     pub fn is_immutable(&self) -> bool {
-        self.front.all("immutable").any(|field| ["true", "yes", "on"].contains(&field.value.to_lowercase().as_str()))
+        self.front
+            .all("immutable")
+            .any(|field| ["true", "yes", "on"].iter().any(|yes| field.value.eq_ignore_ascii_case(yes)))
     }
 
     /// The latest date under this key, at either level and in either spelling.

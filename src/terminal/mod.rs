@@ -10,6 +10,7 @@ pub mod table;
 use std::io::{IsTerminal, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use serde::Serialize;
 use serde_json::Value;
 
 use crate::error::Error;
@@ -141,18 +142,26 @@ pub fn document(text: &str) {
     output().write(text);
 }
 
-pub fn json(mut value: Value) {
-    mask_strings(&mut value);
-    let text = serde_json::to_string_pretty(&value).unwrap_or_default();
+pub fn json(value: impl Serialize) {
+    let mut text = serde_json::to_string_pretty(&value).unwrap_or_default() + "\n";
+    // Masking the finished text could break its quoting, and masking each string is slow.
+    if secrets::may_hold_one(&text) {
+        let mut value = serde_json::to_value(value).unwrap_or_default();
+        mask_strings(&mut value);
+        text = serde_json::to_string_pretty(&value).unwrap_or_default() + "\n";
+    }
+    if text.is_ascii() && !text.contains('\u{7f}') {
+        return document(&text);
+    }
     // JSON escapes only the ASCII control characters by itself.
-    let mut escaped = String::with_capacity(text.len() + 1);
+    let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {
         match character != '\n' && safe::is_harmful(character) {
             true => escaped.extend(character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}"))),
             false => escaped.push(character),
         }
     }
-    document(&(escaped + "\n"));
+    document(&escaped);
 }
 
 fn mask_strings(value: &mut Value) {

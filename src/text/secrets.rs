@@ -80,6 +80,11 @@ static TRIGGERS: LazyLock<(Option<AhoCorasick>, Vec<usize>)> = LazyLock::new(|| 
 /// Each pattern is compiled only when its trigger is seen, which keeps the commit hook quick.
 static COMPILED: [OnceLock<Regex>; SHAPES.len()] = [const { OnceLock::new() }; SHAPES.len()];
 
+/// A quick look. It gives the same answer for a text and for its JSON.
+pub fn may_hold_one(text: &str) -> bool {
+    TRIGGERS.0.as_ref().is_none_or(|searcher| searcher.is_match(text))
+}
+
 /// Every secret and look-alike, in order and without overlap.
 pub fn find(text: &str) -> Vec<Secret> {
     let (searcher, shape_of) = &*TRIGGERS;
