@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import random
 import re
 import subprocess
@@ -14,6 +15,9 @@ TYPES = ["project", "reference", "feedback", "user"]
 
 # At the end of each history this many files are deleted, and as many renamed.
 CHANGED = 20
+
+# Notes this old each get a `stale` hint, ranked by the commits since.
+LONG_AGO = 1_690_000_000
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,8 @@ def make_store(world: World, notes: int, files: int, expired: bool = False) -> N
         name, description = f"{kind}_topic{number}.md", prose(dice, 8)
         body = f"{claim}\n\n{prose(dice, 35)}.\n\n**Why:** {prose(dice, 12)}.\n**How to apply:** {prose(dice, 12)}.\n"
         (world.store / name).write_text(f"---\nname: {prose(dice, 2)}\ndescription: {description}\ntype: {kind}\n---\n\n{body}")
+        if not expired:
+            os.utime(world.store / name, (LONG_AGO, LONG_AGO))
         index.append(f"- [Topic {number}]({name}) — {description}\n")
     (world.store / "MEMORY.md").write_text("".join(index))
 

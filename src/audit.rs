@@ -50,13 +50,14 @@ impl Audit {
     pub fn with(store: Store, others: &[Note], project: Option<&Project>, clock: &Clock) -> Self {
         let pages: Vec<&Note> = store.pages().chain(others).collect();
         let evidence = Evidence::gather(&store, &pages, project, clock);
-        let findings = rules::apply(&store, &pages, &evidence, clock);
+        let mut findings = rules::apply(&store, &pages, &evidence, clock);
         let mut audit = Self { store, evidence, findings: Vec::new(), kept: 0, spared: Vec::new() };
         let keeps_any = audit.store.files_under(KEPT).next().is_some();
-        let (kept, open): (Vec<_>, Vec<_>) = findings.into_iter().partition(|finding| {
+        let is_kept = |finding: &mut Finding| {
             keeps_any && finding.severity != Severity::Error && audit.store.keeps(&audit.fingerprint(finding))
-        });
-        (audit.findings, audit.kept) = (open, kept.len());
+        };
+        let kept: Vec<Finding> = findings.extract_if(.., is_kept).collect();
+        (audit.findings, audit.kept) = (findings, kept.len());
         audit.spared =
             kept.into_iter().filter(|finding| finding.asks_for(Action::Archive)).map(|finding| finding.note).collect();
         audit

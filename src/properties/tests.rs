@@ -4,6 +4,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::rules::{self, Category};
+use crate::text::markdown::Outline;
 
 const PIECES: &str = "---\n¦\n¦\r\n¦\r¦ ¦  ¦\t¦name: ¦description: ¦metadata:¦type: project¦\"¦'¦`¦```¦- ¦- [ ] ¦\
     [a](a.md)¦[[b]]¦[¦]¦(¦)¦|¦# ¦## Memory Debt\n¦## 2. Stale\n¦src/a.rs¦:12¦until 2026-01-01¦é¦한¦😀¦<!--¦-->¦~~¦\
@@ -23,6 +24,11 @@ proptest! {
     #[test]
     fn every_parser_takes_any_markdown(text in markdown()) {
         [frontmatter, index, claims, report, diary].iter().for_each(|check| check(text.as_bytes()));
+    }
+
+    #[test]
+    fn the_shortcut_for_plain_prose_agrees_with_the_parser(text in "((- |\\*\\*)?[a-c]([a-c _*#=>&-]|`[a-c *]{0,2}`?){0,8}\n{1,2}){1,4}") {
+        prop_assert_eq!(Outline::of(&text, 0), Outline::parsed(&text, 0));
     }
 
     #[test]

@@ -132,7 +132,8 @@ impl Rule {
 pub fn apply(store: &Store, pages: &[&Note], evidence: &Evidence, clock: &Clock) -> Vec<Finding> {
     let facts = Facts { store, pages, evidence: &evidence.records, clock };
     let mut findings = in_order(RULES.par_iter().flat_map_iter(|rule| (rule.check)(&facts)).collect());
-    findings.sort_by_key(|finding| !orphan_note::is_missing_index(finding));
+    let first: Vec<Finding> = findings.extract_if(.., |finding| orphan_note::is_missing_index(finding)).collect();
+    findings.splice(..0, first);
     for finding in &mut findings {
         let stays = store.place.agent.care != Care::Notes || store.is_index(&finding.note);
         finding.actions.retain(|action| {
@@ -165,8 +166,13 @@ pub fn first_error(note: &Note, settings: &Settings) -> Option<Finding> {
 /// A thing that a note says twice is one finding.
 fn in_order(mut findings: Vec<Finding>) -> Vec<Finding> {
     let key = |finding: &Finding| (finding.severity, finding.weight != (0, 0), std::cmp::Reverse(finding.weight));
-    findings.sort_by(|one, other| (key(one), &one.note, one.line).cmp(&(key(other), &other.note, other.line)));
+    let order =
+        |one: &Finding, other: &Finding| (key(one), &one.note, one.line).cmp(&(key(other), &other.note, other.line));
+    findings.par_sort_by(order);
     let mut seen = foldhash::HashSet::default();
-    findings.retain(|finding| seen.insert((finding.rule, finding.note.clone(), finding.subject.clone())));
+    let are_new: Vec<bool> =
+        findings.iter().map(|finding| seen.insert((finding.rule, &finding.note, &finding.subject))).collect();
+    let mut are_new = are_new.into_iter();
+    findings.retain(|_| are_new.next() == Some(true));
     findings
 }

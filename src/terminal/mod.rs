@@ -151,7 +151,7 @@ pub fn json(value: impl Serialize) {
         text = serde_json::to_string_pretty(&value).unwrap_or_default() + "\n";
     }
     if text.is_ascii() && !text.contains('\u{7f}') {
-        return document(&text);
+        return hand_over(text);
     }
     // JSON escapes only the ASCII control characters by itself.
     let mut escaped = String::with_capacity(text.len());
@@ -161,7 +161,15 @@ pub fn json(value: impl Serialize) {
             false => escaped.push(character),
         }
     }
-    document(&escaped);
+    hand_over(escaped);
+}
+
+/// As [`document`], without a copy of what may be megabytes.
+fn hand_over(text: String) {
+    progress::pause();
+    let mut output = output();
+    output.flush();
+    output.buffer = text.into_bytes();
 }
 
 fn mask_strings(value: &mut Value) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 
 /// Byte ranges, each list in order.
-#[derive(Default)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Outline {
     /// Inline code, with its backticks.
     pub code: Vec<Range<usize>>,
@@ -13,13 +13,35 @@ pub struct Outline {
     pub struck: Vec<Range<usize>>,
     pub comments: Vec<Range<usize>>,
     pub headings: Vec<(usize, Range<usize>)>,
-    /// Paragraphs, list items, table rows and headings. An item holds its nested items.
-    pub blocks: Vec<Range<usize>>,
 }
 
 impl Outline {
     /// Reads `text` from `start`, which skips the frontmatter.
     pub fn of(text: &str, start: usize) -> Self {
+        Self::of_plain_prose(text, start).unwrap_or_else(|| Self::parsed(text, start))
+    }
+
+    /// Most notes are lines of prose with some inline code, and parsing them would be a tenth of an audit.
+    fn of_plain_prose(text: &str, start: usize) -> Option<Self> {
+        let body = &text.as_bytes()[start..];
+        if memchr::memchr3(b'<', b'~', b'\\', body).or(memchr::memchr3(b'|', b'[', b'\r', body)).is_some() {
+            return None;
+        }
+        let (mut outline, mut at) = (Self::default(), start);
+        for line in text[start..].split_inclusive('\n') {
+            let words = line.strip_prefix("- ").unwrap_or(line).trim_start_matches('*');
+            (line == "\n" || words.starts_with(char::is_alphabetic)).then_some(())?;
+            let mut ticks = memchr::memchr_iter(b'`', line.as_bytes());
+            while let Some(open) = ticks.next() {
+                let close = ticks.next().filter(|close| *close > open + 1 && !line[close + 1..].starts_with('`'))?;
+                outline.code.push(at + open..at + close + 1);
+            }
+            at += line.len();
+        }
+        Some(outline)
+    }
+
+    pub(crate) fn parsed(text: &str, start: usize) -> Self {
         let mut outline = Self::default();
         let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
         for (event, range) in Parser::new_ext(&text[start..], options).into_offset_iter() {
@@ -37,11 +59,7 @@ impl Outline {
                     let end = text[range.clone()].find("-->").map_or(range.end, |end| range.start + end + 3);
                     outline.comments.push(range.start..end);
                 }
-                Event::Start(Tag::Heading { level, .. }) => {
-                    outline.headings.push((level as usize, range.clone()));
-                    outline.blocks.push(range);
-                }
-                Event::Start(Tag::Paragraph | Tag::Item | Tag::TableRow | Tag::TableHead) => outline.blocks.push(range),
+                Event::Start(Tag::Heading { level, .. }) => outline.headings.push((level as usize, range)),
                 _ => {}
             }
         }
