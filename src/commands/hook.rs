@@ -8,7 +8,8 @@ use crate::audit::Audit;
 use crate::cli::{Format, Global};
 use crate::error::{Exit, Result};
 use crate::review::StoreRepo;
-use crate::rules::Severity;
+use crate::rules::{self, Severity};
+use crate::store::note::Note;
 use crate::text::{count, safe};
 use crate::{locate, report, terminal};
 
@@ -60,6 +61,9 @@ pub fn run(global: &Global, args: &Args) -> Result<Exit> {
 }
 
 fn pre_commit(context: &Context) -> Result<Exit> {
+    // The validator builds its searchers on first use, which can happen while git lists what is staged.
+    let settings = context.place.settings.clone();
+    rayon::spawn(move || drop(rules::validate(&Note::from_bytes("note.md", b"A note."), &settings)));
     let notes = StoreRepo::find(&context.place)?.map(|store| validate::staged(&store)).transpose()?.unwrap_or_default();
     let findings = validate::check(context, &notes);
     validate::print(context, &notes, &findings);

@@ -36,9 +36,10 @@ pub fn check(project: &Project, wanted: &HashMap<String, Kind>, cited: &HashSet<
     let missing: Vec<_> = wanted.iter().filter(|(name, _)| !rulings.contains_key(*name)).collect();
     let removals = removals(project, &missing);
     // A module, a test or a script goes by the name of its file.
-    let files = project.files.iter().filter(|path| !missing.is_empty() && project.is_source(path));
+    let files = project.files.iter().filter(|_| !missing.is_empty());
     let stems = files.flat_map(|path| path.split('/').filter_map(move |part| Some((part.split('.').next()?, path))));
-    let living: HashMap<&str, &String> = stems.filter(|(stem, _)| wanted.contains_key(*stem)).collect();
+    let living: HashMap<&str, &String> =
+        stems.filter(|(stem, path)| wanted.contains_key(*stem) && project.is_source(path)).collect();
     for (name, _) in &missing {
         let ruling = match removals.get(*name).cloned().flatten() {
             _ if living.contains_key(name.as_str()) => Ruling::holds_at(living[name.as_str()]),
