@@ -61,7 +61,7 @@ pub fn run(global: &Global, args: &Args) -> Result<Exit> {
 }
 
 fn pre_commit(context: &Context) -> Result<Exit> {
-    // The validator builds its searchers on first use, which can happen while git lists what is staged.
+    // The validator builds its searchers on first use, which can happen while the staging area is read.
     let settings = context.place.settings.clone();
     rayon::spawn(move || drop(rules::validate(&Note::from_bytes("note.md", b"A note."), &settings)));
     let notes = StoreRepo::find(&context.place)?.map(|store| validate::staged(&store)).transpose()?.unwrap_or_default();

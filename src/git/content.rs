@@ -112,12 +112,16 @@ impl Repo {
         self.read_raw(id)
     }
 
-    /// A blob's text, with any line ends. Where no filter is set up, this spares reading a large staging area for
-    /// attributes.
+    /// A blob's text, with any line ends. Asking for a path's filter reads the whole staging area, so it comes last.
     pub fn read_for_checking(&self, path: &str, id: Id) -> Result<Vec<u8>> {
         let has_filters = self.inner.config()?.entries(Some(r"^filter\."))?.next().is_some()
             || std::env::var_os("GIT_CONFIG_COUNT").is_some();
-        if has_filters { self.read(path, id) } else { self.read_raw(id) }
+        let (raw, file) = (self.read_raw(id)?, self.root.join(path));
+        let is_as_on_disk = || {
+            file.metadata().is_ok_and(|about| about.is_file() && about.len() == raw.len() as u64)
+                && std::fs::read(&file).is_ok_and(|bytes| bytes == raw)
+        };
+        if has_filters && !is_as_on_disk() { self.read(path, id) } else { Ok(raw) }
     }
 
     /// A regular file's bytes; anything else reads as empty.

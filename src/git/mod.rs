@@ -3,6 +3,7 @@
 mod commits;
 mod content;
 mod history;
+mod index_file;
 mod pack;
 mod program;
 mod refs;

@@ -3,21 +3,50 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Change, Entry, Id, Repo, program};
+use super::{Change, Entry, Id, Repo, index_file, program};
 use crate::clock::Stopwatch;
 use crate::error::{Error, Result};
 use crate::folders;
+use crate::text::paths;
 
 const EMPTY_TREE: &str = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
 
 impl Repo {
-    /// What is staged under `folder`. Inside a hook that is the temporary index of `git commit -a`.
+    /// Inside a hook, this is the temporary index of `git commit -a`.
+    fn index_path(&self) -> PathBuf {
+        let of_hook = folders::from_env("GIT_INDEX_FILE").map(|file| folders::real(&file));
+        of_hook.filter(|file| file.starts_with(self.shared_dir())).unwrap_or_else(|| self.inner.path().join("index"))
+    }
+
+    /// The files under `folder` that are staged as new or changed.
+    pub fn staged_files(&self, folder: &str) -> Result<Vec<(String, Entry)>> {
+        let index = std::fs::read(self.index_path()).unwrap_or_default();
+        let Some(entries) = index_file::entries(&index) else {
+            return Ok(self
+                .staged(folder)?
+                .into_iter()
+                .filter_map(|change| Some((change.path, change.new?)))
+                .collect());
+        };
+        let start = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let below = entries.into_iter().filter_map(|(path, entry)| Some((path.strip_prefix(start.as_bytes())?, entry)));
+        let (mut staged, mut changed) = (below.peekable(), Vec::new());
+        self.each_file(self.subtree(self.tree_of(self.head())?, folder)?, |path, entry| {
+            while let Some(file) = staged.next_if(|(staged, _)| *staged <= path) {
+                changed.extend((file != (path, entry)).then_some(file));
+            }
+        })?;
+        changed.extend(staged);
+        Ok(changed
+            .into_iter()
+            .map(|(path, entry)| (paths::join(folder, &String::from_utf8_lossy(path)), entry))
+            .collect())
+    }
+
+    /// Every staged change under `folder`.
     pub fn staged(&self, folder: &str) -> Result<Vec<Change>> {
         let mut command = self.git();
-        let hook_index = folders::from_env("GIT_INDEX_FILE").map(|file| folders::real(&file));
-        if let Some(file) = hook_index.filter(|file| file.starts_with(self.shared_dir())) {
-            command.env("GIT_INDEX_FILE", file);
-        }
+        command.env("GIT_INDEX_FILE", self.index_path());
         let base = self.head().map_or(EMPTY_TREE.to_string(), |head| head.to_string());
         command.args([
             "diff-index",

@@ -120,7 +120,34 @@ impl Repo {
 
     /// Everything but folders, by path.
     pub fn files(&self, tree: Option<Id>) -> Result<Vec<(String, Entry)>> {
-        Ok(self.changes(None, tree)?.into_iter().filter_map(|change| Some((change.path, change.new?))).collect())
+        let mut files = Vec::new();
+        self.each_file(tree, |path, entry| files.push((String::from_utf8_lossy(path).into_owned(), entry)))?;
+        // Git's order is not that of the text where a name is not UTF-8.
+        files.sort_by(|one, other| one.0.cmp(&other.0));
+        Ok(files)
+    }
+
+    /// Visits everything but folders, in git's order.
+    pub(super) fn each_file(&self, tree: Option<Id>, mut visit: impl FnMut(&[u8], Entry)) -> Result<()> {
+        let mut path = Vec::new();
+        // Each open folder: its rows, how much of them is read, and the length of its path.
+        let mut open = vec![(self.raw_tree(tree)?, 0, 0)];
+        while let Some((raw, read, length)) = open.last_mut() {
+            let Some(Row { name, entry, raw }) = rows(&raw[*read..]).next() else {
+                open.pop();
+                continue;
+            };
+            *read += raw.len();
+            path.truncate(*length);
+            path.extend(name);
+            if entry.is_folder() {
+                path.push(b'/');
+                open.push((self.read_raw(entry.id)?, 0, path.len()));
+            } else {
+                visit(&path, entry);
+            }
+        }
+        Ok(())
     }
 
     /// What differs between two trees, file by file, without rename detection.

@@ -86,16 +86,10 @@ fn on_branch(store: &StoreRepo, scan: &Scan, session: Option<&str>) -> Result<Op
 
 /// A version that the user staged and then changed again is nowhere but in the staging area.
 pub fn save_staged(store: &StoreRepo, coming: &[Change]) -> Result<()> {
-    let is_replaced = |staged: &Change| {
-        coming.binary_search_by(|change| change.path.cmp(&staged.path)).is_ok_and(|at| coming[at].new != staged.new)
-    };
-    let replaced: Vec<_> = store
-        .repo
-        .staged(&store.prefix)?
-        .into_iter()
-        .filter(is_replaced)
-        .filter_map(|staged| Some((staged.path, staged.new?)))
-        .collect();
+    let mut replaced = store.repo.staged_files(&store.prefix)?;
+    replaced.retain(|(path, staged)| {
+        coming.binary_search_by(|change| change.path.cmp(path)).is_ok_and(|at| coming[at].new != Some(*staged))
+    });
     saved::files(store, &replaced, "Save what was staged")
 }
 

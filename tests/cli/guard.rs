@@ -77,6 +77,35 @@ fn the_hook_refuses_a_bad_note_and_lets_it_be_put_away() {
 }
 
 #[test]
+fn what_is_staged_is_found_in_every_form_of_index() {
+    let forms = [
+        "status",
+        "update-index --index-version 4",
+        "update-index --split-index",
+        "add --intent-to-add later.md",
+        "update-index --skip-worktree user_role.md",
+        "config filter.unused.clean cat",
+    ];
+    for (form, world) in forms.iter().flat_map(|form| [(form, World::new()), (form, World::hosted())]) {
+        let world = world.rotten().initialized();
+        // Git sorts these around the folder `a`. The faults that are committed already are not this commit's.
+        ["a.md", "a/old.md", "a0.md", "a-b.md"].iter().for_each(|name| world.write(name, &bad_notes()[2]));
+        world.git("add .");
+        world.git("commit -q --no-verify -m Before");
+        ["a/new.md", "a0.md", "zz.md"].iter().for_each(|name| world.write(name, &bad_notes()[1]));
+        world.git("add .");
+        world.git("rm -q a-b.md");
+        world.write("later.md", "");
+        world.git(form);
+        assert_eq!(
+            column(&world.json("validate --staged")["findings"], "note"),
+            ["a/new.md", "a0.md", "zz.md"],
+            "{form}"
+        );
+    }
+}
+
+#[test]
 fn the_hook_lives_beside_the_users_and_looks_at_the_store_only() {
     let world = World::hosted().rotten();
     world.shell(
