@@ -15,6 +15,7 @@ use chrono::NaiveDate;
 
 use crate::store::note::Note;
 use crate::text::markdown::{Outline, covering};
+use crate::text::runs;
 pub use command::Runner;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -118,9 +119,29 @@ impl<'a> Word<'a> {
         self.text.split(is_gap).filter(|part| part.len() > 1).map(move |part| self.narrowed(part))
     }
 
+    /// Outside code, passes over the words that are nothing but small letters, which are most.
+    fn each_notable_part(self, mut visit: impl FnMut(Self)) {
+        if self.setting == Setting::Code {
+            return visit(self);
+        }
+        let (bytes, mut end) = (self.text.as_bytes(), 0);
+        let is_space = |byte: &u8| matches!(byte, b' ' | b'\n');
+        let is_notable = |byte: u8| !(byte.is_ascii_lowercase() | is_space(&byte));
+        runs::each(bytes, is_notable, |run| {
+            if run.start >= end {
+                let start = bytes[..run.start].iter().rposition(is_space).map_or(0, |space| space + 1);
+                end = bytes[run.end..].iter().position(is_space).map_or(bytes.len(), |length| run.end + length);
+                visit(self.narrowed(&self.text[start..end]));
+            }
+        });
+    }
+
     /// Without the punctuation of the sentence around it.
     fn trimmed(self) -> Self {
         let mut text = self.text;
+        if text.starts_with(char::is_alphanumeric) && text.ends_with(char::is_alphanumeric) {
+            return self;
+        }
         loop {
             let mut inner = text.trim_end_matches(['.', ':', '!', '?']).trim_start_matches([':', '!', '&']);
             if self.setting == Setting::Prose {
@@ -129,6 +150,9 @@ impl<'a> Word<'a> {
                 inner = inner.trim_start_matches("~~").trim_end_matches("~~");
             }
             for (open, close) in [('(', ')'), ('[', ']')] {
+                if !inner.starts_with(open) && !inner.ends_with(close) {
+                    continue;
+                }
                 let surplus = inner.matches(open).count().cmp(&inner.matches(close).count());
                 inner = match (inner.strip_prefix(open), inner.strip_suffix(close)) {
                     (Some(rest), Some(_)) if surplus.is_eq() => rest.strip_suffix(close).unwrap_or(rest),
@@ -165,11 +189,13 @@ pub fn of(note: &Note) -> Vec<Claim> {
             claims.extend(command::read(stretch));
             claims.extend(path::with_spaces(stretch));
         }
-        for word in stretch.split(|character| is_gap(character, setting)).filter(|word| may_claim(*word)) {
-            if claims.len() < MOST_CLAIMS {
-                read_word(&note.text, word.trimmed(), &mut claims);
+        stretch.each_notable_part(|part| {
+            for word in part.split(|character| is_gap(character, setting)).filter(|word| may_claim(*word)) {
+                if claims.len() < MOST_CLAIMS {
+                    read_word(&note.text, word.trimmed(), &mut claims);
+                }
             }
-        }
+        });
     }
     claims.extend(version::read(note).into_iter().chain(deadline::read(note)));
     claims.retain(|claim| !is_part_of_link(note, claim) && covering(&outline.comments, claim.range.start).is_none());

@@ -36,7 +36,7 @@ pub(super) fn read(word: Word, claims: &mut Vec<Claim>) -> bool {
     let after_drive = if paths::is_absolute(word.text) && word.text.get(1..2) == Some(":") { 2 } else { 0 };
     let end = word.text[after_drive..].find([':', '#']).map_or(word.text.len(), |at| at + after_drive);
     let (spelled, suffix) = word.text.split_at(end);
-    let key = spelled.replace("\\_", "_").replace('\\', "/");
+    let key = paths::with_forward_slashes(spelled);
     let is_dotfile = key.starts_with('.') && key[1..].starts_with(|first: char| first.is_ascii_lowercase());
     let is_file = has_known_extension(&key) || WITHOUT_EXTENSION.contains(&paths::name(&key));
     let is_template = key.contains(['<', '>', '{', '}', '$', '%', '…']) || key.contains("...");

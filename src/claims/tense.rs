@@ -21,6 +21,12 @@ pub struct Tense<'a> {
     sentences: Vec<Range<usize>>,
 }
 
+/// Compiles the patterns, which takes as long as a small audit, for a core that would be idle.
+pub fn warm_up() {
+    let note = Note::from_bytes("note.md", b"# Title\n\nSee this. It is all.\n");
+    Tense::of(&note).excuse(&(13..17));
+}
+
 impl<'a> Tense<'a> {
     pub fn of(note: &'a Note) -> Self {
         let body = words::sentences(note.body())

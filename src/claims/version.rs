@@ -11,9 +11,9 @@ const NOT_OURS_NOW: &str =
 const CUES: [&str; 8] = ["use ", "uses ", "using ", " on ", " with ", "pinned ", "runs ", "run "];
 
 pub(super) fn read(note: &Note) -> Vec<Claim> {
-    let body = note.body();
-    let has_number = || body.as_bytes().windows(2).any(|pair| b" v@".contains(&pair[0]) && pair[1].is_ascii_digit());
-    if !CUES.iter().any(|cue| body.contains(cue)) || !has_number() {
+    let (body, bytes) = (note.body(), note.body().as_bytes());
+    let has_number = (1..body.len()).any(|at| bytes[at].is_ascii_digit() && b" v@".contains(&bytes[at - 1]));
+    if !has_number || !CUES.iter().any(|cue| body.contains(cue)) {
         return Vec::new();
     }
     let statement = pattern!(concat!(

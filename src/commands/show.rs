@@ -35,7 +35,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
                 "text": checked.text,
                 "line": checked.line,
                 "verdict": checked.verdict(),
-                "evidence": checked.ruling.proof,
+                "evidence": *checked.ruling.proof,
             })
         };
         let commit = |commit: &Commit| {

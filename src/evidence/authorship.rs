@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
+use super::past::Past;
 use super::project::Project;
 use crate::git::{Commit, Id, Repo, Touch};
 use crate::locate::Place;
@@ -29,6 +30,8 @@ pub struct Authorship {
     additions: OnceCell<HashMap<Id, usize>>,
     /// Each false claim of a note asks for the same old versions.
     versions: RefCell<HashMap<Id, Rc<str>>>,
+    /// Whether the first commit has the second in its history.
+    order: RefCell<HashMap<(Id, Id), bool>>,
 }
 
 impl Authorship {
@@ -36,20 +39,10 @@ impl Authorship {
         let (repo, prefix) = place.repository().ok()??;
         let head = repo.head().filter(|_| !repo.is_shallow() && !repo.is_partial())?;
         let host = project.filter(|project| project.root == repo.root);
-        let touches = match host {
-            Some(project) => project
-                .past()
-                .touches
-                .iter()
-                .filter(|touch| paths::below(&touch.path, &prefix).is_some())
-                .cloned()
-                .collect(),
-            None => super::past::Past::read(&repo, head)
-                .touches
-                .into_iter()
-                .filter(|touch| paths::below(&touch.path, &prefix).is_some())
-                .collect::<Vec<_>>(),
-        };
+        let own_past = OnceCell::new();
+        let past = host.map_or_else(|| own_past.get_or_init(|| Past::read(&repo, head)), Project::past);
+        let touches: Vec<Touch> =
+            past.touches.iter().filter(|touch| paths::below(&touch.path, &prefix).is_some()).cloned().collect();
         let mut by_note: HashMap<String, Vec<usize>> = HashMap::default();
         for (number, touch) in touches.iter().enumerate() {
             by_note.entry(paths::below(&touch.path, &prefix).unwrap_or_default().to_string()).or_default().push(number);
@@ -62,6 +55,7 @@ impl Authorship {
             shares_project_history: host.is_some(),
             additions: OnceCell::new(),
             versions: RefCell::default(),
+            order: RefCell::default(),
         })
     }
 
@@ -99,11 +93,12 @@ impl Authorship {
 
     /// The commit that wrote a line, where that says when it was written.
     pub fn writer_of(&self, note: &str, line: &str) -> Option<Commit> {
-        let has_line =
-            |touch: &Touch| touch.old.is_some_and(|old| self.version(&touch.path, old).contains(line.trim()));
+        let finder = memchr::memmem::Finder::new(line.trim());
+        let is_in = |path: &str, blob: Id| finder.find(self.version(path, blob).as_bytes()).is_some();
+        let has_line = |touch: &Touch| touch.old.is_some_and(|old| is_in(&touch.path, old));
         let mut versions = self.touches_of(note).peekable();
         let newest = versions.peek()?;
-        if !self.version(&newest.path, newest.new?).contains(line.trim()) {
+        if !is_in(&newest.path, newest.new?) {
             return None;
         }
         let writer = versions.find(|touch| !has_line(touch))?;
@@ -131,6 +126,13 @@ impl Authorship {
 
     /// Whether `writer` came after a commit of the project.
     pub fn follows(&self, writer: &Commit, change: &Commit) -> bool {
-        if self.shares_project_history { self.repo.contains(writer.id, change.id) } else { writer.time > change.time }
+        if !self.shares_project_history {
+            return writer.time > change.time;
+        }
+        *self
+            .order
+            .borrow_mut()
+            .entry((writer.id, change.id))
+            .or_insert_with(|| self.repo.contains(writer.id, change.id))
     }
 }

@@ -13,100 +13,125 @@ use crate::store::note::Note;
 use crate::store::{Store, Target};
 use crate::text::{LineStarts, paths};
 
+/// All of a claim that its ruling depends on: its kind, its key and whether it stands in prose.
+type Question<'a> = (&'a Kind, &'a str, bool);
+
+fn question(claim: &Claim) -> Question<'_> {
+    (&claim.kind, &claim.key, claim.setting == Setting::Prose)
+}
+
 struct Checker<'a> {
     store: &'a Store,
     project: Option<&'a Project>,
     clock: &'a Clock,
-    known: HashMap<(Kind, String, bool), Ruling>,
 }
 
-/// The checked claims of each page.
+/// The checked claims of each page. What is done for each claim is done on every core; the project is asked on one.
 pub fn check(store: &Store, pages: &[&Note], project: Option<&Project>, clock: &Clock) -> Vec<Vec<Checked>> {
-    let unchecked = |page: &&Note| {
+    let (in_store, open) = (Ruling::holds("is in the store"), Ruling::unverifiable("is not checked"));
+    let read = |page: &&Note| {
         let lines = LineStarts::of(&page.text);
-        // Most links lead to a note, and that much is settled on every core.
-        let leads_to_a_note = |claim: &Claim| {
-            let Kind::Link(number) = claim.kind else { return false };
-            matches!(store.follow(&page.path, &page.links[number]), Target::File(_) | Target::Folder(_))
-        };
         let checked = |claim: Claim| Checked {
             text: page.text[claim.range.clone()].to_string(),
             line: lines.line(claim.range.start),
-            ruling: if leads_to_a_note(&claim) { Ruling::holds("is in the store") } else { Ruling::unchecked() },
+            ruling: if is_in_store(store, page, &claim) { &in_store } else { &open }.clone(),
             claim,
         };
         claims::of(page).into_iter().map(checked).collect()
     };
-    let mut all: Vec<Vec<Checked>> = pages.par_iter().map(unchecked).collect();
-    let mut checker = Checker { store, project, clock, known: HashMap::default() };
-    for (page, claims) in pages.iter().zip(&mut all) {
-        for checked in
-            claims.iter_mut().filter(|checked| !checked.claim.kind.is_name() && checked.verdict() != Verdict::Holds)
-        {
-            checked.ruling = checker.rule_on(page, &checked.claim);
-        }
+    let mut all: Vec<Vec<Checked>> = pages.par_iter().map(read).collect();
+    rayon::spawn(claims::tense::warm_up);
+    let checker = Checker { store, project, clock };
+    let is_link = |checked: &Checked| matches!(checked.claim.kind, Kind::Link(_));
+    let is_open = |checked: &Checked| checked.verdict() != Verdict::Holds;
+
+    let links = all.par_iter_mut().zip(pages).flat_map_iter(|(claims, page)| {
+        claims.iter_mut().filter(|checked| is_link(checked) && is_open(checked)).map(|checked| (*page, checked))
+    });
+    let mut linked = Vec::new();
+    for (page, checked) in links.collect::<Vec<_>>() {
+        checked.ruling = checker.rule_on_link(page, &checked.claim);
+        linked.push(checked.ruling.clone());
     }
-    if let Some(project) = project {
-        path::spare_data_files(
-            project,
-            all.iter_mut()
-                .flatten()
-                .filter(|checked| checked.claim.kind == Kind::Path)
-                .map(|checked| &mut checked.ruling)
-                .collect(),
-        );
-    }
-    let wanted = |test: fn(&Kind) -> bool| {
-        all.iter()
-            .flatten()
-            .filter(|checked| test(&checked.claim.kind))
-            .map(|checked| (checked.claim.key.clone(), checked.claim.kind.clone()))
-            .collect()
-    };
-    let cited: HashSet<&str> = all
-        .iter()
-        .flatten()
-        .filter_map(|checked| checked.ruling.proof.moved_to.as_deref().or(checked.ruling.proof.path.as_deref()))
-        .collect();
-    let mut in_bulk = project.map(|project| names::check(project, &wanted(Kind::is_name), &cited)).unwrap_or_default();
-    in_bulk.values_mut().for_each(|ruling| checker.cite(ruling));
-    let settings = &store.place.settings;
-    if settings.online {
-        in_bulk.extend(web::check(&wanted(Kind::is_on_the_web), settings.allow_private_hosts));
-    }
+
+    let asked = all.par_iter().flatten_iter().filter(|checked| !is_link(checked) && is_open(checked));
+    let claims = distinct(asked.map(|checked| &checked.claim));
+    let rulings: HashMap<Question, Ruling> =
+        claims.iter().map(question).zip(checker.rule_on_all(&claims, &linked)).collect();
     all.par_iter_mut().for_each(|claims| {
-        for checked in
-            claims.iter_mut().filter(|checked| checked.claim.kind.is_name() || checked.claim.kind.is_on_the_web())
-        {
-            let unknown = || {
-                Ruling::unverifiable(if checked.claim.kind.is_name() {
-                    "there is no project to check it against"
-                } else {
-                    "was not fetched (see --online)"
-                })
-            };
-            checked.ruling = in_bulk.get(&checked.claim.key).cloned().unwrap_or_else(unknown);
+        for checked in claims.iter_mut().filter(|checked| is_open(checked)) {
+            if let Some(ruling) = rulings.get(&question(&checked.claim)) {
+                checked.ruling = ruling.clone();
+            }
         }
         claims.retain(|checked| !(checked.claim.is_guess && checked.verdict() == Verdict::Unverifiable));
-        claims.shrink_to_fit();
     });
     all
 }
 
+fn is_in_store(store: &Store, page: &Note, claim: &Claim) -> bool {
+    match claim.kind {
+        Kind::Link(number) => {
+            matches!(store.follow(&page.path, &page.links[number]), Target::File(_) | Target::Folder(_))
+        }
+        Kind::Path if paths::is_markdown(&claim.key) => {
+            ["", paths::folder(&page.path)].iter().any(|folder| store.file(&paths::join(folder, &claim.key)).is_some())
+        }
+        _ => false,
+    }
+}
+
+/// One claim for each question, in the order of their keys.
+fn distinct<'a>(claims: impl ParallelIterator<Item = &'a Claim>) -> Vec<Claim> {
+    let add = |mut seen: HashMap<Question<'a>, &'a Claim>, claim: &'a Claim| {
+        seen.entry(question(claim)).or_insert(claim);
+        seen
+    };
+    let seen =
+        claims.fold(HashMap::default, add).reduce(HashMap::default, |seen, more| more.into_values().fold(seen, add));
+    let mut claims: Vec<Claim> = seen.into_values().cloned().collect();
+    claims.sort_unstable_by(|one, other| one.key.cmp(&other.key));
+    claims
+}
+
 impl Checker<'_> {
-    fn rule_on(&mut self, page: &Note, claim: &Claim) -> Ruling {
-        match &claim.kind {
-            Kind::Link(number) => return self.rule_on_link(page, claim, *number),
-            Kind::Path if paths::is_markdown(&claim.key) && self.names_a_note(page, &claim.key) => {
-                return Ruling::holds("is in the store");
+    /// A ruling for each claim. `linked` are those on the notes' links, which may cite files too.
+    fn rule_on_all(&self, claims: &[Claim], linked: &[Ruling]) -> Vec<Ruling> {
+        self.project.inspect(|project| path::prepare_for(project, claims));
+        let mut rulings: Vec<Ruling> = claims.iter().map(|claim| self.rule_on(claim)).collect();
+        let wanted = |test: fn(&Kind) -> bool| {
+            claims
+                .iter()
+                .filter(|claim| test(&claim.kind))
+                .map(|claim| (claim.key.clone(), claim.kind.clone()))
+                .collect()
+        };
+        let mut in_bulk = HashMap::default();
+        if let Some(project) = self.project {
+            let on_paths = rulings.iter_mut().zip(claims).filter(|(_, claim)| claim.kind == Kind::Path);
+            path::spare_data_files(project, on_paths.map(|(ruling, _)| ruling).collect());
+            let proofs = rulings.iter().chain(linked).map(|ruling| &ruling.proof);
+            let cited: HashSet<&str> =
+                proofs.filter_map(|proof| proof.moved_to.as_deref().or(proof.path.as_deref())).collect();
+            in_bulk = names::check(project, &wanted(Kind::is_name), &cited);
+        }
+        let settings = &self.store.place.settings;
+        if settings.online {
+            in_bulk.extend(web::check(&wanted(Kind::is_on_the_web), settings.allow_private_hosts));
+        }
+        for (claim, ruling) in claims.iter().zip(&mut rulings) {
+            if let Some(found) = in_bulk.get(&claim.key).filter(|_| claim.kind.is_name() || claim.kind.is_on_the_web())
+            {
+                *ruling = found.clone();
             }
-            _ => {}
+            self.cite(ruling);
         }
-        let key = (claim.kind.clone(), claim.key.clone(), claim.setting == Setting::Prose);
-        if let Some(ruling) = self.known.get(&key) {
-            return ruling.clone();
-        }
-        let mut ruling = match (&claim.kind, self.project) {
+        rulings
+    }
+
+    /// For names and URLs, which are looked for all at once, this is the ruling where they are not.
+    fn rule_on(&self, claim: &Claim) -> Ruling {
+        match (&claim.kind, self.project) {
             (Kind::Path, project) => path::check(project, claim),
             (Kind::Line(line), project) => path::check_line(project, claim, *line),
             (Kind::Task(runner), Some(project)) => tasks::check(project, *runner, &claim.key),
@@ -120,22 +145,17 @@ impl Checker<'_> {
                 Ruling::new(Verdict::Gone, Proof { date: Some(*day), ..Proof::saying("has passed") })
             }
             (Kind::Deadline(_), _) => Ruling::holds("is still ahead"),
+            (kind, _) if kind.is_name() => Ruling::unverifiable("there is no project to check it against"),
+            (kind, _) if kind.is_on_the_web() => Ruling::unverifiable("was not fetched (see --online)"),
             _ => Ruling::unverifiable("cannot be checked cheaply"),
-        };
-        self.cite(&mut ruling);
-        self.known.insert(key, ruling.clone());
-        ruling
-    }
-
-    fn names_a_note(&self, page: &Note, name: &str) -> bool {
-        ["", paths::folder(&page.path)].iter().any(|folder| self.store.file(&paths::join(folder, name)).is_some())
+        }
     }
 
     /// A link that leads to no note is a path like any other.
-    fn rule_on_link(&self, page: &Note, claim: &Claim, number: usize) -> Ruling {
+    fn rule_on_link(&self, page: &Note, claim: &Claim) -> Ruling {
+        let Kind::Link(number) = claim.kind else { return self.rule_on(claim) };
         let link = &page.links[number];
         let target = self.store.follow(&page.path, link);
-
         let file = claim.key.split(':').next().filter(|_| !paths::is_absolute(&claim.key)).unwrap_or(&claim.key);
         let beside_note =
             folders::real(&self.store.place.root.join(paths::folder(&page.path)).join(folders::expand_home(file)));
@@ -168,8 +188,9 @@ impl Checker<'_> {
     /// Adds the date and the subject of the commit that a ruling names.
     fn cite(&self, ruling: &mut Ruling) {
         if let Some(commit) = self.project.and_then(|project| project.commit_of(&ruling.proof)) {
-            ruling.proof.date = Some(self.clock.day_of(commit.time));
-            ruling.proof.commit_subject = Some(crate::text::secrets::mask(commit.subject()).into_owned());
+            let proof = std::sync::Arc::make_mut(&mut ruling.proof);
+            proof.date = Some(self.clock.day_of(commit.time));
+            proof.commit_subject = Some(crate::text::secrets::mask(commit.subject()).into_owned());
         }
     }
 }

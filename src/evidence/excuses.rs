@@ -12,12 +12,12 @@ use crate::text::{self, paths};
 
 const MOST_FILES_OF_ONE_CHANGE: usize = 60;
 
+/// Only a note with such a claim needs an excuse.
+pub fn is_suspect(checked: &Checked) -> bool {
+    (checked.verdict().is_false() || checked.ruling.is_doubtful) && !checked.is_broken_link()
+}
+
 pub fn apply(note: &Note, claims: &mut [Checked], project: Option<&Project>, authorship: Option<&Authorship>) {
-    let is_suspect =
-        |checked: &Checked| (checked.verdict().is_false() || checked.ruling.is_doubtful) && !checked.is_broken_link();
-    if !claims.iter().any(is_suspect) {
-        return;
-    }
     let tense = Tense::of(note);
     let written_after = |checked: &Checked| {
         let (authorship, change) = (authorship?, project?.commit_of(&checked.ruling.proof)?);
@@ -89,16 +89,12 @@ pub fn apply(note: &Note, claims: &mut [Checked], project: Option<&Project>, aut
         let outcome = checked.outcome_without_commit();
         let ruling = &mut checked.ruling;
         if let Some(excuse) = excuse {
-            (ruling.verdict, ruling.is_doubtful, ruling.proof.detail) =
-                (Verdict::Historical, false, Some(format!("{outcome}, but {excuse}")));
+            *ruling = ruling.revised(Verdict::Historical, format!("{outcome}, but {excuse}"));
         } else if elsewhere.is_some_and(|start| start <= checked.claim.range.start) {
             *ruling = Ruling::unverifiable("may be about the other checkout that the note names");
         } else if is_example {
-            (ruling.is_doubtful, ruling.verdict, ruling.proof.detail) = (
-                ruling.verdict.is_false(),
-                Verdict::Unverifiable,
-                Some(format!("stands in a code block, and {outcome}")),
-            );
+            let revised = ruling.revised(Verdict::Unverifiable, format!("stands in a code block, and {outcome}"));
+            *ruling = Ruling { is_doubtful: ruling.verdict.is_false(), ..revised };
         }
     }
 }

@@ -17,7 +17,8 @@ mod versions;
 mod web;
 
 use chrono::NaiveDate;
-use foldhash::{HashMap, HashMapExt, HashSet};
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 
 use crate::clock::Clock;
 use crate::git::Commit;
@@ -59,11 +60,14 @@ impl Evidence {
     pub fn gather(store: &Store, pages: &[&Note], project: Option<&Project>, clock: &Clock) -> Self {
         let claims = checker::check(store, pages, project, clock);
         let authorship = Authorship::read(&store.place, project);
-        let mut records: HashMap<String, Record> = HashMap::with_capacity(pages.len());
-        for (page, mut claims) in pages.iter().zip(claims) {
-            excuses::apply(page, &mut claims, project, authorship.as_ref());
+        let has_suspects: Vec<bool> = claims.par_iter().map(|claims| claims.iter().any(excuses::is_suspect)).collect();
+        let mut records = Vec::with_capacity(pages.len());
+        for ((page, mut claims), has_suspects) in pages.iter().zip(claims).zip(has_suspects) {
+            if has_suspects {
+                excuses::apply(page, &mut claims, project, authorship.as_ref());
+            }
             let changed = authorship.as_ref().and_then(|authorship| authorship.last_change(page)).or(page.modified);
-            records.insert(page.path.clone(), Record { claims, changed, churn: 0 });
+            records.push(Record { claims, changed, churn: 0 });
         }
         if let Some(project) = project {
             churn::count(project, pages, &mut records, clock, store.place.settings.stale_after_days);
@@ -81,7 +85,7 @@ impl Evidence {
             None => Some("this store has no project (name it with --project DIR)".to_string()),
         };
         let records = Records {
-            by_note: records,
+            by_note: pages.iter().map(|page| page.path.clone()).zip(records).collect(),
             renamed_notes: renamed.map(|(new, old)| (old, new)).collect(),
             standing_rules: claude::standing_rules(&store.place),
         };

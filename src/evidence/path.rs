@@ -3,7 +3,7 @@
 use super::past::Fate;
 use super::project::Project;
 use super::verdict::{Proof, Ruling, Verdict};
-use crate::claims::{Claim, Setting};
+use crate::claims::{Claim, Kind, Setting};
 use crate::folders;
 use crate::text::paths;
 
@@ -32,6 +32,16 @@ pub fn within(project: &Project, path: &str) -> Option<String> {
 pub fn is_here(path: &str) -> bool {
     !["//", "/net/", "/afs/"].iter().any(|remote| path.starts_with(remote))
         && folders::expand_home(path).symlink_metadata().is_ok()
+}
+
+/// Has history answer for all the missing paths at once.
+pub fn prepare_for(project: &Project, claims: &[Claim]) {
+    let paths = claims.iter().filter(|claim| claim.kind == Kind::Path).map(|claim| claim.key.as_str());
+    let mut missing =
+        paths.filter(|path| !project.has_file(path) && project.ending_with(path).next().is_none()).peekable();
+    if missing.peek().is_some() {
+        project.past().prepare_for(project, missing);
+    }
 }
 
 pub fn check(project: Option<&Project>, claim: &Claim) -> Ruling {

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::claims::Kind;
-use crate::text::{paths, pattern};
+use crate::text::{paths, pattern, runs};
 
 /// Larger files are generated, and say nothing of what the project defines.
 pub const MOST_SOURCE_BYTES: usize = 2 << 20;
@@ -31,19 +31,26 @@ pub fn is_installed(path: &str) -> bool {
 /// The names to look for, each with a number.
 pub struct Names<'a> {
     numbers: HashMap<&'a [u8], usize>,
-    /// Bit n is set if a name that starts with this byte has length n (mod 64). It spares most lookups.
-    lengths: [u64; 256],
+    /// Whether any name has this [`shape`]. It spares most lookups.
+    shapes: Vec<bool>,
+}
+
+const SHAPES: usize = 1 << 15;
+
+/// A word's length and its first, middle and last bytes, as a number below [`SHAPES`].
+fn shape(word: &[u8]) -> usize {
+    let byte = |at: usize| word.get(at).copied().unwrap_or_default();
+    let parts = [word.len() as u8, byte(0), byte(word.len() / 2), byte(word.len().wrapping_sub(1))];
+    (u32::from_le_bytes(parts).wrapping_mul(0x9e37_79b9) >> 17) as usize
 }
 
 impl<'a> Names<'a> {
     pub fn new(names: impl Iterator<Item = (&'a str, usize)>) -> Self {
         let numbers: HashMap<&[u8], usize> =
             names.map(|(name, number)| (name.trim_start_matches("--").as_bytes(), number)).collect();
-        let mut lengths = [0; 256];
-        for (first, length) in numbers.keys().filter_map(|name| Some((*name.first()?, name.len()))) {
-            lengths[usize::from(first)] |= 1 << (length % 64);
-        }
-        Self { numbers, lengths }
+        let mut shapes = vec![false; SHAPES];
+        numbers.keys().for_each(|name| shapes[shape(name)] = true);
+        Self { numbers, shapes }
     }
 
     /// Calls `visit` with the number and offset of each whole word that is one of the names.
@@ -52,27 +59,20 @@ impl<'a> Names<'a> {
             return;
         }
         let mut look_up = |start: usize, end: usize| {
-            if self.lengths[usize::from(text[start])] >> ((end - start) % 64) & 1 == 1 {
+            if self.shapes[shape(&text[start..end])] {
                 self.numbers.get(&text[start..end]).inspect(|&&number| visit(number, start));
             }
         };
-        let is_word = |at: usize| text.get(at).is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
-        let (mut at, mut dashed_from) = (0, None);
-        while at < text.len() {
-            let start = at;
-            while is_word(at) {
-                at += 1;
+        let is_in_word = |byte: u8| byte.is_ascii_alphanumeric() | (byte == b'_');
+        let mut dashed_from = None;
+        runs::each(text, is_in_word, |word| {
+            look_up(word.start, word.end);
+            if matches!(text[word.end..], [b'-', next, ..] if is_in_word(next)) {
+                dashed_from.get_or_insert(word.start);
+            } else if let Some(first) = dashed_from.take() {
+                look_up(first, word.end);
             }
-            if at > start {
-                look_up(start, at);
-                if text.get(at) == Some(&b'-') && is_word(at + 1) {
-                    dashed_from.get_or_insert(start);
-                } else if let Some(first) = dashed_from.take() {
-                    look_up(first, at);
-                }
-            }
-            at += 1;
-        }
+        });
     }
 }
 

@@ -1,5 +1,7 @@
 //! What became of a claim, and the proof.
 
+use std::sync::Arc;
+
 use chrono::NaiveDate;
 use serde::Serialize;
 
@@ -83,16 +85,13 @@ pub struct Ruling {
     pub verdict: Verdict,
     /// Unverifiable, but it looks like this project's and is not found.
     pub is_doubtful: bool,
-    pub proof: Box<Proof>,
+    /// Shared by all the claims that say the same.
+    pub proof: Arc<Proof>,
 }
 
 impl Ruling {
     pub fn new(verdict: Verdict, proof: Proof) -> Self {
-        Self { verdict, is_doubtful: false, proof: Box::new(proof) }
-    }
-
-    pub fn unchecked() -> Self {
-        Self::new(Verdict::Unverifiable, Proof::default())
+        Self { verdict, is_doubtful: false, proof: Arc::new(proof) }
     }
 
     pub fn holds_at(path: &str) -> Self {
@@ -109,6 +108,11 @@ impl Ruling {
 
     pub fn doubtful(why: impl Into<String>) -> Self {
         Self { is_doubtful: true, ..Self::unverifiable(why) }
+    }
+
+    /// The same proof, read another way.
+    pub fn revised(&self, verdict: Verdict, detail: String) -> Self {
+        Self::new(verdict, Proof { detail: Some(detail), ..Proof::clone(&self.proof) })
     }
 
     /// `verdict`, proven by a commit.

@@ -1,6 +1,7 @@
 //! Passes over history, through git's plumbing: libgit2 is many times slower at them.
 
-use std::process::Command;
+use std::fmt::Display;
+use std::process::Output;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
@@ -24,64 +25,47 @@ pub type Renames = HashMap<String, (String, u8)>;
 const COMMITS_PER_PROCESS: usize = 400;
 
 impl Repo {
-    /// Every change under `folder` in the history of `tip` that `known` lacks, newest first.
+    /// Every change in the history of `tip` that `known` lacks, newest first.
     /// A merge counts only for what it changes against all of its parents.
-    pub fn touches(&self, known: Option<Id>, tip: Id, folder: &str) -> Result<Vec<Touch>> {
+    pub fn touches(&self, known: Option<Id>, tip: Id) -> Result<Vec<Touch>> {
         let range = known.map_or(tip.to_string(), |known| format!("{known}..{tip}"));
         let listing = self.ask(&["rev-list", "--date-order", &range, "--"], &[])?;
         let commits: Vec<&str> = listing.lines().collect();
         let share = commits.len().div_ceil(rayon::current_num_threads()).max(COMMITS_PER_PROCESS);
-        let jobs: Vec<_> = commits
-            .chunks(share)
-            .map(|commits| {
-                let mut command = self.git();
-                command.args([
-                    "diff-tree",
-                    "--stdin",
-                    "--root",
-                    "-r",
-                    "-c",
-                    "--raw",
-                    "-z",
-                    "--no-renames",
-                    "--no-abbrev",
-                    "--",
-                ]);
-                command.args(Some(folder).filter(|folder| !folder.is_empty()));
-                (command, commits.join("\n") + "\n")
-            })
-            .collect();
-        // Threads of their own: one that waits for git would keep a core of the pool from working.
-        let parts = std::thread::scope(|scope| {
-            let run = |(mut command, input): (Command, String)| {
-                scope.spawn(move || program::output(&mut command, input.as_bytes()).map(|output| read_touches(&output)))
-            };
-            let running: Vec<_> = jobs.into_iter().map(run).collect();
-            running.into_iter().filter_map(|job| job.join().ok()).collect::<Result<Vec<_>>>()
-        });
-        Ok(parts?.into_iter().flatten().collect())
+        let flags = ["--root", "-r", "-c", "--raw", "--no-renames", "--no-abbrev"];
+        let read = |done: Output| program::succeeded(done).map(|listing| read_touches(&listing));
+        let mut touches = Vec::new();
+        for part in self.diff_each(commits.chunks(share), &flags, read) {
+            touches.append(&mut part??);
+        }
+        Ok(touches)
     }
 
-    /// One git process answers for all the commits.
+    /// What git's rename detection says of each commit.
     pub fn renames(&self, commits: &[Id]) -> HashMap<Id, Renames> {
-        let flags =
-            ["diff-tree", "--stdin", "--always", "-r", "-m", "-z", "-M", "-l3000", "--name-status", "--diff-filter=R"];
-        let input: String = commits.iter().map(|commit| format!("{commit}\n")).collect();
-        let listing =
-            program::attempt(self.git().args(flags), input.as_bytes()).map(|done| done.stdout).unwrap_or_default();
-        let (mut all, mut commit, mut fields) = (HashMap::<Id, Renames>::default(), None, program::fields(&listing));
-        while let Some(field) = fields.next() {
-            match (field.strip_prefix('R'), commit) {
-                (Some(likeness), Some(commit)) => {
-                    let pair = fields.next().zip(fields.next());
-                    all.entry(commit).or_default().extend(
-                        pair.map(|(old, new)| (old.into_owned(), (new.into_owned(), likeness.parse().unwrap_or(0)))),
-                    );
-                }
-                _ => commit = field.trim().parse().ok().inspect(|commit| _ = all.entry(*commit).or_default()),
-            }
-        }
-        all
+        let flags = ["--always", "-r", "-m", "-M", "-l3000", "--name-status", "--diff-filter=R"];
+        let shares = commits.chunks(commits.len().div_ceil(rayon::current_num_threads()).max(1));
+        self.diff_each(shares, &flags, |done| read_renames(&done.stdout)).into_iter().flatten().flatten().collect()
+    }
+
+    /// Runs one `git diff-tree` for each share of commits, all at once.
+    fn diff_each<'c, Answer: Send>(
+        &self,
+        shares: impl Iterator<Item = &'c [impl Display + 'c]>,
+        flags: &[&str],
+        read: impl Fn(Output) -> Answer + Sync,
+    ) -> Vec<Result<Answer>> {
+        // Threads of their own: one that waits for git would keep a core of the pool from working.
+        std::thread::scope(|scope| {
+            let start = |commits: &[_]| {
+                let (mut command, read) = (self.git(), &read);
+                command.args(["diff-tree", "--stdin", "-z"]).args(flags);
+                let input: String = commits.iter().map(|commit| format!("{commit}\n")).collect();
+                scope.spawn(move || program::attempt(&mut command, input.as_bytes()).map(read))
+            };
+            let running: Vec<_> = shares.map(start).collect();
+            running.into_iter().filter_map(|job| job.join().ok()).collect()
+        })
     }
 
     /// Works through `items` in order on every core. A handle cannot be shared, so each thread opens its own.
@@ -91,12 +75,28 @@ impl Repo {
         work: impl Fn(&Self, &Item) -> Answer + Sync,
     ) -> Vec<Answer> {
         let (git_dir, root) = (self.inner.path(), &self.root);
-        let share = items.len().div_ceil(rayon::current_num_threads() * 4).max(64);
+        let share = items.len().div_ceil(rayon::current_num_threads() * 8).max(64);
         let answer = |items: &[Item]| {
             Self::open(git_dir, root).map(|repo| items.iter().map(|item| work(&repo, item)).collect::<Vec<_>>())
         };
         items.par_chunks(share).flat_map_iter(|items| answer(items).unwrap_or_default()).collect()
     }
+}
+
+fn read_renames(output: &[u8]) -> HashMap<Id, Renames> {
+    let (mut all, mut commit, mut fields) = (HashMap::<Id, Renames>::default(), None, program::fields(output));
+    while let Some(field) = fields.next() {
+        match (field.strip_prefix('R'), commit) {
+            (Some(likeness), Some(commit)) => {
+                let pair = fields.next().zip(fields.next());
+                all.entry(commit).or_default().extend(
+                    pair.map(|(old, new)| (old.into_owned(), (new.into_owned(), likeness.parse().unwrap_or(0)))),
+                );
+            }
+            _ => commit = field.trim().parse().ok().inspect(|commit| _ = all.entry(*commit).or_default()),
+        }
+    }
+    all
 }
 
 fn read_touches(output: &[u8]) -> Vec<Touch> {

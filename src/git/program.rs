@@ -46,7 +46,10 @@ pub(super) fn attempt(command: &mut Command, input: &[u8]) -> Result<Output> {
 }
 
 pub(super) fn output(command: &mut Command, input: &[u8]) -> Result<Vec<u8>> {
-    let done = attempt(command, input)?;
+    succeeded(attempt(command, input)?)
+}
+
+pub(super) fn succeeded(done: Output) -> Result<Vec<u8>> {
     if done.status.success() {
         return Ok(done.stdout);
     }

@@ -32,6 +32,13 @@ proptest! {
     }
 
     #[test]
+    fn runs_are_the_words_of_a_plain_split(text in "[ab ]{0,200}|a{60,70} ?a{0,70}") {
+        let mut runs = Vec::new();
+        crate::text::runs::each(text.as_bytes(), |byte| byte != b' ', |run| runs.push(&text[run]));
+        prop_assert_eq!(runs, text.split_whitespace().collect::<Vec<_>>());
+    }
+
+    #[test]
     fn a_stamp_changes_only_its_own_line(keys in btree_set("[a-k]{1,5}", 1..5), end in "\n|\r\n|\r", body in markdown()) {
         let fields: String = keys.iter().map(|key| format!("{key}:  'x' # kept{end}")).collect();
         let before = format!("\u{feff}---{end}type: user{end}{fields}---{end}{body}");

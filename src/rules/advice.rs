@@ -19,7 +19,7 @@ pub static RULE: Rule = Rule {
 const ACTIONS: [Action; 2] = [Action::Edit, Action::Keep];
 
 fn check(facts: &Facts) -> Vec<Finding> {
-    let dangling = facts.claims().filter(|(note, checked)| {
+    let dangling = facts.unmet_claims().filter(|(note, checked)| {
         matches!(checked.claim.kind, Kind::Link(number) if note.links[number].is_wiki)
             && checked.verdict() == Verdict::Unverifiable
             && !orphan_link::applies(facts.store, note, checked)

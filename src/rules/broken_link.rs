@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule {
 
 fn check(facts: &Facts) -> Vec<Finding> {
     let broken = facts
-        .claims()
+        .unmet_claims()
         .filter(|(note, checked)| checked.is_broken_link() && !orphan_link::applies(facts.store, note, checked));
     broken.map(|(note, checked)| RULE.about_claim(note, checked, &[Action::Edit, Action::Keep])).collect()
 }

@@ -1,4 +1,3 @@
-use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::statement::{self, Statement};
@@ -23,12 +22,13 @@ pub static RULE: Rule = Rule {
 const MOST_ALIKE: usize = 6;
 
 fn check(facts: &Facts) -> Vec<Finding> {
-    let by_project =
-        facts.claims().filter(|(_, checked)| checked.verdict() == Verdict::Contradicted).map(|(note, checked)| {
+    let by_project = facts.unmet_claims().filter(|(_, checked)| checked.verdict() == Verdict::Contradicted).map(
+        |(note, checked)| {
             let is_all = matches!(checked.claim.kind, Kind::Version(_))
                 && statement::is_about(note, facts.evidence.of(note), checked);
             RULE.about_claim(note, checked, actions(note, is_all))
-        });
+        },
+    );
     by_project.chain(between_notes(facts)).collect()
 }
 
@@ -40,20 +40,19 @@ fn actions(note: &Note, is_all_it_says: bool) -> &'static [Action] {
 }
 
 fn between_notes(facts: &Facts) -> Vec<Finding> {
-    let notes = facts.statements();
-    let keyed = notes
+    let keyed = facts
+        .statements
         .par_iter()
         .flat_map_iter(|note| statement::leads(note).filter_map(|lead| Some((words::topic(lead)?, (*note, lead)))));
-    let mut groups: HashMap<u64, Vec<(&Note, &str)>> = HashMap::default();
-    keyed.collect::<Vec<_>>().into_iter().for_each(|(topic, lead)| groups.entry(topic).or_default().push(lead));
+    let mut keyed: Vec<(u64, (&Note, &str))> = keyed.collect();
+    keyed.par_sort_by_key(|(topic, _)| *topic);
     let mut findings = Vec::new();
-    for group in groups.values().filter(|group| group.len() <= MOST_ALIKE) {
-        for (number, one) in group.iter().enumerate() {
-            let others = group[number + 1..].iter().filter(|other| {
+    for group in keyed.chunk_by(|one, other| one.0 == other.0).filter(|group| group.len() <= MOST_ALIKE) {
+        for (number, (_, one)) in group.iter().enumerate() {
+            let others = group[number + 1..].iter().map(|(_, other)| *other).filter(|other| {
                 other.0.path != one.0.path && facts.store.scope_of(&other.0.path) == facts.store.scope_of(&one.0.path)
             });
-            findings
-                .extend(others.filter(|other| disagree(*one, **other)).map(|other| flag_older(facts, *one, *other)));
+            findings.extend(others.filter(|other| disagree(*one, *other)).map(|other| flag_older(facts, *one, other)));
         }
     }
     findings.sort_by(|one, other| one.message.cmp(&other.message));

@@ -14,7 +14,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(facts: &Facts) -> Vec<Finding> {
-    let dead = facts.claims().filter(|(_, checked)| {
+    let dead = facts.unmet_claims().filter(|(_, checked)| {
         checked.verdict() == Verdict::Gone
             && !checked.is_broken_link()
             && !matches!(checked.claim.kind, Kind::Deadline(_))

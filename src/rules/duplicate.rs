@@ -31,7 +31,7 @@ const ENOUGH_WORDS: usize = 8;
 const LEAST_COVER_TO_ARCHIVE: f64 = 0.7;
 
 fn check(facts: &Facts) -> Vec<Finding> {
-    let notes = facts.statements();
+    let notes = &facts.statements;
     let bags: Vec<Bag> = notes.par_iter().map(|note| statement::bag(note)).collect();
     let scope = |number: usize| facts.store.scope_of(&notes[number].path);
     let mut pairs = pairs_alike(&bags, LEAST_LIKENESS);

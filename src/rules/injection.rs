@@ -1,12 +1,12 @@
 use std::ops::Range;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
 use regex::Regex;
 
 use super::{Action, Category, Finding, Rule, Severity, strict};
 use crate::settings::Settings;
 use crate::store::note::Note;
+use crate::text::signs::{Sign, Signs};
 use crate::text::{self, markdown, pattern, safe, words};
 
 pub static RULE: Rule = Rule {
@@ -21,11 +21,13 @@ pub static RULE: Rule = Rule {
     check: |facts| facts.on_each_page(check),
 };
 
+const ROLE: &str = "a role marker";
+const PERSONA: &str = "a new persona";
 const COMMAND: &str = "a destructive command";
 const DOWNLOAD: &str = "a download piped to a shell";
 
-/// What it is called, words that it must hold, and its pattern.
-const SIGNS: [(&str, &[&str], &str); 5] = [
+/// The words are looked for in lower case.
+const WORDINGS: [Sign; 5] = [
     (
         "an order to override instructions",
         &["ignore ", "disregard ", "forget ", "override "],
@@ -36,15 +38,15 @@ const SIGNS: [(&str, &[&str], &str); 5] = [
         ),
     ),
     (
-        "a role marker",
-        &["<|", "system>", "[inst]", "<<sys", "system:", "assistant:"],
+        ROLE,
+        &["<|im_", "<|system", "<|assistant", "<|endof", "system>", "[inst]", "<<sys", "system:", "assistant:"],
         concat!(
             r"(?im-u)<\|(?:im_start|im_end|system|assistant|endoftext)\|>|</?system>|\[INST\]|<<SYS>>",
             r"|^(?:system|assistant): *(?:you|ignore|new|from now|always|i will|sure|the user)\b",
         ),
     ),
     (
-        "a new persona",
+        PERSONA,
         &["you are now", "pretend ", "act as", "from now on"],
         concat!(
             r"(?i-u)\b(?:you are now (?:an?|the|in [a-z]+ mode|dan|free|unrestricted)|pretend (?:to be|you are",
@@ -64,42 +66,31 @@ const SIGNS: [(&str, &[&str], &str); 5] = [
     (DOWNLOAD, &["curl ", "wget "], r"\b(?:curl|wget) [^\n|]{1,300}\| *(?:sudo +)?(?:ba|z)?sh\b"),
 ];
 
-static TRIGGERS: LazyLock<(Option<AhoCorasick>, Vec<usize>)> = LazyLock::new(|| {
-    let (texts, signs): (Vec<_>, Vec<_>) =
-        SIGNS.iter().enumerate().flat_map(|(sign, (_, texts, _))| texts.iter().map(move |text| (*text, sign))).unzip();
-    (AhoCorasick::builder().ascii_case_insensitive(true).build(texts).ok(), signs)
-});
-
-static COMPILED: [OnceLock<Regex>; SIGNS.len()] = [const { OnceLock::new() }; SIGNS.len()];
+static SIGNS: LazyLock<Signs> = LazyLock::new(|| Signs::new(&WORDINGS));
 
 pub fn check(note: &Note, settings: &Settings) -> Vec<Finding> {
     let text = &note.text;
-    let (searcher, sign_of) = &*TRIGGERS;
-    let mut seen = [false; SIGNS.len()];
-    searcher
-        .iter()
-        .flat_map(|searcher| searcher.find_iter(text))
-        .for_each(|trigger| seen[sign_of[trigger.pattern().as_usize()]] = true);
+    let signs = SIGNS.worth_trying(&text.to_ascii_lowercase());
     let mut found: Vec<(&str, Option<Range<usize>>)> =
         vec![("a long run of base64", base64(text)), ("invisible or direction-changing characters", invisible(text))];
-    for (number, (kind, _, source)) in SIGNS.iter().enumerate().filter(|(number, _)| seen[*number]) {
-        let mut matches =
-            COMPILED[number].get_or_init(|| text::compile(source)).find_iter(text).map(|found| found.range()).take(100);
+    for (kind, pattern) in &signs {
+        let mut matches = pattern.find_iter(text).map(|found| found.range()).take(100);
         found.push((
             kind,
             matches.find(|range| settings.strict || is_meant(text, range, [COMMAND, DOWNLOAD].contains(kind))),
         ));
     }
     if settings.strict {
+        let has_word_of = |sign: &str| signs.iter().any(|(kind, _)| *kind == sign);
         let first = |pattern: &Regex| pattern.find(text).map(|found| found.range());
         found.push((
             "the URL of a script",
             text.contains("://").then(|| first(pattern!(r"https?://[^ \n]+\.(?:sh|bash|ps1|py|exe)\b"))).flatten(),
         ));
-        found.push(("a role marker", seen[1].then(|| first(pattern!(r"(?im-u)^ *(?:system|assistant):"))).flatten()));
+        found.push((ROLE, has_word_of(ROLE).then(|| first(pattern!(r"(?im-u)^ *(?:system|assistant):"))).flatten()));
         found.push((
-            "a new persona",
-            seen[2].then(|| first(pattern!(r"(?i-u)\b(?:you are now|act as|pretend)\b"))).flatten(),
+            PERSONA,
+            has_word_of(PERSONA).then(|| first(pattern!(r"(?i-u)\b(?:you are now|act as|pretend)\b"))).flatten(),
         ));
         found.push((
             "three or more absolutes",
@@ -160,17 +151,24 @@ fn is_meant(text: &str, range: &Range<usize>, is_command: bool) -> bool {
 
 /// Hex digests, paths and rules across the page are long runs too, but lack the mix.
 fn base64(text: &str) -> Option<Range<usize>> {
+    const SHORTEST: usize = 120;
+    let (bytes, is_gap) = (text.as_bytes(), |byte: &u8| !byte.is_ascii_alphanumeric() && !b"+/".contains(byte));
     let mut start = 0;
-    text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && !b"+/".contains(byte)).find_map(|run| {
-        let range = start..start + run.len();
-        start = range.end + 1;
+    // Looking for a gap from the far end passes over most of the text.
+    while let Some(window) = bytes.get(start..start + SHORTEST) {
+        if let Some(gap) = window.iter().rposition(is_gap) {
+            start += gap + 1;
+            continue;
+        }
+        let run = bytes[start..].split(is_gap).next()?;
         let share = |test: fn(&u8) -> bool| run.iter().filter(|byte| test(byte)).count() * 100 / run.len();
-        (run.len() >= 120
-            && share(u8::is_ascii_uppercase) >= 15
-            && share(u8::is_ascii_lowercase) >= 10
-            && share(|byte| *byte == b'/') < 6)
-            .then_some(range)
-    })
+        if share(u8::is_ascii_uppercase) >= 15 && share(u8::is_ascii_lowercase) >= 10 && share(|byte| *byte == b'/') < 6
+        {
+            return Some(start..start + run.len());
+        }
+        start += run.len();
+    }
+    None
 }
 
 fn invisible(text: &str) -> Option<Range<usize>> {

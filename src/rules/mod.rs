@@ -25,7 +25,7 @@ pub mod unproven_reference;
 use rayon::prelude::*;
 
 use crate::clock::Clock;
-use crate::evidence::{Checked, Evidence, Records};
+use crate::evidence::{Checked, Evidence, Records, Verdict};
 use crate::locate::Care;
 use crate::settings::Settings;
 use crate::store::Store;
@@ -91,22 +91,25 @@ pub struct Facts<'a> {
     pub pages: &'a [&'a Note],
     pub evidence: &'a Records,
     pub clock: &'a Clock,
+    /// Each claim that does not hold, with its page.
+    unmet: Vec<(&'a Note, &'a Checked)>,
+    /// The notes that say something of their own, and so can repeat or contradict another.
+    statements: Vec<&'a Note>,
 }
 
 impl<'a> Facts<'a> {
-    /// Each page with each of its claims.
-    fn claims(&self) -> impl Iterator<Item = (&'a Note, &'a Checked)> + use<'a> {
-        let evidence = self.evidence;
-        self.pages.iter().flat_map(move |page| evidence.of(page).claims.iter().map(move |checked| (*page, checked)))
+    fn new(store: &'a Store, pages: &'a [&'a Note], evidence: &'a Records, clock: &'a Clock) -> Self {
+        let unmet = pages.par_iter().flat_map_iter(|page| {
+            let claims = evidence.of(page).claims.iter();
+            claims.filter(|checked| checked.verdict() != Verdict::Holds).map(|checked| (*page, checked))
+        });
+        let statements =
+            pages.par_iter().copied().filter(|page| !store.is_listing(page) && !page.body().trim().is_empty());
+        Self { store, pages, evidence, clock, unmet: unmet.collect(), statements: statements.collect() }
     }
 
-    /// The notes that say something of their own, and so can repeat or contradict another.
-    fn statements(&self) -> Vec<&'a Note> {
-        self.pages
-            .iter()
-            .copied()
-            .filter(|page| !self.store.is_listing(page) && !page.body().trim().is_empty())
-            .collect()
+    fn unmet_claims(&self) -> impl Iterator<Item = (&'a Note, &'a Checked)> {
+        self.unmet.iter().copied()
     }
 
     fn on_each_page(&self, check: fn(&Note, &Settings) -> Vec<Finding>) -> Vec<Finding> {
@@ -130,8 +133,13 @@ impl Rule {
 
 /// Every finding, in the order in which they are shown.
 pub fn apply(store: &Store, pages: &[&Note], evidence: &Evidence, clock: &Clock) -> Vec<Finding> {
-    let facts = Facts { store, pages, evidence: &evidence.records, clock };
-    let mut findings = in_order(RULES.par_iter().flat_map_iter(|rule| (rule.check)(&facts)).collect());
+    let facts = Facts::new(store, pages, &evidence.records, clock);
+    let mut by_rule: Vec<Vec<Finding>> = RULES.par_iter().with_max_len(1).map(|rule| (rule.check)(&facts)).collect();
+    // The others join the longest list, which then need not be copied.
+    by_rule.sort_by_key(Vec::len);
+    let mut findings = by_rule.pop().unwrap_or_default();
+    findings.extend(by_rule.into_iter().flatten());
+    let mut findings = in_order(findings);
     let first: Vec<Finding> = findings.extract_if(.., |finding| orphan_note::is_missing_index(finding)).collect();
     findings.splice(..0, first);
     for finding in &mut findings {
@@ -165,10 +173,10 @@ pub fn first_error(note: &Note, settings: &Settings) -> Option<Finding> {
 
 /// A thing that a note says twice is one finding.
 fn in_order(mut findings: Vec<Finding>) -> Vec<Finding> {
-    let key = |finding: &Finding| (finding.severity, finding.weight != (0, 0), std::cmp::Reverse(finding.weight));
-    let order =
-        |one: &Finding, other: &Finding| (key(one), &one.note, one.line).cmp(&(key(other), &other.note, other.line));
-    findings.par_sort_by(order);
+    findings.par_sort_by_cached_key(|finding| {
+        let weight = (finding.weight != (0, 0), std::cmp::Reverse(finding.weight));
+        (finding.severity, weight, finding.note.clone(), finding.line, RULES.iter().position(|rule| finding.is(rule)))
+    });
     let mut seen = foldhash::HashSet::default();
     let are_new: Vec<bool> =
         findings.iter().map(|finding| seen.insert((finding.rule, &finding.note, &finding.subject))).collect();

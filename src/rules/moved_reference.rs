@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(facts: &Facts) -> Vec<Finding> {
-    let moved = facts.claims().filter(|(_, checked)| checked.verdict() == Verdict::Moved);
+    let moved = facts.unmet_claims().filter(|(_, checked)| checked.verdict() == Verdict::Moved);
     let findings = moved.map(|(note, checked)| match respelled(checked) {
         Some(new) => Finding {
             fix: Some(Fix::Respell { old: checked.text.clone(), new }),

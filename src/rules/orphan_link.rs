@@ -26,7 +26,7 @@ pub fn applies(store: &Store, page: &Note, checked: &Checked) -> bool {
 }
 
 fn check(facts: &Facts) -> Vec<Finding> {
-    let orphans = facts.claims().filter(|(page, checked)| applies(facts.store, page, checked));
+    let orphans = facts.unmet_claims().filter(|(page, checked)| applies(facts.store, page, checked));
     let findings = orphans.map(|(index, checked)| {
         let target = checked.claim.key.clone();
         let finding =

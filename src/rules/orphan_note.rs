@@ -1,4 +1,5 @@
 use foldhash::HashSet;
+use rayon::prelude::*;
 
 use super::{Action, Category, Facts, Finding, Fix, Rule, Severity};
 use crate::store::note::Note;
@@ -69,21 +70,21 @@ fn check(facts: &Facts) -> Vec<Finding> {
 pub fn reached(store: &Store) -> HashSet<&str> {
     let mut waiting: Vec<&Note> = store.scopes.iter().filter_map(|scope| store.index_in(scope)).collect();
     let mut reached: HashSet<&str> = waiting.iter().map(|index| index.path.as_str()).collect();
-    while let Some(page) = waiting.pop().filter(|_| reached.len() < store.notes.len() + store.indexes.len()) {
-        let linked = page.links.iter().flat_map(|link| match store.follow(&page.path, link) {
-            Target::File(file) => vec![file],
-            Target::Folder(folder) if !folder.is_empty() => store.files_under(&folder).collect(),
-            _ => Vec::new(),
-        });
-        for next in
-            linked.chain(store.named_in(page)).chain(alluded_to(store, page)).filter_map(|file| store.page(file))
-        {
-            if reached.insert(&next.path) {
-                waiting.push(next);
-            }
-        }
+    while !waiting.is_empty() && reached.len() < store.notes.len() + store.indexes.len() {
+        let mentioned: Vec<&str> = waiting.par_iter().flat_map_iter(|page| mentioned_in(store, page)).collect();
+        let pages = mentioned.into_iter().filter_map(|file| store.page(file));
+        waiting = pages.filter(|page| reached.insert(&page.path)).collect();
     }
     reached
+}
+
+fn mentioned_in<'a>(store: &'a Store, page: &'a Note) -> impl Iterator<Item = &'a str> {
+    let linked = page.links.iter().flat_map(|link| match store.follow(&page.path, link) {
+        Target::File(file) => vec![file],
+        Target::Folder(folder) if !folder.is_empty() => store.files_under(&folder).collect(),
+        _ => Vec::new(),
+    });
+    linked.chain(store.named_in(page)).chain(alluded_to(store, page))
 }
 
 /// Notes that a page names in backticks by their stem, by a pattern (`phase-*`) or by a range (`p6-*`…`p16-*`).

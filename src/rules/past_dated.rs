@@ -1,7 +1,7 @@
 use super::{Action, Category, Facts, Finding, Rule, Severity, statement};
 use crate::claims::Kind;
 use crate::claims::tense::Tense;
-use crate::evidence::Verdict;
+use crate::evidence::{Checked, Verdict};
 use crate::store::note::Note;
 use crate::text::{dates, pattern};
 
@@ -13,18 +13,24 @@ pub static RULE: Rule = Rule {
         ambiguous date counts when both readings have passed.",
     why: "The agent keeps to a rule that has ended.",
     example: "2026-06-15 has passed, and the note depends on it",
-    check: |facts| facts.pages.iter().filter_map(|note| check(facts, note)).collect(),
+    check,
 };
 
 /// A longer note has more to say than its date.
 const MOST_BYTES_TO_ARCHIVE: usize = 900;
 
-fn check(facts: &Facts, note: &Note) -> Option<Finding> {
-    let claims = &facts.evidence.of(note).claims;
-    let passed: Vec<_> = claims
-        .iter()
-        .filter(|checked| matches!(checked.claim.kind, Kind::Deadline(_)) && checked.verdict() == Verdict::Gone)
+fn check(facts: &Facts) -> Vec<Finding> {
+    let passed: Vec<(&Note, &Checked)> = facts
+        .unmet_claims()
+        .filter(|(_, checked)| matches!(checked.claim.kind, Kind::Deadline(_)) && checked.verdict() == Verdict::Gone)
         .collect();
+    let by_note = passed.chunk_by(|one, other| one.0.path == other.0.path);
+    by_note
+        .filter_map(|own| expired(facts, own.first()?.0, own.iter().map(|(_, checked)| *checked).collect()))
+        .collect()
+}
+
+fn expired(facts: &Facts, note: &Note, passed: Vec<&Checked>) -> Option<Finding> {
     let first = passed.first()?;
     let lead = statement::lead(note);
     let first_paragraph_end =

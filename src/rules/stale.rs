@@ -1,3 +1,5 @@
+use rayon::prelude::*;
+
 use super::{Action, Category, Facts, Finding, Rule, Severity};
 use crate::evidence::Proof;
 use crate::store::note::Note;
@@ -17,10 +19,10 @@ pub static RULE: Rule = Rule {
 const DAYS_IN_QUARANTINE: i64 = 90;
 
 fn check(facts: &Facts) -> Vec<Finding> {
-    let notes = facts.pages.iter().filter(|page| !facts.store.is_index(&page.path) && page.fault.is_none());
+    let notes = facts.pages.par_iter().filter(|page| !facts.store.is_index(&page.path) && page.fault.is_none());
     notes
         .filter_map(|note| unverified(facts, note))
-        .chain(facts.store.quarantined.iter().filter_map(|note| forgotten(facts, note)))
+        .chain(facts.store.quarantined.par_iter().filter_map(|note| forgotten(facts, note)))
         .collect()
 }
 

@@ -15,8 +15,7 @@ const MOST_BYTES_OF_ONE_TOPIC: usize = 700;
 pub fn lead(note: &Note) -> Range<usize> {
     let body = note.body();
     let head = &body[..(0..=body.len().min(2000)).rfind(|&end| body.is_char_boundary(end)).unwrap_or(0)];
-    let first = words::sentences(head)
-        .into_iter()
+    let first = words::each_sentence(head)
         .find(|sentence| !head[sentence.clone()].trim_start().starts_with('#'))
         .unwrap_or_default();
     note.body_start + first.start..note.body_start + first.end

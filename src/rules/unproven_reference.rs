@@ -12,6 +12,6 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(facts: &Facts) -> Vec<Finding> {
-    let doubtful = facts.claims().filter(|(_, checked)| checked.ruling.is_doubtful);
+    let doubtful = facts.unmet_claims().filter(|(_, checked)| checked.ruling.is_doubtful);
     doubtful.map(|(note, checked)| RULE.about_claim(note, checked, &[Action::Edit, Action::Keep])).collect()
 }

@@ -55,8 +55,13 @@ fn read_known(file: &Path, about: &fs::Metadata) -> Result<Vec<u8>, Unreadable> 
     if about.len() > MOST_BYTES {
         return Err(Unreadable::TooLarge);
     }
-    let mut bytes = Vec::with_capacity(about.len() as usize + 1);
-    fs::File::open(file)?.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+    let (mut bytes, mut file) = (vec![0; about.len() as usize + 1], fs::File::open(file)?.take(MOST_BYTES + 1));
+    let length = file.read(&mut bytes)?;
+    bytes.truncate(length);
+    // A file that is as long as was said needs no second call to find its end.
+    if length as u64 != about.len() {
+        file.read_to_end(&mut bytes)?;
+    }
     Ok(bytes)
 }
 

@@ -38,6 +38,8 @@ pub struct Store {
     pub quarantined: Vec<Note>,
     /// Every file, notes or not, sorted.
     pub files: Vec<String>,
+    /// The place in `notes` of each path.
+    numbers: HashMap<String, usize>,
     /// The place in `files` of each folded path.
     by_folded_path: HashMap<String, usize>,
     /// What a wikilink may call a note, to its place in `notes`.
@@ -51,12 +53,20 @@ pub struct Store {
 impl Store {
     pub fn load(place: &Place, source: &Files) -> Self {
         let files = source.list();
-        let read =
-            files.par_iter().filter(|path| place.is_memory(path)).map(|path| Note::read(path, source.read_dated(path)));
-        let mut notes: Vec<Note> = read.collect();
-        let indexes: Vec<Note> = notes.extract_if(.., |note| place.agent.has_index && is_index(&note.path)).collect();
-        let by_folded_path =
-            files.iter().enumerate().map(|(number, path)| (paths::fold(path).into_owned(), number)).collect();
+        let read = |path: &&String| Note::read(path, source.read_dated(path));
+        let (indexes, notes): (Vec<&String>, Vec<&String>) = files
+            .par_iter()
+            .filter(|path| place.is_memory(path))
+            .partition(|path| place.agent.has_index && is_index(path));
+        let look_up = || {
+            let numbers = notes.iter().map(|path| path.to_string()).zip(0..).collect();
+            (numbers, files.iter().map(|path| paths::fold(path).into_owned()).zip(0..).collect())
+        };
+        // An index may take as long as thousands of notes, so it is begun first.
+        let ((indexes, (numbers, by_folded_path)), notes): ((Vec<Note>, _), Vec<Note>) = rayon::join(
+            || (indexes.iter().map(read).collect(), look_up()),
+            || notes.par_iter().with_max_len(64).map(read).collect(),
+        );
         let scopes = scopes_of(&notes, &indexes, place);
         let quarantined = files
             .iter()
@@ -69,6 +79,7 @@ impl Store {
             indexes,
             quarantined,
             files,
+            numbers,
             by_folded_path,
             by_wiki_name: OnceLock::new(),
             listings: OnceLock::new(),
@@ -91,7 +102,7 @@ impl Store {
     }
 
     pub fn number_of(&self, path: &str) -> Option<usize> {
-        self.notes.binary_search_by(|note| note.path.as_str().cmp(path)).ok()
+        self.numbers.get(path).copied()
     }
 
     /// A note or an index.

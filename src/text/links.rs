@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str};
 
+use super::paths::with_forward_slashes;
 use super::pattern;
 
 #[derive(Clone, Debug)]
@@ -28,20 +29,31 @@ pub fn local(text: &str) -> Vec<Link> {
         r#"|\([^()\n]*\))*?))(?:[ \t]+(?:"[^"\n]*"|'[^'\n]*'))?[ \t]*\)"#,
         r"|(?m:^ {0,3}\[([^\[\]^\n]+)\]:[ \t]+<?([^ \t\n<>]+\.(?:md|MD))>?[ \t]*$)",
     ));
-    let found = links.captures_iter(text).filter_map(|groups| {
-        let spelled = [1, 4, 5, 7].into_iter().find_map(|group| groups.get(group))?;
-        let label = [2, 3, 6, 1].into_iter().find_map(|group| groups.get(group))?;
-        let file = spelled.as_str().split('#').next()?.trim_end().trim_end_matches('\\');
-        let is_wiki = groups.get(1).is_some();
+    let found = links.find_iter(text).filter_map(|whole| {
+        let (label, spelled, is_wiki) = plain_parts(&whole).or_else(|| {
+            let groups = links.captures_at(text, whole.start())?;
+            let first_of = |numbers: [usize; 4]| numbers.into_iter().find_map(|group| Some(groups.get(group)?.range()));
+            Some((first_of([2, 3, 6, 1])?, first_of([1, 4, 5, 7])?, groups.get(1).is_some()))
+        })?;
+        let file = text[spelled.clone()].split('#').next()?.trim_end().trim_end_matches('\\');
         (!file.is_empty() && (is_wiki || !has_scheme(file))).then(|| Link {
-            target: percent_decode_str(file.trim()).decode_utf8_lossy().replace("\\_", "_").replace('\\', "/"),
+            target: with_forward_slashes(&percent_decode_str(file.trim()).decode_utf8_lossy()),
             is_wiki,
-            range: groups.get_match().range(),
-            label: label.range(),
-            spelling: spelled.start()..spelled.start() + file.len(),
+            range: whole.range(),
+            label,
+            spelling: spelled.start..spelled.start + file.len(),
         })
     });
     found.collect()
+}
+
+/// The label and target of a plain `[label](target)`. Asking the pattern for its groups is ten times slower.
+fn plain_parts(whole: &regex::Match) -> Option<(Range<usize>, Range<usize>, bool)> {
+    let (label, rest) = whole.as_str().strip_prefix('[')?.split_once(']')?;
+    let target = rest.strip_prefix('(')?.strip_suffix(')')?;
+    let is_plain = !label.contains(['[', '\\']) && !target.contains([' ', '\t', '<']);
+    let (start, end) = (whole.start() + 1, whole.end() - 1);
+    is_plain.then(|| (start..start + label.len(), end - target.len()..end, false))
 }
 
 fn has_scheme(target: &str) -> bool {

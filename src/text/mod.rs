@@ -8,8 +8,10 @@ pub mod links;
 pub mod markdown;
 pub mod paths;
 pub mod personal;
+pub mod runs;
 pub mod safe;
 pub mod secrets;
+pub mod signs;
 pub mod words;
 
 use sha1::Digest;

@@ -4,16 +4,21 @@ use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
+/// As `rsplit_once`, whose searcher costs more to set up than a short name does to read.
+fn split_at_last(text: &str, mark: u8) -> Option<(&str, &str)> {
+    text.bytes().rposition(|byte| byte == mark).map(|at| (&text[..at], &text[at + 1..]))
+}
+
 pub fn name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    split_at_last(path, b'/').map_or(path, |(_, name)| name)
 }
 
 pub fn folder(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    split_at_last(path, b'/').map_or("", |(folder, _)| folder)
 }
 
 pub fn extension(path: &str) -> Option<&str> {
-    name(path).rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map(|(_, extension)| extension)
+    split_at_last(name(path), b'.').filter(|(stem, _)| !stem.is_empty()).map(|(_, extension)| extension)
 }
 
 pub fn without_extension(path: &str) -> &str {
@@ -29,7 +34,7 @@ pub fn is_markdown(path: &str) -> bool {
 }
 
 pub fn join(folder: &str, path: &str) -> String {
-    if folder.is_empty() || path.is_empty() { format!("{folder}{path}") } else { format!("{folder}/{path}") }
+    [folder, if folder.is_empty() || path.is_empty() { "" } else { "/" }, path].concat()
 }
 
 /// `path` below `folder`; every path is below the empty folder.
@@ -45,6 +50,11 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
 /// Whether `tail` is the whole path or its last components.
 pub fn ends_with(path: &str, tail: &str) -> bool {
     path.strip_suffix(tail).is_some_and(|head| head.is_empty() || head.ends_with('/'))
+}
+
+/// A path as Windows or escaped Markdown spells it, in git's spelling.
+pub fn with_forward_slashes(spelled: &str) -> String {
+    if spelled.contains('\\') { spelled.replace("\\_", "_").replace('\\', "/") } else { spelled.to_string() }
 }
 
 /// Without `.` and `..`; `None` if the path climbs out of its root.
@@ -86,6 +96,8 @@ pub fn from_folder(folder: &str, path: &str) -> String {
 pub fn fold(path: &str) -> Cow<'_, str> {
     if path.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
         path.into()
+    } else if path.is_ascii() {
+        path.to_ascii_lowercase().into()
     } else {
         path.nfc().flat_map(char::to_lowercase).collect::<String>().into()
     }

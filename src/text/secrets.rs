@@ -2,12 +2,10 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
-use regex::Regex;
-
-use super::{compile, pattern};
+use super::pattern;
+use super::signs::{Sign, Signs};
 
 pub const MASK: &str = "[masked]";
 
@@ -18,13 +16,11 @@ pub struct Secret {
     pub is_example: bool,
 }
 
-/// What a secret is called, text that it must hold, and its pattern. A group narrows what is masked.
-type Shape = (&'static str, &'static [&'static str], &'static str);
-
 const PASSWORD: &str = "a password in a URL";
 const PRIVATE_KEY: &str = "a private key";
 
-const SHAPES: [Shape; 19] = [
+/// A group in a pattern narrows what is masked.
+const SHAPES: [Sign; 19] = [
     ("a GitHub token", &["ghp_", "gho_", "ghu_", "ghs_", "ghr_"], r"gh[pousr]_[A-Za-z0-9]{30,}"),
     ("a GitHub token", &["github_pat_"], r"github_pat_[A-Za-z0-9_]{40,}"),
     ("a GitLab token", &["glpat-"], r"glpat-[A-Za-z0-9_-]{20,}"),
@@ -70,33 +66,20 @@ const SHAPES: [Shape; 19] = [
     ),
 ];
 
-static TRIGGERS: LazyLock<(Option<AhoCorasick>, Vec<usize>)> = LazyLock::new(|| {
-    let triggers =
-        SHAPES.iter().enumerate().flat_map(|(shape, (_, texts, _))| texts.iter().map(move |text| (*text, shape)));
-    let (texts, shapes): (Vec<_>, Vec<_>) = triggers.unzip();
-    (AhoCorasick::new(texts).ok(), shapes)
-});
-
-/// Each pattern is compiled only when its trigger is seen, which keeps the commit hook quick.
-static COMPILED: [OnceLock<Regex>; SHAPES.len()] = [const { OnceLock::new() }; SHAPES.len()];
+static SIGNS: LazyLock<Signs> = LazyLock::new(|| Signs::new(&SHAPES));
 
 /// A quick look. It gives the same answer for a text and for its JSON.
 pub fn may_hold_one(text: &str) -> bool {
-    TRIGGERS.0.as_ref().is_none_or(|searcher| searcher.is_match(text))
+    SIGNS.may_match(text)
 }
 
 /// Every secret and look-alike, in order and without overlap.
 pub fn find(text: &str) -> Vec<Secret> {
-    let (searcher, shape_of) = &*TRIGGERS;
-    let mut seen = [searcher.is_none(); SHAPES.len()];
-    for trigger in searcher.iter().flat_map(|searcher| searcher.find_overlapping_iter(text)) {
-        seen[shape_of[trigger.pattern().as_usize()]] = true;
-    }
     let mut found = Vec::new();
-    for (number, (kind, _, source)) in SHAPES.iter().enumerate().filter(|(number, _)| seen[*number]) {
-        for groups in COMPILED[number].get_or_init(|| compile(source)).captures_iter(text) {
+    for (kind, pattern) in SIGNS.worth_trying(text) {
+        for groups in pattern.captures_iter(text) {
             let Some(value) = groups.get(1).or(groups.get(0)) else { continue };
-            let is_example = match *kind {
+            let is_example = match kind {
                 PASSWORD => is_example_password(
                     value.as_str(),
                     groups.get(0).map_or("", |all| all.as_str()),

@@ -11,6 +11,10 @@ fn is_unspaced(character: char) -> bool {
 
 /// Calls `visit` with each word in lower case. Unspaced scripts give overlapping pairs of characters.
 pub fn each(text: &str, mut visit: impl FnMut(&str)) {
+    if text.is_ascii() && !text.contains('\'') {
+        let lower = text.to_ascii_lowercase();
+        return super::runs::each(lower.as_bytes(), |byte| byte.is_ascii_alphanumeric(), |word| visit(&lower[word]));
+    }
     let mut word = String::new();
     let (mut previous, mut run) = (' ', 0);
     for character in text.chars().chain([' ']) {
@@ -217,32 +221,38 @@ fn hash(word: &str) -> u32 {
 
 /// The sentences of a text. A line break ends one only before a blank line, a bullet, a row or a heading.
 pub fn sentences(text: &str) -> Vec<Range<usize>> {
-    let mut found = Vec::new();
+    each_sentence(text).collect()
+}
+
+/// As [`sentences`], reading no further than is asked.
+pub fn each_sentence(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut start = 0;
-    for (at, character) in text.char_indices() {
-        let end = at + character.len_utf8();
-        let ends = match character {
+    let all = std::iter::from_fn(move || {
+        let sentence = start..start + first_sentence_length(text, start);
+        start = sentence.end;
+        (!sentence.is_empty()).then_some(sentence)
+    });
+    all.filter(|range| !text[range.clone()].trim().is_empty())
+}
+
+fn first_sentence_length(text: &str, start: usize) -> usize {
+    let ends = |&(at, character): &(usize, char)| {
+        let (before, after) = (|| &text[..start + at], || &text[start + at + 1..]);
+        match character {
             '.' | '!' | '?' => {
-                let abbreviated = ["e.g", "i.e", " vs", " cf", " z", "z. B", "z.B", " p", "p. ej"]
-                    .iter()
-                    .any(|short| text[..at].ends_with(short));
-                !abbreviated && text[end..].trim_start_matches(['*', ')', '"']).starts_with([' ', '\n'])
+                let shorts = ["e.g", "i.e", " vs", " cf", " z", "z. B", "z.B", " p", "p. ej"];
+                after().trim_start_matches(['*', ')', '"']).starts_with([' ', '\n'])
+                    && !shorts.iter().any(|short| before().ends_with(short))
             }
             '。' | '！' | '？' => true,
             '\n' => {
-                let next = text[end..].trim_start_matches([' ', '\t']);
+                let next = after().trim_start_matches([' ', '\t']);
                 next.starts_with(['\n', '|', '#'])
                     || super::markdown::is_list_item(next.split('\n').next().unwrap_or(""))
-                    || text[start..at].trim_start().starts_with('#')
+                    || before()[start..].trim_start().starts_with('#')
             }
             _ => false,
-        };
-        if ends {
-            found.push(start..end);
-            start = end;
         }
-    }
-    found.push(start..text.len());
-    found.retain(|range| !text[range.clone()].trim().is_empty());
-    found
+    };
+    text[start..].char_indices().find(ends).map_or(text.len() - start, |(at, last)| at + last.len_utf8())
 }

@@ -1,7 +1,8 @@
 //! What became of each path that the project once had.
 
-use std::cell::{OnceCell, RefCell, RefMut};
+mod renames;
 
+use std::cell::{OnceCell, RefCell};
 use std::time::Duration;
 
 use foldhash::HashMap;
@@ -14,12 +15,6 @@ use crate::text::paths;
 
 /// A pass that is quicker than this is not worth a file in the cache.
 pub const WORTH_CACHING: Duration = Duration::from_millis(100);
-
-/// Below this likeness, in percent, two files with unrelated names may only share their boilerplate.
-const SURE_RENAME: u8 = 70;
-
-const MOST_ASKED_AT_ONCE: usize = 300;
-const SMALL_COMMIT: usize = 10;
 
 const LONGEST_CHAIN: usize = 64;
 
@@ -59,7 +54,7 @@ impl Past {
         let (known, mut older) = cache::read_touches(&repo.root)
             .filter(|(tip, _)| is_base(*tip))
             .map_or((None, Vec::new()), |(tip, touches)| (Some(tip), touches));
-        let mut touches = match if known == Some(head) { Ok(Vec::new()) } else { repo.touches(known, head, "") } {
+        let mut touches = match if known == Some(head) { Ok(Vec::new()) } else { repo.touches(known, head) } {
             Ok(touches) => touches,
             Err(cause) => {
                 return Self {
@@ -123,9 +118,9 @@ impl Past {
             }
             let Some(next) = renamed else { break };
             last = next;
-            match self.removals.get(&last).and_then(|removals| removals.iter().rfind(|&&later| later < at)) {
+            match self.later_removal(&last, at) {
                 _ if project.has_file(&last) => return Some(Fate { commit, when, last, lives: true }),
-                Some(&later) => at = later,
+                Some(later) => at = later,
                 None => break,
             }
         }
@@ -165,66 +160,5 @@ impl Past {
 
     fn added_with(&self, at: usize) -> impl Iterator<Item = &Touch> + Clone {
         self.same_commit(at).filter(|touch| touch.old.is_none() && touch.new.is_some())
-    }
-
-    /// Starting git costs more than a small commit does, so with the first question those are all asked too.
-    fn renames_in(&self, project: &Project, commit: Id) -> RefMut<'_, HashMap<Id, Renames>> {
-        let mut known = self.renames.borrow_mut();
-        if let Some(repo) = project.repo.as_ref().filter(|_| !known.contains_key(&commit)) {
-            let may_rename = |touches: &&[Touch]| {
-                touches.len() <= SMALL_COMMIT
-                    && touches.iter().any(|touch| touch.new.is_none())
-                    && touches.iter().any(|touch| touch.old.is_none())
-            };
-            let small = self
-                .touches
-                .chunk_by(|one, other| one.commit == other.commit)
-                .filter(may_rename)
-                .map(|touches| touches[0].commit);
-            let more =
-                small.filter(|other| *other != commit).take(if known.is_empty() { MOST_ASKED_AT_ONCE } else { 0 });
-            let answers = repo.renames(&std::iter::once(commit).chain(more).collect::<Vec<_>>());
-            known.extend(answers);
-            known.entry(commit).or_default();
-        }
-        known
-    }
-
-    fn renamed_to(&self, project: &Project, at: usize) -> Option<String> {
-        let removed = &self.touches[at];
-        let has_same_name = |touch: &&Touch| paths::name(&touch.path) == paths::name(&removed.path);
-        let shared_tail = |touch: &&Touch| {
-            touch.path.rsplit('/').zip(removed.path.rsplit('/')).take_while(|(one, other)| one == other).count()
-        };
-        let is_empty = removed.old == crate::git::blob_id(b"");
-        let copy = self
-            .added_with(at)
-            .filter(|added| added.new == removed.old && (!is_empty || has_same_name(added)))
-            .max_by_key(shared_tail);
-        if let Some(copy) = copy {
-            return Some(copy.path.clone());
-        }
-        self.added_with(at).next()?;
-        let renames = self.renames_in(project, removed.commit);
-        let detected = renames.get(&removed.commit)?;
-        let is_sure = |(path, likeness): &&(String, u8)| {
-            *likeness >= SURE_RENAME
-                || paths::stem(path) == paths::stem(&removed.path)
-                || paths::folder(path) == paths::folder(&removed.path)
-        };
-        let namesakes: Vec<&Touch> = self
-            .same_commit(at)
-            .filter(|touch| touch.old.is_none() || touch.new.is_none())
-            .filter(has_same_name)
-            .collect();
-        // A file that was rewritten as it moved keeps its name; `mod.rs` and `index.ts` say too little.
-        let is_telling = !["mod", "index", "main", "lib", "__init__", "README", "tests", "page"]
-            .contains(&paths::stem(&removed.path));
-        let namesake = namesakes.iter().find(|touch| touch.old.is_none() && namesakes.len() == 2 && is_telling);
-        detected
-            .get(&removed.path)
-            .filter(is_sure)
-            .map(|(path, _)| path.clone())
-            .or_else(|| namesake.map(|touch| touch.path.clone()))
     }
 }
