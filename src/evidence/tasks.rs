@@ -6,13 +6,14 @@ use crate::claims::Runner;
 use crate::text::{encoding, paths};
 
 fn is_manifest(runner: Runner, path: &str) -> bool {
-    let name = paths::name(path).to_ascii_lowercase();
-    match runner {
-        _ if super::source::is_installed(path) => false,
-        Runner::Package => name == "package.json",
-        Runner::Make => name.ends_with("makefile") || name.ends_with(".mk"),
-        Runner::Just => name.ends_with("justfile") || name.ends_with(".just"),
-    }
+    let ends_with =
+        |end: &str| path.get(path.len().saturating_sub(end.len())..).is_some_and(|tail| tail.eq_ignore_ascii_case(end));
+    let is_named_so = match runner {
+        Runner::Package => ends_with(".json") && paths::name(path).eq_ignore_ascii_case("package.json"),
+        Runner::Make => ends_with("makefile") || ends_with(".mk"),
+        Runner::Just => ends_with("justfile") || ends_with(".just"),
+    };
+    is_named_so && !super::source::is_installed(path)
 }
 
 fn defines(runner: Runner, manifest: &str, task: &str) -> bool {

@@ -1,3 +1,7 @@
+use std::cell::LazyCell;
+
+use foldhash::HashMap;
+
 use super::{Action, Category, Facts, Finding, Fix, Rule, Severity};
 use crate::claims::Kind;
 use crate::evidence::{Checked, Proof, Verdict};
@@ -26,12 +30,13 @@ pub fn applies(store: &Store, page: &Note, checked: &Checked) -> bool {
 }
 
 fn check(facts: &Facts) -> Vec<Finding> {
+    let unlisted = LazyCell::new(|| Unlisted::of(facts.store));
     let orphans = facts.unmet_claims().filter(|(page, checked)| applies(facts.store, page, checked));
     let findings = orphans.map(|(index, checked)| {
         let target = checked.claim.key.clone();
         let finding =
             |message: String| RULE.finding(index, checked.line, &target, message, &[Action::Fix, Action::Keep]);
-        match renamed(facts, index, checked) {
+        match unlisted.meant_by(facts, index, checked) {
             Some(note) => Finding {
                 evidence: Proof { moved_to: Some(note.clone()), ..Proof::default() },
                 fix: Some(Fix::Repoint { target: target.clone(), note: note.clone() }),
@@ -46,23 +51,46 @@ fn check(facts: &Facts) -> Vec<Finding> {
     findings.collect()
 }
 
-/// The unlisted note that history, its file name or its title shows the entry to mean.
-fn renamed(facts: &Facts, index: &Note, checked: &Checked) -> Option<String> {
-    let Kind::Link(number) = checked.claim.kind else { return None };
-    let (store, link) = (facts.store, &index.links[number]);
-    let Target::Missing(old) = store.follow(&index.path, link) else { return None };
-    let loosely = |name: &str| paths::fold(name).replace(['_', ' '], "-");
-    let (stem, label) = (loosely(paths::stem(&old)), loosely(&index.text[link.label.clone()]));
-    let is_meant = |note: &&Note| {
-        let name = note.front.get("name").map(loosely);
-        facts.evidence.renamed_notes.get(&old) == Some(&note.path)
-            || loosely(note.stem()) == stem
-            || name.is_some_and(|name| name == stem || name == label)
-    };
-    let mut candidates = store
-        .unlisted()
-        .filter(|note| store.scope_of(&note.path) == store.scope_of(&index.path))
-        .take(1000)
-        .filter(is_meant);
-    candidates.next().filter(|_| candidates.next().is_none()).map(|note| note.path.clone())
+/// The notes that no index lists, by what an entry may call them.
+#[derive(Default)]
+struct Unlisted<'a> {
+    by_stem: HashMap<String, Vec<&'a Note>>,
+    by_name: HashMap<String, Vec<&'a Note>>,
+}
+
+impl<'a> Unlisted<'a> {
+    fn of(store: &'a Store) -> Self {
+        let mut unlisted = Self::default();
+        for note in store.unlisted() {
+            unlisted.by_stem.entry(loosely(note.stem())).or_default().push(note);
+            if let Some(name) = note.front.get("name") {
+                unlisted.by_name.entry(loosely(name)).or_default().push(note);
+            }
+        }
+        unlisted
+    }
+
+    /// The one that history, its file name or its title shows the entry to mean.
+    fn meant_by(&self, facts: &Facts, index: &Note, checked: &Checked) -> Option<String> {
+        let Kind::Link(number) = checked.claim.kind else { return None };
+        let (store, link) = (facts.store, &index.links[number]);
+        let Target::Missing(old) = store.follow(&index.path, link) else { return None };
+        let (stem, label) = (loosely(paths::stem(&old)), loosely(&index.text[link.label.clone()]));
+        let renamed = facts.evidence.renamed_notes.get(&old).and_then(|path| store.note(path));
+        let renamed = renamed.filter(|note| !note.is_immutable() && store.listings_of(&note.path).is_empty());
+        let alike = [self.by_stem.get(&stem), self.by_name.get(&stem), self.by_name.get(&label)];
+        let mut candidates = alike
+            .into_iter()
+            .flatten()
+            .flatten()
+            .copied()
+            .chain(renamed)
+            .map(|note| &note.path)
+            .filter(|path| store.scope_of(path) == store.scope_of(&index.path));
+        candidates.next().filter(|first| candidates.all(|other| other == *first)).cloned()
+    }
+}
+
+fn loosely(name: &str) -> String {
+    paths::fold(name).replace(['_', ' '], "-")
 }

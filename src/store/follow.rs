@@ -52,12 +52,7 @@ impl Store {
             let mut candidates = found.iter().map(|&number| self.notes[number].path.as_str());
             candidates.clone().find(|path| self.scope_of(path) == self.scope_of(from)).or_else(|| candidates.next())
         };
-        let elsewhere = || {
-            self.files
-                .iter()
-                .map(String::as_str)
-                .find(|file| !self.place.is_put_away(file) && paths::stem(file) == bare)
-        };
+        let elsewhere = || self.stems().get(bare).map(|&number| self.files[number].as_str());
         self.file(&as_path).or_else(named).or_else(elsewhere).map_or(Target::Missing(as_path), Target::File)
     }
 
@@ -70,6 +65,14 @@ impl Store {
                 }
             }
             names
+        })
+    }
+
+    fn stems(&self) -> &HashMap<String, usize> {
+        self.by_stem.get_or_init(|| {
+            // Backwards, so that the first file of each stem stays.
+            let in_use = self.files.iter().enumerate().rev().filter(|(_, file)| !self.place.is_put_away(file));
+            in_use.map(|(number, file)| (paths::stem(file).to_string(), number)).collect()
         })
     }
 

@@ -44,6 +44,8 @@ pub struct Store {
     by_folded_path: HashMap<String, usize>,
     /// What a wikilink may call a note, to its place in `notes`.
     by_wiki_name: OnceLock<HashMap<String, Vec<usize>>>,
+    /// The place in `files` of each stem, for wikilinks to what is no note.
+    by_stem: OnceLock<HashMap<String, usize>>,
     /// For each file that is listed, the indexes that list it, each with its link's target.
     listings: OnceLock<HashMap<String, Vec<(String, String)>>>,
     /// The folders whose indexes an agent loads: the root, or one for each subagent.
@@ -82,6 +84,7 @@ impl Store {
             numbers,
             by_folded_path,
             by_wiki_name: OnceLock::new(),
+            by_stem: OnceLock::new(),
             listings: OnceLock::new(),
             scopes,
         }
