@@ -1,7 +1,7 @@
 //! `archive`: named notes, or the STALE class.
 
 use super::notes::{self, BY_NAME};
-use super::{Context, compact};
+use super::{Context, archiving};
 use crate::error::{Exit, Result};
 use crate::life::class::Class;
 use crate::terminal;
@@ -27,15 +27,15 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     }
     context.deciding(|review| {
         let audit = context.audit(review.files())?;
-        let standings = compact::standings(context, review, &audit)?;
-        let stale: Vec<_> = compact::archivable(review, &audit, &standings)?
+        let standings = archiving::standings(context, review, &audit)?;
+        let stale: Vec<_> = archiving::archivable(review, &audit, &standings)?
             .into_iter()
             .filter(|standing| standing.class == Class::Stale)
             .collect();
         if stale.is_empty() {
             terminal::say("No note is STALE.");
         }
-        compact::archive_all(review, &audit, &stale, args.reason.as_deref())?;
-        compact::report_lines(&audit, review).map(drop)
+        archiving::archive_all(review, &audit, &stale, args.reason.as_deref())?;
+        archiving::report_lines(&audit, review).map(drop)
     })
 }

@@ -3,6 +3,7 @@
 pub mod adopt;
 pub mod apply;
 pub mod archive;
+mod archiving;
 pub mod audit;
 pub mod classify;
 pub mod compact;
