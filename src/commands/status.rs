@@ -12,7 +12,11 @@ use crate::text::count;
 pub fn run(context: &Context) -> Result<Exit> {
     let store = StoreRepo::open(&context.place)?;
     snapshot::warn_of_deletion(&store);
-    let (name, open) = Branch::find(&store)?.map(|branch| (branch.name, branch.decisions)).unwrap_or_default();
+    let branch = Branch::find(&store)?;
+    if branch.as_ref().map(|branch| branch.is_squashed_in(&store)).transpose()? == Some(true) {
+        terminal::notice("your branch has all that this review changes; to close it: git memtriage sync");
+    }
+    let (name, open) = branch.map(|branch| (branch.name, branch.decisions)).unwrap_or_default();
     if context.is_json() {
         report::print_json([report::place_json(&context.place), decisions::json(&name, &open, 0)]);
     } else if open.is_empty() {

@@ -134,11 +134,13 @@ impl Place {
         Ok(is_kept.then_some((repo, prefix)))
     }
 
-    /// For a store that is empty now: whether its last commits had notes.
+    /// For a store that is empty now: whether its last commits had notes. What a revert took away was not lost.
     pub fn has_lost_its_notes(&self) -> bool {
         self.repository().ok().flatten().is_some_and(|(repo, prefix)| {
             let last = repo.head().and_then(|head| repo.commit(head).ok());
-            let commits = last.into_iter().flat_map(|last| [Some(last.id), last.parents.first().copied()]);
+            let commits = last.into_iter().flat_map(|last| {
+                [Some(last.id), last.parents.first().copied().filter(|_| !last.subject().starts_with("Revert \""))]
+            });
             let files = commits
                 .flat_map(|commit| repo.tree_of(commit).and_then(|tree| repo.files(repo.subtree(tree, &prefix)?)));
             files.flatten().any(|(path, _)| self.is_memory(&path))

@@ -86,6 +86,13 @@ impl Branch {
         store.repo.tree_of(self.decisions.first().and_then(|first| first.parents.first().copied()))
     }
 
+    /// Whether HEAD has what the decisions change, without their commits.
+    pub fn is_squashed_in(&self, store: &StoreRepo) -> Result<bool> {
+        let changes = store.repo.changes(self.base_tree(store)?, store.repo.tree_of(Some(self.tip))?)?;
+        let landed = store.repo.entries(store.head_tree()?, changes.iter().map(|change| change.path.as_str()))?;
+        Ok(!changes.is_empty() && changes.iter().map(|change| change.new).eq(landed))
+    }
+
     /// A review may follow the user to another branch, unless that has other versions of its notes or lacks its proof.
     pub fn require_at_home(&self, store: &StoreRepo, here: Id) -> Result<()> {
         let repo = &store.repo;

@@ -42,7 +42,7 @@ impl Log {
         let mut log = Self { episodes: Vec::new(), reverted: HashSet::default() };
         for commit in if tips.is_empty() { Vec::new() } else { store.repo.list(&arguments)? } {
             if !log.reverted.contains(&commit.id) {
-                log.reverted.extend(trailers::reverted_by(&commit.message));
+                log.reverted.extend(taken_back_by(store, &commit)?);
             }
             let trailers = Trailers::of(&commit.message);
             let (kind, id) = match (trailers.get(trailers::REVIEW), trailers.get(trailers::SESSION)) {
@@ -85,6 +85,18 @@ impl Log {
             .flat_map(|(trailers, _)| trailers.all(trailers::PROPOSAL).map(String::from).collect::<Vec<_>>())
             .collect()
     }
+}
+
+/// The revert of a merge takes back all that the merge brought.
+fn taken_back_by(store: &StoreRepo, revert: &Commit) -> Result<Vec<Id>> {
+    let mut taken: Vec<Id> = trailers::reverted_by(&revert.message).collect();
+    let merge = taken.first().and_then(|id| store.repo.commit(*id).ok()).filter(|commit| commit.parents.len() > 1);
+    if let Some(merge) = merge {
+        let mainline = merge.parents.iter().find(|parent| revert.message.contains(&parent.to_string()));
+        let brought = store.repo.commits_between(mainline.or(merge.parents.first()).copied(), merge.id)?;
+        taken.extend(brought.iter().map(|commit| commit.id));
+    }
+    Ok(taken)
 }
 
 impl Episode {

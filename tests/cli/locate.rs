@@ -121,3 +121,11 @@ fn only_memory_is_committed_from_an_agents_config_folder() {
         .for_each(|file| world.write(file, "Private.\n"));
     assert_eq!(world.initialized().git("ls-files"), ".gitattributes\nGEMINI.md\narchive/.ignore\nquarantine/.ignore");
 }
+
+#[test]
+fn undoing_the_first_adoption_is_no_loss() {
+    let (old, world) = (World::new().rotten(), World::new());
+    world.land(&format!("adopt {}", old.store.display()));
+    world.ok("undo");
+    world.run("audit").exits(2).says("holds no notes").omits("undo");
+}
