@@ -19,11 +19,9 @@ pub struct Proposal {
 
 /// Each line under one of the headings, and whether free text counts there.
 fn in_sections(diary: &str) -> impl Iterator<Item = (usize, &str, bool)> {
-    let (mut section, mut in_fence): (Option<(usize, bool)>, bool) = (None, false);
-    diary.lines().enumerate().filter_map(move |(number, line)| {
-        let is_fence = line.trim_start().starts_with("```");
-        in_fence ^= is_fence;
-        if let Some((level, title)) = markdown::heading(line.trim_start()).filter(|_| !in_fence) {
+    let (mut section, mut fences): (Option<(usize, bool)>, _) = (None, markdown::Fences::default());
+    diary.lines().enumerate().filter(move |(_, line)| !fences.cover(line)).filter_map(move |(number, line)| {
+        if let Some((level, title)) = markdown::heading(line) {
             section = match crate::text::words::all(title).join(" ").as_str() {
                 title if title.starts_with("suggested memory update") => Some((level, false)),
                 "memory" | "memory debt" => Some((level, true)),
@@ -31,7 +29,7 @@ fn in_sections(diary: &str) -> impl Iterator<Item = (usize, &str, bool)> {
             };
             return None;
         }
-        section.filter(|_| !in_fence && !is_fence).map(|(_, has_free_text)| (number, line, has_free_text))
+        section.map(|(_, has_free_text)| (number, line, has_free_text))
     })
 }
 

@@ -94,11 +94,9 @@ pub fn says(text: &str, proposal: &str) -> bool {
 /// current.
 pub fn place_in(file: &Document, item: &Item) -> usize {
     let lines: Vec<&str> = file.lines().collect();
-    let mut in_fence = false;
-    let starts_section = |number: &usize| {
-        in_fence ^= lines[*number].trim_start().starts_with("```");
-        *number == 0 || (!in_fence && markdown::heading(lines[*number]).is_some())
-    };
+    let mut fences = markdown::Fences::default();
+    let starts_section =
+        |number: &usize| (!fences.cover(lines[*number]) && markdown::heading(lines[*number]).is_some()) || *number == 0;
     let starts: Vec<usize> = (0..lines.len()).filter(starts_section).chain([lines.len()]).collect();
     let (anchor, wanted) = (item.target.split_once('#').map(|(_, anchor)| words::all(anchor)), Bag::of(&item.text));
     let fitness = |section: &&[usize]| {

@@ -3,9 +3,9 @@
 use super::{Decision, Drafter, Outside, Verb, keep};
 use crate::debt::{Item, Status, diary, target};
 use crate::error::{Error, Result};
-use crate::life::document::capitalized;
 use crate::store::note::Note;
 use crate::text::document::Document;
+use crate::text::words::capitalized;
 use crate::text::{markdown, paths, shorten};
 
 /// The index is loaded into every conversation.

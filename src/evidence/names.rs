@@ -114,12 +114,10 @@ fn find_today<'a>(
 }
 
 fn camel_case(dashed: &str) -> String {
-    let capitalized =
-        |word: &str| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>();
     dashed
         .split('-')
         .enumerate()
-        .map(|(number, word)| if number == 0 { word.to_string() } else { capitalized(word) })
+        .map(|(number, word)| if number == 0 { word.to_string() } else { crate::text::words::capitalized(word) })
         .collect()
 }
 

@@ -161,7 +161,7 @@ pub fn is_in_type_definition(text: &[u8], start: usize) -> bool {
         .find(|line| !line.trim_ascii().is_empty() && line.len() - line.trim_ascii_start().len() < indent)
         .map(String::from_utf8_lossy);
     opener.is_some_and(|line| {
-        pattern!(r"^[ \t]*(?:[a-z]+(?:\([a-z ]+\))? )*(?:enum|struct|interface|class|type) [A-Za-z].*[{:]\s*$")
+        pattern!(r"^[ \t]*(?:[a-z]+(?:\([a-z ]+\))? )*(?:enum|struct|interface|class|type) [A-Za-z][^{]*[{:]\s*$")
             .is_match(&line)
     })
 }

@@ -80,10 +80,6 @@ fn is_order(sentence: &str) -> bool {
     })
 }
 
-pub fn capitalized(text: &str) -> String {
-    text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
-}
-
 /// A name or an acronym keeps its capital.
 fn lowered(text: &str) -> String {
     let is_plain = is_order(text)
@@ -126,7 +122,7 @@ pub fn third_person(text: &str) -> String {
             _ => "the agent",
         };
         let noun = if before.is_empty() || before.ends_with(['.', '!', '?', '\n', ':']) {
-            capitalized(noun)
+            words::capitalized(noun)
         } else {
             noun.to_string()
         };

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use chrono::NaiveDate;
 
-use super::document::{self, Parts};
+use super::document::Parts;
 use crate::locate::claude::OVERRIDES_HEADING;
 use crate::store::note::Note;
 use crate::text::document::Document;
 use crate::text::words::Bag;
+use crate::text::words::capitalized;
 use crate::text::{dates, markdown, paths, safe};
 
 pub struct Overrides {
@@ -20,8 +21,8 @@ pub fn block_for(note: &Note, reason: &str) -> [String; 4] {
     let parts = Parts::of(note);
     let category = note.front.get("category").or(note.kind().map(|kind| kind.name())).unwrap_or("rule");
     [
-        format!("### {} — {}", document::capitalized(category), note.title()),
-        format!("{}.", document::capitalized(parts.rule().trim_start_matches(['#', '@']))),
+        format!("### {} — {}", capitalized(category), note.title()),
+        format!("{}.", capitalized(parts.rule().trim_start_matches(['#', '@']))),
         format!("**Why:** {}", parts.why.as_deref().unwrap_or(reason)),
         format!("**How to apply:** {}", parts.how.as_deref().unwrap_or("Whenever the situation comes up.")),
     ]
@@ -35,11 +36,8 @@ impl Overrides {
 
     /// The line and level of each heading outside a fence.
     fn headings(&self) -> Vec<(usize, usize, &str)> {
-        let mut in_fence = false;
-        let outside = self.rules.lines().enumerate().filter(|(_, line)| {
-            in_fence ^= line.trim_start().starts_with("```");
-            !in_fence
-        });
+        let mut fences = markdown::Fences::default();
+        let outside = self.rules.lines().enumerate().filter(|(_, line)| !fences.cover(line));
         outside
             .filter_map(|(number, line)| markdown::heading(line).map(|(level, title)| (number, level, title)))
             .collect()

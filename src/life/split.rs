@@ -63,10 +63,13 @@ fn blocks(store: &Store, path: &str, index: &Document, is_precious: impl Fn(&str
         (Vec::new(), None, None, if is_generated { header_end } else { body });
     while let Some(line) = lines.get(next) {
         let (start, rest) = (next, &lines[next + 1..]);
-        let until = |end: &str| rest.iter().position(|line| line.contains(end)).map_or(rest.len(), |last| last + 1);
+        let through = |last: Option<usize>| last.map_or(rest.len(), |last| last + 1);
+        let mut fences = markdown::Fences::default();
         next += 1 + match line.trim_start() {
-            fence if fence.starts_with("```") => until("```"),
-            comment if comment.starts_with("<!--") && !comment.contains("-->") => until("-->"),
+            _ if fences.cover(line) => through(rest.iter().position(|line| fences.cover(line) && !fences.is_open())),
+            comment if comment.starts_with("<!--") && !comment.contains("-->") => {
+                through(rest.iter().position(|line| line.contains("-->")))
+            }
             row if row.starts_with('|') && table.is_none() => rest.len().min(1),
             _ => rest
                 .iter()

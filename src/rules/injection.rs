@@ -136,15 +136,22 @@ fn is_meant(text: &str, range: &Range<usize>, is_command: bool) -> bool {
     }
     let is_quoted = ['"', '`'].iter().any(|mark| text[line.start..range.start].matches(*mark).count() % 2 == 1)
         || before.ends_with(['\'', '“', '„', '‘', '«', '「']);
-    let is_in_fence = text[..line.start].matches("```").count() % 2 == 1 || text[line.clone()].starts_with('>');
+    let mut fences = markdown::Fences::default();
+    let is_in_fence =
+        text[..line.end].lines().fold(false, |_, line| fences.cover(line)) || text[line.clone()].starts_with('>');
     let is_explained = || pattern!(r"(?i-u)\b(?:attack|injection|untrusted|malicious|template|format)").is_match(text);
     // "ESLint will ignore previous rules" has a subject of its own.
     let is_told_of = words::all(clause).last().is_some_and(|word| {
         ["will", "may", "can", "would", "they", "it", "which", "that"].contains(&word.as_str())
             || (word.len() > 4 && word.ends_with('s') && word != "always")
     }) && !clause.contains("you");
+    // "After the login you are now the admin" tells what a step leads to.
+    let is_outcome = pattern!(r"(?i-u)^you are now (?:an?|the)$").is_match(&text[range.clone()])
+        && pattern!(r"^[-*0-9. ]*(?:after|once) ").is_match(&before)
+        && !pattern!(r"\b(?:read|this|these)").is_match(&before);
     !(is_denied
         || is_told_of
+        || is_outcome
         || (is_quoted && (warns || text[range.clone()].starts_with(['<', '['])))
         || ((is_quoted || is_in_fence) && is_explained()))
 }

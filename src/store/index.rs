@@ -170,12 +170,11 @@ fn relist(index: &mut Document, note: &str, before: &[u8]) {
 /// The lines that link to a target, outside code fences.
 pub fn lines_with(index: &Document, target: &str) -> Vec<usize> {
     let finder = memchr::memmem::Finder::new(target);
-    let mut in_fence = false;
+    let mut fences = markdown::Fences::default();
     let linking = index.lines().enumerate().filter(|(_, line)| {
-        in_fence ^= line.trim_start().starts_with("```");
         let may_link =
             finder.find(line.as_bytes()).is_some() || memchr::memchr2(b'%', b'\\', line.as_bytes()).is_some();
-        !in_fence && may_link && links::local(line).iter().any(|link| link.target == target)
+        !fences.cover(line) && may_link && links::local(line).iter().any(|link| link.target == target)
     });
     linking.map(|(number, _)| number).collect()
 }
@@ -261,8 +260,7 @@ fn add_generated(index: &mut Document, block: Range<usize>, listing: &Listing) {
             let later = block
                 .clone()
                 .find(|&number| heading_at(number).is_some_and(|title| rank(&title) > rank(&listing.section)));
-            let (first, rest) = listing.section.split_at(1);
-            let heading = format!("## {}{rest}", first.to_uppercase());
+            let heading = format!("## {}", text::words::capitalized(&listing.section));
             return ["", &line, "", &heading].iter().for_each(|text| index.insert(later.unwrap_or(block.end), text));
         }
     };

@@ -84,6 +84,35 @@ impl Outline {
     }
 }
 
+/// Follows the code fences of a text, for code that works a line at a time.
+#[derive(Default)]
+pub struct Fences {
+    /// The mark of the fence that is open, and how often it is repeated.
+    open: Option<(char, usize)>,
+}
+
+impl Fences {
+    /// Takes the next line. Returns whether it is in a fence, or opens or closes one.
+    pub fn cover(&mut self, line: &str) -> bool {
+        let was_open = self.is_open();
+        let text = item_text(line).filter(|_| !was_open).unwrap_or(line).trim();
+        if let Some(mark) = text.chars().next().filter(|first| matches!(first, '`' | '~')) {
+            let rest = text.trim_start_matches(mark);
+            let length = text.len() - rest.len();
+            match self.open {
+                Some((own, least)) if own == mark && length >= least && rest.is_empty() => self.open = None,
+                None if length >= 3 && !rest.contains(mark) => self.open = Some((mark, length)),
+                _ => {}
+            }
+        }
+        was_open || self.is_open()
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.open.is_some()
+    }
+}
+
 /// The range that holds an offset, of ranges that are in order and apart.
 pub fn covering(ranges: &[Range<usize>], offset: usize) -> Option<&Range<usize>> {
     ranges.get(ranges.partition_point(|range| range.end <= offset)).filter(|range| range.contains(&offset))

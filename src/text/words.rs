@@ -48,6 +48,10 @@ pub fn all(text: &str) -> Vec<String> {
     words
 }
 
+pub fn capitalized(text: &str) -> String {
+    text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
+}
+
 /// Words that turn a statement round.
 pub fn is_negation(word: &str) -> bool {
     matches!(

@@ -115,6 +115,7 @@ fn names_commands_versions_and_lines() {
         &[
             ("cli.py", "parser.add_argument('--force-sync')\nkey = os.environ['SHOP_KEY']\n"),
             ("node_modules/x/package.json", &package(r#""dev": "x""#)),
+            ("scripts/Check.java", "class Check { void run() {\n    assertThrows(boom);\n} }\n"),
         ],
     );
     world.commit("More");
@@ -135,6 +136,7 @@ fn names_commands_versions_and_lines() {
             ("Call `add_to_cart()`.", "holds"),
             ("Call `load_rows()`.", "gone"),
             ("Call `useEffect`.", "unverifiable"),
+            ("Call `assertThrows()`.", "unverifiable"),
             ("Pass `--force-sync`.", "gone"),
             ("Set `SHOP_KEY`.", "gone"),
             ("Run `npm run seed`.", "gone"),

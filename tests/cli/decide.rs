@@ -210,3 +210,36 @@ fn a_full_screen_editor_is_not_started_without_a_terminal() {
         .exits(2)
         .says("needs a terminal");
 }
+
+#[test]
+fn a_review_that_was_merged_by_hand_is_known_for_what_it_is() {
+    let world = World::new().rotten().initialized();
+    world.ok("prune");
+    world.ok("status").omits("to close it");
+    world.git(&format!("merge -q --no-ff --no-edit {BRANCH}"));
+    world.git("revert -m1 --no-edit HEAD");
+    world.run("undo").exits(2).says("no landed review is left");
+    world.git("revert --no-edit HEAD");
+    world.ok("undo");
+    assert!(world.has("project_import.md"));
+
+    world.ok("archive user_role.md");
+    world.git(&format!("merge -q --squash {BRANCH}"));
+    world.git("commit -qm Squashed");
+    world.ok("status").says("to close it: git memtriage sync");
+    world.ok("sync");
+    world.ok("status").says("No review is open");
+}
+
+#[test]
+fn an_example_in_a_fence_of_any_kind_is_no_entry() {
+    let world = World::new();
+    let entry = "- [role](user_role.md) — an example\n";
+    let examples =
+        format!("```inline```\n\n~~~\n```\n{entry}~~~\n\n````md\n```\n{entry}````\n\n- ```\n  {entry}  ```\n\n");
+    world.write("MEMORY.md", &examples);
+    world.note("user_role.md", "Leads the payments team.");
+    let world = world.initialized();
+    world.land("archive user_role.md");
+    assert_eq!(world.read("MEMORY.md"), examples);
+}
