@@ -2,18 +2,18 @@
 
 use std::time::{Duration, Instant, SystemTime};
 
-use chrono::{DateTime, Local, NaiveDate, Utc};
-use chrono_tz::Tz;
+use chrono::{DateTime, Local, NaiveDate, TimeDelta, Utc};
+use jiff::tz::{TimeZone, TimeZoneDatabase};
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Clock {
     pub today: NaiveDate,
     now: DateTime<Utc>,
-    zone: Option<Tz>,
+    zone: Option<TimeZone>,
 }
 
 impl Clock {
-    pub fn new(today: Option<NaiveDate>, zone: Option<Tz>) -> Self {
+    pub fn new(today: Option<NaiveDate>, zone: Option<TimeZone>) -> Self {
         let now = Utc::now();
         let mut clock = Self { today: now.date_naive(), now, zone };
         clock.today = today.unwrap_or_else(|| clock.day_of(now.timestamp()));
@@ -25,9 +25,13 @@ impl Clock {
 
     /// The user's calendar day at a Unix time.
     pub fn day_of(&self, seconds: i64) -> NaiveDate {
-        let time = DateTime::from_timestamp(seconds.clamp(0, 1 << 37), 0).unwrap_or_default();
-        match self.zone {
-            Some(zone) => time.with_timezone(&zone).date_naive(),
+        let seconds = seconds.clamp(0, 1 << 37);
+        let time = DateTime::from_timestamp(seconds, 0).unwrap_or_default();
+        match &self.zone {
+            Some(zone) => {
+                let offset = zone.to_offset(jiff::Timestamp::from_second(seconds).unwrap_or_default());
+                (time + TimeDelta::seconds(offset.seconds().into())).date_naive()
+            }
             None => time.with_timezone(&Local).date_naive(),
         }
     }
@@ -43,6 +47,11 @@ impl Clock {
     pub fn nanoseconds(&self) -> u32 {
         self.now.timestamp_subsec_nanos()
     }
+}
+
+/// From jiff's copy of the zones: loading chrono-tz's tables costs every start two milliseconds.
+pub fn zone_named(name: &str) -> Option<TimeZone> {
+    Some(name).filter(|name| !name.is_empty()).and_then(|name| TimeZoneDatabase::bundled().get(name).ok())
 }
 
 pub fn unix_now() -> i64 {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use chrono_tz::Tz;
+use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
@@ -114,8 +114,8 @@ impl Settings {
         Ok(Self { complaints: layers.complaints, ..settings })
     }
 
-    pub fn zone(&self) -> Option<Tz> {
-        self.timezone.parse().ok()
+    pub fn zone(&self) -> Option<TimeZone> {
+        crate::clock::zone_named(&self.timezone)
     }
 }
 
@@ -176,7 +176,7 @@ impl Layers {
             self.complaints.push(format!("{origin}: ignored `{key}`: a store may not set it so; use {file}"));
             return Ok(());
         }
-        if key == "timezone" && !text.is_empty() && text.parse::<Tz>().is_err() {
+        if key == "timezone" && !text.is_empty() && crate::clock::zone_named(text).is_none() {
             return Err(wrong("a name such as \"Asia/Seoul\""));
         }
         let value = match IN_STORE.contains(&key) {

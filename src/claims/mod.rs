@@ -147,7 +147,9 @@ impl<'a> Word<'a> {
             if self.setting == Setting::Prose {
                 inner = if inner.starts_with("*.") { inner } else { inner.trim_start_matches('*') };
                 inner = if inner.ends_with("/*") { inner } else { inner.trim_end_matches('*') };
-                inner = inner.trim_start_matches("~~").trim_end_matches("~~");
+                if inner.starts_with('~') || inner.ends_with('~') {
+                    inner = inner.trim_start_matches("~~").trim_end_matches("~~");
+                }
             }
             for (open, close) in [('(', ')'), ('[', ']')] {
                 if !inner.starts_with(open) && !inner.ends_with(close) {

@@ -21,7 +21,8 @@ fn url(word: Word) -> Option<Claim> {
     if !word.text.contains('/') {
         return None;
     }
-    let Some(start) = word.text.find("https://").or_else(|| word.text.find("http://")) else {
+    let scheme = || word.text.find("https://").or_else(|| word.text.find("http://"));
+    let Some(start) = word.text.contains(':').then(scheme).flatten() else {
         let rest = FORGES.iter().find_map(|forge| word.text.strip_prefix(forge))?;
         return (rest.matches('/').count() == 1)
             .then(|| word.claim(Kind::Repository, &format!("https://{}", word.text)));

@@ -1,6 +1,7 @@
 //! Checks claims against the project, its history and this machine.
 
 mod authorship;
+mod by_name;
 mod cache;
 mod checker;
 mod churn;

@@ -7,6 +7,7 @@ use std::thread::JoinHandle;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+use super::by_name::ByName;
 use super::past::Past;
 use super::source::{self, MOST_SOURCE_BYTES};
 use super::verdict::Proof;
@@ -19,36 +20,6 @@ use crate::text::paths;
 
 /// The most files that are listed in a project without git, which may be a whole home folder.
 const MOST_UNTRACKED: usize = 100_000;
-
-/// Paths by their last component, for a claim that gives only the end of one.
-#[derive(Default)]
-pub struct ByName(HashMap<String, Vec<String>>);
-
-impl ByName {
-    /// Adds a path and the folders above it.
-    pub fn of<'a>(files: impl Iterator<Item = &'a str>) -> Self {
-        let mut seen = foldhash::HashSet::default();
-        let mut by_name = Self::default();
-        for file in files {
-            for path in std::iter::once(file).chain(paths::ancestors(file)) {
-                if !seen.insert(path) {
-                    break;
-                }
-                by_name.0.entry(paths::name(path).to_string()).or_default().push(path.to_string());
-            }
-        }
-        by_name
-    }
-
-    pub fn ending_with<'a, 'b>(&'a self, tail: &'b str) -> impl Iterator<Item = &'a str> + use<'a, 'b> {
-        self.0
-            .get(paths::name(tail))
-            .into_iter()
-            .flatten()
-            .map(String::as_str)
-            .filter(move |path| paths::ends_with(path, tail))
-    }
-}
 
 pub struct Project {
     /// The root of the checkout; every path here is relative to it.

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::path::Path;
+use std::sync::Arc;
 
 use git2::{AttrCheckFlags, AttrValue, ObjectType};
 
@@ -29,6 +30,15 @@ pub fn merge_text(base: &[u8], ours: &[u8], theirs: &[u8]) -> Option<Vec<u8>> {
 impl Repo {
     pub fn read_raw(&self, id: Id) -> Result<Vec<u8>> {
         self.with_raw(id, <[u8]>::to_vec)
+    }
+
+    fn unpacked(&self, id: Id) -> Option<Arc<Vec<u8>>> {
+        self.unpacker.as_ref()?.borrow_mut().read(id)
+    }
+
+    /// An object's bytes, without a copy where they are at hand.
+    pub(super) fn read_shared(&self, id: Id) -> Result<Arc<Vec<u8>>> {
+        self.unpacked(id).map_or_else(|| self.read_raw(id).map(Arc::new), Ok)
     }
 
     /// Lends an object's bytes. `look` must not use the repository.
@@ -66,6 +76,9 @@ impl Repo {
 
     /// A blob that is there and no larger than `most` bytes.
     pub fn read_small(&self, id: Id, most: usize) -> Option<Vec<u8>> {
+        if let Some(bytes) = self.unpacked(id) {
+            return (bytes.len() <= most).then(|| bytes.to_vec());
+        }
         let objects = self.inner.odb().ok()?;
         objects.read_header(id).ok().filter(|(size, _)| *size <= most)?;
         Some(objects.read(id).ok()?.data().to_vec())

@@ -2,6 +2,7 @@
 
 mod commits;
 mod content;
+mod delta;
 mod history;
 mod index_file;
 mod pack;
@@ -10,7 +11,11 @@ mod refs;
 mod remote;
 mod scratch;
 mod staging;
+#[cfg(test)]
+mod tests;
+mod touches;
 mod trees;
+mod unpack;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
@@ -19,9 +24,10 @@ use std::path::{Path, PathBuf};
 pub use commits::Commit;
 pub use content::{blob_id, merge_text};
 pub use git2::Oid as Id;
-pub use history::{Renames, Touch};
+pub use history::Renames;
 pub use program::{has_remote_ref, run_merge_file, user_program};
 pub use remote::{Pushed, Upstream};
+pub use touches::Touch;
 pub use trees::{Change, Entry};
 
 use crate::error::{AtPath, Error, Result};
@@ -34,6 +40,8 @@ pub struct Repo {
     identity: OnceCell<(String, String)>,
     /// Objects that are not on disk yet, during [`Repo::in_one_pack`].
     pending: RefCell<Option<pack::Pack>>,
+    /// Only in the handles of a pass over history, which write nothing.
+    unpacker: Option<RefCell<unpack::Unpacker>>,
 }
 
 impl From<git2::Error> for Error {
@@ -79,6 +87,7 @@ impl Repo {
             config: OnceCell::new(),
             identity: OnceCell::new(),
             pending: RefCell::new(None),
+            unpacker: None,
         })
     }
 

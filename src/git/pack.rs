@@ -13,6 +13,7 @@ use git2::ObjectType;
 use sha1::{Digest, Sha1};
 
 use super::Id;
+use super::delta::{self, write_number};
 
 /// Reading an object takes up to this many deltas; it is git's own default.
 const DEEPEST: usize = 50;
@@ -62,8 +63,9 @@ impl Pack {
             .and_then(|like| self.objects.get_mut(&like))
             .and_then(|base| Some((base.bytes.take()?, base.offset, base.depth)));
         let (mut entry, depth) = (Vec::new(), base.as_ref().map_or(0, |(_, _, depth)| (depth + 1) % DEEPEST));
-        let delta =
-            base.filter(|_| depth > 0).map(|(base, base_offset, _)| (delta(&base, bytes), offset - base_offset));
+        let delta = base
+            .filter(|_| depth > 0)
+            .map(|(base, base_offset, _)| (delta::between(&base, bytes), offset - base_offset));
         let payload = delta.as_ref().map_or(bytes, |(delta, _)| delta);
         let code = if delta.is_some() { 6 } else { kind.raw() as usize };
         write_number(&mut entry, (payload.len() >> 4 << 7) | (code << 4) | (payload.len() & 15));
@@ -129,15 +131,6 @@ fn stored(bytes: &[u8], length: u16) -> Vec<u8> {
     .concat()
 }
 
-/// Seven bits to a byte, the lowest first.
-fn write_number(into: &mut Vec<u8>, mut number: usize) {
-    while number >= 128 {
-        into.push(number as u8 | 128);
-        number >>= 7;
-    }
-    into.push(number as u8);
-}
-
 fn distance_bytes(mut distance: usize) -> Vec<u8> {
     let mut bytes = vec![distance as u8 & 127];
     while distance >= 128 {
@@ -145,64 +138,4 @@ fn distance_bytes(mut distance: usize) -> Vec<u8> {
         bytes.insert(0, distance as u8 | 128);
     }
     bytes
-}
-
-/// Copies what the two share at their start and end, and spells out what lies between.
-fn delta(base: &[u8], new: &[u8]) -> Vec<u8> {
-    const CHUNK: usize = 256;
-    let whole =
-        base.chunks_exact(CHUNK).zip(new.chunks_exact(CHUNK)).take_while(|(one, other)| one == other).count() * CHUNK;
-    let head = whole + base[whole..].iter().zip(&new[whole..]).take_while(|(one, other)| one == other).count();
-    let (old_rest, new_rest) = (&base[head..], &new[head..]);
-    let whole = old_rest
-        .rchunks_exact(CHUNK)
-        .zip(new_rest.rchunks_exact(CHUNK))
-        .take_while(|(one, other)| one == other)
-        .count()
-        * CHUNK;
-    let tail = whole
-        + old_rest
-            .iter()
-            .rev()
-            .skip(whole)
-            .zip(new_rest.iter().rev().skip(whole))
-            .take_while(|(one, other)| one == other)
-            .count();
-    let (old_middle, mut middle) = (&old_rest[..old_rest.len() - tail], &new_rest[..new_rest.len() - tail]);
-    let mut delta = Vec::new();
-    write_number(&mut delta, base.len());
-    write_number(&mut delta, new.len());
-    copy(&mut delta, 0, head);
-    // An archive changes a tree in two places far apart; what lies between them is shared too.
-    let probe = middle.get(CHUNK..CHUNK * 2).and_then(|probe| memchr::memmem::find(old_middle, probe));
-    if let Some(from) = probe {
-        let run = old_middle[from..]
-            .chunks_exact(CHUNK)
-            .zip(middle[CHUNK..].chunks_exact(CHUNK))
-            .take_while(|(one, other)| one == other)
-            .count()
-            * CHUNK;
-        insert(&mut delta, &middle[..CHUNK]);
-        copy(&mut delta, head + from, run);
-        middle = &middle[CHUNK + run..];
-    }
-    insert(&mut delta, middle);
-    copy(&mut delta, base.len() - tail, tail);
-    delta
-}
-
-fn copy(delta: &mut Vec<u8>, from: usize, length: usize) {
-    const MOST: usize = 0xff_ffff;
-    for start in (0..length).step_by(MOST) {
-        delta.push(0xff);
-        delta.extend(((from + start) as u32).to_le_bytes());
-        delta.extend(&((length - start).min(MOST) as u32).to_le_bytes()[..3]);
-    }
-}
-
-fn insert(delta: &mut Vec<u8>, bytes: &[u8]) {
-    for chunk in bytes.chunks(127) {
-        delta.push(chunk.len() as u8);
-        delta.extend(chunk);
-    }
 }

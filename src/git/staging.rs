@@ -29,7 +29,7 @@ impl Repo {
                 .collect());
         };
         let start = if folder.is_empty() { String::new() } else { format!("{folder}/") };
-        let below = entries.into_iter().filter_map(|(path, entry)| Some((path.strip_prefix(start.as_bytes())?, entry)));
+        let below = entries.filter_map(|(path, entry)| Some((path.strip_prefix(start.as_bytes())?, entry)));
         let (mut staged, mut changed) = (below.peekable(), Vec::new());
         self.each_file(self.subtree(self.tree_of(self.head())?, folder)?, |path, entry| {
             while let Some(file) = staged.next_if(|(staged, _)| *staged <= path) {

@@ -6,8 +6,9 @@
 use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use super::{Id, Repo};
+use super::{Id, Repo, delta};
 use crate::error::{Error, Result};
 use crate::text::paths;
 
@@ -57,6 +58,11 @@ impl Change {
     pub fn reversed(self) -> Self {
         Self { old: self.new, new: self.old, ..self }
     }
+
+    /// A file that becomes a folder is two changes.
+    pub(super) fn is_of_folder(&self) -> bool {
+        self.old.or(self.new).is_some_and(Entry::is_folder)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -81,14 +87,26 @@ fn rows(mut raw: &[u8]) -> impl Iterator<Item = Row<'_>> {
     })
 }
 
+/// The length of the whole rows that two trees start with in common.
+fn shared_rows_length(one: &[u8], other: &[u8]) -> usize {
+    let (shared, mut length) = (delta::shared_start(one, other), 0);
+    if shared == one.len() {
+        return shared;
+    }
+    while let Some(name) = memchr::memchr(0, &one[length..]).filter(|name| length + name + 21 <= shared) {
+        length += name + 21;
+    }
+    length
+}
+
 /// Git sorts a folder as if its name ended in a slash.
 fn sort_key(name: &[u8], entry: Entry) -> Cow<'_, [u8]> {
     if entry.is_folder() { [name, b"/"].concat().into() } else { name.into() }
 }
 
 impl Repo {
-    fn raw_tree(&self, tree: Option<Id>) -> Result<Vec<u8>> {
-        tree.map_or(Ok(Vec::new()), |tree| self.read_raw(tree))
+    fn raw_tree(&self, tree: Option<Id>) -> Result<Arc<Vec<u8>>> {
+        tree.map_or_else(|| Ok(Arc::default()), |tree| self.read_shared(tree))
     }
 
     pub fn entry(&self, tree: Option<Id>, path: &str) -> Result<Option<Entry>> {
@@ -142,7 +160,7 @@ impl Repo {
             path.extend(name);
             if entry.is_folder() {
                 path.push(b'/');
-                open.push((self.read_raw(entry.id)?, 0, path.len()));
+                open.push((self.read_shared(entry.id)?, 0, path.len()));
             } else {
                 visit(&path, entry);
             }
@@ -155,31 +173,43 @@ impl Repo {
         let mut changes = Vec::new();
         let mut folders = vec![(String::new(), old, new)];
         while let Some((folder, old, new)) = folders.pop() {
-            if old == new {
-                continue;
-            }
-            let (old, new) = (self.raw_tree(old)?, self.raw_tree(new)?);
-            let (mut old, mut new) = (rows(&old).peekable(), rows(&new).peekable());
-            loop {
-                let order = match (old.peek(), new.peek()) {
-                    (None, None) => break,
-                    (Some(old), Some(new)) => sort_key(old.name, old.entry).cmp(&sort_key(new.name, new.entry)),
-                    (Some(_), None) => Ordering::Less,
-                    (None, Some(_)) => Ordering::Greater,
-                };
-                let (before, after) = (old.next_if(|_| order.is_le()), new.next_if(|_| order.is_ge()));
-                let (old, new) = (before.map(|row| row.entry), after.map(|row| row.entry));
-                let Some(row) = before.or(after).filter(|_| old != new) else { continue };
-                let path = paths::join(&folder, &String::from_utf8_lossy(row.name));
-                if row.entry.is_folder() {
-                    folders.push((path, old.map(|entry| entry.id), new.map(|entry| entry.id)));
-                } else {
-                    changes.push(Change { path, old, new });
+            for change in self.changed_rows(&folder, old, new)? {
+                match change.is_of_folder() {
+                    true => folders.push((change.path, change.old.map(|old| old.id), change.new.map(|new| new.id))),
+                    false => changes.push(change),
                 }
             }
         }
         changes.sort_by(|one, other| one.path.cmp(&other.path));
         Ok(changes)
+    }
+
+    /// The files and folders that differ between two versions of one folder.
+    pub(super) fn changed_rows(&self, folder: &str, old: Option<Id>, new: Option<Id>) -> Result<Vec<Change>> {
+        let mut changes = Vec::new();
+        if old == new {
+            return Ok(changes);
+        }
+        let (old, new) = (self.raw_tree(old)?, self.raw_tree(new)?);
+        let (mut old, mut new) = (old.as_slice(), new.as_slice());
+        loop {
+            let shared = shared_rows_length(old, new);
+            (old, new) = (&old[shared..], &new[shared..]);
+            let (before, after) = (rows(old).next(), rows(new).next());
+            let order = match (before, after) {
+                (None, None) => return Ok(changes),
+                (Some(old), Some(new)) => sort_key(old.name, old.entry).cmp(&sort_key(new.name, new.entry)),
+                (Some(_), None) => Ordering::Less,
+                (None, Some(_)) => Ordering::Greater,
+            };
+            let (before, after) = (before.filter(|_| order.is_le()), after.filter(|_| order.is_ge()));
+            old = &old[before.map_or(0, |row| row.raw.len())..];
+            new = &new[after.map_or(0, |row| row.raw.len())..];
+            let (old, new) = (before.map(|row| row.entry), after.map(|row| row.entry));
+            if let Some(row) = before.or(after).filter(|_| old != new) {
+                changes.push(Change { path: paths::join(folder, &String::from_utf8_lossy(row.name)), old, new });
+            }
+        }
     }
 
     /// `tree` with the new side of each change.

@@ -32,6 +32,11 @@ proptest! {
     }
 
     #[test]
+    fn the_shortcut_for_an_index_agrees_with_the_parser(text in "((- |#{1,7} )?(\\[|a|#)([a \\[\\]():*#'!]|\\]: ?|\\]\\(){0,6}\n{1,2}){1,4}") {
+        prop_assert_eq!(Outline::of(&text, 0), Outline::parsed(&text, 0));
+    }
+
+    #[test]
     fn runs_are_the_words_of_a_plain_split(text in "[ab ]{0,200}|a{60,70} ?a{0,70}") {
         let mut runs = Vec::new();
         crate::text::runs::each(text.as_bytes(), |byte| byte != b' ', |run| runs.push(&text[run]));

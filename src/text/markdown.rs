@@ -21,16 +21,22 @@ impl Outline {
         Self::of_plain_prose(text, start).unwrap_or_else(|| Self::parsed(text, start))
     }
 
-    /// Most notes are lines of prose with some inline code, and parsing them would be a tenth of an audit.
+    /// Most notes are lines of prose with some inline code or some links, and parsing them would be a tenth of an audit.
     fn of_plain_prose(text: &str, start: usize) -> Option<Self> {
         let body = &text.as_bytes()[start..];
-        if memchr::memchr3(b'<', b'~', b'\\', body).or(memchr::memchr3(b'|', b'[', b'\r', body)).is_some() {
+        // A link may swallow a backtick.
+        let may_hide_code = memchr::memchr(b'[', body).and_then(|_| memchr::memchr(b'`', body));
+        if memchr::memchr3(b'<', b'~', b'\\', body).or(memchr::memchr2(b'|', b'\r', body)).or(may_hide_code).is_some() {
             return None;
         }
         let (mut outline, mut at) = (Self::default(), start);
         for line in text[start..].split_inclusive('\n') {
             let words = line.strip_prefix("- ").unwrap_or(line).trim_start_matches('*');
-            (line == "\n" || words.starts_with(char::is_alphabetic)).then_some(())?;
+            match heading(line).filter(|_| line.starts_with('#')) {
+                Some((level, _)) => outline.headings.push((level, at..at + line.len())),
+                None => (line == "\n" || words.starts_with(|first: char| first.is_alphabetic() || first == '['))
+                    .then_some(())?,
+            }
             let mut ticks = memchr::memchr_iter(b'`', line.as_bytes());
             while let Some(open) = ticks.next() {
                 let close = ticks.next().filter(|close| *close > open + 1 && !line[close + 1..].starts_with('`'))?;

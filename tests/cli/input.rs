@@ -134,3 +134,33 @@ fn no_state_of_the_cache_changes_a_result() {
         assert_eq!(world.run("").out, expected);
     }
 }
+
+#[test]
+fn a_damaged_pack_is_never_a_crash_or_a_false_proof() {
+    let world = World::new().rotten();
+    let whole = world.warnings();
+    world.in_project("repack -qad");
+    assert_eq!(world.warnings(), whole);
+    let (folder, mut dice) = (world.project.join(".git/objects/pack"), Dice(7));
+    for (name, bytes) in files_under(&folder).into_iter().filter(|(name, _)| name.ends_with(".pack")) {
+        for _ in 0..12 {
+            let mut damaged = bytes.clone();
+            damaged[dice.below(bytes.len())] ^= 0x55;
+            std::fs::remove_file(folder.join(&name)).unwrap();
+            write(folder.join(&name), damaged);
+            assert!(world.warnings().iter().all(|warning| whole.contains(warning)));
+        }
+    }
+}
+
+#[test]
+fn the_zone_decides_the_day() {
+    let mut world = World::new().rotten();
+    world.shell("GIT_AUTHOR_DATE=2026-07-01T22:30:00Z git commit -q --amend --reset-author --no-edit").exits(0);
+    for (zone, day) in [("UTC", "2026-07-01"), ("Europe/Berlin", "2026-07-02"), ("US/Pacific", "2026-07-01")] {
+        world.env = vec![("MEMTRIAGE_TIMEZONE", zone.into())];
+        assert_eq!(world.finding("dead-reference")["evidence"]["date"], day, "{zone}");
+    }
+    world.env = vec![("MEMTRIAGE_TIMEZONE", "Mars/Olympus".into())];
+    world.run("audit").exits(2).says("Asia/Seoul");
+}

@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use foldhash::HashMap;
 
+use super::by_name::ByName;
 use super::cache;
-use super::project::{ByName, Project};
+use super::project::Project;
 use crate::clock::Stopwatch;
 use crate::git::{Id, Renames, Repo, Touch};
 use crate::text::paths;
@@ -63,7 +64,11 @@ impl Past {
                 };
             }
         };
-        touches.append(&mut older);
+        if touches.is_empty() {
+            touches = older;
+        } else {
+            touches.append(&mut older);
+        }
         if known != Some(head) && watch.has_run(WORTH_CACHING) {
             cache::write_touches(&repo.root, head, &touches);
         }
