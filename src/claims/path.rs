@@ -13,6 +13,7 @@ const EXTENSIONS: &str = "astro bash bat c cc cfg cjs clj conf cpp cs csproj css
     mjs mk ml mod mts nix php pl png prisma proto ps1 py pyi rb ron rs rst sass scala scss service sh sln sql \
     svelte svg swift tf toml ts tsv tsx txt vue wgsl xml yaml yml zig zsh";
 
+/// Each has "file" in it, which [`read`] looks for first.
 const WITHOUT_EXTENSION: [&str; 8] =
     ["Makefile", "Dockerfile", "Justfile", "justfile", "Gemfile", "Procfile", "Rakefile", "Jenkinsfile"];
 
@@ -23,6 +24,10 @@ fn has_known_extension(path: &str) -> bool {
 
 /// Returns whether the word is a path, and so no other kind of name.
 pub(super) fn read(word: Word, claims: &mut Vec<Claim>) -> bool {
+    let is_marked = word.text.bytes().any(|byte| matches!(byte, b'.' | b'/' | b'\\'));
+    if !is_marked && !word.text.contains("file") {
+        return false;
+    }
     // `[a](b)` and `f(a/b.c)` hold a path; `app/(shop)/[id].tsx` is one.
     let opens = word.text.match_indices('(').find(|(at, _)| *at > 0 && !word.text[..*at].ends_with('/'));
     if let Some((at, _)) =

@@ -12,7 +12,10 @@ const CUES: [&str; 8] = ["use ", "uses ", "using ", " on ", " with ", "pinned ",
 
 pub(super) fn read(note: &Note) -> Vec<Claim> {
     let (body, bytes) = (note.body(), note.body().as_bytes());
-    let has_number = (1..body.len()).any(|at| bytes[at].is_ascii_digit() && b" v@".contains(&bytes[at - 1]));
+    // Without a branch, so that it runs on vector instructions.
+    let has_number = bytes.iter().zip(bytes.get(1..).unwrap_or_default()).fold(false, |found, (&before, byte)| {
+        found | (byte.is_ascii_digit() & ((before == b' ') | (before == b'v') | (before == b'@')))
+    });
     if !has_number || !CUES.iter().any(|cue| body.contains(cue)) {
         return Vec::new();
     }

@@ -12,13 +12,38 @@ use crate::text::{self, paths};
 
 const MOST_FILES_OF_ONE_CHANGE: usize = 60;
 
-/// Only a note with such a claim needs an excuse.
-pub fn is_suspect(checked: &Checked) -> bool {
+fn is_suspect(checked: &Checked) -> bool {
     (checked.verdict().is_false() || checked.ruling.is_doubtful) && !checked.is_broken_link()
 }
 
-pub fn apply(note: &Note, claims: &mut [Checked], project: Option<&Project>, authorship: Option<&Authorship>) {
-    let tense = Tense::of(note);
+/// What a note's own words excuse. That needs no history, so it can be read on any core.
+pub struct Wording<'a> {
+    tense: Tense<'a>,
+    /// One for each claim.
+    excuses: Vec<Option<&'static str>>,
+}
+
+impl<'a> Wording<'a> {
+    /// `None` where no claim needs an excuse.
+    pub fn of(note: &'a Note, claims: &[Checked]) -> Option<Box<Self>> {
+        let tense = claims.iter().any(is_suspect).then(|| Tense::of(note))?;
+        let excuse = |checked: &Checked| match checked.claim.kind {
+            _ if !is_suspect(checked) || checked.claim.setting == Setting::Fence => None,
+            Kind::Deadline(_) => tense.is_struck(&checked.claim.range).then_some("it is struck through"),
+            _ => tense.excuse(&checked.claim.range),
+        };
+        Some(Box::new(Self { excuses: claims.iter().map(excuse).collect(), tense }))
+    }
+}
+
+pub fn apply(
+    note: &Note,
+    claims: &mut [Checked],
+    wording: &Wording,
+    project: Option<&Project>,
+    authorship: Option<&Authorship>,
+) {
+    let tense = &wording.tense;
     let written_after = |checked: &Checked| {
         let (authorship, change) = (authorship?, project?.commit_of(&checked.ruling.proof)?);
         let writer =
@@ -50,14 +75,14 @@ pub fn apply(note: &Note, claims: &mut [Checked], project: Option<&Project>, aut
         if checked.claim.kind == Kind::Path { checked.ruling.proof.path.clone() } else { None }
             .unwrap_or_else(|| checked.claim.key.clone())
     };
-    for checked in claims.iter().filter(|checked| is_suspect(checked) && checked.claim.setting != Setting::Fence) {
+    let worded = claims.iter().zip(&wording.excuses);
+    for (checked, worded) in
+        worded.filter(|(checked, _)| is_suspect(checked) && checked.claim.setting != Setting::Fence)
+    {
         let excuse = match checked.claim.kind {
             _ if excuses.contains_key(&thing(checked)) => None,
-            Kind::Deadline(_) => tense.is_struck(&checked.claim.range).then_some("it is struck through"),
-            _ => tense
-                .excuse(&checked.claim.range)
-                .or_else(|| names_new_place(checked))
-                .or_else(|| written_after(checked)),
+            Kind::Deadline(_) => *worded,
+            _ => worded.or_else(|| names_new_place(checked)).or_else(|| written_after(checked)),
         };
         match excuse {
             // An example speaks for its own place only.

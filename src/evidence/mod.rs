@@ -61,11 +61,12 @@ impl Evidence {
     pub fn gather(store: &Store, pages: &[&Note], project: Option<&Project>, clock: &Clock) -> Self {
         let claims = checker::check(store, pages, project, clock);
         let authorship = Authorship::read(&store.place, project);
-        let has_suspects: Vec<bool> = claims.par_iter().map(|claims| claims.iter().any(excuses::is_suspect)).collect();
+        let wordings: Vec<_> =
+            pages.par_iter().zip(&claims).map(|(page, claims)| excuses::Wording::of(page, claims)).collect();
         let mut records = Vec::with_capacity(pages.len());
-        for ((page, mut claims), has_suspects) in pages.iter().zip(claims).zip(has_suspects) {
-            if has_suspects {
-                excuses::apply(page, &mut claims, project, authorship.as_ref());
+        for ((page, mut claims), wording) in pages.iter().zip(claims).zip(wordings) {
+            if let Some(wording) = wording {
+                excuses::apply(page, &mut claims, &wording, project, authorship.as_ref());
             }
             let changed = authorship.as_ref().and_then(|authorship| authorship.last_change(page)).or(page.modified);
             records.push(Record { claims, changed, churn: 0 });

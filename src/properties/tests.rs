@@ -27,7 +27,7 @@ proptest! {
     }
 
     #[test]
-    fn the_shortcut_for_plain_prose_agrees_with_the_parser(text in "((- |\\*\\*)?[a-c]([a-c _*#=>&-]|`[a-c *]{0,2}`?){0,8}\n{1,2}){1,4}") {
+    fn the_shortcut_for_plain_prose_agrees_with_the_parser(text in "((- |\\*\\*|# )?[a-c`]([a-c _*#=>&-]|`[a-c *]{0,2}`?){0,8}\n{1,2}){1,4}") {
         prop_assert_eq!(Outline::of(&text, 0), Outline::parsed(&text, 0));
     }
 

@@ -84,7 +84,7 @@ impl Note {
             (None, false) => secrets::mask_ranges(&text, found.into_iter().map(|secret| secret.range)).into_owned(),
         };
         let front = Frontmatter::read(&text);
-        let body_start = text.split_inclusive('\n').take(front.body_line()).map(str::len).sum();
+        let body_start = text::start_of_line(&text, front.body_line());
         let mut links = links::local(&text);
         if !links.is_empty() && ["`", "<!--", "~~~", "\n    ", "\n\t"].iter().any(|mark| text.contains(mark)) {
             let outline = Outline::of(&text, body_start);
@@ -138,8 +138,8 @@ impl Note {
     /// Where the frontmatter spells the description.
     pub fn description_range(&self) -> Option<Range<usize>> {
         let lines = &self.front.all("description").next()?.lines;
-        let offset_of = |line: usize| self.text.split_inclusive('\n').take(line).map(str::len).sum::<usize>();
-        let (start, end) = (offset_of(lines.start), offset_of(lines.end));
+        let start = text::start_of_line(&self.text, lines.start);
+        let end = start + text::start_of_line(&self.text[start..], lines.len());
         Some(start + self.text[start..end].find(':')? + 1..end)
     }
 

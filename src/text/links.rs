@@ -20,7 +20,8 @@ pub struct Link {
 
 /// The links of a text that point at files, not at the web or the same page.
 pub fn local(text: &str) -> Vec<Link> {
-    if !text.contains("](") && !text.contains("[[") && !text.contains("]:") {
+    let mut brackets = memchr::memchr_iter(b']', text.as_bytes());
+    if !brackets.any(|at| text[at + 1..].starts_with(['(', ']', ':'])) {
         return Vec::new();
     }
     let links = pattern!(concat!(

@@ -34,8 +34,9 @@ impl Outline {
             let words = line.strip_prefix("- ").unwrap_or(line).trim_start_matches('*');
             match heading(line).filter(|_| line.starts_with('#')) {
                 Some((level, _)) => outline.headings.push((level, at..at + line.len())),
-                None => (line == "\n" || words.starts_with(|first: char| first.is_alphabetic() || first == '['))
-                    .then_some(())?,
+                None => (line == "\n"
+                    || words.starts_with(|first: char| first.is_alphabetic() || "[`".contains(first)))
+                .then_some(())?,
             }
             let mut ticks = memchr::memchr_iter(b'`', line.as_bytes());
             while let Some(open) = ticks.next() {

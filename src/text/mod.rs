@@ -39,6 +39,12 @@ pub fn line_of(text: &str, offset: usize) -> usize {
     1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count()
 }
 
+/// The offset after the first `lines` lines.
+pub fn start_of_line(text: &str, lines: usize) -> usize {
+    let end_of = |last: usize| memchr::memchr_iter(b'\n', text.as_bytes()).nth(last).map_or(text.len(), |end| end + 1);
+    lines.checked_sub(1).map_or(0, end_of)
+}
+
 /// Finds the lines of many offsets in one text.
 pub struct LineStarts(Vec<usize>);
 

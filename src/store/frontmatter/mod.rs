@@ -65,7 +65,8 @@ fn key_and_value(line: &str) -> Option<(&str, &str)> {
 }
 
 fn canonical(key: &str) -> String {
-    key.to_lowercase().replace('-', "_")
+    let lower = key.to_lowercase();
+    if lower.contains('-') { lower.replace('-', "_") } else { lower }
 }
 
 fn is_ours(line: &str) -> bool {
