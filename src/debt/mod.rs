@@ -145,8 +145,8 @@ fn check_against_project(items: &mut [Item], store: &Store, clock: &Clock) {
     let open: Vec<_> =
         items.iter_mut().filter(is_open).map(|item| (Note::from_bytes(&item.id, item.text.as_bytes()), item)).collect();
     let Some(project) = Some(&store.place).filter(|_| !open.is_empty()).and_then(Project::open) else { return };
-    let evidence =
-        Evidence::gather(store, &open.iter().map(|(note, _)| note).collect::<Vec<_>>(), Some(&project), clock);
+    let pages: Vec<_> = open.iter().map(|(note, _)| note).collect();
+    let evidence = Evidence::gather(crate::evidence::read_claims(store, &pages), store, &pages, Some(&project), clock);
     for (note, item) in open {
         let mut claims = evidence.records.of(&note).claims.iter().filter(|checked| !checked.is_broken_link());
         // What was proposed after a removal is about that removal.

@@ -26,8 +26,8 @@ struct Checker<'a> {
     clock: &'a Clock,
 }
 
-/// The checked claims of each page. What is done for each claim is done on every core; the project is asked on one.
-pub fn check(store: &Store, pages: &[&Note], project: Option<&Project>, clock: &Clock) -> Vec<Vec<Checked>> {
+/// The claims of each page, checked against the store alone.
+pub fn read_claims(store: &Store, pages: &[&Note]) -> Vec<Vec<Checked>> {
     let (in_store, open) = (Ruling::holds("is in the store"), Ruling::unverifiable("is not checked"));
     let read = |page: &&Note| {
         let lines = LineStarts::of(&page.text);
@@ -39,8 +39,11 @@ pub fn check(store: &Store, pages: &[&Note], project: Option<&Project>, clock: &
         };
         claims::of(page).into_iter().map(checked).collect()
     };
-    let mut all: Vec<Vec<Checked>> = pages.par_iter().map(read).collect();
-    rayon::spawn(claims::tense::warm_up);
+    pages.par_iter().map(read).collect()
+}
+
+/// Rules on the claims that are still open. The project is asked on one core.
+pub fn check(all: &mut [Vec<Checked>], store: &Store, pages: &[&Note], project: Option<&Project>, clock: &Clock) {
     let checker = Checker { store, project, clock };
     let is_link = |checked: &Checked| matches!(checked.claim.kind, Kind::Link(_));
     let is_open = |checked: &Checked| checked.verdict() != Verdict::Holds;
@@ -66,7 +69,6 @@ pub fn check(store: &Store, pages: &[&Note], project: Option<&Project>, clock: &
         }
         claims.retain(|checked| !(checked.claim.is_guess && checked.verdict() == Verdict::Unverifiable));
     });
-    all
 }
 
 fn is_in_store(store: &Store, page: &Note, claim: &Claim) -> bool {

@@ -27,6 +27,7 @@ use crate::locate::claude;
 use crate::store::note::Note;
 use crate::store::{Store, Target};
 use authorship::Authorship;
+pub use checker::read_claims;
 use project::Project;
 pub use verdict::{Checked, Proof, Verdict};
 
@@ -57,9 +58,15 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    /// `pages` are the store's own, or others that speak of the same project.
-    pub fn gather(store: &Store, pages: &[&Note], project: Option<&Project>, clock: &Clock) -> Self {
-        let claims = checker::check(store, pages, project, clock);
+    /// `pages` are the store's own, or others that speak of the same project. `claims` are from [`read_claims`].
+    pub fn gather(
+        mut claims: Vec<Vec<Checked>>,
+        store: &Store,
+        pages: &[&Note],
+        project: Option<&Project>,
+        clock: &Clock,
+    ) -> Self {
+        checker::check(&mut claims, store, pages, project, clock);
         let authorship = Authorship::read(&store.place, project);
         let wordings: Vec<_> =
             pages.par_iter().zip(&claims).map(|(page, claims)| excuses::Wording::of(page, claims)).collect();

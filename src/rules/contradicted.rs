@@ -41,6 +41,7 @@ fn actions(note: &Note, is_all_it_says: bool) -> &'static [Action] {
 
 fn between_notes(facts: &Facts) -> Vec<Finding> {
     let keyed = facts
+        .likeness
         .statements
         .par_iter()
         .flat_map_iter(|note| statement::leads(note).filter_map(|lead| Some((words::topic(lead)?, (*note, lead)))));

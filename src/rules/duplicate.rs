@@ -1,9 +1,12 @@
+use std::sync::OnceLock;
+
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::statement::{self, Statement};
 use super::{Action, Category, Facts, Finding, Rule, Severity};
 use crate::evidence::Proof;
+use crate::store::Store;
 use crate::store::note::Note;
 use crate::text::alike::pairs_alike;
 use crate::text::words::{self, Bag};
@@ -30,17 +33,49 @@ const ENOUGH_WORDS: usize = 8;
 /// The share of a note's words that the other must have before it can stand in for it.
 const LEAST_COVER_TO_ARCHIVE: f64 = 0.7;
 
+/// Which notes say the same. That needs no evidence, so it can be worked out while the project is asked.
+pub struct Likeness<'a> {
+    store: &'a Store,
+    /// The notes that say something of their own, and so can repeat or contradict another.
+    pub(super) statements: Vec<&'a Note>,
+    compared: OnceLock<Compared>,
+}
+
+/// The bag of each statement, and the places of those that say the same.
+type Compared = (Vec<Bag>, Vec<(usize, usize)>);
+
+impl<'a> Likeness<'a> {
+    pub fn of(store: &'a Store, pages: &[&'a Note]) -> Self {
+        let says_something = |page: &&Note| !store.is_listing(page) && !page.body().trim().is_empty();
+        Self {
+            store,
+            statements: pages.par_iter().copied().filter(says_something).collect(),
+            compared: OnceLock::new(),
+        }
+    }
+
+    pub fn work_out(&self) -> &Compared {
+        self.compared.get_or_init(|| {
+            let notes = &self.statements;
+            let bags: Vec<Bag> = notes.par_iter().map(|note| statement::bag(note)).collect();
+            let scope = |number: usize| self.store.scope_of(&notes[number].path);
+            let is_pair = |&(one, other): &(usize, usize)| {
+                (is_sure(&bags[one], &bags[other]) || bags[one].shared(&bags[other]) >= ENOUGH_WORDS)
+                    && scope(one) == scope(other)
+                    && say_the_same(notes[one], notes[other])
+            };
+            let pairs = pairs_alike(&bags, LEAST_LIKENESS).into_par_iter().filter(is_pair).collect();
+            (bags, pairs)
+        })
+    }
+}
+
+fn is_sure(one: &Bag, other: &Bag) -> bool {
+    one.likeness(other) >= SURE_LIKENESS
+}
+
 fn check(facts: &Facts) -> Vec<Finding> {
-    let notes = &facts.statements;
-    let bags: Vec<Bag> = notes.par_iter().map(|note| statement::bag(note)).collect();
-    let scope = |number: usize| facts.store.scope_of(&notes[number].path);
-    let mut pairs = pairs_alike(&bags, LEAST_LIKENESS);
-    let is_sure = |one: usize, other: usize| bags[one].likeness(&bags[other]) >= SURE_LIKENESS;
-    pairs.retain(|&(one, other)| is_sure(one, other) || bags[one].shared(&bags[other]) >= ENOUGH_WORDS);
-    pairs = pairs
-        .into_par_iter()
-        .filter(|&(one, other)| scope(one) == scope(other) && say_the_same(notes[one], notes[other]))
-        .collect();
+    let (notes, (bags, pairs)) = (&facts.likeness.statements, facts.likeness.work_out());
     // One order for all pairs, so that the best note of a group is never the one to go.
     let rank = |number: usize| {
         (
@@ -51,7 +86,7 @@ fn check(facts: &Facts) -> Vec<Finding> {
         )
     };
     let mut keepers: HashMap<usize, usize> = HashMap::default();
-    for (one, other) in pairs {
+    for &(one, other) in pairs {
         let (spare, kept) = if rank(one) < rank(other) { (one, other) } else { (other, one) };
         keepers
             .entry(spare)
@@ -61,7 +96,7 @@ fn check(facts: &Facts) -> Vec<Finding> {
     let findings = keepers.into_iter().map(|(spare, kept)| {
         let (note, other) = (notes[spare], notes[kept]);
         let shared = format!("{:.0}% of their words are shared", bags[spare].likeness(&bags[kept]) * 100.0);
-        let adds_nothing = (is_sure(spare, kept) || bags[spare].covered_by(&bags[kept]) == 1.0)
+        let adds_nothing = (is_sure(&bags[spare], &bags[kept]) || bags[spare].covered_by(&bags[kept]) == 1.0)
             && bags[spare].covered_by(&bags[kept]) >= LEAST_COVER_TO_ARCHIVE
             && specifics(note).is_subset(&specifics(other));
         let actions: &[Action] = if adds_nothing {

@@ -57,7 +57,8 @@ fn conflict(note: &Note) -> Option<usize> {
             .map(|(at, _)| at)
             .filter(|&at| (at == 0 || note.text[..at].ends_with('\n')) && note.text[at + 7..].starts_with([' ', '\n']))
     };
-    if !note.text.contains("<<<<<<<") {
+    // One character is found much sooner than seven of it.
+    if !note.text.contains('<') || !note.text.contains("<<<<<<<") {
         return None;
     }
     let fences = note.outline().fences;

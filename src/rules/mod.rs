@@ -30,6 +30,7 @@ use crate::locate::Care;
 use crate::settings::Settings;
 use crate::store::Store;
 use crate::store::note::Note;
+pub use duplicate::Likeness;
 pub use finding::{Action, Finding, Fix, Severity};
 pub use statement::{Statement, further_sentences, part_ways};
 
@@ -93,19 +94,22 @@ pub struct Facts<'a> {
     pub clock: &'a Clock,
     /// Each claim that does not hold, with its page.
     unmet: Vec<(&'a Note, &'a Checked)>,
-    /// The notes that say something of their own, and so can repeat or contradict another.
-    statements: Vec<&'a Note>,
+    likeness: &'a Likeness<'a>,
 }
 
 impl<'a> Facts<'a> {
-    fn new(store: &'a Store, pages: &'a [&'a Note], evidence: &'a Records, clock: &'a Clock) -> Self {
+    fn new(
+        store: &'a Store,
+        pages: &'a [&'a Note],
+        evidence: &'a Records,
+        likeness: &'a Likeness<'a>,
+        clock: &'a Clock,
+    ) -> Self {
         let unmet = pages.par_iter().flat_map_iter(|page| {
             let claims = evidence.of(page).claims.iter();
             claims.filter(|checked| checked.verdict() != Verdict::Holds).map(|checked| (*page, checked))
         });
-        let statements =
-            pages.par_iter().copied().filter(|page| !store.is_listing(page) && !page.body().trim().is_empty());
-        Self { store, pages, evidence, clock, unmet: unmet.collect(), statements: statements.collect() }
+        Self { store, pages, evidence, clock, unmet: unmet.collect(), likeness }
     }
 
     fn unmet_claims(&self) -> impl Iterator<Item = (&'a Note, &'a Checked)> {
@@ -132,8 +136,8 @@ impl Rule {
 }
 
 /// Every finding, in the order in which they are shown.
-pub fn apply(store: &Store, pages: &[&Note], evidence: &Evidence, clock: &Clock) -> Vec<Finding> {
-    let facts = Facts::new(store, pages, &evidence.records, clock);
+pub fn apply(store: &Store, pages: &[&Note], evidence: &Evidence, likeness: &Likeness, clock: &Clock) -> Vec<Finding> {
+    let facts = Facts::new(store, pages, &evidence.records, likeness, clock);
     let mut by_rule: Vec<Vec<Finding>> = RULES.par_iter().with_max_len(1).map(|rule| (rule.check)(&facts)).collect();
     // The others join the longest list, which then need not be copied.
     by_rule.sort_by_key(Vec::len);

@@ -92,7 +92,13 @@ fn alluded_to<'a>(store: &'a Store, page: &'a Note) -> Vec<&'a str> {
     let (parts, folder): (Vec<&str>, _) = (page.text.split('`').collect(), paths::folder(&page.path));
     let beside = || store.files_under(folder).filter(|file| paths::folder(file) == folder);
     let mut found = Vec::new();
-    for (number, name) in parts.iter().enumerate().skip(1).step_by(2).filter(|(_, name)| !name.contains([' ', '/'])) {
+    for (number, name) in parts
+        .iter()
+        .enumerate()
+        .skip(1)
+        .step_by(2)
+        .filter(|(_, name)| !name.contains([' ', '/']) && !name.ends_with("()"))
+    {
         found.extend(store.file(&paths::join(folder, &format!("{name}.md"))));
         if let Some((start, end)) = name.split_once('*').filter(|(start, _)| start.len() >= 2) {
             found.extend(

@@ -30,7 +30,7 @@ fn check(facts: &Facts) -> Vec<Finding> {
         let sentences =
             words::sentences(text).into_iter().map(|range| (Bag::of(&text[range.clone()]), range)).collect::<Vec<_>>();
         let whole = Bag::of(text);
-        findings.par_extend(facts.statements.par_iter().filter_map(|note| {
+        findings.par_extend(facts.likeness.statements.par_iter().filter_map(|note| {
             let says_it = |lead: &str| {
                 let bag = Some(Bag::of(lead)).filter(|bag| bag.len() >= 3 && bag.covered_by(&whole) >= LEAST_COVER)?;
                 let alike = sentences

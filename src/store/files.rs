@@ -45,17 +45,17 @@ impl From<std::io::Error> for Unreadable {
 
 /// Reads a regular file of a sane size; never opens a pipe or a device.
 pub fn read_regular(file: &Path) -> Result<Vec<u8>, Unreadable> {
-    read_known(file, &fs::metadata(file)?)
+    read_known(&fs::metadata(file)?, || fs::File::open(file))
 }
 
-fn read_known(file: &Path, about: &fs::Metadata) -> Result<Vec<u8>, Unreadable> {
+fn read_known(about: &fs::Metadata, open: impl FnOnce() -> std::io::Result<fs::File>) -> Result<Vec<u8>, Unreadable> {
     if !about.is_file() {
         return Err(Unreadable::NotAFile);
     }
     if about.len() > MOST_BYTES {
         return Err(Unreadable::TooLarge);
     }
-    let (mut bytes, mut file) = (vec![0; about.len() as usize + 1], fs::File::open(file)?.take(MOST_BYTES + 1));
+    let (mut bytes, mut file) = (vec![0; about.len() as usize + 1], open()?.take(MOST_BYTES + 1));
     let length = file.read(&mut bytes)?;
     bytes.truncate(length);
     // A file that is as long as was said needs no second call to find its end.
@@ -144,6 +144,32 @@ impl Files {
             }
             about = target.metadata()?;
         }
-        Ok((read_known(&file, &about)?, about.modified().ok().map(clock::unix_seconds)))
+        Ok((read_known(&about, || fs::File::open(&file))?, about.modified().ok().map(clock::unix_seconds)))
     }
+
+    /// As [`Self::read_dated`], for many files: the way to the store is walked once, not twice for each.
+    pub fn reader(&self) -> impl Fn(&str) -> Result<(Vec<u8>, Option<i64>), Unreadable> {
+        let folder = self.root.is_dir().then(|| fs::File::open(&self.root).ok()).flatten();
+        move |path| {
+            let quickly = || {
+                let file = open_in(folder.as_ref().filter(|_| !self.overlay.contains_key(path))?, path)?;
+                let about = file.metadata().ok()?;
+                Some((read_known(&about, || Ok(file)).ok()?, about.modified().ok().map(clock::unix_seconds)))
+            };
+            quickly().map_or_else(|| self.read_dated(path), Ok)
+        }
+    }
+}
+
+/// Follows no link, and does not wait for a pipe.
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+fn open_in(folder: &fs::File, path: &str) -> Option<fs::File> {
+    use rustix::fs::{Mode, OFlags};
+    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::NOCTTY | OFlags::CLOEXEC;
+    rustix::fs::openat(folder, path, flags, Mode::empty()).ok().map(fs::File::from)
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
+fn open_in(_: &fs::File, _: &str) -> Option<fs::File> {
+    None
 }

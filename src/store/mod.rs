@@ -55,7 +55,8 @@ pub struct Store {
 impl Store {
     pub fn load(place: &Place, source: &Files) -> Self {
         let files = source.list();
-        let read = |path: &&String| Note::read(path, source.read_dated(path));
+        let read_dated = source.reader();
+        let read = |path: &&String| Note::read(path, read_dated(path));
         let (indexes, notes): (Vec<&String>, Vec<&String>) = files
             .par_iter()
             .filter(|path| place.is_memory(path))
@@ -167,7 +168,8 @@ impl Store {
                 .get(page.links.partition_point(|link| link.range.end <= at))
                 .is_some_and(|link| link.range.contains(&at))
         };
-        memchr::memmem::find_iter(page.text.as_bytes(), b".md").filter(move |&end| !is_in_link(end)).filter_map(|end| {
+        let dots = memchr::memchr_iter(b'.', page.text.as_bytes());
+        dots.filter(move |&end| page.text[end..].starts_with(".md") && !is_in_link(end)).filter_map(|end| {
             let word = page.text[..end + 3]
                 .rsplit(|character: char| !character.is_alphanumeric() && !"_-./".contains(character))
                 .next()?;
