@@ -119,7 +119,7 @@ impl<'a> Word<'a> {
         self.text.split(is_gap).filter(|part| part.len() > 1).map(move |part| self.narrowed(part))
     }
 
-    /// Outside code, passes over the words that are nothing but small letters, which are most.
+    /// Outside code, passes over the ordinary words, which are most.
     fn each_notable_part(self, mut visit: impl FnMut(Self)) {
         if self.setting == Setting::Code {
             return visit(self);
@@ -131,7 +131,9 @@ impl<'a> Word<'a> {
             if run.start >= end {
                 let start = bytes[..run.start].iter().rposition(is_space).map_or(0, |space| space + 1);
                 end = bytes[run.end..].iter().position(is_space).map_or(bytes.len(), |length| run.end + length);
-                visit(self.narrowed(&self.text[start..end]));
+                if !is_ordinary(&bytes[start..end]) {
+                    visit(self.narrowed(&self.text[start..end]));
+                }
             }
         });
     }
@@ -255,6 +257,15 @@ fn is_gap(character: char, setting: Setting) -> bool {
     }
 }
 
+/// A word of the sentence with its capital, emphasis or punctuation, such as `**Why:**`. `Makefile` is not one.
+fn is_ordinary(mut word: &[u8]) -> bool {
+    while let [b'*', rest @ ..] | [rest @ .., b'*' | b':' | b'.' | b','] = word {
+        word = rest;
+    }
+    matches!(word, [first, rest @ ..] if first.is_ascii_alphabetic() && rest.iter().all(u8::is_ascii_lowercase))
+        && !word.ends_with(b"file")
+}
+
 /// Most words of prose are plain letters.
 fn may_claim(word: Word) -> bool {
     let inner = &word.text.as_bytes()[1..word.text.len() - 1];
@@ -278,9 +289,8 @@ fn read_word(text: &str, word: Word, claims: &mut Vec<Claim>) {
             && text[..part.start].ends_with(" (")
             && text[part.start + part.text.len()..].starts_with(')')
             && !part.text.contains(char::is_uppercase);
-        let is_declared_here = ["let ", "let mut ", "var "]
-            .iter()
-            .any(|keyword| word.setting == Setting::Code && text[..part.start].ends_with(keyword));
+        let is_declared_here = word.setting == Setting::Code
+            && ["let ", "let mut ", "var "].iter().any(|keyword| text[..part.start].ends_with(keyword));
         if !path::read(part, claims) && word.setting != Setting::Fence && !is_label && !is_declared_here {
             name::read(part, claims);
         }

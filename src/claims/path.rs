@@ -44,7 +44,8 @@ pub(super) fn read(word: Word, claims: &mut Vec<Claim>) -> bool {
     let key = paths::with_forward_slashes(spelled);
     let is_dotfile = key.starts_with('.') && key[1..].starts_with(|first: char| first.is_ascii_lowercase());
     let is_file = has_known_extension(&key) || WITHOUT_EXTENSION.contains(&paths::name(&key));
-    let is_template = key.contains(['<', '>', '{', '}', '$', '%', '…']) || key.contains("...");
+    let is_template = key.bytes().any(|byte| matches!(byte, b'<' | b'>' | b'{' | b'}' | b'$' | b'%'))
+        || key.as_bytes().windows(3).any(|three| three == b"..." || three == "…".as_bytes());
     let may_be_path = key.contains('/')
         || is_file
         || is_dotfile
@@ -52,7 +53,7 @@ pub(super) fn read(word: Word, claims: &mut Vec<Claim>) -> bool {
     if !may_be_path
         || !key.contains(char::is_alphabetic)
         || key.starts_with(['-', '@'])
-        || key.contains("//")
+        || key.as_bytes().windows(2).any(|two| two == b"//")
         || key.ends_with(')')
     {
         return false;

@@ -11,9 +11,10 @@ pub(super) fn read(text: &str, word: Word) -> Option<Claim> {
     if word.setting == Setting::Fence || word.text.is_empty() {
         return None;
     }
-    let is_name = word.text.starts_with(char::is_alphanumeric)
+    let is_name = word.setting == Setting::Code
+        && word.text.starts_with(char::is_alphanumeric)
         && word.text.chars().all(|character| character.is_alphanumeric() || "-_./".contains(character));
-    let named = (is_name && word.setting == Setting::Code).then(|| by_its_neighbour(text, word)).flatten();
+    let named = is_name.then(|| by_its_neighbour(text, word)).flatten();
     named.or_else(|| by_its_shape(word))
 }
 
@@ -35,6 +36,9 @@ fn url(word: Word) -> Option<Claim> {
 
 /// "branch `x`", "the `x` skill".
 fn by_its_neighbour(text: &str, word: Word) -> Option<Claim> {
+    if crate::text::paths::extension(word.text).is_some_and(|extension| extension.starts_with(char::is_alphabetic)) {
+        return None;
+    }
     let before =
         text[..word.start].strip_suffix('`')?.trim_end_matches([' ', ':', '*']).rsplit([' ', '\n', '(', '*']).next();
     let after = text[word.start + word.text.len()..]
@@ -42,22 +46,18 @@ fn by_its_neighbour(text: &str, word: Word) -> Option<Claim> {
         .trim_start_matches(' ')
         .split([' ', '\n', '.', ',', ')', ';'])
         .next();
-    let is_file =
-        crate::text::paths::extension(word.text).is_some_and(|extension| extension.starts_with(char::is_alphabetic));
-    [before, after].into_iter().flatten().filter(|_| !is_file).find_map(|neighbour| {
-        match neighbour.to_ascii_lowercase().as_str() {
-            "branch" if !word.text.contains(char::is_uppercase) || word.text.contains('/') => {
-                Some(word.claim(Kind::Branch, word.text))
-            }
-            "tag" | "tagged" if word.text.contains(|character: char| character.is_ascii_digit()) => {
-                Some(word.claim(Kind::Tag, word.text))
-            }
-            "skill" | "subagent" | "agent" if !word.text.contains('/') => Some(word.claim(Kind::Skill, word.text)),
-            "repo" | "repository" if word.text.split('/').filter(|part| !part.is_empty()).count() == 2 => {
-                Some(word.claim(Kind::Repository, &format!("https://github.com/{}", word.text)))
-            }
-            _ => None,
+    [before, after].into_iter().flatten().find_map(|neighbour| match neighbour.to_ascii_lowercase().as_str() {
+        "branch" if !word.text.contains(char::is_uppercase) || word.text.contains('/') => {
+            Some(word.claim(Kind::Branch, word.text))
         }
+        "tag" | "tagged" if word.text.contains(|character: char| character.is_ascii_digit()) => {
+            Some(word.claim(Kind::Tag, word.text))
+        }
+        "skill" | "subagent" | "agent" if !word.text.contains('/') => Some(word.claim(Kind::Skill, word.text)),
+        "repo" | "repository" if word.text.split('/').filter(|part| !part.is_empty()).count() == 2 => {
+            Some(word.claim(Kind::Repository, &format!("https://github.com/{}", word.text)))
+        }
+        _ => None,
     })
 }
 
@@ -79,13 +79,13 @@ fn by_its_shape(word: Word) -> Option<Claim> {
     let is_key = text.split_once('-').is_some_and(|(board, number)| {
         board.len() > 1 && all(board, u8::is_ascii_uppercase) && all(number, u8::is_ascii_digit)
     });
-    let is_standard = ["UTF-", "SHA-", "ISO-", "RFC-", "AES-", "GPT-"].iter().any(|prefix| text.starts_with(prefix));
+    let is_standard = || ["UTF-", "SHA-", "ISO-", "RFC-", "AES-", "GPT-"].iter().any(|prefix| text.starts_with(prefix));
     let is_handle = text
         .strip_prefix(['#', '@'])
         .is_some_and(|name| all(name, |byte| byte.is_ascii_alphanumeric() || *byte == b'-'));
     let is_channel = (9..=11).contains(&text.len())
         && text.starts_with("C0")
         && all(text, |byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
-    ((is_key && !is_standard) || (is_handle && word.setting == Setting::Prose) || is_channel)
+    ((is_key && !is_standard()) || (is_handle && word.setting == Setting::Prose) || is_channel)
         .then(|| word.claim(Kind::Ticket, text))
 }

@@ -12,6 +12,7 @@ pub mod runs;
 pub mod safe;
 pub mod secrets;
 pub mod signs;
+mod word_list;
 pub mod words;
 
 use sha1::Digest;

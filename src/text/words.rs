@@ -3,6 +3,8 @@
 use std::hash::BuildHasher;
 use std::ops::Range;
 
+use super::word_list::WordList;
+
 /// Scripts that are written without spaces, or that glue endings onto words.
 fn is_unspaced(character: char) -> bool {
     matches!(character, '\u{0e00}'..='\u{0eff}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}'
@@ -53,109 +55,33 @@ pub fn capitalized(text: &str) -> String {
 }
 
 /// Words that turn a statement round.
-pub fn is_negation(word: &str) -> bool {
-    matches!(
-        word,
-        "not"
-            | "no"
-            | "never"
-            | "dont"
-            | "doesnt"
-            | "cannot"
-            | "cant"
-            | "mustnt"
-            | "shouldnt"
-            | "wont"
-            | "isnt"
-            | "avoid"
-            | "without"
-            | "stop"
-            | "niet"
-            | "nooit"
-            | "geen"
-            | "non"
-            | "değil"
-            | "asla"
-            | "nicht"
-            | "nie"
-            | "niemals"
-            | "kein"
-            | "keine"
-            | "jamais"
-            | "pas"
-            | "nunca"
-            | "não"
-            | "не"
-            | "никогда"
-            | "不要"
-            | "禁止"
-            | "不能"
-            | "不得"
-            | "금지"
-            | "않는"
-            | "ない"
-    )
-}
+static NEGATIONS: WordList = WordList::of(
+    "not no never dont doesnt cannot cant mustnt shouldnt wont isnt avoid without stop niet nooit geen \
+    non değil asla nicht nie niemals kein keine jamais pas nunca não не никогда 不要 禁止 不能 不得 금지 않는 ない",
+);
 
-fn is_filler(word: &str) -> bool {
-    matches!(
-        word,
-        "a" | "an"
-            | "the"
-            | "and"
-            | "or"
-            | "of"
-            | "to"
-            | "in"
-            | "on"
-            | "at"
-            | "by"
-            | "for"
-            | "with"
-            | "from"
-            | "as"
-            | "is"
-            | "are"
-            | "was"
-            | "be"
-            | "it"
-            | "its"
-            | "this"
-            | "that"
-            | "we"
-            | "i"
-            | "you"
-            | "our"
-            | "do"
-            | "does"
-            | "must"
-            | "should"
-            | "always"
-            | "when"
-            | "so"
-            | "then"
-            | "has"
-            | "have"
-            | "why"
-            | "how"
-            | "apply"
-            | "please"
-            | "every"
-            | "each"
-            | "because"
-    )
+static FILLERS: WordList = WordList::of(
+    "a an the and or of to in on at by for with from as is are was be it its this that we i you our do \
+    does must should always when so then has have why how apply please every each because",
+);
+
+pub fn is_negation(word: &str) -> bool {
+    NEGATIONS.has(word)
 }
 
 /// The root of a word that carries meaning.
 pub fn root(word: &str) -> Option<&str> {
-    if is_filler(word) || is_negation(word) {
+    if FILLERS.has(word) || NEGATIONS.has(word) {
         return None;
     }
-    let cut = ["ing", "ed", "es", "s", "e"]
-        .into_iter()
-        .find_map(|ending| word.strip_suffix(ending).filter(|root| root.len() >= 3));
+    let ending = match word.as_bytes() {
+        [_, _, _, .., b'i', b'n', b'g'] => 3,
+        [_, _, _, .., b'e', b'd' | b's'] => 2,
+        [_, _, _, .., b's' | b'e'] => 1,
+        _ => 0,
+    };
     // "committing" is "commit".
-    let root = cut.unwrap_or(word);
+    let root = &word[..word.len() - ending];
     Some(match root.as_bytes() {
         [_, _, .., one, other] if one == other && one.is_ascii_lowercase() => &root[..root.len() - 1],
         _ => root,

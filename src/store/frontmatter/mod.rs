@@ -77,14 +77,14 @@ fn is_ours(line: &str) -> bool {
 impl Frontmatter {
     pub fn read(text: &str) -> Self {
         let is_above = |line: &&str| line.trim().is_empty() || line.starts_with('#') || line.starts_with("<!--");
-        let open = text.lines().take(MOST_LINES_ABOVE).take_while(is_above).count();
-        let mut lines = text.lines().skip(open);
+        let mut lines = text.lines().peekable();
+        let open = std::iter::from_fn(|| lines.next_if(is_above)).take(MOST_LINES_ABOVE).count();
         if lines.next().map(str::trim_end) != Some("---") {
             return Self::default();
         }
-        let mut inside: Vec<&str> =
-            lines.clone().take_while(|line| !matches!(line.trim_end(), "---" | "...")).collect();
-        let is_closed = lines.nth(inside.len()).is_some();
+        let is_inside = |line: &&str| !matches!(line.trim_end(), "---" | "...");
+        let mut inside: Vec<&str> = std::iter::from_fn(|| lines.next_if(is_inside)).collect();
+        let is_closed = lines.next().is_some();
         let first = inside.iter().find(|line| !line.trim().is_empty() && !line.starts_with('#'));
         // Elsewhere `---` is a rule across the page, and what follows it is prose.
         let is_frontmatter = match first {
@@ -183,17 +183,24 @@ impl Frontmatter {
 fn scalar(first: &str, more: &[&str]) -> String {
     let is_block = first.starts_with(['|', '>']) && first.len() <= 3;
     let parts = Some(first).filter(|_| !is_block).into_iter().chain(more.iter().map(|line| line.trim()));
-    let joined = parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ");
+    let joined = match more.is_empty() && !is_block {
+        true => first.to_string(),
+        false => parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" "),
+    };
     if joined.starts_with(['"', '\'']) && !is_block {
         return serde_yaml::from_str(&joined).unwrap_or(joined);
     }
-    match joined.split_once(" # ") {
+    match joined.contains('#').then(|| joined.split_once(" # ")).flatten() {
         Some((word, _)) if !word.trim_end().contains(' ') => word.trim_end().to_string(),
         _ => joined,
     }
 }
 
 fn excess(lines: &[&str]) -> Option<String> {
+    let is_plain = |line: &&str| memchr::memchr3(b'[', b'{', b'*', line.as_bytes()).is_none();
+    if lines.len() <= MOST_NESTING && lines.iter().all(is_plain) {
+        return None;
+    }
     let (mut brackets, mut deepest, mut aliases) = (0usize, 0, 0);
     let mut indents: Vec<usize> = Vec::new();
     for line in lines.iter().filter(|line| !line.trim().is_empty()) {
