@@ -1,5 +1,6 @@
 //! Whether the note itself says that a thing is gone, old, forbidden, planned or an example.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::cues::{self, plain};
@@ -19,6 +20,10 @@ pub struct Tense<'a> {
     note: &'a Note,
     outline: Outline,
     sentences: Vec<Range<usize>>,
+    /// Where each paragraph after a blank line starts.
+    paragraphs: Vec<usize>,
+    is_english: OnceCell<bool>,
+    has_banner: OnceCell<bool>,
 }
 
 /// Compiles the patterns, which takes as long as a small audit, for a core that would be idle.
@@ -32,7 +37,14 @@ impl<'a> Tense<'a> {
         let body = words::sentences(note.body())
             .into_iter()
             .map(|range| range.start + note.body_start..range.end + note.body_start);
-        Self { note, outline: note.outline(), sentences: note.description_range().into_iter().chain(body).collect() }
+        Self {
+            note,
+            outline: note.outline(),
+            sentences: note.description_range().into_iter().chain(body).collect(),
+            paragraphs: memchr::memmem::find_iter(note.text.as_bytes(), b"\n\n").map(|blank| blank + 2).collect(),
+            is_english: OnceCell::new(),
+            has_banner: OnceCell::new(),
+        }
     }
 
     pub fn is_struck(&self, range: &Range<usize>) -> bool {
@@ -108,12 +120,10 @@ impl<'a> Tense<'a> {
     /// Whether the line is English that tells of no change, so that its words can be taken as they stand.
     pub fn is_plainly_present(&self, offset: usize) -> bool {
         let line = plain(&self.note.text[text::line_around(&self.note.text, offset)]);
-        let is_english = ["the", "and", "for", "with", "in"]
-            .iter()
-            .filter(|word| self.note.text.contains(&format!(" {word} ")))
-            .count()
-            >= 2;
-        is_english
+        let is_used = |word: &&str| self.note.text.contains(word);
+        *self
+            .is_english
+            .get_or_init(|| [" the ", " and ", " for ", " with ", " in "].into_iter().filter(is_used).count() >= 2)
             && !cues::tells_of_change(&line)
             && !line.contains(|character: char| character.is_alphabetic() && !character.is_ascii())
     }
@@ -133,7 +143,8 @@ impl<'a> Tense<'a> {
             r"|(?:real |concrete |past )?(?:examples?|instances?|incidents?|occurrences?|cases)\b[^.:]{0,40}:)",
         ));
         let line = text::line_around(text, offset);
-        let paragraph = text[..line.start].rfind("\n\n").map_or(self.note.body_start.min(line.start), |end| end + 2);
+        let paragraph = self.paragraphs[..self.paragraphs.partition_point(|start| *start <= line.start)].last();
+        let paragraph = paragraph.copied().unwrap_or(self.note.body_start.min(line.start));
         let is_in_story = [&text[line], &text[paragraph..offset], before]
             .into_iter()
             .chain(self.lead_in(offset))
@@ -178,6 +189,6 @@ impl<'a> Tense<'a> {
             r"|record|note)\b| *$)",
         ));
         let is_named_so = pattern!(r"(?i-u)(?:^|[_-])(?:history|changelog|archived?)$").is_match(self.note.stem());
-        is_named_so || self.opening().any(|line| banner.is_match(&line))
+        *self.has_banner.get_or_init(|| is_named_so || self.opening().any(|line| banner.is_match(&line)))
     }
 }

@@ -84,7 +84,8 @@ pub fn count(number: usize, noun: &str) -> String {
 
 /// One line of at most `most` characters.
 pub fn shorten(text: &str, most: usize) -> String {
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let spaced = text.split_whitespace().flat_map(|word| std::iter::once(' ').chain(word.chars()));
+    let line: String = spaced.skip(1).take(most.saturating_add(1)).collect();
     match line.char_indices().nth(most.saturating_sub(1)) {
         Some((end, _)) if line.chars().count() > most => format!("{}…", line[..end].trim_end()),
         _ => line,

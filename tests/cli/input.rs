@@ -164,3 +164,11 @@ fn the_zone_decides_the_day() {
     world.env = vec![("MEMTRIAGE_TIMEZONE", "Mars/Olympus".into())];
     world.run("audit").exits(2).says("Asia/Seoul");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn many_cores_and_many_claims_fit_in_a_gigabyte() {
+    let world = World::new().rotten();
+    world.note("project_many.md", &"Run `scripts/import.py` now.\n".repeat(3000));
+    world.shell("ulimit -v 1048576; RAYON_NUM_THREADS=16 git-memtriage").exits(1).says("project_many.md");
+}
