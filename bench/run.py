@@ -11,7 +11,7 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -55,9 +55,18 @@ def once(world: World, command: list[str], folder: Path | None = None, cached: b
     return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
 
 
-def median(runs: int, measure: Callable[[], Cost]) -> Cost:
-    costs = [measure() for _ in range(runs)]
+def median_of(costs: Sequence[Cost]) -> Cost:
     return Cost(statistics.median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+
+
+def median(runs: int, measure: Callable[[], Cost]) -> Cost:
+    return median_of([measure() for _ in range(runs)])
+
+
+def in_turns(runs: int, world: World, commands: list[list[str]]) -> list[Cost]:
+    """A shared machine changes its pace, so what is compared takes turns."""
+    turns = [[once(world, command) for command in commands] for _ in range(runs)]
+    return [median_of(costs) for costs in zip(*turns)]
 
 
 def row(work: str, result: object, remark: str = "") -> None:
@@ -76,15 +85,14 @@ class Bench:
         return world
 
     def audit(self) -> None:
-        costs = {}
-        for notes in (100, 1000, 10_000, 100_000):
-            world = self.world(notes)
-            costs[notes] = ours = median(9 if notes < 100_000 else 3, lambda: once(world, [PROGRAM, "--format", "json"]))
-            remark = f"{ours.seconds / costs[10_000].seconds:.1f} times the cost of 10,000" if notes == 100_000 else ""
-            if self.peer and notes < 100_000:
-                theirs = median(3, lambda: once(world, self.peer))
-                remark = f"{theirs.seconds / ours.seconds:.1f} times faster than the peer ({theirs})"
-            row(f"`audit`, {notes:,} notes over 2,000 files", ours, remark)
+        costs, audit = {}, [PROGRAM, "--format", "json"]
+        for notes in (100, 1000, 10_000):
+            costs[notes], *peers = in_turns(9, self.world(notes), [audit, self.peer] if self.peer else [audit])
+            remarks = (f"{peer.seconds / costs[notes].seconds:.1f} times faster than the peer ({peer})" for peer in peers)
+            row(f"`audit`, {notes:,} notes over 2,000 files", costs[notes], "".join(remarks))
+        world = self.world(100_000)
+        most = median(3, lambda: once(world, audit))
+        row("`audit`, 100,000 notes over 2,000 files", most, f"{most.seconds / costs[10_000].seconds:.1f} times the cost of 10,000")
 
     def history(self) -> None:
         world = self.world(200, 50_000, 50_000)
