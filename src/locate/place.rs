@@ -134,22 +134,27 @@ impl Place {
         Ok(is_kept.then_some((repo, prefix)))
     }
 
-    /// For a store that is empty now: whether its last commits had notes. What a revert took away was not lost.
+    /// For a store that is empty now: whether its last commits had notes.
     pub fn has_lost_its_notes(&self) -> bool {
+        self.had_notes_lately(|_| true)
+    }
+
+    /// Whether HEAD has notes, or its parent does and HEAD counts as their loss.
+    fn had_notes_lately(&self, is_loss: impl Fn(&crate::git::Commit) -> bool) -> bool {
         self.repository().ok().flatten().is_some_and(|(repo, prefix)| {
             let last = repo.head().and_then(|head| repo.commit(head).ok());
-            let commits = last.into_iter().flat_map(|last| {
-                [Some(last.id), last.parents.first().copied().filter(|_| !last.subject().starts_with("Revert \""))]
-            });
+            let commits = last
+                .into_iter()
+                .flat_map(|last| [Some(last.id), last.parents.first().copied().filter(|_| is_loss(&last))]);
             let files = commits
                 .flat_map(|commit| repo.tree_of(commit).and_then(|tree| repo.files(repo.subtree(tree, &prefix)?)));
             files.flatten().any(|(path, _)| self.is_memory(&path))
         })
     }
 
-    /// The error for a store with nothing in it.
+    /// The error for a store with nothing in it. `undo` does not bring back what a revert took away.
     pub fn emptiness(&self) -> Error {
-        match self.has_lost_its_notes() {
+        match self.had_notes_lately(|last| !last.subject().starts_with("Revert \"")) {
             true => Error::new(
                 format!("the store {} has lost all its notes; git still has them", self.root.display()),
                 "bring them back: git memtriage undo",

@@ -128,4 +128,8 @@ fn undoing_the_first_adoption_is_no_loss() {
     world.land(&format!("adopt {}", old.store.display()));
     world.ok("undo");
     world.run("audit").exits(2).says("holds no notes").omits("undo");
+    world.run("sync").exits(2).says("holds no notes");
+    world.git("revert --no-edit HEAD");
+    std::fs::remove_dir_all(&world.store).unwrap();
+    world.run("sync").exits(2).says("git memtriage undo");
 }
