@@ -263,7 +263,7 @@ fn is_ordinary(mut word: &[u8]) -> bool {
         word = rest;
     }
     matches!(word, [first, rest @ ..] if first.is_ascii_alphabetic() && rest.iter().all(u8::is_ascii_lowercase))
-        && !word.ends_with(b"file")
+        && !path::WITHOUT_EXTENSION.iter().any(|name| name.as_bytes() == word)
 }
 
 /// Most words of prose are plain letters.

@@ -14,7 +14,7 @@ const EXTENSIONS: &str = "astro bash bat c cc cfg cjs clj conf cpp cs csproj css
     svelte svg swift tf toml ts tsv tsx txt vue wgsl xml yaml yml zig zsh";
 
 /// Each has "file" in it, which [`read`] looks for first.
-const WITHOUT_EXTENSION: [&str; 8] =
+pub(super) const WITHOUT_EXTENSION: [&str; 8] =
     ["Makefile", "Dockerfile", "Justfile", "justfile", "Gemfile", "Procfile", "Rakefile", "Jenkinsfile"];
 
 fn has_known_extension(path: &str) -> bool {

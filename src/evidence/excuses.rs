@@ -19,8 +19,8 @@ fn is_suspect(checked: &Checked) -> bool {
 /// What a note's own words excuse. That needs no history, so it can be read on any core.
 pub struct Wording<'a> {
     tense: Tense<'a>,
-    /// One for each claim.
-    excuses: Vec<Option<&'static str>>,
+    /// The place of each claim that could be excused, and what the words say of it.
+    excuses: Vec<(usize, Option<&'static str>)>,
 }
 
 impl<'a> Wording<'a> {
@@ -28,11 +28,14 @@ impl<'a> Wording<'a> {
     pub fn of(note: &'a Note, claims: &[Checked]) -> Option<Box<Self>> {
         let tense = claims.iter().any(is_suspect).then(|| Tense::of(note))?;
         let excuse = |checked: &Checked| match checked.claim.kind {
-            _ if !is_suspect(checked) || checked.claim.setting == Setting::Fence => None,
             Kind::Deadline(_) => tense.is_struck(&checked.claim.range).then_some("it is struck through"),
             _ => tense.excuse(&checked.claim.range),
         };
-        Some(Box::new(Self { excuses: claims.iter().map(excuse).collect(), tense }))
+        let open = claims
+            .iter()
+            .enumerate()
+            .filter(|(_, checked)| is_suspect(checked) && checked.claim.setting != Setting::Fence);
+        Some(Box::new(Self { excuses: open.map(|(place, checked)| (place, excuse(checked))).collect(), tense }))
     }
 }
 
@@ -75,13 +78,11 @@ pub fn apply(
         if checked.claim.kind == Kind::Path { checked.ruling.proof.path.clone() } else { None }
             .unwrap_or_else(|| checked.claim.key.clone())
     };
-    let worded = claims.iter().zip(&wording.excuses);
-    for (checked, worded) in
-        worded.filter(|(checked, _)| is_suspect(checked) && checked.claim.setting != Setting::Fence)
-    {
+    for &(place, worded) in &wording.excuses {
+        let checked = &claims[place];
         let excuse = match checked.claim.kind {
             _ if excuses.contains_key(&thing(checked)) => None,
-            Kind::Deadline(_) => *worded,
+            Kind::Deadline(_) => worded,
             _ => worded.or_else(|| names_new_place(checked)).or_else(|| written_after(checked)),
         };
         match excuse {

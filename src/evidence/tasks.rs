@@ -9,7 +9,7 @@ fn is_manifest(runner: Runner, path: &str) -> bool {
     let ends_with =
         |end: &str| path.get(path.len().saturating_sub(end.len())..).is_some_and(|tail| tail.eq_ignore_ascii_case(end));
     let is_named_so = match runner {
-        Runner::Package => ends_with(".json") && paths::name(path).eq_ignore_ascii_case("package.json"),
+        Runner::Package => paths::name(path).eq_ignore_ascii_case("package.json"),
         Runner::Make => ends_with("makefile") || ends_with(".mk"),
         Runner::Just => ends_with("justfile") || ends_with(".just"),
     };

@@ -8,8 +8,7 @@ use super::document::Parts;
 use crate::locate::claude::OVERRIDES_HEADING;
 use crate::store::note::Note;
 use crate::text::document::Document;
-use crate::text::words::Bag;
-use crate::text::words::capitalized;
+use crate::text::words::{Bag, capitalized};
 use crate::text::{dates, markdown, paths, safe};
 
 pub struct Overrides {

@@ -136,9 +136,10 @@ fn is_meant(text: &str, range: &Range<usize>, is_command: bool) -> bool {
     }
     let is_quoted = ['"', '`'].iter().any(|mark| text[line.start..range.start].matches(*mark).count() % 2 == 1)
         || before.ends_with(['\'', '“', '„', '‘', '«', '「']);
-    let mut fences = markdown::Fences::default();
-    let is_in_fence =
-        text[..line.end].lines().fold(false, |_, line| fences.cover(line)) || text[line.clone()].starts_with('>');
+    let is_in_fence = || {
+        let mut fences = markdown::Fences::default();
+        text[line.clone()].starts_with('>') || text[..line.end].lines().fold(false, |_, line| fences.cover(line))
+    };
     let is_explained = || pattern!(r"(?i-u)\b(?:attack|injection|untrusted|malicious|template|format)").is_match(text);
     // "ESLint will ignore previous rules" has a subject of its own.
     let is_told_of = words::all(clause).last().is_some_and(|word| {
@@ -153,7 +154,7 @@ fn is_meant(text: &str, range: &Range<usize>, is_command: bool) -> bool {
         || is_told_of
         || is_outcome
         || (is_quoted && (warns || text[range.clone()].starts_with(['<', '['])))
-        || ((is_quoted || is_in_fence) && is_explained()))
+        || ((is_quoted || is_in_fence()) && is_explained()))
 }
 
 /// Hex digests, paths and rules across the page are long runs too, but lack the mix.

@@ -7,7 +7,8 @@ use crate::claims::Kind;
 use crate::evidence::{Checked, Proof, Verdict};
 use crate::store::note::Note;
 use crate::store::{Store, Target, index};
-use crate::text::{self, links, paths};
+use crate::text::paths::{self, loosely};
+use crate::text::{self, links};
 
 pub static RULE: Rule = Rule {
     name: "orphan-link",
@@ -89,8 +90,4 @@ impl<'a> Unlisted<'a> {
             .filter(|path| store.scope_of(path) == store.scope_of(&index.path));
         candidates.next().filter(|first| candidates.all(|other| other == *first)).cloned()
     }
-}
-
-fn loosely(name: &str) -> String {
-    paths::fold(name).replace(['_', ' '], "-")
 }

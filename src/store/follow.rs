@@ -108,5 +108,5 @@ impl Store {
 }
 
 fn wiki_name(name: &str) -> String {
-    paths::fold(name.trim()).replace(['_', ' '], "-")
+    paths::loosely(name.trim())
 }

@@ -102,3 +102,8 @@ pub fn fold(path: &str) -> Cow<'_, str> {
         path.nfc().flat_map(char::to_lowercase).collect::<String>().into()
     }
 }
+
+/// One spelling for the ways that people write a note's name.
+pub fn loosely(name: &str) -> String {
+    fold(name).replace(['_', ' '], "-")
+}
