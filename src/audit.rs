@@ -45,6 +45,7 @@ impl Audit {
             project
         };
         let (store, project) = rayon::join(|| Store::load(place, files), open_project);
+        let store = store?;
         store.require_notes()?;
         let audit = Self::with(store, &[], project.as_ref(), clock);
         // Freeing a long history takes a while, and nothing waits for it.

@@ -23,25 +23,28 @@ pub struct Error {
     pub(crate) next: Vec<String>,
     pub(crate) exit: Exit,
     /// The repository is at fault, and not one note, so going on with the next is pointless.
-    pub(crate) is_from_git: bool,
+    pub(crate) stops_all: bool,
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     pub(crate) fn new(cause: impl Into<String>, next: impl Into<String>) -> Self {
-        Self { cause: cause.into(), next: vec![next.into()], exit: Exit::CannotRun, is_from_git: false }
+        Self { cause: cause.into(), next: vec![next.into()], exit: Exit::CannotRun, stops_all: false }
     }
 
-    pub(crate) fn git(complaint: &str, next: &str) -> Self {
-        Self { is_from_git: true, ..Self::new(format!("git: {complaint}"), next) }
+    pub(crate) fn stopping_all(self, stops_all: bool) -> Self {
+        Self { stops_all, ..self }
     }
 
     pub(crate) fn file(path: &Path, cause: &std::io::Error) -> Self {
         let next = match cause.kind() {
-            std::io::ErrorKind::StorageFull => "free some disk space, then run the command again",
+            std::io::ErrorKind::StorageFull | std::io::ErrorKind::QuotaExceeded => {
+                "free some disk space, then run the command again"
+            }
             std::io::ErrorKind::NotFound => "check the path, then run the command again",
-            _ => "check its permissions, then run the command again",
+            std::io::ErrorKind::PermissionDenied => "check its permissions, then run the command again",
+            _ => "repair that, then run the command again",
         };
         Self::new(format!("{}: {cause}", path.display()), next)
     }
@@ -79,5 +82,11 @@ pub(crate) trait AtPath<T> {
 impl<T> AtPath<T> for std::io::Result<T> {
     fn at(self, path: &Path) -> Result<T> {
         self.map_err(|cause| Error::file(path, &cause))
+    }
+}
+
+impl From<serde_json::Error> for Error {
+    fn from(cause: serde_json::Error) -> Self {
+        Self::new(format!("a record of ours is damaged: {cause}"), "run `git fsck`, then run the command again")
     }
 }

@@ -47,14 +47,19 @@ pub fn abbreviate(path: &Path) -> String {
     }
 }
 
-/// The absolute path with links resolved, as far as it exists.
+/// The absolute path with links resolved, also one that leads to a file that is not there yet.
 pub fn real(path: &Path) -> PathBuf {
+    follow(path, 40)
+}
+
+fn follow(path: &Path, most_links: usize) -> PathBuf {
     if let Ok(resolved) = dunce::canonicalize(path) {
         return resolved;
     }
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_path_buf());
-    match (absolute.parent(), absolute.file_name()) {
-        (Some(parent), Some(name)) => real(parent).join(name),
+    match (absolute.parent(), absolute.file_name(), absolute.read_link()) {
+        (Some(parent), _, Ok(target)) if most_links > 0 => follow(&parent.join(target), most_links - 1),
+        (Some(parent), Some(name), _) => follow(parent, most_links).join(name),
         _ => absolute,
     }
 }

@@ -18,3 +18,12 @@ pub fn write(file: &Path, bytes: &[u8]) -> Result<()> {
     }
     draft.persist(file).map(drop).map_err(|failed| failed.error).at(file)
 }
+
+pub fn is_executable(file: &Path) -> bool {
+    #[cfg(unix)]
+    return file
+        .metadata()
+        .is_ok_and(|about| std::os::unix::fs::PermissionsExt::mode(&about.permissions()) & 0o100 != 0);
+    #[cfg(not(unix))]
+    file.exists()
+}

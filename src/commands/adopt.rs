@@ -33,7 +33,7 @@ pub fn run(global: &Global, args: &Args) -> Result<Exit> {
         None,
     )?;
     let files = Files::on_disk(&source.root);
-    let stranded = Store::load(&source, &files);
+    let stranded = Store::load(&source, &files)?;
     stranded.require_notes()?;
     let context = new_home(global)?;
     if context.place.root == source.root {
@@ -46,15 +46,17 @@ pub fn run(global: &Global, args: &Args) -> Result<Exit> {
     let store =
         if StoreRepo::find(&context.place)?.is_none() { init::prepare(&context)? } else { context.writable()? };
     let mut review = Review::begin(&store, &context.clock)?;
-    let (known, own) = (review.decisions.len(), Store::load(&context.place, review.files()));
+    let (known, own) = (review.decisions.len(), Store::load(&context.place, review.files())?);
     let bodies: foldhash::HashSet<&str> = own.notes.iter().map(|note| note.body().trim()).collect();
     let (present, new): (Vec<&Note>, Vec<&Note>) = stranded
         .notes
         .iter()
         .filter(|note| !stranded.is_listing(note))
         .partition(|note| bodies.contains(note.body().trim()));
+    let keeper = StoreRepo::find(&source).ok().flatten();
     review.commit_many(new.len(), |review| {
-        new.iter().try_for_each(|note| review.add_or_explain(draft(review, &own, &files, note)).map(drop))
+        new.iter()
+            .try_for_each(|note| review.add_or_explain(draft(review, &own, &stranded, keeper.as_ref(), note)).map(drop))
     })?;
     if context.is_json() {
         report::print_json([decisions::json(&review.name, &review.decisions, known)]);
@@ -83,8 +85,8 @@ fn new_home(global: &Global) -> Result<Context> {
     }
 }
 
-fn draft(review: &Review, own: &Store, source: &Files, note: &Note) -> Result<Decision> {
-    let drafter = review.drafter(own);
+fn draft(review: &Review, own: &Store, stranded: &Store, keeper: Option<&StoreRepo>, note: &Note) -> Result<Decision> {
+    let (drafter, source) = (review.drafter(own), Files::on_disk(&stranded.place.root));
     let bytes =
         source.read(&note.path).map_err(|cause| Error::new(format!("{} {cause}", note.path), "copy it by hand"))?;
     let path = drafter.free_name(&if own.place.is_shared() {
@@ -92,6 +94,13 @@ fn draft(review: &Review, own: &Store, source: &Files, note: &Note) -> Result<De
     } else {
         note.path.clone()
     });
+    let was_encrypted = keeper.map_or(Ok(None), |keeper| keeper.repo.cipher_of(&keeper.in_repo(&note.path)))?.is_some();
+    if stranded.tracking.private.contains(&note.path)
+        || (was_encrypted && review.store.repo.cipher_of(&review.store.in_repo(&path))?.is_none())
+    {
+        let cause = format!("git ignores or encrypts {} there, and would show it here", note.path);
+        return Err(Error::new(cause, "copy it by hand"));
+    }
     let reason = format!("It was {} in {}.", note.path, folders::abbreviate(&source.root));
     let index_edits = Vec::from_iter(drafter.listing(&Note::from_bytes(&path, &bytes)));
     Ok(Decision { index_edits, ..Decision::on(Verb::Adopt, &path, &reason) }.writing(&path, bytes))

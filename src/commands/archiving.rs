@@ -17,7 +17,7 @@ use crate::text::{count, encoding};
 
 pub fn standings(context: &Context, review: &Review, audit: &Audit) -> Result<Vec<Standing>> {
     let rules = review.read_outside(&claude::rules_file(&context.place))?;
-    Ok(classify::judging(context, audit, review.files(), rules.as_deref(), |judge| judge.standings()))
+    classify::judging(context, audit, review.files(), rules.as_deref(), |judge| judge.standings())
 }
 
 /// Not what the user has kept or taken back, nor a sub-index, nor the note that a duplicate gives way to.

@@ -55,7 +55,9 @@ pub fn run(global: &Global, args: &Args) -> Result<Exit> {
         ]),
         Format::Json => audits.iter().for_each(|(_, audit)| report::print_json_of(json_of(audit))),
         Format::Sarif => sarif::print(audits.iter().map(|(context, audit)| (&context.place, &audit.findings[..]))),
-        Format::Markdown => audits.iter().for_each(|(context, audit)| terminal::document(&report_of(context, audit))),
+        Format::Markdown => audits
+            .iter()
+            .try_for_each(|(context, audit)| report_of(context, audit).map(|report| terminal::document(&report)))?,
         Format::Text | Format::Legacy => {
             terminal::paged(".".as_ref(), || audits.iter().for_each(|(context, audit)| print(context, audit, args)))
         }
@@ -63,7 +65,7 @@ pub fn run(global: &Global, args: &Args) -> Result<Exit> {
     for (context, audit) in audits.iter().filter(|_| args.save) {
         StoreRepo::require_changeable(&context.place)?;
         let name = format!("{}/{}.md", context.place.settings.audit_dir, context.clock.today);
-        let file = report::file::save(&context.place.root, &name, &report_of(context, audit), true)?;
+        let file = report::file::save(&context.place, &context.place.root, &name, &report_of(context, audit)?, true)?;
         terminal::say(format!("Saved {}", folders::abbreviate(&file)));
     }
     let has_findings = audits.iter().any(|(_, audit)| report::exit_for(&audit.findings) == Exit::Findings);
@@ -77,7 +79,7 @@ fn look(mut context: Context, args: &Args) -> Result<(Context, Audit)> {
     let mut audit = context.audit(&context.files())?;
     audit.findings.retain(|finding| args.category.holds(finding));
     if let Ok(Some(store)) = StoreRepo::find(&context.place) {
-        snapshot::warn_of_deletion(&store);
+        snapshot::warn_of_deletion(&store)?;
     }
     Ok((context, audit))
 }
@@ -108,9 +110,9 @@ fn json_of(audit: &Audit) -> Json<'_> {
     Json { place, notes, findings: &audit.findings, kept: audit.kept, limit: &audit.evidence.limit }
 }
 
-fn report_of(context: &Context, audit: &Audit) -> String {
-    let unused = Usage::gather(&audit.store, &context.files(), &context.clock).unused(&audit.store, &context.clock);
-    markdown::audit(context.clock.today, audit.store.open_notes().count(), &audit.findings, unused.as_deref())
+fn report_of(context: &Context, audit: &Audit) -> Result<String> {
+    let unused = Usage::gather(&audit.store, &context.files(), &context.clock)?.unused(&audit.store, &context.clock);
+    Ok(markdown::audit(context.clock.today, audit.store.open_notes().count(), &audit.findings, unused.as_deref()))
 }
 
 fn print(context: &Context, audit: &Audit, args: &Args) {

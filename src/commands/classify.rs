@@ -30,17 +30,17 @@ pub fn judging<Answer>(
     files: &Files,
     rules: Option<&[u8]>,
     ask: impl FnOnce(&Judge) -> Answer,
-) -> Answer {
-    let overrides = Overrides::read(rules, &files.read(&context.place.settings.enforce_log).unwrap_or_default());
-    let (usage, lessons) = (Usage::gather(&audit.store, files, &context.clock), usage::lessons(&audit.store, files));
-    ask(&Judge { audit, usage: &usage, overrides: &overrides, clock: &context.clock, lessons: &lessons })
+) -> Result<Answer> {
+    let overrides = Overrides::read(rules, &files.read_or_empty(&context.place.settings.enforce_log)?);
+    let (usage, lessons) = (Usage::gather(&audit.store, files, &context.clock)?, usage::lessons(&audit.store, files));
+    Ok(ask(&Judge { audit, usage: &usage, overrides: &overrides, clock: &context.clock, lessons: &lessons }))
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     let (files, rules) = (context.files(), read_regular(&claude::rules_file(&context.place)).ok());
     let audit = context.audit(&files)?;
     let (standings, skipped) =
-        judging(context, &audit, &files, rules.as_deref(), |judge| (judge.standings(), judge.usage.skipped));
+        judging(context, &audit, &files, rules.as_deref(), |judge| (judge.standings(), judge.usage.skipped))?;
     let markdown = || hygiene::report(context.clock.today, &audit.store, &standings);
     match context.format {
         Format::Json => report::print_json([
@@ -57,7 +57,13 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
         let name = context.place.settings.hygiene_report.replace("{date}", &context.clock.today.to_string());
         terminal::say(format!(
             "Saved {}",
-            folders::abbreviate(&report::file::save(&context.place.workspace(), &name, &markdown(), true)?)
+            folders::abbreviate(&report::file::save(
+                &context.place,
+                &context.place.workspace(),
+                &name,
+                &markdown(),
+                true
+            )?)
         ));
     }
     Ok(Exit::Done)

@@ -41,7 +41,7 @@ impl Context {
     }
 
     pub fn load(&self, files: &Files) -> Result<Store> {
-        let store = Store::load(&self.place, files);
+        let store = Store::load(&self.place, files)?;
         store.require_notes()?;
         Ok(store)
     }
@@ -56,6 +56,7 @@ impl Context {
     /// The store's repository, locked and with no landing half done.
     pub fn writable(&self) -> Result<StoreRepo> {
         StoreRepo::require_changeable(&self.place)?;
+        locate::git_dir::settle(&self.place.root)?;
         let store = StoreRepo::open(&self.place)?.lock()?;
         Landing::recover(&store)?;
         Ok(store)

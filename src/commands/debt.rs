@@ -112,8 +112,10 @@ fn text_row(item: &Item) -> Vec<Line> {
 
 fn apply(context: &Context, review: &mut Review, args: &Apply) -> Result<()> {
     let store = context.load(review.files())?;
-    let mut items =
-        debt::items(&store, review.files(), &context.clock, |file| review.read_outside(file).ok().flatten())?;
+    let read = |file: &std::path::Path| {
+        review.read_outside(file).inspect_err(|cause| terminal::notice(&cause.to_string())).ok().flatten()
+    };
+    let mut items = debt::items(&store, review.files(), &context.clock, read)?;
     if let Some(id) = args.ids.iter().find(|id| items.iter().all(|item| item.id != **id)) {
         return Err(Error::new(
             format!("no open item has the id {id}"),

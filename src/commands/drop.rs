@@ -9,7 +9,7 @@ use crate::git::Commit;
 use crate::report::{self, decisions};
 use crate::review::branch::Branch;
 use crate::review::trailers::{self, Trailers};
-use crate::review::{Review, saved};
+use crate::review::{Review, SAVED};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -34,8 +34,8 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
         .filter(|(number, _)| args.all || args.numbers.contains(number))
         .map(|(_, commit)| commit)
         .collect();
-    if args.all && !store.repo.is_checked_out_elsewhere(&listed.name) {
-        saved::commit(&store, listed.tip, "Keep an abandoned review")?;
+    if args.all && !store.repo.is_checked_out_elsewhere(&listed.name)? {
+        store.save_commit(listed.tip, "Keep an abandoned review")?;
         store.repo.delete_ref(&listed.name)?;
     }
     let mut review = Review::begin(&store, &context.clock)?;
@@ -62,7 +62,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     dropped.iter().for_each(|subject| terminal::say(format!("Dropped \"{subject}\"")));
     dependents.iter().for_each(|subject| terminal::say(format!("Dropped \"{subject}\" too, which depended on it")));
     if review.decisions.is_empty() {
-        terminal::say(format!("No review is open any more; its commits stay on {}.", saved::name()));
+        terminal::say(format!("No review is open any more; its commits stay on {}.", SAVED));
     }
     decisions::print_new(&review.name, &review.decisions, 0);
     Ok(Exit::Done)

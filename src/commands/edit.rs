@@ -1,7 +1,7 @@
 //! The `edit` action: a note in the user's editor, checked before it becomes a decision.
 
 use crate::error::{Error, Exit, Result};
-use crate::review::{Review, saved};
+use crate::review::{Review, SAVED};
 use crate::store::Store;
 use crate::terminal::editor::Draft;
 use crate::terminal::{self, prompt};
@@ -27,9 +27,9 @@ pub fn note(review: &mut Review, store: &Store, path: &str) -> Result<Edited> {
             terminal::notice(&format!(
                 "your edit was not applied; its text is in {}, and on {}",
                 draft.file.display(),
-                saved::name()
+                SAVED
             ));
-            saved::bytes(review.store, &review.store.in_repo(path), &text, "Save an edit that was not applied")?;
+            review.store.save_bytes(&review.store.in_repo(path), &text, "Save an edit that was not applied")?;
         }
         _ => draft.discard(),
     }

@@ -70,7 +70,7 @@ fn findings(context: &Context, range: Option<&str>) -> Result<Vec<Finding>> {
     })?;
     let staging = range.is_none().then(|| repo.staged_as_commit()).transpose()?;
     let (repo, before, after) = match (&staging, range) {
-        (Some(Some(staged)), _) => (&staged.repo, repo.head(), staged.commit),
+        (Some(Some(staged)), _) => (&staged.repo, repo.head()?, staged.commit),
         (_, Some(range)) => ends_of(&repo, range).map(|(before, after)| (&repo, before, after))?,
         _ => return context.load(&context.files()).map(|_| Vec::new()),
     };
@@ -138,6 +138,6 @@ fn ends_of(repo: &Repo, range: &str) -> Result<(Option<Id>, Id)> {
     match (resolve(from)?, resolve(to)?) {
         // `impact HEAD` can only mean the last commit.
         (from, to) if from == to && !range.contains("..") => Ok((repo.commit(to)?.parents.first().copied(), to)),
-        (from, to) => Ok((repo.merge_base(from, to), to)),
+        (from, to) => Ok((repo.merge_base(from, to)?, to)),
     }
 }

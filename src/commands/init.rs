@@ -62,14 +62,14 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
 pub fn prepare(context: &Context) -> Result<StoreRepo> {
     let place = &context.place;
     if StoreRepo::find(place)?.is_none() {
-        Repo::create(&place.root, place.git_dir_to_be().as_deref())?;
+        crate::locate::git_dir::create(&place.root)?;
     }
     let store = context.writable()?;
     if store.is_hosted() {
         terminal::say(format!("The store is kept by the repository at {}", folders::abbreviate(&store.repo.root)));
     } else {
         let mut review = Review::begin(&store, &context.clock)?;
-        let (from, to) = (store.repo.head(), review.base()?);
+        let (from, to) = (store.repo.head()?, review.base()?);
         Landing { seen: review.scan.tree, wanted: store.repo.commit(to)?.tree, from, to }.carry_out(&store)?;
         terminal::say(format!(
             "The store {} is under git; its history is in {}",

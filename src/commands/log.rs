@@ -23,7 +23,7 @@ pub struct Args {
 
 pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     let store = StoreRepo::open(&context.place)?;
-    snapshot::warn_of_deletion(&store);
+    snapshot::warn_of_deletion(&store)?;
     let log = Log::read(&store)?;
     let wanted = log.episodes.iter().take(args.limit.unwrap_or(usize::MAX));
     let episodes = wanted

@@ -81,7 +81,7 @@ pub fn verify(context: &Context, args: &Named) -> Result<Exit> {
 
 pub fn quarantine(context: &Context, args: &Named) -> Result<Exit> {
     context.deciding(|review| {
-        let store = Store::load(&context.place, review.files());
+        let store = Store::load(&context.place, review.files())?;
         let is_held = |name: &String| {
             store.note_named(name).is_err()
                 && review.drafter(&store).put_away(name).is_ok_and(|found| store.place.is_quarantined(&found.path))
@@ -102,7 +102,7 @@ pub fn restore(context: &Context, args: &Named) -> Result<Exit> {
     context.deciding(|review| {
         let log = Log::read(review.store)?;
         for name in &args.notes {
-            let store = Store::load(&context.place, review.files());
+            let store = Store::load(&context.place, review.files())?;
             let drafter = review.drafter(&store);
             let found = drafter.put_away(name)?;
             let old_indexes =

@@ -96,7 +96,7 @@ fn offer_each(context: &Context, review: &mut Review, args: &Candidates, how: &M
         (review.read_outside(&claude::rules_file(&context.place))?, usage::lessons(&audit.store, review.files()));
     let candidates: Vec<Standing> = classify::judging(context, &audit, review.files(), rules.as_deref(), |judge| {
         judge.standings().into_iter().filter(|standing| (how.is_candidate)(judge, standing)).collect()
-    });
+    })?;
     if candidates.is_empty() {
         terminal::say(format!("No note is a candidate. To {} one anyway, name it.", how.verb.name()));
     }
@@ -109,7 +109,7 @@ fn offer_each(context: &Context, review: &mut Review, args: &Candidates, how: &M
         terminal::say(Line::of(Tone::Strong, &note.path));
         table::indented("> ", &standing.evidence.as_str().into());
         if how.verb == Verb::Promote && audit.store.note(&note.path).is_some() {
-            let is_first = review.drafter(&audit.store).overrides(rules.as_deref()).section().is_none();
+            let is_first = review.drafter(&audit.store).overrides(rules.as_deref())?.section().is_none();
             let block = is_first
                 .then(|| claude::OVERRIDES_HEADING.to_string())
                 .into_iter()
@@ -137,8 +137,9 @@ fn draft_document(review: &Review, store: &Store, note: &Note, reason: &str) -> 
     }
     drafter.require_lasting(note)?;
     let wanted = drafter.document_file(note);
-    let file =
-        report::file::names(&wanted).find(|file| !matches!(review.read_outside(file), Ok(Some(_)))).unwrap_or_default();
+    let file = report::file::names(&wanted)
+        .find(|file| !file.exists() && !matches!(review.read_outside(file), Ok(Some(_))))
+        .unwrap_or_default();
     terminal::progress::step("Waiting for the writer");
     let written = Some(&settings.writer).filter(|writer| !writer.is_empty()).and_then(|writer| {
         let answer = shell::filter(

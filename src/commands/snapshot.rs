@@ -19,7 +19,7 @@ pub struct Args {
 pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     let store = context.writable()?;
     let commit = take(context, &store, args.session.as_deref())?;
-    snapshot::warn_of_deletion(&store);
+    snapshot::warn_of_deletion(&store)?;
     match commit {
         _ if context.is_json() => report::print_json([json!({ "commit": commit.map(|commit| commit.id.to_string()) })]),
         Some(commit) => terminal::say(format!("{} {}", git::short(commit.id), commit.subject())),
@@ -29,7 +29,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
 }
 
 pub fn take(context: &Context, store: &StoreRepo, session: Option<&str>) -> Result<Option<Commit>> {
-    let (_, commit) = snapshot::take(store, &Default::default(), session.filter(|session| !session.is_empty()))?;
+    let (_, commit) = snapshot::take(store, session.filter(|session| !session.is_empty()))?;
     memo::update(store, &context.clock)?;
     Ok(commit)
 }

@@ -11,7 +11,7 @@ use crate::text::count;
 
 pub fn run(context: &Context) -> Result<Exit> {
     let store = StoreRepo::open(&context.place)?;
-    snapshot::warn_of_deletion(&store);
+    snapshot::warn_of_deletion(&store)?;
     let branch = Branch::find(&store)?;
     if branch.as_ref().map(|branch| branch.is_squashed_in(&store)).transpose()? == Some(true) {
         terminal::notice("your branch has all that this review changes; to close it: git memtriage sync");

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::Context;
 use crate::error::{Exit, Result};
+use crate::git::Destination;
 use crate::report::{self, decisions};
 use crate::review::StoreRepo;
 use crate::review::branch::Branch;
@@ -53,7 +54,7 @@ pub fn run(mut context: Context, args: &Args) -> Result<Exit> {
 
 pub fn carry_out(context: &Context, store: &StoreRepo, args: &Args) -> Result<Exit> {
     // A wiped store must not wipe the other machines.
-    if !crate::locate::has_notes(&context.place.root) && context.place.has_lost_its_notes() {
+    if !crate::locate::has_notes(&context.place.root) && context.place.has_lost_its_notes()? {
         return Err(context.place.emptiness());
     }
     setup::merge_driver::install(&store.repo)?;
@@ -89,8 +90,10 @@ fn print(outcome: &Outcome, is_complete: bool) {
     if is_complete && lines.is_empty() {
         lines.push("Nothing to land; the store is up to date.".into());
     }
-    lines
-        .extend((is_complete && outcome.remote.is_none()).then(|| "There is no remote, so nothing was pushed.".into()));
+    lines.extend(
+        (is_complete && outcome.remote.is_none() && outcome.unexchanged.is_none())
+            .then(|| "There is no remote, so nothing was pushed.".into()),
+    );
     lines.iter().for_each(terminal::say);
 }
 
@@ -100,22 +103,24 @@ fn rehearse(context: &Context, args: &Args) -> Result<Exit> {
         .filter(|_| !args.keep_review)
         .map(|branch| (branch.name, branch.decisions))
         .unwrap_or_default();
-    let remote = store.repo.upstream().map(|upstream| upstream.to_string());
+    let route = sync::Route::of(&store)?;
+    let remote = route.name();
     if context.is_json() {
         report::print_json([decisions::json(&name, &open, 0), json!({ "remote": remote })]);
         return Ok(Exit::Done);
     }
     terminal::say("Would snapshot what the agent wrote.");
-    remote
-        .iter()
+    route
+        .sources()
         .filter(|_| !args.push_only)
         .for_each(|remote| terminal::say(format!("Would fetch {remote}, and bring in its notes.")));
     terminal::say(format!("Would land {}.", count(open.len(), "decision")));
     decisions::print(&open, 0);
-    match remote {
-        Some(_) if args.pull_only => {}
-        Some(remote) => terminal::say(format!("Would push to {remote}.")),
-        None => terminal::say("There is no remote, so nothing would be pushed."),
+    match route.destination {
+        Destination::NoRemote => terminal::say("There is no remote, so nothing would be pushed."),
+        _ if args.pull_only => {}
+        Destination::Branch(target) => terminal::say(format!("Would push to {target}.")),
+        Destination::Refused(why) => terminal::say(format!("Would not push: {why}.")),
     }
     Ok(Exit::Done)
 }

@@ -28,7 +28,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
             0 => terminal::say(format!("Nothing of {} was taken back.", outcome.what)),
             commits => terminal::say(format!("Took back {} with {}.", outcome.what, count(commits, "revert commit"))),
         }
-        if !outcome.reverted.is_empty() && store.repo.upstream().is_some() {
+        if !outcome.reverted.is_empty() && store.repo.upstream()?.is_some() {
             terminal::next_step("To push it: ", "git memtriage sync --keep-review");
         }
     }

@@ -123,10 +123,12 @@ fn named(context: &Context, file: &Path) -> Result<Vec<Note>> {
 /// A move into the archive or quarantine passes. A file that is no note counts only if it holds a secret.
 pub fn staged(store: &StoreRepo) -> Result<Vec<Note>> {
     let mut notes = Vec::new();
-    for (path, entry) in store.repo.staged_files(&store.prefix)? {
+    for (path, entry) in
+        store.repo.staged(&store.prefix)?.into_iter().filter_map(|change| Some((change.path, change.new?)))
+    {
         let name = store.shown(&path);
         if entry.is_file() && !store.place.is_put_away(name) && !store.place.is_immutable(name) {
-            let note = Note::from_bytes(name, &store.repo.read_for_checking(&path, entry.id)?);
+            let note = Note::from_bytes(name, &store.repo.read(&path, entry.id)?);
             notes.extend((store.is_memory(&path) || !note.secrets.is_empty()).then_some(note));
         }
     }

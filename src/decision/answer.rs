@@ -13,7 +13,10 @@ impl Drafter<'_> {
             Action::Archive => self.archive(note, &reason)?,
             Action::Quarantine => self.quarantine(note, &reason)?,
             Action::Verify => self.verify(note, &reason)?,
-            Action::Keep => return Ok(Decision { rule: Some(finding.rule), ..keep(note, &[fingerprint], &reason) }),
+            Action::Keep => {
+                let quotes = Vec::from_iter(finding.other.clone());
+                return Ok(Decision { rule: Some(finding.rule), quotes, ..keep(note, &[fingerprint], &reason) });
+            }
             Action::Edit | Action::Compact => {
                 return Err(Error::new(
                     format!("{} is more than one step", action.name()),

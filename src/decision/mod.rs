@@ -71,6 +71,8 @@ pub struct Decision {
     /// The lines of the commit's body.
     pub reasons: Vec<String>,
     pub notes: Vec<String>,
+    /// Other notes that its reasons may quote.
+    pub quotes: Vec<String>,
     pub rule: Option<&'static str>,
     /// The project's commit that proves it.
     pub proof: Option<String>,
@@ -92,6 +94,7 @@ impl Decision {
             subject,
             reasons,
             notes: Vec::new(),
+            quotes: Vec::new(),
             rule: None,
             proof: None,
             proposals: Vec::new(),
@@ -107,6 +110,12 @@ impl Decision {
         Self { notes: vec![note.to_string()], ..Self::new(verb, format!("{verb:?} {note}"), reason) }
     }
 
+    /// Every file of the store that it draws on.
+    pub fn sources(&self) -> impl Iterator<Item = &str> {
+        let assumed = self.assumes.iter().filter(|(_, is_there)| *is_there).map(|(path, _)| path);
+        self.notes.iter().chain(&self.quotes).chain(assumed).map(String::as_str)
+    }
+
     pub fn writing(mut self, path: &str, bytes: Vec<u8>) -> Self {
         self.edits.push((path.to_string(), Some(bytes)));
         self
@@ -114,6 +123,7 @@ impl Decision {
 
     pub fn answering(mut self, finding: &Finding, fingerprint: String) -> Self {
         self.rule = Some(finding.rule);
+        self.quotes.extend(finding.other.clone());
         self.proposals.push(fingerprint);
         self.proof = finding.evidence.commit.clone();
         // Two notes that repeat each other must not both go.

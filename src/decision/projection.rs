@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag};
 
 use super::Outside;
+use crate::error::Result;
 use crate::folders;
 use crate::text::digest;
 use crate::text::document::Document;
@@ -63,8 +64,8 @@ impl Projection {
         serde_json::from_slice::<Self>(record).ok().filter(|projection| projection.format == 1)
     }
 
-    pub fn record(&self) -> Vec<u8> {
-        (serde_json::to_string_pretty(self).unwrap_or_default() + "\n").into_bytes()
+    pub fn record(&self) -> Result<Vec<u8>> {
+        Ok((serde_json::to_string_pretty(self)? + "\n").into_bytes())
     }
 
     pub fn path(&self) -> PathBuf {

@@ -15,8 +15,8 @@ use crate::text::{paths, safe, words};
 
 impl Drafter<'_> {
     /// `rules` is the user's `CLAUDE.md` as the open review has it.
-    pub fn overrides(&self, rules: Option<&[u8]>) -> Overrides {
-        Overrides::read(rules, &self.files.read(&self.store.place.settings.enforce_log).unwrap_or_default())
+    pub fn overrides(&self, rules: Option<&[u8]>) -> Result<Overrides> {
+        Ok(Overrides::read(rules, &self.files.read_or_empty(&self.store.place.settings.enforce_log)?))
     }
 
     pub fn list_lesson(&self, lesson: &Note, reason: &str) -> Decision {
@@ -29,7 +29,7 @@ impl Drafter<'_> {
 
     pub fn promote(&self, note: &Note, rules: Option<Vec<u8>>, reason: &str) -> Result<Decision> {
         self.require_sound(note)?;
-        let mut overrides = self.overrides(rules.as_deref());
+        let mut overrides = self.overrides(rules.as_deref())?;
         if overrides.block_of(note).is_some() {
             return Ok(Decision::on(Verb::Promote, &note.path, reason));
         }
@@ -46,7 +46,7 @@ impl Drafter<'_> {
     }
 
     pub fn demote(&self, note: &Note, rules: Option<Vec<u8>>, reason: &str) -> Result<Decision> {
-        let mut overrides = self.overrides(rules.as_deref());
+        let mut overrides = self.overrides(rules.as_deref())?;
         let file = folders::abbreviate(&claude::rules_file(&self.store.place));
         let missing = || {
             Error::new(

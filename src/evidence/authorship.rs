@@ -3,7 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::past::Past;
 use super::project::Project;
@@ -30,17 +30,18 @@ pub struct Authorship {
     additions: OnceCell<HashMap<Id, usize>>,
     /// Each false claim of a note asks for the same old versions.
     versions: RefCell<HashMap<Id, Rc<str>>>,
-    /// Whether the first commit has the second in its history.
-    order: RefCell<HashMap<(Id, Id), bool>>,
+    head: Id,
+    /// The commits that came after each change of the project that was asked about.
+    later: RefCell<HashMap<Id, Option<HashSet<Id>>>>,
 }
 
 impl Authorship {
     pub fn read(place: &Place, project: Option<&Project>) -> Option<Self> {
         let (repo, prefix) = place.repository().ok()??;
-        let head = repo.head().filter(|_| !repo.is_shallow() && !repo.is_partial())?;
+        let head = repo.head().ok()?.filter(|_| !repo.is_shallow() && matches!(repo.is_partial(), Ok(false)))?;
         let host = project.filter(|project| project.root == repo.root);
         let own_past = OnceCell::new();
-        let past = host.map_or_else(|| own_past.get_or_init(|| Past::read(&repo, head)), Project::past);
+        let past = host.map_or_else(|| own_past.get_or_init(|| Past::read(&repo, head, true)), Project::past);
         let touches: Vec<Touch> =
             past.touches.iter().filter(|touch| paths::below(&touch.path, &prefix).is_some()).cloned().collect();
         let mut by_note: HashMap<String, Vec<usize>> = HashMap::default();
@@ -55,7 +56,8 @@ impl Authorship {
             shares_project_history: host.is_some(),
             additions: OnceCell::new(),
             versions: RefCell::default(),
-            order: RefCell::default(),
+            head,
+            later: RefCell::default(),
         })
     }
 
@@ -82,12 +84,14 @@ impl Authorship {
     /// Where a note that history once had went, if it was renamed.
     pub fn renamed(&self, note: &str) -> Option<String> {
         let removal = self.touches_of(note).next().filter(|touch| touch.new.is_none())?;
-        let (path, _) = self.repo.renames(&[removal.commit]).remove(&removal.commit)?.remove(&removal.path)?;
+        let (path, _) =
+            self.repo.renames(&[removal.commit], &[]).ok()?.remove(&removal.commit)?.remove(&removal.path)?;
         paths::below(&path, &self.prefix).map(String::from)
     }
 
     fn version(&self, path: &str, blob: Id) -> Rc<str> {
-        let read = || encoding::plain(&self.repo.read_for_checking(path, blob).unwrap_or_default()).into();
+        // A version that cannot be read has no line, which makes the line look newer and so excuses it.
+        let read = || encoding::plain(&self.repo.read(path, blob).unwrap_or_default()).into();
         self.versions.borrow_mut().entry(blob).or_insert_with(read).clone()
     }
 
@@ -101,7 +105,16 @@ impl Authorship {
         if !is_in(&newest.path, newest.new?) {
             return None;
         }
-        let writer = versions.find(|touch| !has_line(touch))?;
+        // Each decision has its own version of the index, and none of them dates a line.
+        let is_decision = |touch: &Touch| {
+            let ours = self.repo.commit(touch.commit).map(|commit| Trailers::of(&commit.message));
+            ours.is_ok_and(|ours| ours.get(trailers::ACTION).is_some() && !ours.is(crate::decision::Verb::Snapshot))
+        };
+        let is_index = crate::store::is_index(note);
+        let writer = versions.find(|touch| !(is_index && is_decision(touch)) && !has_line(touch))?;
+        if !is_in(&writer.path, writer.new?) {
+            return None;
+        }
         let with_it = || self.touches.iter().filter(|touch| touch.commit == writer.commit);
         // A line that came from another note is as old as it was there.
         if with_it().take(200).any(|touch| touch.path != writer.path && has_line(touch)) {
@@ -129,10 +142,9 @@ impl Authorship {
         if !self.shares_project_history {
             return writer.time > change.time;
         }
-        *self
-            .order
-            .borrow_mut()
-            .entry((writer.id, change.id))
-            .or_insert_with(|| self.repo.contains(writer.id, change.id))
+        let mut later = self.later.borrow_mut();
+        let later = later.entry(change.id).or_insert_with(|| self.repo.descendants(change.id, self.head).ok());
+        // Where git cannot say, the claim gets the excuse.
+        later.as_ref().is_none_or(|later| later.contains(&writer.id))
     }
 }

@@ -53,7 +53,7 @@ pub fn write(root: &Path, topic: &str, tip: Id, mut bytes: Vec<u8>) {
     save().ok();
 }
 
-pub fn write_touches(root: &Path, tip: Id, touches: &[Touch]) {
+pub fn write_touches(root: &Path, topic: &str, tip: Id, touches: &[Touch]) {
     let mut bytes = Vec::new();
     for touch in touches {
         for id in [Some(touch.commit), touch.old, touch.new] {
@@ -61,11 +61,11 @@ pub fn write_touches(root: &Path, tip: Id, touches: &[Touch]) {
         }
         bytes.extend(touch.path.bytes().chain([0]));
     }
-    write(root, "touches", tip, bytes);
+    write(root, topic, tip, bytes);
 }
 
-pub fn read_touches(root: &Path) -> Option<(Id, Vec<Touch>)> {
-    let (tip, bytes) = read(root, "touches")?;
+pub fn read_touches(root: &Path, topic: &str) -> Option<(Id, Vec<Touch>)> {
+    let (tip, bytes) = read(root, topic)?;
     let (mut touches, mut rest) = (Vec::new(), bytes.as_slice());
     while let Some((ids, tail)) = rest.split_at_checked(60) {
         let id = |number: usize| Id::from_bytes(&ids[number * 20..][..20]).ok().filter(|id| !id.is_zero());

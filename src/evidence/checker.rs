@@ -165,6 +165,7 @@ impl Checker<'_> {
             self.project.and_then(|project| Some((project, folders::relative(&beside_note, &project.root)?)));
         let as_path = || path::check(self.project, &Claim { key: file.to_string(), ..claim.clone() });
         let mut ruling = match (&target, in_project) {
+            (Target::Unread, _) => return Ruling::unverifiable("may be among the files that are not checked out"),
             (Target::Outside, Some((project, path))) => path::check_relative(project, &path, claim, true),
             (Target::Outside, None) if path::is_here(&beside_note.to_string_lossy()) => {
                 Ruling::holds("is on this machine")

@@ -27,7 +27,8 @@ pub fn check(project: &Project, wanted: &HashMap<String, Kind>, cited: &HashSet<
     let mut rulings = HashMap::default();
     let sources = project.files.iter().map(String::as_str).filter(|path| project.is_source(path));
     let (first, rest): (Vec<&str>, Vec<&str>) = sources.partition(|path| cited.contains(path));
-    for files in [first, rest] {
+    let borrowed = project.submodule_files().unwrap_or_default().iter().filter(|path| source::is_source(path));
+    for files in [first, rest, borrowed.map(String::as_str).collect()] {
         let missing: Vec<_> = wanted.iter().filter(|(name, _)| !rulings.contains_key(*name)).collect();
         rulings.extend(
             recall_or_find(project, &missing, &files).into_iter().map(|(name, path)| (name, Ruling::holds_at(&path))),
@@ -43,6 +44,9 @@ pub fn check(project: &Project, wanted: &HashMap<String, Kind>, cited: &HashSet<
     for (name, _) in &missing {
         let ruling = match removals.get(*name).cloned().flatten() {
             _ if living.contains_key(name.as_str()) => Ruling::holds_at(living[name.as_str()]),
+            Some((_, path)) if project.may_hide_what_left(&path) => {
+                Ruling::doubtful(format!("has left {path}, and may be in a file or submodule that cannot be read"))
+            }
             Some((commit, path)) => Ruling::new(Verdict::Gone, Proof { commit: Some(commit), ..Proof::at(&path) }),
             None if project.limit.is_some() => Ruling::doubtful("is not in the project"),
             None => Ruling::unverifiable("was never defined by the project"),
@@ -57,7 +61,7 @@ fn recall_or_find(project: &Project, wanted: &[(&String, &Kind)], files: &[&str]
     let find = || {
         find_today(project, wanted, files).into_iter().map(|(name, path)| (name.clone(), path.to_string())).collect()
     };
-    let Some(head) = project.head.filter(|_| !wanted.is_empty() && files.len() >= LARGE_TREE && project.is_on_disk())
+    let Some(head) = project.head.filter(|_| !wanted.is_empty() && files.len() >= LARGE_TREE && project.is_on_disk)
     else {
         return find();
     };
@@ -70,7 +74,9 @@ fn recall_or_find(project: &Project, wanted: &[(&String, &Kind)], files: &[&str]
         .and_then(|(_, bytes)| serde_json::from_slice::<(String, _)>(&bytes).ok());
     cached.filter(|(known, _)| *known == state).map(|(_, found)| found).unwrap_or_else(|| {
         let found = find();
-        cache::write(&project.root, "tree", head, serde_json::to_vec(&(state, &found)).unwrap_or_default());
+        if project.has_read_all() {
+            cache::write(&project.root, "tree", head, serde_json::to_vec(&(state, &found)).unwrap_or_default());
+        }
         found
     })
 }
@@ -126,7 +132,7 @@ fn removals(project: &Project, missing: &[(&String, &Kind)]) -> BTreeMap<String,
     else {
         return BTreeMap::new();
     };
-    let cached = cache::read(&project.root, "names").filter(|(tip, _)| *tip == head);
+    let cached = cache::read(&project.root, &project.past().topic("names")).filter(|(tip, _)| *tip == head);
     let mut known: BTreeMap<String, Removal> =
         cached.and_then(|(_, bytes)| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
     let unknown: Vec<_> = missing.iter().copied().filter(|(name, _)| !known.contains_key(*name)).collect();
@@ -134,7 +140,12 @@ fn removals(project: &Project, missing: &[(&String, &Kind)]) -> BTreeMap<String,
         let watch = Stopwatch::start();
         known.extend(search_history(project, repo, &unknown));
         if watch.has_run(WORTH_CACHING) && project.past().failure.is_none() {
-            cache::write(&project.root, "names", head, serde_json::to_vec(&known).unwrap_or_default());
+            cache::write(
+                &project.root,
+                &project.past().topic("names"),
+                head,
+                serde_json::to_vec(&known).unwrap_or_default(),
+            );
         }
     }
     known
@@ -150,7 +161,8 @@ fn search_history(project: &Project, repo: &Repo, wanted: &[(&String, &Kind)]) -
     let names = Names::new(wanted.iter().map(|(name, _)| name.as_str()).zip(0..));
     let length = |number: usize| wanted[number].0.trim_start_matches("--").len();
     let lost = repo.in_parallel(&touches, |repo, &(age, touch)| {
-        let read = |blob: Option<Id>| blob.map_or(Some(Vec::new()), |blob| repo.read_small(blob, MOST_SOURCE_BYTES));
+        let read =
+            |blob: Option<Id>| blob.map_or(Some(Vec::new()), |blob| repo.read_small(blob, MOST_SOURCE_BYTES).ok()?);
         let (old, mut defined) = (read(touch.old).unwrap_or_default(), HashSet::default());
         names.each(&old, |number, start| {
             let kind = wanted[number].1;
@@ -171,8 +183,9 @@ fn search_history(project: &Project, repo: &Repo, wanted: &[(&String, &Kind)]) -
         }
         defined.into_iter().map(|number| (number, age, touch)).collect()
     });
+    // What cannot be read proves no removal.
     let mut newest: Vec<Option<(usize, &Touch)>> = vec![None; wanted.len()];
-    for (number, age, touch) in lost.into_iter().flatten() {
+    for (number, age, touch) in lost.unwrap_or_default().into_iter().flatten() {
         newest[number] = newest[number].filter(|(known, _)| *known < age).or(Some((age, touch)));
     }
     // A file that is only no longer tracked still has its names.

@@ -109,6 +109,15 @@ pub fn check_relative(project: &Project, spelled: &str, claim: &Claim, is_rooted
         {
             Ruling::unverifiable("is no longer tracked, but may still be used")
         }
+        (Some((_, fate)), _) if fate.is_unclear => Ruling::unverifiable("left in a commit that cannot be read in full"),
+        (Some(_), _)
+            if is_bare
+                && project
+                    .submodule_files()
+                    .is_none_or(|files| files.iter().any(|file| paths::ends_with(file, &path))) =>
+        {
+            Ruling::unverifiable("may be a file of a submodule")
+        }
         // None of the files of that name is there, but which one the note means is for a person to say.
         (Some((old, fate)), _) if is_ambiguous && fate.lives => {
             let detail = Some(format!("fits several old files, of which {old} is now {}", fate.last));
@@ -190,13 +199,7 @@ pub fn check_line(project: Option<&Project>, claim: &Claim, line: usize) -> Ruli
         return Ruling::holds_at(path);
     }
     // A file that never had this line is not the one that the note means.
-    let is_long_enough = |blob| {
-        project
-            .repo
-            .as_ref()
-            .and_then(|repo| repo.read_small(blob, 8 << 20))
-            .is_some_and(|old| memchr::memchr_iter(b'\n', &old).count() + 1 >= line)
-    };
+    let is_long_enough = |blob| project.version(blob).is_some_and(|old| old.matches('\n').count() + 1 >= line);
     let shrunk = project
         .past()
         .touches

@@ -1,10 +1,10 @@
 //! The project as it is today.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 
-use foldhash::HashMap;
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::by_name::ByName;
@@ -13,9 +13,9 @@ use super::source::{self, MOST_SOURCE_BYTES};
 use super::verdict::Proof;
 use crate::error::Result;
 use crate::folders;
-use crate::git::{Commit, Id, Repo};
+use crate::git::{Commit, Entry, Id, Repo};
 use crate::locate::{self, Place};
-use crate::store::files::{Files, read_regular};
+use crate::store::files::{Files, Unreadable, read_regular};
 use crate::text::paths;
 
 /// The most files that are listed in a project without git, which may be a whole home folder.
@@ -28,8 +28,13 @@ pub struct Project {
     pub head: Option<Id>,
     /// Sorted.
     pub files: Vec<String>,
-    /// Each file's content, where the project is a commit and not the disk.
-    blobs: Option<HashMap<String, Id>>,
+    /// What HEAD has for each of the files.
+    entries: Vec<Entry>,
+    /// False where the project is one commit, whatever is on disk.
+    pub is_on_disk: bool,
+    /// The files that were wanted and could not be read.
+    unread: RefCell<HashSet<String>>,
+    submodule_files: OnceCell<Option<Vec<String>>>,
     submodules: Vec<String>,
     /// The store's own path, where it lies in the project.
     pub store: Option<String>,
@@ -45,46 +50,40 @@ impl Project {
     /// The project as it is on disk.
     pub fn open(place: &Place) -> Option<Self> {
         let folder = place.project.as_ref()?;
-        let mut project = match Repo::around(folder)
-            .and_then(|repo| repo.map(|repo| Self::of(place, repo.head(), repo, true)).transpose())
-        {
+        let open = |repo: Repo| Self::of(place, repo.head()?, repo, true);
+        let mut project = match Repo::around(folder).and_then(|repo| repo.map(open).transpose()) {
             Ok(Some(project)) => project,
             Ok(None) => Self::untracked(place, folder, Some("the project is not under git".to_string())),
             Err(cause) => Self::untracked(place, folder, Some(cause.to_string())),
         };
         if project.head.is_none() {
-            project.files = Files::on_disk(&project.root).list_at_most(MOST_UNTRACKED);
+            project.files = Files::on_disk(&project.root).list_at_most(MOST_UNTRACKED).0;
         }
         Some(project)
     }
 
     /// The project as one commit has it, whatever is on disk.
     pub fn at(place: &Place, repo: Repo, commit: Id) -> Result<Self> {
-        let blobs =
-            repo.files(repo.tree_of(Some(commit))?)?.into_iter().map(|(path, entry)| (path, entry.id)).collect();
-        Ok(Self { blobs: Some(blobs), ..Self::of(place, Some(commit), repo, false)? })
+        Self::of(place, Some(commit), repo, false)
     }
 
-    fn of(place: &Place, head: Option<Id>, repo: Repo, reads_ahead: bool) -> Result<Self> {
-        let limit = repo
-            .is_shallow()
-            .then(|| "the project is a shallow clone (`git fetch --unshallow` gets its history)".to_string());
-        let limit = limit.or_else(|| repo.is_partial().then(|| "the project is a partial clone".to_string()));
+    fn of(place: &Place, head: Option<Id>, repo: Repo, is_on_disk: bool) -> Result<Self> {
+        let limit = match () {
+            () if repo.is_shallow() => {
+                Some("the project is a shallow clone (`git fetch --unshallow` gets its history)")
+            }
+            () if repo.is_partial()? => Some("the project is a partial clone"),
+            () => None,
+        };
+        let bare = Self::untracked(place, &repo.root, limit.map(String::from));
         // Nearly every audit needs the history, and git reads it while we read the notes.
-        let read_past =
-            |(repo, head): (Repo, Id)| std::thread::Builder::new().spawn(move || Past::read(&repo, head)).ok();
-        let reader = repo.reopen().ok().zip(head).filter(|_| limit.is_none() && reads_ahead).and_then(read_past);
-        let tracked = repo.files(repo.tree_of(head)?)?;
-        let submodules =
-            tracked.iter().filter(|(_, entry)| entry.is_submodule()).map(|(path, _)| path.clone()).collect();
-        let bare = Self { reader: Cell::new(reader), ..Self::untracked(place, &repo.root, limit) };
-        Ok(Self {
-            repo: Some(repo),
-            head,
-            files: tracked.into_iter().map(|(path, _)| path).collect(),
-            submodules,
-            ..bare
-        })
+        let (ahead, keeps_notes) = (repo.reopen()?, bare.store.is_some());
+        let read_past = |head| std::thread::Builder::new().spawn(move || Past::read(&ahead, head, keeps_notes)).ok();
+        let reader = head.filter(|_| limit.is_none() && is_on_disk).and_then(read_past);
+        let (files, entries): (Vec<String>, Vec<Entry>) = repo.files(repo.tree_of(head)?)?.into_iter().unzip();
+        let submodules = files.iter().zip(&entries).filter(|(_, entry)| entry.is_submodule());
+        let submodules = submodules.map(|(path, _)| path.clone()).collect();
+        Ok(Self { repo: Some(repo), head, files, entries, is_on_disk, submodules, reader: Cell::new(reader), ..bare })
     }
 
     fn untracked(place: &Place, root: &Path, limit: Option<String>) -> Self {
@@ -94,7 +93,10 @@ impl Project {
             repo: None,
             head: None,
             files: Vec::new(),
-            blobs: None,
+            entries: Vec::new(),
+            is_on_disk: true,
+            unread: RefCell::default(),
+            submodule_files: OnceCell::new(),
             submodules: Vec::new(),
             store,
             limit,
@@ -105,36 +107,72 @@ impl Project {
         }
     }
 
-    pub fn is_on_disk(&self) -> bool {
-        self.blobs.is_none()
+    fn entry_of(&self, path: &str) -> Option<Entry> {
+        self.entries.get(self.files.binary_search_by(|file| file.as_str().cmp(path)).ok()?).copied()
     }
 
-    /// Looks at the bytes of many files, on every core.
+    /// Looks at the bytes of many files, on every core. What is not on disk is read from HEAD.
     pub fn in_each<'p, Answer: Send>(
         &self,
         paths: &[&'p str],
         look: impl Fn(&'p str, &[u8]) -> Answer + Sync,
     ) -> Vec<Answer> {
-        let root = &self.root;
-        match self.repo.as_ref().zip(self.blobs.as_ref()) {
-            Some((repo, blobs)) => repo.in_parallel(paths, |repo, path| {
-                look(
-                    path,
-                    &blobs.get(*path).and_then(|blob| repo.read_small(*blob, MOST_SOURCE_BYTES)).unwrap_or_default(),
-                )
-            }),
-            None => {
-                paths.par_iter().map(|path| look(path, &read_regular(&root.join(path)).unwrap_or_default())).collect()
-            }
-        }
+        let (root, is_on_disk) = (&self.root, self.is_on_disk);
+        let from_disk = |path: &&'p str| match is_on_disk.then(|| read_regular(&root.join(path)))? {
+            Ok(bytes) => Some(look(path, &bytes)),
+            Err(Unreadable::NotAFile | Unreadable::TooLarge) => Some(look(path, &[])),
+            Err(_) => None,
+        };
+        let mut answers: Vec<Option<Answer>> = paths.par_iter().map(from_disk).collect();
+        let rest = (0..paths.len()).filter(|&at| answers[at].is_none());
+        let rest: Vec<_> =
+            rest.filter_map(|at| Some((at, self.entry_of(paths[at]).filter(|entry| entry.is_file())?.id))).collect();
+        let from_head = |repo: &Repo, &(at, blob): &(usize, Id)| {
+            Some((at, look(paths[at], &repo.read_small(blob, MOST_SOURCE_BYTES).ok()?.unwrap_or_default())))
+        };
+        // Whatever has no answer after this counts as unread.
+        let found = self.repo.iter().flat_map(|repo| repo.in_parallel(&rest, from_head).unwrap_or_default());
+        found.flatten().for_each(|(at, answer)| answers[at] = Some(answer));
+        let unread = paths.iter().zip(&answers).filter(|(_, answer)| answer.is_none());
+        self.unread.borrow_mut().extend(unread.map(|(path, _)| path.to_string()));
+        answers.into_iter().flatten().collect()
+    }
+
+    pub fn has_read_all(&self) -> bool {
+        self.unread.borrow().is_empty()
+    }
+
+    /// Whether what left `file` may now stand in a file of its kind that could not be read.
+    pub fn may_hide_what_left(&self, file: &str) -> bool {
+        let is_encrypted = self.repo.as_ref().is_some_and(|repo| !matches!(repo.cipher_of(file), Ok(None)));
+        is_encrypted
+            || self.submodule_files().is_none()
+            || self.unread.borrow().iter().any(|unread| paths::extension(unread) == paths::extension(file))
+    }
+
+    /// The files of all submodules; `None` where one is not checked out.
+    pub fn submodule_files(&self) -> Option<&[String]> {
+        let files_of = |submodule: &String| {
+            let root = self.root.join(submodule);
+            let files = Repo::open(&root.join(".git"), &root).ok()?.known_files("", false).ok()?;
+            Some(files.into_keys().map(|path| paths::join(submodule, &path)).collect::<Vec<_>>())
+        };
+        let list = || {
+            let mut files = self.submodules.iter().map(files_of).collect::<Option<Vec<_>>>()?.concat();
+            files.sort();
+            Some(files)
+        };
+        self.submodule_files.get_or_init(list).as_deref()
     }
 
     /// History, read on first use; empty where there is none to be had.
     pub fn past(&self) -> &Past {
         self.past.get_or_init(|| match (&self.repo, self.head, &self.limit) {
-            (Some(repo), Some(head), None) => {
-                self.reader.take().and_then(|reader| reader.join().ok()).unwrap_or_else(|| Past::read(repo, head))
-            }
+            (Some(repo), Some(head), None) => self
+                .reader
+                .take()
+                .and_then(|reader| reader.join().ok())
+                .unwrap_or_else(|| Past::read(repo, head, self.store.is_some())),
             _ => Past::default(),
         })
     }
@@ -174,7 +212,7 @@ impl Project {
 
     /// Whether it is on disk. A folder that holds only what git ignores is a leftover, such as `__pycache__`.
     pub fn has_on_disk(&self, path: &str) -> bool {
-        if !self.is_on_disk() && !self.ignores(path) {
+        if !self.is_on_disk && !self.ignores(path) {
             return false;
         }
         let file = self.root.join(path);
@@ -189,8 +227,9 @@ impl Project {
         self.by_name.get_or_init(|| ByName::of(self.files.iter().map(String::as_str))).ending_with(tail)
     }
 
+    /// True also where git cannot say, since nothing is proven of an ignored path.
     pub fn ignores(&self, path: &str) -> bool {
-        self.repo.as_ref().is_some_and(|repo| repo.ignores(path))
+        self.repo.as_ref().is_some_and(|repo| repo.ignores(path).unwrap_or(true))
     }
 
     pub fn is_in_submodule(&self, path: &str) -> bool {
@@ -209,13 +248,15 @@ impl Project {
         source::is_source(path) && !self.is_memory(path)
     }
 
-    /// The text of a file today.
+    /// The text of a file today; `None` where it cannot be read.
     pub fn text_of(&self, path: &str) -> Option<String> {
-        match self.repo.as_ref().zip(self.blobs.as_ref()) {
-            Some((repo, blobs)) => {
-                repo.read_raw(*blobs.get(path)?).ok().map(|bytes| crate::text::encoding::plain(&bytes))
-            }
-            None => crate::store::files::read_text(&self.root.join(path)),
-        }
+        let on_disk = self.is_on_disk.then(|| read_regular(&self.root.join(path)).ok()).flatten();
+        let in_head = || self.repo.as_ref()?.read_raw(self.entry_of(path).filter(|entry| entry.is_file())?.id).ok();
+        on_disk.or_else(in_head).map(|bytes| crate::text::encoding::plain(&bytes))
+    }
+
+    /// The text of an old version; `None` where it cannot be read, or is too large to be source.
+    pub fn version(&self, blob: Id) -> Option<String> {
+        Some(crate::text::encoding::plain(&self.repo.as_ref()?.read_small(blob, MOST_SOURCE_BYTES).ok()??))
     }
 }

@@ -18,14 +18,13 @@ pub fn check(project: &Project, kind: &Kind, name: &str, is_online: bool) -> Rul
         );
     }
     let folders: &[&str] = if *kind == Kind::Tag { &["refs/tags/"] } else { &["refs/heads/", "refs/remotes/"] };
-    if let Some(found) = folders
-        .iter()
-        .flat_map(|folder| repo.refs_under(folder))
-        .find(|found| crate::text::paths::ends_with(found, name))
-    {
+    let Ok(names) = folders.iter().map(|folder| repo.refs_under(folder)).collect::<Result<Vec<_>, _>>() else {
+        return Ruling::unverifiable("the project's refs cannot be read");
+    };
+    if let Some(found) = names.iter().flatten().find(|found| crate::text::paths::ends_with(found, name)) {
         return Ruling::holds(format!("is {found}"));
     }
-    if is_online && repo.some_remote_has(name, PATIENCE) {
+    if is_online && repo.some_remote_has(name, PATIENCE).is_ok_and(|has| has) {
         return Ruling::holds("is on a remote");
     }
     match project
@@ -54,17 +53,28 @@ pub fn check_skill(project: Option<&Project>, name: &str) -> Ruling {
     {
         return Ruling::holds(format!("is {}", crate::folders::abbreviate(&file)));
     }
+    if let Some(file) = files
+        .iter()
+        .map(|file| format!(".claude/{file}"))
+        .find(|file| project.is_some_and(|project| project.has_file(file)))
+    {
+        return Ruling::holds_at(&file);
+    }
     let fate = project.and_then(|project| {
         let former = files.iter().map(|file| format!(".claude/{file}")).filter(|path| !project.ignores(path));
         former.filter_map(|path| Some((project.past().fate(project, &path)?, path))).next()
     });
     match fate {
         // One that moved under its own name, into a plugin say, is still called so.
-        Some((fate, path)) if !(fate.lives && fate.last.split(['/', '.']).any(|part| part == name)) => Ruling::by(
-            Verdict::Gone,
-            fate.commit,
-            Proof { detail: Some(format!("was removed with {path}")), ..Proof::at(&path) },
-        ),
+        Some((fate, path))
+            if !fate.is_unclear && !(fate.lives && fate.last.split(['/', '.']).any(|part| part == name)) =>
+        {
+            Ruling::by(
+                Verdict::Gone,
+                fate.commit,
+                Proof { detail: Some(format!("was removed with {path}")), ..Proof::at(&path) },
+            )
+        }
         _ => Ruling::unverifiable("may be built in, or come from a plugin"),
     }
 }

@@ -3,7 +3,8 @@
 use super::project::Project;
 use super::verdict::{Proof, Ruling, Verdict};
 use crate::claims::Runner;
-use crate::text::{encoding, paths};
+use crate::git::Id;
+use crate::text::paths;
 
 fn is_manifest(runner: Runner, path: &str) -> bool {
     let ends_with =
@@ -42,19 +43,19 @@ pub fn check(project: &Project, runner: Runner, task: &str) -> Ruling {
             defines(runner, &text, task) || (runner == Runner::Make && has_pattern_for(&text, task))
         })
     };
-    if let Some(path) = project.files.iter().filter(|path| is_manifest(runner, path)).find(has_it) {
+    let files = project.files.iter().chain(project.submodule_files().unwrap_or_default());
+    if let Some(path) = files.filter(|path| is_manifest(runner, path)).find(has_it) {
         return Ruling::holds_at(path);
     }
-    let had_it = |blob| {
-        project
-            .repo
-            .as_ref()
-            .and_then(|repo| repo.read_small(blob, 1 << 20))
-            .is_some_and(|bytes| defines(runner, &encoding::plain(&bytes), task))
-    };
+    if project.files.iter().any(|path| is_manifest(runner, path) && project.text_of(path).is_none()) {
+        return Ruling::unverifiable("may be in a manifest that cannot be read");
+    }
+    // `None` where that version cannot be read.
+    let has_task =
+        |blob: Option<Id>| blob.map_or(Some(false), |blob| Some(defines(runner, &project.version(blob)?, task)));
     let changes = project.past().touches.iter().filter(|touch| is_manifest(runner, &touch.path));
-    match changes.take(2000).find(|touch| touch.old.is_some_and(had_it)) {
-        Some(touch) if !touch.new.is_some_and(had_it) => {
+    match changes.take(2000).find(|touch| has_task(touch.old) == Some(true)) {
+        Some(touch) if has_task(touch.new) == Some(false) && !project.may_hide_what_left(&touch.path) => {
             Ruling::by(Verdict::Gone, touch.commit, Proof::at(&touch.path))
         }
         _ if project.files.iter().any(|path| is_manifest(runner, path)) => {

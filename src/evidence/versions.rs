@@ -118,9 +118,11 @@ pub fn check(project: &Project, name: &str, version: &str) -> Ruling {
     let claimed: Vec<u64> = numbers(version).into_iter().take(2).collect();
     let manifests =
         project.files.iter().filter(|path| MANIFESTS.contains(&paths::name(path)) && !path.contains("node_modules/"));
-    let answers: Vec<(&String, Stated)> = manifests
-        .filter_map(|path| Some((path, stated_in(paths::name(path), &project.text_of(path)?, name)?)))
-        .collect();
+    let Some(texts) = manifests.map(|path| Some((path, project.text_of(path)?))).collect::<Option<Vec<_>>>() else {
+        return Ruling::unverifiable("may be in a manifest that cannot be read");
+    };
+    let answers: Vec<(&String, Stated)> =
+        texts.iter().filter_map(|(path, text)| Some((*path, stated_in(paths::name(path), text, name)?))).collect();
     let agrees = |stated: &Stated| claimed.iter().zip(&stated.numbers[..stated.fixed]).all(|(one, other)| one == other);
     let Some((path, first)) = answers.first() else { return Ruling::unverifiable("is in no manifest of the project") };
     if answers.iter().all(|(_, stated)| agrees(stated)) {

@@ -1,6 +1,6 @@
 //! Reads and writes commits.
 
-use super::{Change, Id, Repo};
+use super::{Change, Id, Repo, program};
 use crate::clock;
 use crate::error::{Error, Result};
 
@@ -12,6 +12,8 @@ pub struct Commit {
     pub message: String,
     /// When it was written, in Unix seconds.
     pub time: i64,
+    /// When it was put on its branch.
+    pub committed: i64,
     author: String,
 }
 
@@ -23,7 +25,7 @@ impl Commit {
 
 impl Repo {
     pub fn commit(&self, id: Id) -> Result<Commit> {
-        self.flush_if_pending(id)?;
+        self.flush_if_batched(id)?;
         let commit = self.inner.find_commit(id)?;
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         Ok(Commit {
@@ -32,6 +34,7 @@ impl Repo {
             parents: commit.parent_ids().collect(),
             message: text(commit.message_bytes()),
             time: commit.author().when().seconds(),
+            committed: commit.time().seconds(),
             author: text(&commit.header_field_bytes("author")?),
         })
     }
@@ -45,30 +48,19 @@ impl Repo {
         self.changes(self.tree_of(commit.parents.first().copied())?, Some(commit.tree))
     }
 
-    /// The commits that `rev-list` gives for these arguments, newest first.
-    pub fn list(&self, arguments: &[&str]) -> Result<Vec<Commit>> {
-        let listing = self.ask(&[&["rev-list", "--date-order"], arguments].concat(), &[])?;
-        listing.lines().map(|line| self.commit(line.parse()?)).collect()
-    }
-
-    /// The history of `tip` that `known` lacks, newest first.
-    pub fn commits_between(&self, known: Option<Id>, tip: Id) -> Result<Vec<Commit>> {
-        let range = known.map_or(tip.to_string(), |known| format!("{known}..{tip}"));
-        if known == Some(tip) { Ok(Vec::new()) } else { self.list(&[&range, "--"]) }
-    }
-
     /// The author and committer lines that git would write.
     pub fn identity(&self) -> Result<&(String, String)> {
         if let Some(identity) = self.identity.get() {
             return Ok(identity);
         }
         let ask = |variable| {
-            self.ask(&["var", variable], &[]).map_err(|_| {
+            program::text(self.git().args(["var", variable]), &[]).map_err(|cause| {
                 Error::new(
-                    "git does not know who you are, so nothing can be committed",
+                    format!("git does not know who you are, so nothing can be committed ({cause})"),
                     "git config --global user.name \"Your Name\"",
                 )
                 .or("git config --global user.email you@example.com")
+                .stopping_all(true)
             })
         };
         let identity = (ask("GIT_AUTHOR_IDENT")?, ask("GIT_COMMITTER_IDENT")?);
@@ -89,6 +81,7 @@ impl Repo {
             parents: vec![parent],
             message,
             time: clock::unix_now(),
+            committed: clock::unix_now(),
             author: self.identity()?.0.clone(),
         })
     }
@@ -100,7 +93,7 @@ impl Repo {
     }
 
     fn write_as(&self, author: &str, tree: Id, parents: &[Id], message: &str) -> Result<Id> {
-        if !self.config_is_on("commit.gpgsign") {
+        if !self.config()?.is_on("commit.gpgsign") {
             return self.write_unsigned(author, &self.identity()?.1, tree, parents, message);
         }
         let mut command = self.git();
@@ -117,13 +110,13 @@ impl Repo {
         for parent in parents {
             command.args(["-p", &parent.to_string()]);
         }
-        let answer = super::program::output(&mut command, message.as_bytes()).map_err(|cause| {
+        let answer = program::text(&mut command, message.as_bytes()).map_err(|cause| {
             Error::new(
                 format!("cannot sign the commit: {cause}"),
                 "check user.signingkey and gpg.format, and that the key is unlocked",
             )
         })?;
-        Ok(String::from_utf8_lossy(&answer).trim().parse()?)
+        Ok(answer.parse()?)
     }
 
     /// A commit for a ref that never leaves this machine. It needs no identity and no key, so saving cannot fail on
@@ -136,6 +129,6 @@ impl Repo {
     fn write_unsigned(&self, author: &str, committer: &str, tree: Id, parents: &[Id], message: &str) -> Result<Id> {
         let parents: String = parents.iter().map(|parent| format!("parent {parent}\n")).collect();
         let raw = format!("tree {tree}\n{parents}author {author}\ncommitter {committer}\n\n{message}");
-        self.write_object(git2::ObjectType::Commit, raw.as_bytes(), None)
+        self.write_object(git2::ObjectType::Commit, raw.as_bytes(), "")
     }
 }

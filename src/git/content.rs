@@ -1,140 +1,50 @@
-//! File contents, through the user's clean and smudge filters.
+//! File contents, through the user's filters and line-end settings.
 
-use std::io::Write;
-use std::path::Path;
-use std::sync::Arc;
+use std::process::Command;
 
-use git2::{AttrCheckFlags, AttrValue, ObjectType};
+use git2::ObjectType;
 
-use super::pack::Pack;
+use super::attributes::Attributes;
+use super::objects::blob_id;
 use super::{Entry, Id, Repo, program};
-use crate::error::{AtPath, Result};
+use crate::error::{AtPath, Error, Result};
 
-const WORTH_A_PACK: usize = 40;
-
-pub fn blob_id(bytes: &[u8]) -> Option<Id> {
-    Id::hash_object(ObjectType::Blob, bytes).ok()
-}
-
-/// A three-way merge of lines; `None` on a conflict.
-pub fn merge_text(base: &[u8], ours: &[u8], theirs: &[u8]) -> Option<Vec<u8>> {
+/// A three-way merge of lines; `None` on a conflict, and for what is not text.
+pub fn merge_text(base: &[u8], ours: &[u8], theirs: &[u8]) -> Result<Option<Vec<u8>>> {
     let [base, ours, theirs] = [base, ours, theirs].map(|bytes| {
         let mut input = git2::MergeFileInput::new();
         input.content(bytes);
         input
     });
-    let merged = git2::merge_file(&base, &ours, &theirs, None).ok()?;
-    merged.is_automergeable().then(|| merged.content().to_vec())
+    let merged = git2::merge_file(&base, &ours, &theirs, None)?;
+    Ok(merged.is_automergeable().then(|| merged.content().to_vec()))
+}
+
+fn has_cr(bytes: &[u8]) -> bool {
+    memchr::memchr(b'\r', bytes).is_some()
 }
 
 impl Repo {
-    pub fn read_raw(&self, id: Id) -> Result<Vec<u8>> {
-        self.with_raw(id, <[u8]>::to_vec)
+    /// Whether git changes a path's line ends on the way in or out.
+    pub fn converts_line_ends(&self, path: &str) -> Result<bool> {
+        let (config, attributes) = (self.config()?, self.attributes(path)?);
+        Ok(attributes.text.is_some()
+            || attributes.eol.is_some()
+            || config.is_on("core.autocrlf")
+            || config.get("core.autocrlf").is_some_and(|value| value.eq_ignore_ascii_case("input")))
     }
 
-    fn unpacked(&self, id: Id) -> Option<Arc<Vec<u8>>> {
-        self.unpacker.as_ref()?.borrow_mut().read(id)
-    }
-
-    /// An object's bytes, without a copy where they are at hand.
-    pub(super) fn read_shared(&self, id: Id) -> Result<Arc<Vec<u8>>> {
-        self.unpacked(id).map_or_else(|| self.read_raw(id).map(Arc::new), Ok)
-    }
-
-    /// Lends an object's bytes. `look` must not use the repository.
-    pub(super) fn with_raw<Answer>(&self, id: Id, look: impl FnOnce(&[u8]) -> Answer) -> Result<Answer> {
-        if let Some(bytes) = self.pending.borrow().as_ref().and_then(|pack| pack.read(id)) {
-            return Ok(look(bytes));
-        }
-        self.flush_if_pending(id)?;
-        Ok(look(self.inner.odb()?.read(id)?.data()))
-    }
-
-    /// Collects what `work` writes in one pack, if it is `expected` to write enough for that to pay.
-    pub fn in_one_pack<Answer>(&self, expected: usize, work: impl FnOnce() -> Result<Answer>) -> Result<Answer> {
-        // The `git` program, which signs and filters, sees only what is on disk.
-        if expected < WORTH_A_PACK || self.pending.borrow().is_some() || self.config_is_on("commit.gpgsign") {
-            return work();
-        }
-        self.pending.replace(Some(Pack::default()));
-        let answer = work();
-        let flushed = self.flush();
-        self.pending.replace(None);
-        flushed.and(answer)
-    }
-
-    pub(super) fn flush_if_pending(&self, id: Id) -> Result<()> {
-        let is_pending = self.pending.borrow().as_ref().is_some_and(|pack| pack.has(id));
-        if is_pending { self.flush() } else { Ok(()) }
-    }
-
-    pub(super) fn flush(&self) -> Result<()> {
-        let folder = self.shared_dir().join("objects/pack");
-        let pack = self.pending.borrow_mut().as_mut().map(std::mem::take);
-        pack.map_or(Ok(()), |pack| pack.save(&folder).at(&folder))
-    }
-
-    /// A blob that is there and no larger than `most` bytes.
-    pub fn read_small(&self, id: Id, most: usize) -> Option<Vec<u8>> {
-        if let Some(bytes) = self.unpacked(id) {
-            return (bytes.len() <= most).then(|| bytes.to_vec());
-        }
-        let objects = self.inner.odb().ok()?;
-        objects.read_header(id).ok().filter(|(size, _)| *size <= most)?;
-        Some(objects.read(id).ok()?.data().to_vec())
-    }
-
-    pub fn write_raw(&self, bytes: &[u8]) -> Result<Id> {
-        self.write_object(ObjectType::Blob, bytes, None)
-    }
-
-    pub(super) fn write_object(&self, kind: ObjectType, bytes: &[u8], like: Option<Id>) -> Result<Id> {
-        if self.pending.borrow().as_ref().is_some_and(Pack::is_full) {
-            self.flush()?;
-        }
-        match self.pending.borrow_mut().as_mut() {
-            Some(pack) => pack.add(kind, bytes, like).at(self.inner.path()),
-            None => Ok(self.inner.odb()?.write(kind, bytes)?),
-        }
-    }
-
-    fn attribute(&self, path: &str, name: &str) -> AttrValue<'_> {
-        AttrValue::from_bytes(
-            self.inner.get_attr_bytes(Path::new(path), name, AttrCheckFlags::FILE_THEN_INDEX).ok().flatten(),
-        )
-    }
-
-    /// Whether only the `git` program can convert this path: libgit2 runs no external filter.
-    fn is_filtered(&self, path: &str) -> bool {
-        ["filter", "working-tree-encoding"]
-            .iter()
-            .any(|name| matches!(self.attribute(path, name), AttrValue::String(_)))
-    }
-
-    fn checks_out_crlf(&self, path: &str) -> bool {
-        let native = cfg!(windows) || self.config("core.eol") == Some("crlf");
-        native || self.config_is_on("core.autocrlf") || self.attribute(path, "eol") == AttrValue::String("crlf")
-    }
-
-    /// A blob as it would be checked out at `path`.
+    /// A blob through the filter of `path`, with the line ends that it is stored with.
     pub fn read(&self, path: &str, id: Id) -> Result<Vec<u8>> {
-        if self.is_filtered(path) || self.checks_out_crlf(path) {
-            self.flush_if_pending(id)?;
-            return self.run(&["cat-file", "--filters", &format!("--path={path}"), &id.to_string()]);
+        if !self.attributes(path)?.is_converted {
+            return self.read_raw(id);
         }
-        self.read_raw(id)
+        self.smudge(path, id, &["-c", "core.autocrlf=false", "-c", "core.eol=lf"])
     }
 
-    /// A blob's text, with any line ends. Asking for a path's filter reads the whole staging area, so it comes last.
-    pub fn read_for_checking(&self, path: &str, id: Id) -> Result<Vec<u8>> {
-        let has_filters = self.inner.config()?.entries(Some(r"^filter\."))?.next().is_some()
-            || std::env::var_os("GIT_CONFIG_COUNT").is_some();
-        let (raw, file) = (self.read_raw(id)?, self.root.join(path));
-        let is_as_on_disk = || {
-            file.metadata().is_ok_and(|about| about.is_file() && about.len() == raw.len() as u64)
-                && std::fs::read(&file).is_ok_and(|bytes| bytes == raw)
-        };
-        if has_filters && !is_as_on_disk() { self.read(path, id) } else { Ok(raw) }
+    /// A blob as `git checkout` would write it.
+    pub fn read_as_checked_out(&self, path: &str, id: Id) -> Result<Vec<u8>> {
+        if self.converts_line_ends(path)? { self.smudge(path, id, &[]) } else { self.read(path, id) }
     }
 
     /// A regular file's bytes; anything else reads as empty.
@@ -142,29 +52,108 @@ impl Repo {
         entry.filter(|entry| entry.is_file()).map_or(Ok(Vec::new()), |entry| self.read(path, entry.id))
     }
 
+    fn smudge(&self, path: &str, id: Id, settings: &[&str]) -> Result<Vec<u8>> {
+        self.flush_if_batched(id)?;
+        // A partial clone fetches it here.
+        self.read_raw(id)?;
+        let arguments = ["cat-file", "--filters", &format!("--path={path}"), &id.to_string()];
+        self.converting(path, "smudge", |command| program::output(command.args(settings).args(arguments), &[]))
+    }
+
     /// Stores bytes as `git add` would store them for `path`.
     pub fn write(&self, path: &str, bytes: &[u8], replaces: Option<Entry>) -> Result<Entry> {
-        let id = if self.is_filtered(path) {
-            let answer =
-                program::output(self.git().args(["hash-object", "-w", "--stdin", &format!("--path={path}")]), bytes)?;
-            String::from_utf8_lossy(&answer).trim().parse()?
-        } else if memchr::memchr(b'\r', bytes).is_some() {
-            let mut writer = self.inner.blob_writer(Some(Path::new(path)))?;
-            writer.write_all(bytes).at(Path::new(path))?;
-            writer.commit()?
-        } else {
-            self.write_object(ObjectType::Blob, bytes, replaces.map(|old| old.id))?
+        let id = match self.needs_cleaning(path, bytes, replaces)? {
+            true => self.clean(path, bytes, &["-w"])?,
+            false => self.write_object(ObjectType::Blob, bytes, path)?,
         };
         Ok(Entry::file(id, replaces))
     }
 
-    /// Whether a working file holds this blob. A filter may give other bytes on each run, so both ways are tried.
+    fn needs_cleaning(&self, path: &str, bytes: &[u8], replaces: Option<Entry>) -> Result<bool> {
+        let attributes = self.attributes(path)?;
+        if attributes.is_converted || !has_cr(bytes) || !self.converts_line_ends(path)? {
+            return Ok(attributes.is_converted);
+        }
+        // Where `git add` only guesses that a file is text, it leaves alone one that was committed with CRLF.
+        let is_guessed = attributes.text.as_deref().map_or(attributes.eol.is_none(), |text| text == "auto");
+        Ok(!(is_guessed && has_cr(&self.read_entry(path, replaces)?)))
+    }
+
+    fn clean(&self, path: &str, bytes: &[u8], flags: &[&str]) -> Result<Id> {
+        let arguments = ["hash-object", "--stdin", &format!("--path={path}")];
+        let answer =
+            self.converting(path, "clean", |command| program::text(command.args(arguments).args(flags), bytes));
+        Ok(answer?.parse()?)
+    }
+
+    /// Runs git so that the filter of `path` is applied, and so that its failure is git's too: by default git would
+    /// go on with the plain text.
+    fn converting<Answer>(
+        &self,
+        path: &str,
+        direction: &str,
+        run: impl FnOnce(&mut Command) -> Result<Answer>,
+    ) -> Result<Answer> {
+        let (mut command, attributes, config) = (self.git(), self.attributes(path)?, self.config()?);
+        let Attributes { filter: Some(filter), is_coming, .. } = &*attributes else { return run(&mut command) };
+        if [direction, "process"].iter().any(|key| config.get(&format!("filter.{filter}.{key}")).is_some()) {
+            command.args(["-c", &format!("filter.{filter}.required=true")]);
+        }
+        if !is_coming {
+            return run(&mut command);
+        }
+        let folder = super::scratch_folder()?;
+        let file = folder.path().join("attributes");
+        std::fs::write(&file, format!("* filter={filter}\n")).at(&file)?;
+        let setting = ["-c".to_string(), format!("core.attributesFile={}", file.display())];
+        // That file is the last that git looks at.
+        let answer = program::text(self.git().args(&setting).args(["check-attr", "filter", "--", path]), &[])?;
+        if !answer.ends_with(&format!(": {filter}")) {
+            let cause = format!("your attributes keep the filter {filter} from {path}");
+            return Err(Error::new(cause, format!("give that path filter={filter} in .gitattributes")));
+        }
+        command.args(setting);
+        run(&mut command)
+    }
+
+    /// Whether a working file holds this blob. It writes nothing, and allows for a filter that never gives the same
+    /// bytes twice.
     pub fn holds(&self, path: &str, bytes: &[u8], id: Id) -> Result<bool> {
-        if blob_id(bytes) == Some(id) {
+        if blob_id(bytes)? == id {
             return Ok(true);
         }
-        let without_cr = |bytes: &[u8]| bytes.iter().copied().filter(|&byte| byte != b'\r').collect::<Vec<_>>();
         let stored = self.read(path, id)?;
-        Ok(stored == bytes || (without_cr(&stored) == without_cr(bytes) && self.write(path, bytes, None)?.id == id))
+        let differs_in_ends =
+            || bytes.iter().filter(|byte| **byte != b'\r').eq(stored.iter().filter(|byte| **byte != b'\r'));
+        if stored == bytes || (self.converts_line_ends(path)? && differs_in_ends()) {
+            return Ok(true);
+        }
+        Ok(self.attributes(path)?.is_converted && self.clean(path, bytes, &[])? == id)
+    }
+
+    /// Whether a blob was stored past the filter that its path has now.
+    pub fn is_unfiltered(&self, path: &str, id: Id) -> Result<bool> {
+        if self.cipher_of(path)?.is_none() {
+            return Ok(false);
+        }
+        let raw = self.read_raw(id)?;
+        // A filter that cannot read the blob did not write it.
+        let is_plain = self.read(path, id).map_or(true, |smudged| smudged == raw);
+        Ok(is_plain && self.clean(path, &raw, &[])? != id)
+    }
+
+    /// Runs `merge` on the plain text of stored versions, as git hands them to a merge driver.
+    pub fn through_filter(
+        &self,
+        path: &str,
+        stored: [Vec<u8>; 3],
+        merge: impl FnOnce([Vec<u8>; 3]) -> Option<Vec<u8>>,
+    ) -> Result<Option<Vec<u8>>> {
+        if self.cipher_of(path)?.is_none() {
+            return Ok(merge(stored));
+        }
+        let [base, ours, theirs] =
+            stored.map(|bytes| if bytes.is_empty() { Ok(bytes) } else { self.read(path, self.write_raw(&bytes)?) });
+        merge([base?, ours?, theirs?]).map(|merged| self.read_raw(self.write(path, &merged, None)?.id)).transpose()
     }
 }

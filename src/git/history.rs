@@ -1,56 +1,112 @@
-//! Passes over history, on every core.
+//! Questions about history. What we write and push goes by the true parents; what we prove goes by history as the
+//! user sees it, with replacements.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::unpack::{Packs, Unpacker};
-use super::{Id, Repo, program};
+use super::{Commit, Id, Repo, program};
 use crate::error::Result;
 
 /// The files that a commit renamed: old path to new path and likeness in percent.
 pub type Renames = HashMap<String, (String, u8)>;
 
 impl Repo {
-    /// What git's rename detection says of each commit.
-    pub fn renames(&self, commits: &[Id]) -> HashMap<Id, Renames> {
-        let flags = ["--always", "-r", "-m", "-M", "-l3000", "--name-status", "--diff-filter=R"];
-        let shares = commits.chunks(commits.len().div_ceil(rayon::current_num_threads()).max(1));
-        let answers = on_own_threads(shares.map(|commits| (self.git(), commits)), |(mut command, commits)| {
-            let input: String = commits.iter().map(|commit| format!("{commit}\n")).collect();
-            let done = program::attempt(command.args(["diff-tree", "--stdin", "-z"]).args(flags), input.as_bytes());
-            done.map(|done| read_renames(&done.stdout))
-        });
-        answers.into_iter().flatten().flatten().collect()
+    /// The commits that `rev-list` gives for these arguments, newest first.
+    pub fn list(&self, arguments: &[&str]) -> Result<Vec<Commit>> {
+        let listing = program::text(self.git().args(["rev-list", "--date-order"]).args(arguments), &[])?;
+        listing.lines().map(|line| self.commit(line.parse()?)).collect()
     }
 
-    /// Works through `items` in order on every core.
+    /// The history of `tips` that none of `known` has, newest first. One of `known` may be missing here.
+    pub fn commits_beyond(&self, tips: &[Id], known: &[Id]) -> Result<Vec<Commit>> {
+        let lines = tips.iter().map(|tip| format!("{tip}\n")).chain(known.iter().map(|known| format!("^{known}\n")));
+        let arguments = ["rev-list", "--date-order", "--ignore-missing", "--stdin"];
+        let listing = program::text(self.git().args(arguments), lines.collect::<String>().as_bytes())?;
+        listing.lines().map(|line| self.commit(line.parse()?)).collect()
+    }
+
+    pub fn merge_base(&self, one: Id, other: Id) -> Result<Option<Id>> {
+        if one == other {
+            return Ok(Some(one));
+        }
+        self.flush()?;
+        let done = program::attempt(self.git().args(["merge-base", &one.to_string(), &other.to_string()]), &[])?;
+        if done.status.code() == Some(1) && done.stderr.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(String::from_utf8_lossy(&program::succeeded(done)?).trim().parse()?))
+    }
+
+    /// Whether `ancestor` is `commit` or in its history.
+    pub fn contains(&self, commit: Id, ancestor: Id) -> Result<bool> {
+        Ok(self.merge_base(commit, ancestor)? == Some(ancestor))
+    }
+
+    /// The full names of the local branches that have a commit.
+    pub fn branches_with(&self, commit: Id) -> Result<Vec<String>> {
+        let arguments = ["for-each-ref", "--format=%(refname)", "--contains", &commit.to_string(), "refs/heads/"];
+        Ok(program::text(self.git().args(arguments), &[])?.lines().map(String::from).collect())
+    }
+
+    /// The commits up to `tip` that have `ancestor` in their history, and `ancestor` itself.
+    pub fn descendants(&self, ancestor: Id, tip: Id) -> Result<HashSet<Id>> {
+        let range = format!("{ancestor}..{tip}");
+        let listing = program::text(self.as_seen().args(["rev-list", "--ancestry-path", &range, "--"]), &[])?;
+        listing.lines().map(|line| Ok(line.parse()?)).chain([Ok(ancestor)]).collect()
+    }
+
+    /// Changes when a graft or a replacement gives commits another history.
+    pub fn replacements(&self) -> Result<String> {
+        let mut state = std::fs::read_to_string(self.shared_dir().join("info/grafts")).unwrap_or_default();
+        for name in self.refs_under("refs/replace/")? {
+            state += &format!("{name} {:?}\n", self.target(&name)?);
+        }
+        Ok(state)
+    }
+
+    /// What git's rename detection says of each commit, leaving the `unread` paths out of it.
+    pub fn renames(&self, commits: &[Id], unread: &[&str]) -> Result<HashMap<Id, Renames>> {
+        let flags = ["--always", "-r", "-m", "-M", "-l3000", "--name-status", "--diff-filter=R", "--"];
+        let outputs = self.diff_each(commits, 1, |command| {
+            command.args(flags).args(unread.iter().map(|path| format!(":(exclude,literal){path}")));
+        })?;
+        Ok(outputs.iter().flat_map(|output| read_renames(output)).collect())
+    }
+
+    /// The outputs of `diff-tree` for the commits in order, from a process for each core that has `least` of them.
+    pub(super) fn diff_each(
+        &self,
+        commits: &[Id],
+        least: usize,
+        add_flags: impl Fn(&mut std::process::Command),
+    ) -> Result<Vec<Vec<u8>>> {
+        let shares = commits.chunks(commits.len().div_ceil(rayon::current_num_threads()).max(least));
+        // On threads of their own, since waiting for git would keep a core of the pool idle.
+        std::thread::scope(|scope| {
+            let start = |commits: &[Id]| {
+                let (mut command, input) =
+                    (self.as_seen(), commits.iter().map(|id| format!("{id}\n")).collect::<String>());
+                add_flags(command.args(["diff-tree", "--stdin", "-z", "--no-ext-diff", "--ignore-submodules=none"]));
+                scope.spawn(move || program::output(&mut command, input.as_bytes()))
+            };
+            let running: Vec<_> = shares.map(start).collect();
+            running.into_iter().map(|job| job.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause))).collect()
+        })
+    }
+
+    /// Works through `items` in order on every core. A handle cannot be shared, so each share gets its own.
     pub fn in_parallel<Item: Sync, Answer: Send>(
         &self,
         items: &[Item],
         work: impl Fn(&Self, &Item) -> Answer + Sync,
-    ) -> Vec<Answer> {
-        let (open, share) = (self.opener(), items.len().div_ceil(rayon::current_num_threads() * 8).max(64));
-        let answer = |items: &[Item]| open().map(|repo| items.iter().map(|item| work(&repo, item)).collect::<Vec<_>>());
-        items.par_chunks(share).flat_map_iter(|items| answer(items).unwrap_or_default()).collect()
-    }
-
-    /// Opens handles that read quickly. A handle cannot be shared, so each thread needs its own.
-    pub(super) fn opener(&self) -> impl Fn() -> Result<Self> + Sync {
+    ) -> Result<Vec<Answer>> {
         let (git_dir, root) = (self.inner.path(), &self.root);
-        let packs = Packs::open(&self.shared_dir().join("objects"));
-        move || Ok(Self { unpacker: Some(Unpacker::new(packs.clone()).into()), ..Self::open(git_dir, root)? })
+        let share = items.len().div_ceil(rayon::current_num_threads() * 8).max(64);
+        let answer = |items: &[Item]| {
+            Self::open(git_dir, root).map(|repo| items.iter().map(|item| work(&repo, item)).collect::<Vec<_>>())
+        };
+        Ok(items.par_chunks(share).map(answer).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     }
-}
-
-/// For work that the pool may be waiting for, or that waits for git and would keep a core of the pool idle.
-pub(super) fn on_own_threads<Job: Send, Answer: Send>(
-    jobs: impl Iterator<Item = Job>,
-    work: impl Fn(Job) -> Answer + Sync,
-) -> Vec<Answer> {
-    std::thread::scope(|scope| {
-        let running: Vec<_> = jobs.map(|job| scope.spawn(|| work(job))).collect();
-        running.into_iter().map(|job| job.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause))).collect()
-    })
 }
 
 fn read_renames(output: &[u8]) -> HashMap<Id, Renames> {

@@ -1,11 +1,15 @@
-//! The only module that speaks to git: git2 for objects and refs, the `git` program for the rest.
+//! The only module that speaks to git, by two routes: git2 for objects, trees and refs, and the `git` program for
+//! all that the user's set-up decides. A question that fails is an error, never a "no".
 
+mod attributes;
+mod batch;
 mod commits;
+mod complaint;
+mod config;
 mod content;
-mod delta;
+mod dialogue;
 mod history;
-mod index_file;
-mod pack;
+mod objects;
 mod program;
 mod refs;
 mod remote;
@@ -15,47 +19,36 @@ mod staging;
 mod tests;
 mod touches;
 mod trees;
-mod unpack;
+mod worktree;
 
-use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
+use std::cell::{Cell, OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 
 pub use commits::Commit;
-pub use content::{blob_id, merge_text};
+pub use content::merge_text;
 pub use git2::Oid as Id;
 pub use history::Renames;
+pub use objects::blob_id;
 pub use program::{has_remote_ref, run_merge_file, user_program};
-pub use remote::{Pushed, Upstream};
+pub use remote::{Destination, Place, Pushed, RemoteBranch};
 pub use touches::Touch;
 pub use trees::{Change, Entry};
+pub use worktree::Mark;
 
 use crate::error::{AtPath, Error, Result};
-use crate::folders;
+use crate::{folders, whole_file};
 
 pub struct Repo {
     inner: git2::Repository,
     pub root: PathBuf,
-    config: OnceCell<HashMap<String, String>>,
+    config: OnceCell<config::Config>,
     identity: OnceCell<(String, String)>,
     /// Objects that are not on disk yet, during [`Repo::in_one_pack`].
-    pending: RefCell<Option<pack::Pack>>,
-    /// Only in the handles of a pass over history, which write nothing.
-    unpacker: Option<RefCell<unpack::Unpacker>>,
-}
-
-impl From<git2::Error> for Error {
-    fn from(cause: git2::Error) -> Self {
-        let next = match cause.code() {
-            git2::ErrorCode::Locked => {
-                "if no other git command is running, remove the .lock file named above and run the command again"
-            }
-            git2::ErrorCode::Modified => "another program moved the branch; run the command again",
-            git2::ErrorCode::NotFound => "run `git fsck` to see what the repository lacks",
-            _ => "check that the disk has room and the repository can be written, then run the command again",
-        };
-        Self::git(cause.message(), next)
-    }
+    batch: RefCell<Option<batch::Batch>>,
+    attributes: RefCell<attributes::Lookup>,
+    ignore_rules: RefCell<Option<dialogue::Dialogue>>,
+    /// Whether a partial clone may fetch an object that it lacks.
+    pub may_fetch: Cell<bool>,
 }
 
 /// The nearest folder at or above `path` that has a `.git`. It opens nothing, so it cannot fail.
@@ -63,6 +56,35 @@ pub fn checkout_around(path: &Path) -> Option<PathBuf> {
     path.ancestors()
         .find(|folder| folder.join(".git").is_file() || folder.join(".git/HEAD").exists())
         .map(Path::to_path_buf)
+}
+
+/// The git directory that a checkout's `.git` file names.
+pub fn linked_git_dir(root: &Path) -> Option<PathBuf> {
+    let link = std::fs::read_to_string(root.join(".git")).ok()?;
+    Some(folders::real(&root.join(link.strip_prefix("gitdir:")?.trim())))
+}
+
+pub fn link_git_dir(root: &Path, git_dir: &Path) -> Result<()> {
+    std::fs::create_dir_all(root).at(root)?;
+    whole_file::write(&root.join(".git"), format!("gitdir: {}\n", git_dir.display()).as_bytes())
+}
+
+/// Makes a git directory in one step, so that a full disk leaves no half-made one.
+pub fn create_git_dir(git_dir: &Path) -> Result<()> {
+    let parent = git_dir.parent().unwrap_or(git_dir);
+    std::fs::create_dir_all(parent).at(parent)?;
+    let draft = tempfile::Builder::new().suffix(".tmp").tempdir_in(parent).at(parent)?;
+    let git = || {
+        let mut command = program::clean();
+        // git2 reads neither SHA-256 nor reftable, whatever the user's defaults are.
+        command.env("GIT_DEFAULT_HASH", "sha1").env("GIT_DEFAULT_REF_FORMAT", "files").current_dir(draft.path());
+        command
+    };
+    let branch = program::text(git().args(["config", "--default=main", "--get", "init.defaultBranch"]), &[])?;
+    program::output(git().args(["init", "--quiet", "--initial-branch", &branch]), &[])?;
+    // A note must come back with the line ends that it had.
+    program::output(git().args(["config", "--local", "core.autocrlf", "false"]), &[])?;
+    std::fs::rename(draft.path().join(".git"), git_dir).at(git_dir)
 }
 
 impl Repo {
@@ -73,52 +95,23 @@ impl Repo {
 
     /// Works even when `root` has been wiped, as long as `git_dir` lies elsewhere.
     pub fn open(git_dir: &Path, root: &Path) -> Result<Self> {
-        // Checking each object's hash again on every read doubles the cost of a search through history.
-        git2::opts::strict_hash_verification(false);
         let flags = git2::RepositoryOpenFlags::NO_SEARCH | git2::RepositoryOpenFlags::NO_DOTGIT;
         let inner = git2::Repository::open_ext(git_dir, flags, std::iter::empty::<&Path>())
-            .map_err(|cause| cannot_open(root, &cause))?;
-        if root.is_dir() {
-            inner.set_workdir(root, false)?;
-        }
+            .map_err(|cause| complaint::cannot_open(root, &cause))?;
         Ok(Self {
             inner,
             root: root.to_path_buf(),
             config: OnceCell::new(),
             identity: OnceCell::new(),
-            pending: RefCell::new(None),
-            unpacker: None,
+            batch: RefCell::default(),
+            attributes: RefCell::default(),
+            ignore_rules: RefCell::default(),
+            may_fetch: Cell::new(false),
         })
     }
 
-    /// Makes a repository for `root`, with its git directory at `git_dir` if given.
-    pub fn create(root: &Path, git_dir: Option<&Path>) -> Result<Self> {
-        let mut command = program::clean();
-        let branch = program::user_setting("init.defaultBranch").unwrap_or_else(|| "main".into());
-        // git2 reads neither SHA-256 nor reftable, whatever the user's defaults are.
-        command.env("GIT_DEFAULT_HASH", "sha1").env("GIT_DEFAULT_REF_FORMAT", "files");
-        command.args(["init", "--quiet", "--initial-branch", &branch]);
-        if let Some(git_dir) = git_dir {
-            let parent = git_dir.parent().unwrap_or(git_dir);
-            std::fs::create_dir_all(parent).at(parent)?;
-            command.arg("--separate-git-dir").arg(git_dir);
-        }
-        program::output(command.arg("--").arg(root), &[])?;
-        let repo = Self::open(&root.join(".git"), root)?;
-        // A note must come back with the line ends that it had.
-        repo.set_config("core.autocrlf", "false")?;
-        Ok(repo)
-    }
-
-    /// Writes the `.git` file again after the folder was wiped, so that plain git works there.
-    pub fn relink(&self) -> Result<()> {
-        let link = self.root.join(".git");
-        if !link.exists() {
-            std::fs::create_dir_all(&self.root).at(&self.root)?;
-            std::fs::write(&link, format!("gitdir: {}\n", self.shared_dir().display())).at(&link)?;
-            self.inner.set_workdir(&self.root, false)?;
-        }
-        Ok(())
+    pub fn reopen(&self) -> Result<Self> {
+        Self::open(self.inner.path(), &self.root)
     }
 
     /// The git directory that all worktrees share.
@@ -135,33 +128,27 @@ impl Repo {
         }
     }
 
+    /// Git's name for this worktree; `None` in the main one.
+    pub fn worktree_name(&self) -> Option<String> {
+        let name = self.inner.path().file_name()?.to_string_lossy().into_owned();
+        self.inner.is_worktree().then_some(name)
+    }
+
+    /// The names of the repository's other worktrees, as [`Self::worktree_name`] gives them.
+    pub fn other_worktrees(&self) -> Result<Vec<Option<String>>> {
+        let mut names = vec![None];
+        for name in self.inner.worktrees()?.iter_bytes().map(String::from_utf8_lossy) {
+            // One whose folder was deleted is gone, though git has not pruned it yet.
+            if self.inner.find_worktree(&name).is_ok_and(|worktree| worktree.validate().is_ok()) {
+                names.push(Some(name.into_owned()));
+            }
+        }
+        names.retain(|name| *name != self.worktree_name());
+        Ok(names)
+    }
+
     pub fn is_shallow(&self) -> bool {
         self.inner.is_shallow()
-    }
-
-    /// Whether old versions of files were left out of the clone. Leaving out only large files takes no proof away.
-    pub fn is_partial(&self) -> bool {
-        let spares_source = |filter: &str| {
-            filter
-                .strip_prefix("blob:limit=")
-                .and_then(|size| git2::Config::parse_i64(size).ok())
-                .is_some_and(|size| size >= 100_000)
-        };
-        let mut is_partial = false;
-        let look = |config: git2::Config| {
-            config.entries(Some(r"remote\..*\.partialclonefilter"))?.for_each(|filter| {
-                is_partial |= !spares_source(&String::from_utf8_lossy(if filter.has_value() {
-                    filter.value_bytes()
-                } else {
-                    b""
-                }))
-            })
-        };
-        self.inner.config().and_then(look).is_ok() && is_partial
-    }
-
-    pub fn ignores(&self, path: &str) -> bool {
-        self.inner.is_path_ignored(path).unwrap_or(false)
     }
 
     /// The merge, rebase or the like that the user is in the middle of.
@@ -177,48 +164,13 @@ impl Repo {
             _ => Some("rebase"),
         }
     }
-
-    /// A setting as the `git` program sees it: git2 misses some includes and the environment.
-    pub fn config(&self, key: &str) -> Option<&str> {
-        let all = self.config.get_or_init(|| {
-            let listing = self.run(&["config", "--list", "-z"]).unwrap_or_default();
-            let pairs = program::fields(&listing).map(|pair| match pair.split_once('\n') {
-                Some((key, value)) => (key.to_string(), value.to_string()),
-                None => (pair.to_string(), "true".to_string()),
-            });
-            pairs.collect()
-        });
-        all.get(key).map(String::as_str)
-    }
-
-    pub fn config_is_on(&self, key: &str) -> bool {
-        self.config(key).is_some_and(|value| git2::Config::parse_bool(value).unwrap_or(false))
-    }
-
-    pub fn set_config(&self, key: &str, value: &str) -> Result<()> {
-        if self.config(key) != Some(value) {
-            self.inner.config()?.open_level(git2::ConfigLevel::Local)?.set_str(key, value)?;
-        }
-        Ok(())
-    }
-}
-
-fn cannot_open(root: &Path, cause: &git2::Error) -> Error {
-    let message = cause.message();
-    let (cause, next) = if message.contains("sha256") || message.contains("objectformat") {
-        ("it uses SHA-256 object names, which libgit2 cannot read", "keep the notes in a SHA-1 repository")
-    } else if message.contains("refstorage") {
-        (
-            "it keeps its refs in a reftable, which libgit2 cannot read",
-            "convert it with `git refs migrate --ref-format=files`",
-        )
-    } else {
-        (message, "run `git status` there and repair what it reports")
-    };
-    Error::new(format!("cannot open the repository at {}: {cause}", root.display()), next)
 }
 
 /// The first seven digits of a commit's name.
 pub fn short(id: impl ToString) -> String {
     id.to_string().chars().take(7).collect()
+}
+
+fn scratch_folder() -> Result<tempfile::TempDir, Error> {
+    tempfile::tempdir().at(&std::env::temp_dir())
 }

@@ -8,11 +8,11 @@ use std::time::Duration;
 
 use wait_timeout::ChildExt;
 
-use super::Repo;
+use super::{Repo, complaint};
 use crate::error::{Error, Result};
 
 /// What git exports to hooks; left set, it would point us at the wrong repository.
-const INHERITED: [&str; 7] = [
+const INHERITED: [&str; 11] = [
     "GIT_DIR",
     "GIT_WORK_TREE",
     "GIT_INDEX_FILE",
@@ -20,6 +20,10 @@ const INHERITED: [&str; 7] = [
     "GIT_OBJECT_DIRECTORY",
     "GIT_PREFIX",
     "GIT_DIFF_OPTS",
+    "GIT_LITERAL_PATHSPECS",
+    "GIT_GLOB_PATHSPECS",
+    "GIT_NOGLOB_PATHSPECS",
+    "GIT_ICASE_PATHSPECS",
 ];
 
 pub(super) fn clean() -> Command {
@@ -31,9 +35,12 @@ pub(super) fn clean() -> Command {
     command
 }
 
+pub(super) fn cannot_run(cause: std::io::Error) -> Error {
+    Error::new(format!("cannot run git: {cause}"), "install git and put it on PATH").stopping_all(true)
+}
+
 /// Runs a command to its end, whatever its exit code.
 pub(super) fn attempt(command: &mut Command, input: &[u8]) -> Result<Output> {
-    let cannot_run = |cause| Error::new(format!("cannot run git: {cause}"), "install git and put it on PATH");
     let stdin = if input.is_empty() { Stdio::null() } else { Stdio::piped() };
     let mut child = command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(cannot_run)?;
     std::thread::scope(|scope| {
@@ -53,18 +60,12 @@ pub(super) fn succeeded(done: Output) -> Result<Vec<u8>> {
     if done.status.success() {
         return Ok(done.stdout);
     }
-    Err(Error::git(&complaint(&done), "repair what git reports, then run the command again"))
+    Err(complaint::error(&complaint::of(&done)))
 }
 
-/// What git said went wrong, on one line.
-pub(super) fn complaint(done: &Output) -> String {
-    let text = String::from_utf8_lossy(&done.stderr);
-    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("hint:"));
-    lines
-        .map(|line| line.trim_start_matches("fatal: ").trim_start_matches("error: "))
-        .take(4)
-        .collect::<Vec<_>>()
-        .join("; ")
+/// The output without the space around it.
+pub(super) fn text(command: &mut Command, input: &[u8]) -> Result<String> {
+    output(command, input).map(|answer| String::from_utf8_lossy(&answer).trim().to_string())
 }
 
 /// The fields of `-z` output.
@@ -72,17 +73,9 @@ pub(super) fn fields(output: &[u8]) -> impl Iterator<Item = Cow<'_, str>> {
     output.split(|&byte| byte == 0).filter(|field| !field.is_empty()).map(String::from_utf8_lossy)
 }
 
-fn trimmed(output: &[u8]) -> String {
-    String::from_utf8_lossy(output).trim().to_string()
-}
-
-pub(super) fn user_setting(key: &str) -> Option<String> {
-    output(clean().args(["config", "--get", key]), &[]).ok().map(|value| trimmed(&value))
-}
-
 /// The shell command that git would use as `GIT_EDITOR` or `GIT_PAGER`.
 pub fn user_program(variable: &str, folder: &Path) -> Option<String> {
-    output(clean().current_dir(folder).args(["var", variable]), &[]).ok().map(|value| trimmed(&value))
+    text(clean().current_dir(folder).args(["var", variable]), &[]).ok()
 }
 
 /// Git's own text merge, in place and with markers. Returns whether it was clean.
@@ -125,18 +118,29 @@ impl Repo {
         command
     }
 
-    pub(super) fn git(&self) -> Command {
+    /// May reach a remote.
+    pub(super) fn online(&self) -> Command {
+        let mut command = self.porcelain();
+        command.env_remove("GIT_NO_LAZY_FETCH");
+        command
+    }
+
+    /// Offline, with history as the user sees it.
+    pub(super) fn as_seen(&self) -> Command {
         let mut command = self.porcelain();
         // Before git 2.45, only this keeps a partial clone from fetching what it lacks.
-        command.arg("--literal-pathspecs").env("GIT_ALLOW_PROTOCOL", "none");
+        command.env("GIT_ALLOW_PROTOCOL", "none");
+        command
+    }
+
+    /// Offline, with literal paths, and with objects as git2 and a push see them.
+    pub(super) fn git(&self) -> Command {
+        let mut command = self.as_seen();
+        command.args(["--literal-pathspecs", "--no-replace-objects"]);
         command
     }
 
     pub(super) fn run(&self, arguments: &[&str]) -> Result<Vec<u8>> {
         output(self.git().args(arguments), &[])
-    }
-
-    pub(super) fn ask(&self, arguments: &[&str], input: &[u8]) -> Result<String> {
-        output(self.git().args(arguments), input).map(|answer| trimmed(&answer))
     }
 }

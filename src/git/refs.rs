@@ -1,35 +1,52 @@
 //! Branches and other refs.
 
 use super::{Id, Repo, program};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::text::paths;
+
+/// `None` for "not found" alone.
+fn if_found<Found>(answer: Result<Found, git2::Error>) -> Result<Option<Found>> {
+    match answer {
+        Err(cause) if cause.code() == git2::ErrorCode::NotFound => Ok(None),
+        answer => Ok(Some(answer?)),
+    }
+}
 
 impl Repo {
     /// `None` on a branch with no commit yet.
-    pub fn head(&self) -> Option<Id> {
+    pub fn head(&self) -> Result<Option<Id>> {
         self.target("HEAD")
     }
 
     /// The full name of the current branch; `None` when HEAD is detached.
-    pub fn branch(&self) -> Option<String> {
-        let head = self.inner.find_reference("HEAD").ok()?;
-        head.symbolic_target_bytes().map(|name| String::from_utf8_lossy(name).into_owned())
+    pub fn branch(&self) -> Result<Option<String>> {
+        let head = self.inner.find_reference("HEAD")?;
+        Ok(head.symbolic_target_bytes().map(|name| String::from_utf8_lossy(name).into_owned()))
     }
 
-    pub fn target(&self, name: &str) -> Option<Id> {
-        self.inner.refname_to_id(name).ok()
+    pub fn target(&self, name: &str) -> Result<Option<Id>> {
+        if_found(self.inner.refname_to_id(name))
     }
 
-    /// The commit that a revision names, as the user would spell it.
+    /// The commit that a revision names, as the user would spell it; `None` unless it surely names one.
     pub fn resolve(&self, revision: &str) -> Option<Id> {
         Some(self.inner.revparse_single(revision).ok()?.peel_to_commit().ok()?.id())
     }
 
     /// The full names of the refs under a prefix, sorted.
-    pub fn refs_under(&self, prefix: &str) -> Vec<String> {
-        let found = self.inner.references_glob(&format!("{prefix}*")).into_iter().flatten().flatten();
-        let mut names: Vec<_> = found.map(|found| String::from_utf8_lossy(found.name_bytes()).into_owned()).collect();
+    pub fn refs_under(&self, prefix: &str) -> Result<Vec<String>> {
+        let found = self.inner.references_glob(&format!("{prefix}*"))?;
+        let names = found.map(|found| Ok(String::from_utf8_lossy(found?.name_bytes()).into_owned()));
+        let mut names = names.collect::<Result<Vec<_>>>()?;
         names.sort();
-        names
+        Ok(names)
+    }
+
+    /// Every commit that a ref has been at, as far as its log goes.
+    pub fn former_targets(&self, name: &str) -> Result<Vec<Id>> {
+        let log = self.inner.reflog(name)?;
+        let ids = log.iter().flat_map(|entry| [entry.id_new(), entry.id_old()]);
+        Ok(ids.filter(|id| !id.is_zero()).chain(self.target(name)?).collect())
     }
 
     /// Moves a ref only if it is still at `from`.
@@ -38,19 +55,37 @@ impl Repo {
         let why = format!("memtriage: {why}");
         match from {
             Some(from) => self.inner.reference_matching(name, to, true, from, &why)?,
-            None => self.inner.reference(name, to, false, &why)?,
+            None => {
+                self.require_free(name)?;
+                self.inner.reference(name, to, false, &why)?
+            }
         };
         Ok(())
     }
 
+    fn require_free(&self, name: &str) -> Result<()> {
+        for folder in paths::ancestors(name) {
+            if let Some(branch) = paths::below(folder, "refs/heads")
+                && self.target(folder)?.is_some()
+            {
+                let cause = format!("git cannot make {name} while there is a branch {branch}");
+                return Err(
+                    Error::new(cause, format!("rename it: git branch -m {branch} <new name>")).stopping_all(true)
+                );
+            }
+        }
+        Ok(())
+    }
+
     pub fn delete_ref(&self, name: &str) -> Result<()> {
-        if let Ok(mut found) = self.inner.find_reference(name) {
+        if let Some(mut found) = if_found(self.inner.find_reference(name))? {
             found.delete()?;
         }
         Ok(())
     }
 
-    /// Removes the lock files that a killed process left under a ref folder that only we write.
+    /// Removes the lock files that a killed process left under a ref folder that only we write. One that stays is
+    /// named by the write that meets it.
     pub fn clear_ref_locks(&self, folder: &str) {
         for file in self.shared_dir().join(folder).read_dir().into_iter().flatten().flatten() {
             if file.path().extension().is_some_and(|extension| extension == "lock") {
@@ -59,20 +94,11 @@ impl Repo {
         }
     }
 
-    pub fn is_checked_out_elsewhere(&self, name: &str) -> bool {
-        let has_worktrees = self.shared_dir().join("worktrees").exists();
-        has_worktrees
-            && self
-                .run(&["worktree", "list", "--porcelain", "-z"])
-                .is_ok_and(|listing| program::fields(&listing).any(|field| field.strip_prefix("branch ") == Some(name)))
-    }
-
-    pub fn merge_base(&self, one: Id, other: Id) -> Option<Id> {
-        self.inner.merge_base(one, other).ok()
-    }
-
-    /// Whether `ancestor` is `commit` or in its history.
-    pub fn contains(&self, commit: Id, ancestor: Id) -> bool {
-        self.merge_base(commit, ancestor) == Some(ancestor)
+    pub fn is_checked_out_elsewhere(&self, name: &str) -> Result<bool> {
+        if self.other_worktrees()?.is_empty() {
+            return Ok(false);
+        }
+        let listing = self.run(&["worktree", "list", "--porcelain", "-z"])?;
+        Ok(program::fields(&listing).any(|field| field.strip_prefix("branch ") == Some(name)))
     }
 }

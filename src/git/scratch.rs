@@ -11,17 +11,13 @@ pub struct Staged {
 }
 
 impl Repo {
-    pub fn reopen(&self) -> Result<Self> {
-        Self::open(self.inner.path(), &self.root)
-    }
-
     /// `None` where nothing is staged.
     pub fn staged_as_commit(&self) -> Result<Option<Staged>> {
         let changes = self.staged("")?;
         if changes.is_empty() {
             return Ok(None);
         }
-        let folder = tempfile::tempdir().at(&std::env::temp_dir())?;
+        let folder = super::scratch_folder()?;
         git2::Repository::init_bare(folder.path())?;
         let alternates = folder.path().join("objects/info/alternates");
         std::fs::write(&alternates, format!("{}\n", self.shared_dir().join("objects").display())).at(&alternates)?;
@@ -30,8 +26,8 @@ impl Repo {
         }
         let repo = Self::open(folder.path(), &self.root)?;
         let commit = repo.write_private_commit(
-            repo.tree_with(self.tree_of(self.head())?, &changes)?,
-            self.head().as_slice(),
+            repo.tree_with(self.tree_of(self.head()?)?, &changes)?,
+            self.head()?.as_slice(),
             "What is staged\n",
         )?;
         Ok(Some(Staged { repo, commit, _folder: folder }))

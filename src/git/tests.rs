@@ -1,5 +1,6 @@
-//! What we read of packs and trees, against what git reads.
+//! What we read of history and trees, against what git reads.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::Path;
 
@@ -7,7 +8,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Repo, delta, program};
+use super::{Repo, program};
 
 /// Names that sort differently as files and as folders.
 const PATHS: [&str; 10] = ["a", "a/b", "a/b/c", "a.b", "a-", "a0", "d/é f", "d/e", "d/e/f", "z"];
@@ -63,10 +64,13 @@ fn touches_by_git(folder: &Path) -> Vec<String> {
 
 fn our_touches(folder: &Path) -> Vec<String> {
     let repo = Repo::around(folder).unwrap().unwrap();
-    let touches = repo.touches(None, repo.head().unwrap()).unwrap();
-    let blobs: Vec<_> = touches.iter().filter_map(|touch| touch.new).collect();
-    let unpacked = repo.in_parallel(&blobs, |repo, blob| repo.read_small(*blob, 1000).unwrap());
-    assert_eq!(unpacked, blobs.iter().map(|blob| repo.read_raw(*blob).unwrap()).collect::<Vec<_>>());
+    let commits = repo.history(None, repo.head().unwrap().unwrap()).unwrap();
+    let touches = repo.touches(&commits).unwrap();
+    for commit in commits.iter().map(|id| repo.commit(*id).unwrap()).filter(|commit| commit.parents.len() < 2) {
+        let by_trees = repo.changes_of(&commit).unwrap().into_iter().map(|change| change.path);
+        let by_git = touches.iter().filter(|touch| touch.commit == commit.id).map(|touch| touch.path.clone());
+        assert_eq!(by_trees.collect::<BTreeSet<_>>(), by_git.collect());
+    }
     let shown = |blob: Option<super::Id>| blob.map_or("0".repeat(40), |blob| blob.to_string());
     touches
         .iter()
@@ -94,21 +98,5 @@ proptest! {
         }
         git(folder, "clone -q --shared . borrower", "");
         prop_assert_eq!(&our_touches(&folder.join("borrower")), &expected);
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(256))]
-
-    #[test]
-    fn a_delta_gives_back_its_object(start in "a{0,600}", old in "[ab]{0,900}", new in "[ab]{0,900}", end in "b{0,600}") {
-        let [old, new] = [old, new].map(|middle| format!("{start}{middle}{end}").into_bytes());
-        prop_assert_eq!(delta::apply(&old, &delta::between(&old, &new), new.len()), Some(new));
-    }
-
-    #[test]
-    fn a_damaged_delta_gives_its_length_or_nothing(orders in vec(any::<u8>(), 0..12)) {
-        let result = delta::apply(b"base", &[&[4, 3], &orders[..]].concat(), 10);
-        prop_assert!(result.is_none_or(|result| result.len() == 3));
     }
 }

@@ -6,9 +6,8 @@
 use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use super::{Id, Repo, delta};
+use super::{Id, Repo, complaint};
 use crate::error::{Error, Result};
 use crate::text::paths;
 
@@ -28,6 +27,21 @@ impl Entry {
     /// A regular file that keeps the mode of the one that it replaces.
     pub fn file(id: Id, replaces: Option<Self>) -> Self {
         Self { id, mode: replaces.filter(|old| old.is_file()).map_or(FILE, |old| old.mode) }
+    }
+
+    /// The old and the new side of a row of `diff --raw`. Of a merge, the old side is its first parent's.
+    pub(super) fn sides_of(row: &str) -> Result<(Option<Self>, Option<Self>)> {
+        let parts: Vec<&str> = row.trim_start_matches(':').split(' ').collect();
+        let sides = parts.len() / 2;
+        let side = |side: usize| {
+            let (mode, id) = (u32::from_str_radix(parts.get(side)?, 8).ok()?, parts.get(side + sides)?.parse().ok()?);
+            Some((mode != 0).then_some(Self { id, mode }))
+        };
+        side(0).zip(side(sides.saturating_sub(1))).ok_or_else(|| complaint::error(&format!("cannot follow {row}")))
+    }
+
+    pub fn with_executable(self, is_executable: bool) -> Self {
+        Self { mode: if is_executable { EXECUTABLE } else { FILE }, ..self }
     }
 
     pub fn is_file(self) -> bool {
@@ -60,7 +74,7 @@ impl Change {
     }
 
     /// A file that becomes a folder is two changes.
-    pub(super) fn is_of_folder(&self) -> bool {
+    fn is_of_folder(&self) -> bool {
         self.old.or(self.new).is_some_and(Entry::is_folder)
     }
 }
@@ -89,7 +103,7 @@ fn rows(mut raw: &[u8]) -> impl Iterator<Item = Row<'_>> {
 
 /// The length of the whole rows that two trees start with in common.
 fn shared_rows_length(one: &[u8], other: &[u8]) -> usize {
-    let (shared, mut length) = (delta::shared_start(one, other), 0);
+    let (shared, mut length) = (crate::text::shared_start(one, other), 0);
     if shared == one.len() {
         return shared;
     }
@@ -105,16 +119,15 @@ fn sort_key(name: &[u8], entry: Entry) -> Cow<'_, [u8]> {
 }
 
 impl Repo {
-    fn raw_tree(&self, tree: Option<Id>) -> Result<Arc<Vec<u8>>> {
-        tree.map_or_else(|| Ok(Arc::default()), |tree| self.read_shared(tree))
+    fn raw_tree(&self, tree: Option<Id>) -> Result<Vec<u8>> {
+        tree.map_or_else(|| Ok(Vec::new()), |tree| self.read_raw(tree))
     }
 
     pub fn entry(&self, tree: Option<Id>, path: &str) -> Result<Option<Entry>> {
         let mut found = tree.map(|id| Entry { id, mode: FOLDER });
         for name in path.split('/').filter(|name| !name.is_empty()) {
             let Some(folder) = found.filter(|entry| entry.is_folder()) else { return Ok(None) };
-            found =
-                self.with_raw(folder.id, |raw| rows(raw).find(|row| row.name == name.as_bytes()).map(|row| row.entry))?;
+            found = rows(&self.read_raw(folder.id)?).find(|row| row.name == name.as_bytes()).map(|row| row.entry);
         }
         Ok(found)
     }
@@ -138,34 +151,7 @@ impl Repo {
 
     /// Everything but folders, by path.
     pub fn files(&self, tree: Option<Id>) -> Result<Vec<(String, Entry)>> {
-        let mut files = Vec::new();
-        self.each_file(tree, |path, entry| files.push((String::from_utf8_lossy(path).into_owned(), entry)))?;
-        // Git's order is not that of the text where a name is not UTF-8.
-        files.sort_by(|one, other| one.0.cmp(&other.0));
-        Ok(files)
-    }
-
-    /// Visits everything but folders, in git's order.
-    pub(super) fn each_file(&self, tree: Option<Id>, mut visit: impl FnMut(&[u8], Entry)) -> Result<()> {
-        let mut path = Vec::new();
-        // Each open folder: its rows, how much of them is read, and the length of its path.
-        let mut open = vec![(self.raw_tree(tree)?, 0, 0)];
-        while let Some((raw, read, length)) = open.last_mut() {
-            let Some(Row { name, entry, raw }) = rows(&raw[*read..]).next() else {
-                open.pop();
-                continue;
-            };
-            *read += raw.len();
-            path.truncate(*length);
-            path.extend(name);
-            if entry.is_folder() {
-                path.push(b'/');
-                open.push((self.read_shared(entry.id)?, 0, path.len()));
-            } else {
-                visit(&path, entry);
-            }
-        }
-        Ok(())
+        Ok(self.changes(None, tree)?.into_iter().filter_map(|change| Some((change.path, change.new?))).collect())
     }
 
     /// What differs between two trees, file by file, without rename detection.
@@ -185,7 +171,7 @@ impl Repo {
     }
 
     /// The files and folders that differ between two versions of one folder.
-    pub(super) fn changed_rows(&self, folder: &str, old: Option<Id>, new: Option<Id>) -> Result<Vec<Change>> {
+    fn changed_rows(&self, folder: &str, old: Option<Id>, new: Option<Id>) -> Result<Vec<Change>> {
         let mut changes = Vec::new();
         if old == new {
             return Ok(changes);
@@ -223,13 +209,13 @@ impl Repo {
             ));
         }
         let edits = changes.iter().map(|change| (change.path.as_str(), change.new)).collect();
-        match self.edit_tree(tree, edits)? {
+        match self.edit_tree("", tree, edits)? {
             Some(tree) => Ok(tree),
-            None => self.write_object(git2::ObjectType::Tree, &[], None),
+            None => self.write_object(git2::ObjectType::Tree, &[], ""),
         }
     }
 
-    fn edit_tree(&self, tree: Option<Id>, edits: Vec<(&str, Option<Entry>)>) -> Result<Option<Id>> {
+    fn edit_tree(&self, name: &str, tree: Option<Id>, edits: Vec<(&str, Option<Entry>)>) -> Result<Option<Id>> {
         if edits.is_empty() {
             return Ok(tree);
         }
@@ -244,7 +230,7 @@ impl Repo {
         }
         for (folder, edits) in deeper {
             let old = rows(&raw).find(|row| row.name == folder.as_bytes()).map(|row| row.entry);
-            let new = self.edit_tree(old.filter(|old| old.is_folder()).map(|old| old.id), edits)?;
+            let new = self.edit_tree(folder, old.filter(|old| old.is_folder()).map(|old| old.id), edits)?;
             match new {
                 Some(id) => drop(here.insert(folder.as_bytes(), Some(Entry { id, mode: FOLDER }))),
                 None if old.is_some_and(Entry::is_folder) => drop(here.entry(folder.as_bytes()).or_insert(None)),
@@ -252,7 +238,7 @@ impl Repo {
             }
         }
         let edited = splice(&raw, &here);
-        (!edited.is_empty()).then(|| self.write_object(git2::ObjectType::Tree, &edited, tree)).transpose()
+        (!edited.is_empty()).then(|| self.write_object(git2::ObjectType::Tree, &edited, name)).transpose()
     }
 }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{correction, memo, transcript};
 use crate::clock::Clock;
+use crate::error::Result;
 use crate::locate::claude;
 use crate::store::Store;
 use crate::store::files::Files;
@@ -58,11 +59,11 @@ pub fn lessons(store: &Store, files: &Files) -> Vec<Note> {
 }
 
 impl Usage {
-    pub fn gather(store: &Store, files: &Files, clock: &Clock) -> Self {
-        let (mut usage, lessons) = (memo::read(&store.place), lessons(store, files));
+    pub fn gather(store: &Store, files: &Files, clock: &Clock) -> Result<Self> {
+        let (mut usage, lessons) = (memo::read(&store.place)?, lessons(store, files));
         usage.read_transcripts(store, &lessons, clock, 0);
         usage.read_summaries(store, files, &lessons, clock);
-        usage
+        Ok(usage)
     }
 
     pub fn of(&self, path: &str) -> Option<&Use> {

@@ -5,6 +5,7 @@ pub mod claude;
 mod cline;
 mod codex;
 mod gemini;
+pub mod git_dir;
 mod hermes;
 mod letta;
 mod openclaw;
@@ -194,7 +195,7 @@ pub fn project_of(root: &Path, search: &Search) -> Option<PathBuf> {
 }
 
 fn was_wiped(root: &Path) -> bool {
-    place::outside_git_dir(root).join("HEAD").exists()
+    matches!(git_dir::find(root), git_dir::Kept::At(_))
 }
 
 fn names_in(folder: &Path) -> impl Iterator<Item = String> {

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::git_dir::{self, Kept};
 use super::{Agent, claude, shared};
 use crate::error::{Error, Result};
 use crate::folders;
@@ -24,11 +25,6 @@ pub struct Place {
     pub project: Option<PathBuf>,
     pub agent: &'static Agent,
     pub settings: Settings,
-}
-
-/// Where the git directory lies for a store that the agent may wipe.
-pub fn outside_git_dir(root: &Path) -> PathBuf {
-    folders::data_of(root).join("git")
 }
 
 impl Place {
@@ -113,53 +109,49 @@ impl Place {
             .map_or_else(|| folders::data_of(&self.root).join("workspace"), Path::to_path_buf)
     }
 
-    /// Where `init` puts the git directory, if not in the store.
-    pub fn git_dir_to_be(&self) -> Option<PathBuf> {
-        claude::is_managed(&self.root).then(|| outside_git_dir(&self.root))
-    }
-
     /// The repository that keeps the store, and the store's path in it.
     pub fn repository(&self) -> Result<Option<(Repo, String)>> {
-        let outside = outside_git_dir(&self.root);
-        if !self.root.join(".git").exists() && outside.join("HEAD").exists() {
-            return Ok(Some((Repo::open(&outside, &self.root)?, String::new())));
+        match git_dir::find(&self.root) {
+            Kept::At(git_dir) => return Ok(Some((Repo::open(&git_dir, &self.root)?, String::new()))),
+            Kept::NoLonger => return Ok(None),
+            Kept::AsGitFinds => {}
         }
         let Some(repo) = Repo::around(&self.root)? else { return Ok(None) };
         let prefix = folders::relative(&self.root, &repo.root).unwrap_or_default();
-        if prefix.is_empty() || repo.subtree(repo.tree_of(repo.head())?, &prefix)?.is_some() {
+        if prefix.is_empty() || repo.subtree(repo.tree_of(repo.head()?)?, &prefix)?.is_some() {
             return Ok(Some((repo, prefix)));
         }
         // A repository around an agent's own folder (dotfiles) does not keep a store that it never committed.
-        let is_kept = !repo.ignores(&paths::join(&prefix, crate::store::INDEX)) && !claude::is_managed(&self.root);
+        let is_kept = !claude::is_managed(&self.root) && !repo.ignores(&paths::join(&prefix, crate::store::INDEX))?;
         Ok(is_kept.then_some((repo, prefix)))
     }
 
     /// For a store that is empty now: whether its last commits had notes.
-    pub fn has_lost_its_notes(&self) -> bool {
+    pub fn has_lost_its_notes(&self) -> Result<bool> {
         self.had_notes_lately(|_| true)
     }
 
     /// Whether HEAD has notes, or its parent does and HEAD counts as their loss.
-    fn had_notes_lately(&self, is_loss: impl Fn(&crate::git::Commit) -> bool) -> bool {
-        self.repository().ok().flatten().is_some_and(|(repo, prefix)| {
-            let last = repo.head().and_then(|head| repo.commit(head).ok());
-            let commits = last
-                .into_iter()
-                .flat_map(|last| [Some(last.id), last.parents.first().copied().filter(|_| is_loss(&last))]);
-            let files = commits
-                .flat_map(|commit| repo.tree_of(commit).and_then(|tree| repo.files(repo.subtree(tree, &prefix)?)));
-            files.flatten().any(|(path, _)| self.is_memory(&path))
-        })
+    fn had_notes_lately(&self, is_loss: impl Fn(&crate::git::Commit) -> bool) -> Result<bool> {
+        let Some((repo, prefix)) = self.repository()? else { return Ok(false) };
+        let Some(last) = repo.head()?.map(|head| repo.commit(head)).transpose()? else { return Ok(false) };
+        for commit in [Some(last.id), last.parents.first().copied().filter(|_| is_loss(&last))] {
+            if repo.files(repo.subtree(repo.tree_of(commit)?, &prefix)?)?.iter().any(|(path, _)| self.is_memory(path)) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// The error for a store with nothing in it. `undo` does not bring back what a revert took away.
     pub fn emptiness(&self) -> Error {
         match self.had_notes_lately(|last| !last.subject().starts_with("Revert \"")) {
-            true => Error::new(
+            Err(cause) => cause,
+            Ok(true) => Error::new(
                 format!("the store {} has lost all its notes; git still has them", self.root.display()),
                 "bring them back: git memtriage undo",
             ),
-            false => Error::new(
+            Ok(false) => Error::new(
                 format!("{} holds no notes", self.root.display()),
                 "name the folder that has MEMORY.md: git memtriage --store DIR",
             ),

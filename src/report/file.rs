@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{AtPath, Error, Result};
 use crate::folders;
+use crate::locate::Place;
+use crate::review::{StoreRepo, privacy};
 use crate::store::files::read_text;
-use crate::text::digest;
+use crate::text::{count, digest, safe};
 
 const SEAL: &str = "\n<!-- git memtriage ";
 
@@ -21,8 +23,9 @@ pub fn names(file: &Path) -> impl Iterator<Item = PathBuf> {
 }
 
 /// Returns the file that was written. A relative `name` must stay in `folder`, also through links.
-pub fn save(folder: &Path, name: &str, report: &str, may_replace: bool) -> Result<PathBuf> {
+pub fn save(place: &Place, folder: &Path, name: &str, report: &str, may_replace: bool) -> Result<PathBuf> {
     let wanted = folder.join(folders::expand_home(name));
+    let report = &without_hidden_notes(place, &wanted, report)?;
     let parent = wanted.parent().unwrap_or(folder);
     if crate::text::paths::stays_inside(name) && !folders::real(parent).starts_with(folders::real(folder)) {
         return Err(Error::new(
@@ -39,4 +42,21 @@ pub fn save(folder: &Path, name: &str, report: &str, may_replace: bool) -> Resul
     std::fs::create_dir_all(parent).at(parent)?;
     crate::whole_file::write(&file, sealed(report).as_bytes())?;
     Ok(file)
+}
+
+/// Each line of a report names the notes that it quotes.
+fn without_hidden_notes(place: &Place, file: &Path, report: &str) -> Result<String> {
+    let hidden =
+        StoreRepo::find(place)?.map(|store| privacy::hidden_from(&store, file)).transpose()?.unwrap_or_default();
+    let names: Vec<String> = hidden.iter().map(|note| safe::markdown(note)).collect();
+    let (left_out, shown): (Vec<&str>, Vec<&str>) =
+        report.split_inclusive('\n').partition(|line| names.iter().any(|name| line.contains(name)));
+    Ok(match left_out.len() {
+        0 => shown.concat(),
+        lines => format!(
+            "{}\nLeft out, since git encrypts or ignores their notes: {}.\n",
+            shown.concat(),
+            count(lines, "line")
+        ),
+    })
 }

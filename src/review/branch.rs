@@ -1,7 +1,7 @@
 //! The open review, as its branch has it.
 
-use super::StoreRepo;
 use super::trailers::{self, Trailers};
+use super::{Private, StoreRepo};
 use crate::clock::Clock;
 use crate::decision::Verb;
 use crate::error::{Error, Result};
@@ -9,7 +9,7 @@ use crate::git::{Commit, Id};
 use crate::store::files::Files;
 use crate::store::index_merge;
 use crate::terminal;
-use crate::text::safe;
+use crate::text::{paths, safe};
 
 pub const FOLDER: &str = "refs/heads/memory-review";
 
@@ -29,15 +29,31 @@ pub fn short_name(name: &str) -> &str {
     name.trim_start_matches("refs/heads/")
 }
 
+/// Whether a branch has the name of a review. The user's own may start alike.
+pub fn is_review(name: &str) -> bool {
+    let day = paths::below(name, FOLDER).and_then(|rest| rest.get(.."YYYY-MM-DD".len()));
+    day.is_some_and(|day| day.parse::<chrono::NaiveDate>().is_ok())
+}
+
 impl Branch {
     /// Of several open reviews, the oldest; the others are named.
     pub fn find(store: &StoreRepo) -> Result<Option<Self>> {
-        if store.repo.branch().is_some_and(|branch| branch.starts_with(FOLDER)) {
+        if store.repo.branch()?.is_some_and(|branch| is_review(&branch)) {
             terminal::notice_once("the review branch itself is checked out; to go back to your own: git switch -");
         }
         let mut open = Vec::new();
-        for name in store.repo.refs_under(&format!("{FOLDER}/")) {
+        for name in store.repo.refs_under(&format!("{FOLDER}/"))? {
             open.extend(Self::read(store, name)?);
+        }
+        for worktree in store.repo.other_worktrees()? {
+            let Some(claim) = store.private(Private::ReviewOf(worktree.clone())).commit()? else { continue };
+            for foreign in open.extract_if(.., |branch| branch.id == claim.message) {
+                let home = worktree.as_ref().map_or("the main worktree".into(), |name| format!("the worktree {name}"));
+                terminal::notice_once(&format!("{} is open in {home}, and lands there", short_name(&foreign.name)));
+            }
+        }
+        if let Some(first) = open.first() {
+            store.repo.expect_attributes(store.repo.tree_of(Some(first.tip))?)?;
         }
         for other in open.iter().skip(1) {
             terminal::notice_once(&format!(
@@ -51,8 +67,8 @@ impl Branch {
 
     fn read(store: &StoreRepo, name: String) -> Result<Option<Self>> {
         let repo = &store.repo;
-        let Some(tip) = repo.target(&name) else { return Ok(None) };
-        let landed = repo.head().and_then(|head| repo.merge_base(head, tip));
+        let Some(tip) = repo.target(&name)? else { return Ok(None) };
+        let landed = repo.head()?.map(|head| repo.merge_base(head, tip)).transpose()?.flatten();
         let mut commits = Vec::new();
         let mut next = Some(tip);
         while let Some(id) = next.filter(|id| Some(*id) != landed) {
@@ -97,17 +113,14 @@ impl Branch {
     pub fn require_at_home(&self, store: &StoreRepo, here: Id) -> Result<()> {
         let repo = &store.repo;
         let first = self.snapshot.as_ref().or(self.decisions.first());
-        let Some((base, head)) = first
-            .and_then(|first| first.parents.first().copied())
-            .zip(repo.head())
-            .filter(|(base, head)| !repo.contains(*head, *base))
-        else {
+        let Some((base, head)) = first.and_then(|first| first.parents.first().copied()).zip(repo.head()?) else {
             return Ok(());
         };
-        let is_home = |name: &String| {
-            !name.starts_with(FOLDER) && repo.target(name).is_some_and(|tip| tip != head && repo.contains(tip, base))
-        };
-        let Some(home) = repo.refs_under("refs/heads/").into_iter().find(is_home) else { return Ok(()) };
+        if repo.contains(head, base)? {
+            return Ok(());
+        }
+        let branches = repo.branches_with(base)?;
+        let Some(home) = branches.into_iter().find(|name| !is_review(name)) else { return Ok(()) };
         let refusal = |why: String| {
             let cause = format!("{} was opened on {}, and {why}", short_name(&self.name), short_name(&home));
             let next = format!("land it there: git switch {}", safe::argument(short_name(&home)));
@@ -120,12 +133,16 @@ impl Branch {
                 return refusal(format!("{} is not the same here", store.shown(&change.path)));
             }
         }
-        let proof_of = |decision: &Commit| repo.resolve(Trailers::of(&decision.message).get(trailers::PROOF)?);
-        let unproven =
-            self.decisions.iter().find(|decision| proof_of(decision).is_some_and(|proof| !repo.contains(head, proof)));
-        unproven.map_or(Ok(()), |decision| {
-            refusal(format!("this branch lacks the commit that proves \"{}\"", decision.subject()))
-        })
+        let mut proven = foldhash::HashSet::default();
+        for decision in &self.decisions {
+            let proof = Trailers::of(&decision.message).get(trailers::PROOF).and_then(|proof| repo.resolve(proof));
+            if let Some(proof) = proof.filter(|proof| proven.insert(*proof))
+                && !repo.contains(head, proof)?
+            {
+                return refusal(format!("this branch lacks the commit that proves \"{}\"", decision.subject()));
+            }
+        }
+        Ok(())
     }
 
     /// The store as it would be if the review landed, worked out without writing anything.
@@ -135,7 +152,7 @@ impl Branch {
             let path = store.shown(&change.path);
             let [old, new] = [change.old, change.new].map(|entry| store.repo.read_entry(&change.path, entry));
             let (old, new, now) = (old?, new?, files.read(path).unwrap_or_default());
-            if now == old {
+            if change.old.map_or(Ok(now.is_empty()), |old| store.repo.holds(&change.path, &now, old.id))? {
                 files.lay_over(path, change.new.map(|_| new));
             } else if change.new.is_some() && store.merges_by_line(&change.path, &now) {
                 files.lay_over(path, Some(index_merge::merge(&old, &now, &new)));
@@ -146,15 +163,16 @@ impl Branch {
 }
 
 /// Today's name, and where that branch is if an earlier review left it behind when it was merged by hand.
-pub fn free_name(store: &StoreRepo, clock: &Clock) -> (String, Option<Id>) {
-    let repo = &store.repo;
-    let names = (1..).map(|number| {
-        format!("{}/{}{}", FOLDER, clock.today, if number == 1 { String::new() } else { format!("-{number}") })
-    });
-    let is_free = |(name, tip): &(String, Option<Id>)| {
-        tip.is_none_or(|tip| {
-            repo.head().is_some_and(|head| repo.contains(head, tip)) && !repo.is_checked_out_elsewhere(name)
-        })
-    };
-    names.map(|name| (name.clone(), repo.target(&name))).find(is_free).unwrap_or_default()
+pub fn free_name(store: &StoreRepo, clock: &Clock) -> Result<(String, Option<Id>)> {
+    let (repo, mut number) = (&store.repo, 1);
+    let mut name = format!("{FOLDER}/{}", clock.today);
+    while let Some(tip) = repo.target(&name)? {
+        let has_landed = repo.head()?.map_or(Ok(false), |head| repo.contains(head, tip))?;
+        if has_landed && !repo.is_checked_out_elsewhere(&name)? {
+            return Ok((name, Some(tip)));
+        }
+        number += 1;
+        name = format!("{FOLDER}/{}-{number}", clock.today);
+    }
+    Ok((name, None))
 }

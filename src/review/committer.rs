@@ -2,24 +2,25 @@
 
 use std::collections::BTreeMap;
 
+use super::scan::Scan;
 use super::trailers::{self, Trailers};
-use super::{StoreRepo, leaks};
-use crate::decision::projection::{self, Projection};
+use super::{StoreRepo, leaks, outside, privacy};
+use crate::decision::projection;
 use crate::decision::{Decision, Verb};
 use crate::error::{Error, Exit, Result};
-use crate::git::{Change, Commit, Entry, Id};
+use crate::git::{Change, Commit, Id, Mark};
 use crate::rules;
 use crate::store::files::Files;
 use crate::store::index::Index;
 use crate::store::note::Note;
-use crate::text::{digest, paths};
+use crate::text::{paths, safe};
 
 pub struct Committer<'a> {
     store: &'a StoreRepo,
     /// The store as it is after the commits so far.
     pub files: Files,
     pub tree: Id,
-    withheld: Vec<(String, Entry)>,
+    scan: Scan,
     /// The indexes at `tree`, kept open: a large one is edited by every decision of a prune.
     indexes: BTreeMap<String, Index>,
 }
@@ -34,46 +35,53 @@ pub struct Prepared {
 }
 
 impl<'a> Committer<'a> {
-    /// `seen` is the tree of what is on disk.
-    pub fn new(store: &'a StoreRepo, seen: Id, tree: Id, withheld: &[(String, Entry)]) -> Result<Self> {
+    pub fn new(store: &'a StoreRepo, scan: &Scan, tree: Id) -> Result<Self> {
         let mut files = Files::on_disk(&store.place.root);
-        for change in store.changes(Some(seen), Some(tree))? {
+        for change in store.changes(Some(scan.tree), Some(tree))? {
             files.lay_over(
                 store.shown(&change.path),
                 change.new.map(|entry| store.repo.read_entry(&change.path, Some(entry))).transpose()?,
             );
         }
-        Ok(Self { store, files, tree, withheld: withheld.to_vec(), indexes: BTreeMap::new() })
+        Ok(Self { store, files, tree, scan: scan.clone(), indexes: BTreeMap::new() })
     }
 
-    /// `None` where the decision would change nothing.
+    /// `None` where the decision would change nothing. One that is refused leaves no trace.
     pub fn prepare(&mut self, decision: Decision, more: Trailers) -> Result<Option<Prepared>> {
+        self.try_prepare(decision, more).inspect_err(|_| self.indexes.clear())
+    }
+
+    fn try_prepare(&mut self, mut decision: Decision, more: Trailers) -> Result<Option<Prepared>> {
         let store = self.store;
         let mut written: Vec<_> =
             decision.edits.iter().map(|(path, bytes)| (store.in_repo(path), bytes.clone())).collect();
+        let mut records = 0;
         for edit in &decision.outside {
-            let record = || {
-                let record = Projection::of(edit).record();
-                let earlier = store
-                    .repo
-                    .subtree(Some(self.tree), &store.in_repo(projection::FOLDER))
-                    .and_then(|folder| store.repo.files(folder))
-                    .map_or(0, |records| records.len());
-                let name = format!("{:05}-{}.json", earlier + 1, digest(&[&String::from_utf8_lossy(&record)], 10));
-                (store.in_repo(&paths::join(projection::FOLDER, &name)), Some(record))
-            };
-            written.push(store.path_of(&edit.file).map_or_else(record, |path| (path, Some(edit.after.clone()))));
+            let (path, bytes) = outside::file_for(store, self.tree, edit, &mut records)?;
+            written.push((path, Some(bytes)));
         }
         let withheld: Vec<_> =
-            self.withheld.iter().filter(|(path, _)| written.iter().any(|(known, _)| known == path)).cloned().collect();
+            written.iter().filter_map(|(path, _)| Some((path.clone(), self.scan.withholds(path)?))).collect();
         self.check(&decision, &mut written, !withheld.is_empty())?;
+        privacy::require_public(store, self.tree, &decision)?;
+        let with_text: Vec<&str> =
+            written.iter().filter(|(_, bytes)| bytes.is_some()).map(|(path, _)| &**path).collect();
+        privacy::seal(store, &self.files, &mut decision, &with_text)?;
         written.iter().for_each(|(path, _)| drop(self.indexes.remove(path)));
         self.edit_indexes(&decision, &mut written)?;
         let mut changes = Vec::new();
         for ((path, bytes), old) in
             written.iter().zip(store.repo.entries(Some(self.tree), written.iter().map(|(path, _)| path.as_str()))?)
         {
-            let new = bytes.as_ref().map(|bytes| store.repo.write(path, bytes, old)).transpose()?;
+            let new = match (bytes, old) {
+                // A filter may never give the same blob twice.
+                (Some(bytes), Some(old))
+                    if store.repo.cipher_of(path)?.is_some() && store.repo.holds(path, bytes, old.id)? =>
+                {
+                    continue;
+                }
+                _ => bytes.as_ref().map(|bytes| store.repo.write(path, bytes, old)).transpose()?,
+            };
             changes.extend((old != new).then(|| Change { path: path.clone(), old, new }));
         }
         let trailers = store
@@ -120,7 +128,7 @@ impl<'a> Committer<'a> {
             .zip(repo.entries(Some(self.tree), paths.iter().map(String::as_str))?)
             .collect();
         for ((path, bytes), (_, old)) in written.iter_mut().zip(&known) {
-            self.require_writable(path, *old)?;
+            self.require_writable(path)?;
             let Some(bytes) = bytes else { continue };
             let refusal = |cause: String| {
                 Err(Error::new(format!("{}: {cause}", store.shown(path)), "correct the text, then decide again")
@@ -144,7 +152,7 @@ impl<'a> Committer<'a> {
             };
             // A fault that the note had before is not this decision's.
             if let Some(error) = error_in(bytes)
-                .filter(|_| old.is_none() || repo.read_entry(path, *old).is_ok_and(|old| error_in(&old).is_none()))
+                && (old.is_none() || error_in(&repo.read_entry(path, *old)?).is_none())
             {
                 return refusal(error.message);
             }
@@ -152,7 +160,20 @@ impl<'a> Committer<'a> {
         Ok(())
     }
 
-    fn require_writable(&self, path: &str, old: Option<Entry>) -> Result<()> {
+    /// Refuses what git would not commit.
+    pub fn require_writable(&self, path: &str) -> Result<()> {
+        match self.scan.obstacle(path) {
+            Some(why) => Err(self.left_alone(path, &why)),
+            None => self.require_committable(path),
+        }
+    }
+
+    fn left_alone(&self, path: &str, why: &str) -> Error {
+        let cause = format!("{} {why}, so git would not commit a change to it", self.store.shown(path));
+        Error::new(cause, "let git take the file again, or change it by hand")
+    }
+
+    fn require_committable(&self, path: &str) -> Result<()> {
         let (repo, shown) = (&self.store.repo, self.store.shown(path));
         if let Some(link) =
             std::iter::once(path).chain(paths::ancestors(path)).find(|part| repo.root.join(part).is_symlink())
@@ -162,10 +183,13 @@ impl<'a> Committer<'a> {
                 "put the file itself there, or change it by hand",
             ));
         }
-        if old.is_none() && self.store.is_memory(path) && repo.ignores(path) {
+        if self.store.is_ignored(Some(self.tree), path)? {
             return Err(Error::new(
                 format!("git ignores {shown}, so a change to it could not be taken back"),
-                "take it out of .gitignore, or change it by hand",
+                format!(
+                    "change it by hand, or stop ignoring it; `git check-ignore -v {}` names the rule",
+                    safe::argument(path)
+                ),
             ));
         }
         Ok(())
@@ -177,7 +201,11 @@ impl<'a> Committer<'a> {
             let path = self.store.in_repo(path);
             if !self.indexes.contains_key(&path) {
                 let old = self.store.repo.entry(Some(self.tree), &path)?;
-                self.require_writable(&path, old)?;
+                // The edit is made to the committed text, so what a marked index has only on disk stays there.
+                if self.scan.marked.get(&path) == Some(&Mark::Unmerged) {
+                    return Err(self.left_alone(&path, &Mark::Unmerged.to_string()));
+                }
+                self.require_committable(&path)?;
                 let own = written.iter().position(|(known, _)| *known == path).and_then(|at| written.remove(at).1);
                 self.indexes.insert(
                     path.clone(),

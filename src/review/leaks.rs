@@ -2,31 +2,53 @@
 
 use crate::decision::ARCHIVE_MARK;
 use crate::error::Result;
-use crate::git::{Change, Entry, Repo};
+use crate::git::{Change, Commit, Entry, Repo};
 use crate::store::note::Note;
 use crate::text::document::Document;
 use crate::text::{encoding, secrets};
 
-/// The kind of the first secret in `bytes` that none of the `known` files has.
-pub fn new_secret(repo: &Repo, bytes: &[u8], known: &[(&str, Option<Entry>)]) -> Result<Option<&'static str>> {
+/// The kind and text of each secret.
+pub fn secrets_in(bytes: &[u8]) -> Vec<(&'static str, String)> {
     let text = encoding::plain(bytes);
-    let mut found = secrets::find(&text);
-    found.retain(|secret| !secret.is_example);
-    for (path, entry) in known {
-        if !found.is_empty() {
-            let old = encoding::plain(&repo.read_entry(path, *entry)?);
-            found.retain(|secret| !old.contains(&text[secret.range.clone()]));
-        }
-    }
-    Ok(found.first().map(|secret| secret.kind))
+    let real = secrets::find(&text).into_iter().filter(|secret| !secret.is_example);
+    real.map(|secret| (secret.kind, text[secret.range].to_string())).collect()
 }
 
-/// The path and kind of the first secret that these changes add.
-pub fn added_by(repo: &Repo, changes: &[Change]) -> Result<Option<(String, &'static str)>> {
-    let known: Vec<_> = changes.iter().map(|change| (change.path.as_str(), change.old)).collect();
-    for change in changes {
-        let in_name = new_secret(repo, change.path.as_bytes(), &[])?.filter(|_| change.old.is_none());
-        if let Some(kind) = new_secret(repo, &repo.read_entry(&change.path, change.new)?, &known)?.or(in_name) {
+/// The kind of the first secret in `bytes` that none of the `known` texts has.
+fn first_unknown(bytes: &[u8], mut known: impl Iterator<Item = Result<Vec<u8>>>) -> Result<Option<&'static str>> {
+    let mut found = secrets_in(bytes);
+    while !found.is_empty()
+        && let Some(old) = known.next()
+    {
+        let old = encoding::plain(&old?);
+        found.retain(|(_, secret)| !old.contains(secret));
+    }
+    Ok(found.first().map(|(kind, _)| *kind))
+}
+
+/// The kind of the first secret in a file's text that none of the `known` files has.
+pub fn new_secret(repo: &Repo, bytes: &[u8], known: &[(&str, Option<Entry>)]) -> Result<Option<&'static str>> {
+    first_unknown(bytes, known.iter().map(|(path, entry)| repo.read_entry(path, *entry)))
+}
+
+/// The path and kind of the first secret that a commit adds, in its objects as a push sends them.
+pub fn added_by(repo: &Repo, commit: &Commit, changes: &[Change]) -> Result<Option<(String, &'static str)>> {
+    let mut known = Vec::new();
+    for tree in commit.parents.iter().map(|parent| repo.tree_of(Some(*parent))) {
+        let entries = repo.entries(tree?, changes.iter().map(|change| change.path.as_str()))?;
+        known.extend(changes.iter().zip(entries).filter_map(|(change, entry)| Some((&change.path, entry?))));
+    }
+    let as_sent = |path: &str, entry: Entry| match repo.is_sent_beside(path)? {
+        _ if entry.is_submodule() => Ok(Vec::new()),
+        true => repo.read(path, entry.id),
+        false => repo.read_raw(entry.id),
+    };
+    for (change, new) in changes.iter().filter_map(|change| Some((change, change.new?))) {
+        // A version that cannot be read excuses nothing.
+        let known = known.iter().map(|(path, entry)| as_sent(path, *entry).or_else(|_| Ok(Vec::new())));
+        let in_name =
+            secrets_in(change.path.as_bytes()).first().filter(|_| change.old.is_none()).map(|(kind, _)| *kind);
+        if let Some(kind) = first_unknown(&as_sent(&change.path, new)?, known)?.or(in_name) {
             return Ok(Some((change.path.clone(), kind)));
         }
     }

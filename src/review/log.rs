@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::trailers::{self, Trailers};
-use super::{StoreRepo, snapshot};
+use super::{StoreRepo, reverts, snapshot};
 use crate::decision::{OldIndexes, Verb};
 use crate::error::Result;
 use crate::git::{self, Change, Commit, Entry, Id};
@@ -35,15 +35,9 @@ pub struct Log {
 
 impl Log {
     pub fn read(store: &StoreRepo) -> Result<Self> {
-        let tips: Vec<String> =
-            [store.repo.head(), snapshot::tip(store)].into_iter().flatten().map(|tip| tip.to_string()).collect();
-        let filters = ["--basic-regexp", "--grep=^Memtriage-Action: ", "--grep=^This reverts commit "];
-        let arguments: Vec<&str> = filters.into_iter().chain(tips.iter().map(String::as_str)).chain(["--"]).collect();
-        let mut log = Self { episodes: Vec::new(), reverted: HashSet::default() };
-        for commit in if tips.is_empty() { Vec::new() } else { store.repo.list(&arguments)? } {
-            if !log.reverted.contains(&commit.id) {
-                log.reverted.extend(taken_back_by(store, &commit)?);
-            }
+        let history = since_our_first(store)?;
+        let mut log = Self { episodes: Vec::new(), reverted: reverts::among(store, &history)? };
+        for commit in history.into_iter().rev() {
             let trailers = Trailers::of(&commit.message);
             let (kind, id) = match (trailers.get(trailers::REVIEW), trailers.get(trailers::SESSION)) {
                 _ if !store.owns(&trailers) => continue,
@@ -87,16 +81,27 @@ impl Log {
     }
 }
 
-/// The revert of a merge takes back all that the merge brought.
-fn taken_back_by(store: &StoreRepo, revert: &Commit) -> Result<Vec<Id>> {
-    let mut taken: Vec<Id> = trailers::reverted_by(&revert.message).collect();
-    let merge = taken.first().and_then(|id| store.repo.commit(*id).ok()).filter(|commit| commit.parents.len() > 1);
-    if let Some(merge) = merge {
-        let mainline = merge.parents.iter().find(|parent| revert.message.contains(&parent.to_string()));
-        let brought = store.repo.commits_between(mainline.or(merge.parents.first()).copied(), merge.id)?;
-        taken.extend(brought.iter().map(|commit| commit.id));
+/// The branch and the agent sessions from our first commit on, oldest first.
+fn since_our_first(store: &StoreRepo) -> Result<Vec<Commit>> {
+    let (repo, head) = (&store.repo, store.repo.head()?);
+    let since_first = |tip: Option<Id>, known: Option<Id>| -> Result<Vec<Commit>> {
+        let Some(tip) = tip.filter(|tip| Some(*tip) != known) else { return Ok(Vec::new()) };
+        let range = known.map_or(tip.to_string(), |known| format!("{known}..{tip}"));
+        let ours = repo.list(&["--basic-regexp", "--grep=^Memtriage-Action: ", &range, "--"])?;
+        let Some(first) = ours.last() else { return Ok(Vec::new()) };
+        repo.commits_beyond(&[tip], &[&first.parents, known.as_slice()].concat())
+    };
+    let (mut on_branch, mut sessions) = (since_first(head, None)?, since_first(snapshot::tip(store)?, head)?);
+    // Below the sessions may lie commits that the branch once had.
+    sessions.retain(|commit| Trailers::of(&commit.message).get(trailers::BASE).is_some());
+    sessions.retain(|commit| store.owns(&Trailers::of(&commit.message)));
+    let mut history = Vec::new();
+    while let Some(commit) = on_branch.pop() {
+        history.extend(std::iter::from_fn(|| sessions.pop_if(|session| session.committed <= commit.committed)));
+        history.push(commit);
     }
-    Ok(taken)
+    history.extend(sessions.into_iter().rev());
+    Ok(history)
 }
 
 impl Episode {

@@ -3,11 +3,14 @@
 pub mod approvals;
 pub mod branch;
 pub mod committer;
+pub mod join;
 pub mod leaks;
 mod lock;
 pub mod log;
 mod outside;
-pub mod saved;
+pub mod privacy;
+mod private;
+mod reverts;
 pub mod scaffold;
 pub mod scan;
 pub mod snapshot;
@@ -15,17 +18,16 @@ mod store_repo;
 pub mod trailers;
 pub mod transplant;
 
-use std::collections::BTreeSet;
-
 use crate::clock::Clock;
 use crate::decision::{Decision, Drafter};
 use crate::error::{Error, Result};
-use crate::git::{Commit, Id};
+use crate::git::{Change, Commit, Id};
 use crate::store::Store;
 use crate::store::files::Files;
 use crate::terminal;
 use branch::Branch;
 use committer::{Committer, Prepared};
+pub use private::{Private, SAVED};
 use scan::Scan;
 pub use store_repo::StoreRepo;
 use trailers::Trailers;
@@ -47,73 +49,46 @@ pub struct Review<'a> {
     snapshot: Option<Commit>,
     /// Where the branch is now.
     published: Option<Id>,
-    /// Files outside the store that decisions change.
-    named: BTreeSet<String>,
 }
 
 impl<'a> Review<'a> {
     /// Saves what the agent wrote, and brings the open review up to date with it.
     pub fn begin(store: &'a StoreRepo, clock: &'a Clock) -> Result<Self> {
-        Self::begin_with(store, clock, BTreeSet::new())
-    }
-
-    pub fn begin_with(store: &'a StoreRepo, clock: &'a Clock, mut named: BTreeSet<String>) -> Result<Self> {
-        let repo = &store.repo;
-        store.current_branch()?;
-        let branch = Branch::find(store)?;
-        if let Some(branch) = &branch {
-            if repo.is_checked_out_elsewhere(&branch.name) {
-                return Err(Error::new(
-                    format!("{} is checked out in another worktree", branch::short_name(&branch.name)),
-                    "switch that worktree to another branch",
-                ));
-            }
-            let changed = if store.is_hosted() {
-                repo.changes(branch.base_tree(store)?, repo.tree_of(Some(branch.tip))?)?
-            } else {
-                Vec::new()
-            };
-            named.extend(changed.into_iter().map(|change| change.path).filter(|path| store.in_store(path).is_none()));
-        }
-        let (scan, _) = snapshot::take(store, &named, None)?;
-        snapshot::warn_of_deletion(store);
-        branch.as_ref().map(|branch| branch.require_at_home(store, scan.tree)).transpose()?;
-        let base_tree = scaffold::complete(store, scan.tree)?;
-        let committer = Committer::new(store, scan.tree, base_tree, &scan.withheld)?;
-        let (name, id, snapshot, published, decisions) = match branch {
-            Some(branch) => (branch.name, branch.id, branch.snapshot, Some(branch.tip), branch.decisions),
-            None => {
-                let (name, landed) = branch::free_name(store, clock);
-                (
-                    name,
-                    format!(
-                        "{}-{}",
-                        clock.today,
-                        crate::text::digest(&[&clock.utc_stamp(), &clock.nanoseconds().to_string()], 7)
-                    ),
-                    None,
-                    landed,
-                    Vec::new(),
-                )
-            }
-        };
-        let mut review = Self {
-            store,
-            clock,
-            name,
-            id,
-            scan,
-            decisions: Vec::new(),
-            committer,
-            base_tree,
-            snapshot,
-            published,
-            named,
-        };
+        let mut review = Self::resume(store, clock)?;
+        let decisions = std::mem::take(&mut review.decisions);
         if !decisions.is_empty() {
             review.rebuild(&decisions, false)?.iter().for_each(Lapsed::report);
         }
         Ok(review)
+    }
+
+    /// Saves what the agent wrote, and leaves the open review on the base that it has.
+    pub fn resume(store: &'a StoreRepo, clock: &'a Clock) -> Result<Self> {
+        store.current_branch()?;
+        let branch = Branch::find(store)?;
+        if let Some(branch) = &branch
+            && store.repo.is_checked_out_elsewhere(&branch.name)?
+        {
+            let cause = format!("{} is checked out in another worktree", branch::short_name(&branch.name));
+            return Err(Error::new(cause, "switch that worktree to another branch"));
+        }
+        let (mut scan, _) = snapshot::take(store, None)?;
+        snapshot::warn_of_deletion(store)?;
+        if let Some(branch) = &branch {
+            scan.tree = store.repo.tree_with(Some(scan.tree), &untracked_in_snapshot(store, branch, scan.tree)?)?;
+            branch.require_at_home(store, scan.tree)?;
+        }
+        let base_tree = scaffold::complete(store, scan.tree)?;
+        let committer = Committer::new(store, &scan, base_tree)?;
+        let (name, id, snapshot, published, decisions) = match branch {
+            Some(branch) => (branch.name, branch.id, branch.snapshot, Some(branch.tip), branch.decisions),
+            None => {
+                let (name, landed) = branch::free_name(store, clock)?;
+                let unique = crate::text::digest(&[&clock.utc_stamp(), &clock.nanoseconds().to_string()], 7);
+                (name, format!("{}-{unique}", clock.today), None, landed, Vec::new())
+            }
+        };
+        Ok(Self { store, clock, name, id, scan, decisions, committer, base_tree, snapshot, published })
     }
 
     /// Makes the review hold these decisions. Returns those that no longer apply.
@@ -121,14 +96,11 @@ impl<'a> Review<'a> {
         let (replayed, lapsed) = if decisions.is_empty() {
             Default::default()
         } else {
-            transplant::replay(self.store, decisions, self.base()?, merges_notes)?
+            let base = self.base()?;
+            transplant::replay(self.store, &self.scan, decisions, base, merges_notes)?
         };
-        self.committer = Committer::new(
-            self.store,
-            self.scan.tree,
-            replayed.last().map_or(self.base_tree, |last| last.tree),
-            &self.scan.withheld,
-        )?;
+        let tree = replayed.last().map_or(self.base_tree, |last| last.tree);
+        self.committer = Committer::new(self.store, &self.scan, tree)?;
         // A note that is not in git cannot be removed by a commit, and must still look removed.
         for (path, _) in replayed.iter().flat_map(log::withheld_by) {
             if self.store.repo.entry(Some(self.committer.tree), &path)?.is_none() {
@@ -137,7 +109,7 @@ impl<'a> Review<'a> {
         }
         self.decisions = replayed;
         if let Some(old) = self.published.filter(|old| Some(*old) != self.tip()) {
-            saved::commit(self.store, old, "Keep a review as it was before it was rebuilt")?;
+            self.store.save_commit(old, "Keep a review as it was before it was rebuilt")?;
         }
         self.publish()?;
         Ok(lapsed)
@@ -145,7 +117,7 @@ impl<'a> Review<'a> {
 
     /// The commit that the decisions stand on: HEAD, or a snapshot on top of it.
     pub fn base(&mut self) -> Result<Id> {
-        let (repo, head) = (&self.store.repo, self.store.repo.head());
+        let (repo, head) = (&self.store.repo, self.store.repo.head()?);
         let head_tree = self.store.head_tree()?;
         if let Some(head) = head.filter(|_| head_tree == Some(self.base_tree)) {
             return Ok(head);
@@ -180,7 +152,13 @@ impl<'a> Review<'a> {
     fn publish(&mut self) -> Result<()> {
         match self.tip() {
             tip if tip == self.published => {}
-            Some(tip) => self.store.repo.move_ref(&self.name, self.published, tip, "decide")?,
+            Some(tip) => {
+                let claim = self.store.private(Private::ReviewOf(self.store.repo.worktree_name()));
+                if claim.commit()?.is_none_or(|claim| claim.message != self.id) {
+                    claim.set_text(&self.id, None)?;
+                }
+                self.store.repo.move_ref(&self.name, self.published, tip, "decide")?;
+            }
             None => self.store.repo.delete_ref(&self.name)?,
         }
         self.published = self.tip();
@@ -196,11 +174,12 @@ impl<'a> Review<'a> {
         Drafter { store, files: self.files(), clock: self.clock }
     }
 
-    /// Whether a commit can hold a change to this note: not through a link, nor where git ignores it.
-    pub fn can_change(&self, note: &str) -> bool {
-        let (repo, path) = (&self.store.repo, self.store.in_repo(note));
-        !repo.root.join(&path).is_symlink()
-            && (!repo.ignores(&path) || repo.entry(Some(self.committer.tree), &path).is_ok_and(|entry| entry.is_some()))
+    /// Whether git would commit a change to this note.
+    pub fn can_change(&self, note: &str) -> Result<bool> {
+        match self.committer.require_writable(&self.store.in_repo(note)) {
+            Err(cause) if cause.stops_all => Err(cause),
+            answer => Ok(answer.is_ok()),
+        }
     }
 
     /// Commits one decision. Returns false where it would change nothing.
@@ -224,7 +203,7 @@ impl<'a> Review<'a> {
     pub fn add_or_explain(&mut self, draft: Result<Decision>) -> Result<bool> {
         match draft.and_then(|decision| self.prepare(decision)) {
             Ok(prepared) => self.record(prepared),
-            Err(cause) if cause.is_from_git => Err(cause),
+            Err(cause) if cause.stops_all => Err(cause),
             Err(cause) => {
                 terminal::notice(&format!("passed over: {cause}"));
                 Ok(false)
@@ -238,17 +217,6 @@ impl<'a> Review<'a> {
     }
 
     fn prepare(&mut self, decision: Decision) -> Result<Option<Prepared>> {
-        let outside = decision
-            .outside
-            .iter()
-            .filter_map(|edit| self.store.path_of(&edit.file))
-            .filter(|path| self.store.in_store(path).is_none());
-        let newly_named: BTreeSet<String> = outside.filter(|path| !self.named.contains(path)).collect();
-        if !newly_named.is_empty() {
-            // What the file holds now must be in the snapshot, or reverting the decision would take it too.
-            self.publish()?;
-            *self = Self::begin_with(self.store, self.clock, &self.named | &newly_named)?;
-        }
         self.committer.prepare(decision, self.trailers())
     }
 
@@ -259,4 +227,18 @@ impl<'a> Review<'a> {
         self.decisions.push(self.committer.commit(prepared, parent)?);
         Ok(true)
     }
+}
+
+/// In format 1 a review's snapshot also takes in an untracked file outside the store that a decision changes.
+fn untracked_in_snapshot(store: &StoreRepo, branch: &Branch, here: Id) -> Result<Vec<Change>> {
+    let mut kept = Vec::new();
+    for change in
+        branch.snapshot.as_ref().map(|snapshot| store.repo.changes_of(snapshot)).transpose()?.unwrap_or_default()
+    {
+        let is_new = store.in_store(&change.path).is_none() && store.repo.entry(Some(here), &change.path)?.is_none();
+        if is_new && store.path_of(&store.repo.root.join(&change.path))?.is_some() {
+            kept.push(change);
+        }
+    }
+    Ok(kept)
 }

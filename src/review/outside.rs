@@ -1,38 +1,59 @@
-//! Files outside the store, as they will be when the open review has landed.
+//! Files outside the store. A commit takes a decision's edit to one, and never what the user has not committed of it.
 
 use std::path::Path;
 
-use super::Review;
+use super::{Review, StoreRepo};
+use crate::decision::Outside;
 use crate::decision::projection::{self, Projection};
-use crate::error::{Error, Result};
-use crate::store::files::{Unreadable, read_regular};
+use crate::error::Result;
+use crate::git::{self, Id};
+use crate::store::files::read_if_there;
+use crate::text::{digest, paths};
+
+/// The file that a commit on `tree` gets for an edit: the edited file where the repository has the lines, else a
+/// record of the edit. `earlier` counts the decision's records so far.
+pub fn file_for(store: &StoreRepo, tree: Id, edit: &Outside, earlier: &mut usize) -> Result<(String, Vec<u8>)> {
+    let repo = &store.repo;
+    if let Some(path) = store.path_of(&edit.file)? {
+        let is_left_alone = !repo.marked(&path)?.is_empty() || !repo.outside_cone([path.as_str()])?.is_empty();
+        let edited = match (&edit.before, repo.entry(Some(tree), &path)?) {
+            _ if is_left_alone => None,
+            (None, None) => Some(edit.after.clone()),
+            (Some(before), Some(entry)) if repo.holds(&path, before, entry.id)? => Some(edit.after.clone()),
+            (Some(before), Some(entry)) => git::merge_text(before, &repo.read(&path, entry.id)?, &edit.after)?,
+            _ => None,
+        };
+        if let Some(edited) = edited {
+            return Ok((path, edited));
+        }
+    }
+    let (record, folder) = (Projection::of(edit).record()?, store.in_repo(projection::FOLDER));
+    *earlier += 1;
+    let number = repo.files(repo.subtree(Some(tree), &folder)?)?.len() + *earlier;
+    let name = format!("{number:05}-{}.json", digest(&[&String::from_utf8_lossy(&record)], 10));
+    Ok((paths::join(&folder, &name), record))
+}
 
 impl Review<'_> {
-    /// `None` where there is no such file.
+    /// A file as it will be when the open review has landed; `None` where there is none.
     pub fn read_outside(&self, file: &Path) -> Result<Option<Vec<u8>>> {
-        let (store, file) = (self.store, crate::folders::real(file));
-        if let Some(path) =
-            store.path_of(&file).filter(|path| self.named.contains(path) || store.in_store(path).is_some())
-        {
-            return store
-                .repo
-                .entry(Some(self.committer.tree), &path)?
-                .map(|entry| store.repo.read_entry(&path, Some(entry)))
-                .transpose();
+        let (store, repo, file) = (self.store, &self.store.repo, crate::folders::real(file));
+        let mut bytes = read_if_there(&file)?;
+        if let Some(path) = store.path_of(&file)? {
+            let (old, new) = (repo.entry(Some(self.base_tree), &path)?, repo.entry(Some(self.committer.tree), &path)?);
+            if old != new {
+                let decided = repo.read_entry(&path, new)?;
+                bytes = match (bytes, new) {
+                    (Some(now), Some(_)) => Some(store.merge_on_disk(&path, old, &now, decided)?.unwrap_or(now)),
+                    _ => new.map(|_| decided),
+                };
+            }
         }
-        let mut bytes = match read_regular(&file) {
-            Err(Unreadable::Missing) => None,
-            read => Some(read.map_err(|cause| {
-                Error::new(format!("{} {cause}", file.display()), "repair the file, then run the command again")
-            })?),
-        };
         let folder = store.in_repo(projection::FOLDER);
-        for change in store.repo.changes(
-            store.repo.subtree(Some(self.base_tree), &folder)?,
-            store.repo.subtree(Some(self.committer.tree), &folder)?,
-        )? {
-            let pending = Projection::read(&store.repo.read_entry(&change.path, change.new)?)
-                .filter(|projection| projection.path() == file);
+        let [old, new] = [self.base_tree, self.committer.tree].map(|tree| repo.subtree(Some(tree), &folder));
+        for change in repo.changes(old?, new?)? {
+            let record = repo.read_entry(&paths::join(&folder, &change.path), change.new)?;
+            let pending = Projection::read(&record).filter(|projection| projection.path() == file);
             bytes = pending.and_then(|projection| projection.apply(bytes.as_deref().unwrap_or_default())).or(bytes);
         }
         Ok(bytes)

@@ -5,41 +5,78 @@ use std::collections::BTreeSet;
 use super::StoreRepo;
 use crate::error::Result;
 use crate::git::{Change, Id};
+use crate::locate::QUARANTINED;
 use crate::text::document::Document;
 use crate::text::paths;
 
 pub const MERGE_DRIVER: &str = "memtriage";
+pub const ATTRIBUTES: &str = ".gitattributes";
 
 /// `tree` with whatever of them it lacks.
 pub fn complete(store: &StoreRepo, tree: Id) -> Result<Id> {
     let (repo, settings) = (&store.repo, &store.place.settings);
-    let mut homes = BTreeSet::from([String::new()]);
+    let needs_files = store.place.holds_subagents() || repo.has_filters()?;
+    let files = if needs_files { store.changes(None, Some(tree))? } else { Vec::new() };
+    let mut homes = BTreeSet::from([""]);
     if store.place.holds_subagents() {
-        homes = store
-            .changes(None, Some(tree))?
-            .iter()
-            .filter_map(|change| Some(store.shown(&change.path).split_once('/')?.0.to_string()))
-            .filter(|home| !home.starts_with('.'))
-            .collect();
+        let folders = files.iter().filter_map(|file| Some(store.shown(&file.path).split_once('/')?.0));
+        homes = folders.filter(|home| !home.starts_with('.')).collect();
     }
-    let put_away = homes
-        .iter()
-        .flat_map(|home| [&settings.archive_dir, &settings.quarantine_dir].map(|folder| paths::join(home, folder)));
-    let attribute = format!("*.[mM][dD] merge={MERGE_DRIVER}");
-    let wanted = put_away
-        .map(|folder| (format!("{folder}/.ignore"), "*"))
-        .chain([(".gitattributes".to_string(), attribute.as_str())]);
-    let mut changes = Vec::new();
-    for (path, line) in wanted.map(|(path, line)| (store.in_repo(&path), line)) {
-        let old = repo.entry(Some(tree), &path)?;
-        let mut file = Document::open(&repo.read_entry(&path, old)?);
-        let is_there =
-            file.lines().any(|known| known.trim() == line || known.contains(&format!("merge={MERGE_DRIVER}")));
-        let is_behind_link = repo.root.join(paths::folder(&path)).is_symlink() || repo.root.join(&path).is_symlink();
-        if !is_there && !is_behind_link && (old.is_some() || !repo.ignores(&path)) {
-            file.push(line);
-            changes.push(Change { new: Some(repo.write(&path, &file.bytes(), old)?), path, old });
+    let mut wanted = vec![(store.in_repo(ATTRIBUTES), format!("*.[mM][dD] merge={MERGE_DRIVER}"))];
+    let mut to_encrypt = Vec::new();
+    for home in homes.iter().map(|home| store.in_repo(home)) {
+        let cipher = cipher_under(store, &files, &home)?;
+        for folder in [&settings.archive_dir, &settings.quarantine_dir].map(|folder| paths::join(&home, folder)) {
+            wanted.push((paths::join(&folder, ".ignore"), "*".into()));
+            let Some(attributes) = &cipher else { continue };
+            for pattern in ["*.md".to_string(), format!("*.md{QUARANTINED}")] {
+                if !repo.is_filtered_on_disk(&paths::join(&folder, &pattern))? {
+                    wanted.push((paths::join(&folder, ATTRIBUTES), format!("{pattern} {attributes}")));
+                }
+            }
+            for file in files.iter().filter(|file| paths::below(&file.path, &folder).is_some()) {
+                if let Some(entry) = file.new.filter(|entry| entry.is_file())
+                    && !repo.is_filtered_on_disk(&file.path)?
+                {
+                    to_encrypt.push((file, repo.read_raw(entry.id)?));
+                }
+            }
         }
     }
+    let mut tree = tree;
+    for (path, line) in wanted {
+        tree = with_line(store, tree, path, &line)?;
+    }
+    repo.expect_attributes(Some(tree))?;
+    // What was put away earlier comes under the filter too, or git would call it modified.
+    let mut changes = Vec::new();
+    for (file, bytes) in to_encrypt {
+        changes.push(Change { new: Some(repo.write(&file.path, &bytes, file.new)?), ..file.clone() });
+    }
     repo.tree_with(Some(tree), &changes)
+}
+
+/// The attributes of the first note under `home` that a filter encrypts.
+fn cipher_under(store: &StoreRepo, files: &[Change], home: &str) -> Result<Option<String>> {
+    for file in files.iter().filter(|file| paths::below(&file.path, home).is_some() && store.is_memory(&file.path)) {
+        if let Some(filter) = store.repo.cipher_of(&file.path)? {
+            let diff = store.repo.attributes(&file.path)?.diff.as_ref().map(|diff| format!(" diff={diff}"));
+            return Ok(Some(format!("filter={filter}{}", diff.unwrap_or_default())));
+        }
+    }
+    Ok(None)
+}
+
+fn with_line(store: &StoreRepo, tree: Id, path: String, line: &str) -> Result<Id> {
+    let repo = &store.repo;
+    let old = repo.entry(Some(tree), &path)?;
+    let mut file = Document::open(&repo.read_entry(&path, old)?);
+    let names_driver = |line: &str| line.contains(&format!("merge={MERGE_DRIVER}"));
+    let is_there = file.lines().any(|known| known.trim() == line || (names_driver(known) && names_driver(line)));
+    let is_behind_link = repo.root.join(paths::folder(&path)).is_symlink() || repo.root.join(&path).is_symlink();
+    if is_there || is_behind_link || store.is_ignored(Some(tree), &path)? {
+        return Ok(tree);
+    }
+    file.push(line);
+    repo.tree_with(Some(tree), &[Change { new: Some(repo.write(&path, &file.bytes(), old)?), path, old }])
 }

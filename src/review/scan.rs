@@ -1,15 +1,18 @@
-//! The store as it is on disk, as a tree.
+//! The store as git would commit it now, as a tree.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use rayon::prelude::*;
+use foldhash::HashMap;
 
-use super::{StoreRepo, leaks, saved};
+use super::{SAVED, StoreRepo, leaks};
 use crate::error::Result;
-use crate::git::{self, Change, Entry, Id};
-use crate::store::files::{Files, Unreadable, read_regular};
+use crate::git::{Change, Entry, Id, Mark};
+use crate::store::files::{Unreadable, read_unlinked};
 use crate::terminal;
 use crate::text::paths;
+
+/// How many deleted notes are searched for a secret that a new note may only have taken over.
+const MOST_DELETED: usize = 100;
 
 /// What editors, the agent's clean-up and our own landing leave about.
 fn is_passing(path: &str) -> bool {
@@ -17,7 +20,8 @@ fn is_passing(path: &str) -> bool {
     [".consolidate-lock", ".DS_Store"].contains(&name)
         || name.starts_with(".#")
         || name.contains(".md.tmp")
-        || [".tmp", ".swp", "~"].iter().any(|end| name.ends_with(end))
+        || path.split('/').any(|part| part == "node_modules" || part.ends_with(".tmp"))
+        || [".swp", "~"].iter().any(|end| name.ends_with(end))
 }
 
 #[derive(Clone)]
@@ -26,78 +30,115 @@ pub struct Scan {
     pub tree: Id,
     /// Files that were left out for a secret.
     pub withheld: Vec<(String, Entry)>,
+    /// Files that git does not take from the disk.
+    pub marked: HashMap<String, Mark>,
+    /// Every other file whose bytes on disk are not in `tree`, and why.
+    pub left_out: BTreeMap<String, String>,
+}
+
+/// A file that differs from HEAD; `bytes` is `None` where it is gone.
+struct Differing {
+    path: String,
+    old: Option<Entry>,
+    bytes: Option<Vec<u8>>,
 }
 
 impl Scan {
-    /// `named` are files outside the store that a decision changes.
-    pub fn of(store: &StoreRepo, named: &BTreeSet<String>) -> Result<Self> {
+    /// As if the disk held this tree and nothing else.
+    pub fn of_tree(tree: Id) -> Self {
+        Self { tree, withheld: Vec::new(), marked: HashMap::default(), left_out: BTreeMap::new() }
+    }
+
+    pub fn of(store: &StoreRepo) -> Result<Self> {
         let (repo, head) = (&store.repo, store.head_tree()?);
-        let mut tracked: BTreeMap<String, Option<Entry>> =
-            store.changes(None, head)?.into_iter().map(|change| (change.path, change.new)).collect();
-        for path in named {
-            tracked.insert(path.clone(), repo.entry(head, path)?);
-        }
-        for path in Files::on_disk(&store.place.root)
-            .list()
-            .into_iter()
-            .filter(|path| !is_passing(path) && store.place.is_worth_tracking(path))
-        {
-            tracked.entry(store.in_repo(&path)).or_insert(None);
-        }
-        let root = &repo.root;
-        let readable = tracked.into_iter().filter(|(path, entry)| {
-            entry.is_none_or(Entry::is_file) && !path.contains('\u{fffd}') && paths::stays_inside(path)
-        });
-        let differing: Vec<_> = readable
-            .collect::<Vec<_>>()
-            .into_par_iter()
-            .filter_map(|(path, old)| {
-                let file = root.join(&path);
-                let bytes = match if file.is_symlink() { Err(Unreadable::NotAFile) } else { read_regular(&file) } {
-                    Ok(bytes) => Some(bytes),
-                    Err(Unreadable::Missing) => None,
-                    // It stays as git has it: what cannot be read is not deleted.
-                    Err(_) => return None,
-                };
-                (bytes.as_deref().and_then(git::blob_id) != old.map(|entry| entry.id)).then_some((path, old, bytes))
-            })
-            .collect();
-        let deleted: Vec<_> = differing
-            .iter()
-            .filter(|(_, _, bytes)| bytes.is_none())
-            .map(|(path, old, _)| (path.as_str(), *old))
-            .collect();
-        let (mut changes, mut withheld) = (Vec::new(), Vec::new());
+        let mut scan = Self { marked: repo.marked(&store.prefix)?, ..Self::of_tree(Id::ZERO_SHA1) };
+        let differing = scan.read_differing(store, head)?;
+        let deleted = differing.iter().filter(|file| file.bytes.is_none()).take(MOST_DELETED);
+        let deleted: Vec<_> = deleted.map(|file| (file.path.as_str(), file.old)).collect();
+        let mut changes = Vec::new();
         repo.in_one_pack(differing.len(), || {
-            for (path, old, bytes) in &differing {
-                let new = match (bytes, old) {
-                    (Some(bytes), Some(old)) if repo.holds(path, bytes, old.id)? => continue,
-                    (Some(_), None) if repo.ignores(path) => continue,
-                    (Some(bytes), _) => Some((
-                        repo.write(path, bytes, *old)?,
-                        leaks::new_secret(
-                            repo,
-                            bytes,
-                            &[&[(path.as_str(), *old)], &deleted[..deleted.len().min(100)]].concat(),
-                        )?,
-                    )),
-                    (None, _) => None,
+            for Differing { path, old, bytes } in &differing {
+                let new = match bytes {
+                    Some(bytes) => scan.store_file(store, path, *old, bytes, &deleted)?,
+                    None => None,
                 };
-                match new {
-                    Some((entry, Some(kind))) => {
-                        terminal::notice_once(&format!(
-                            "{} holds {kind}, so it is left out of git; its text is saved on {}",
-                            store.shown(path),
-                            saved::name()
-                        ));
-                        withheld.push((path.clone(), entry));
-                    }
-                    _ => changes.push(Change { path: path.clone(), old: *old, new: new.map(|(entry, _)| entry) }),
-                }
+                changes.push(Change { path: path.clone(), old: *old, new });
             }
             Ok(())
         })?;
-        saved::files(store, &withheld, "Save notes that hold a secret")?;
-        Ok(Self { tree: repo.tree_with(head, &changes)?, withheld })
+        store.save_files(&scan.withheld, "Save notes that hold a secret")?;
+        Ok(Self { tree: repo.tree_with(head, &changes)?, ..scan })
+    }
+
+    fn read_differing(&mut self, store: &StoreRepo, head: Option<Id>) -> Result<Vec<Differing>> {
+        let repo = &store.repo;
+        let mut files = repo.uncommitted(&store.prefix)?;
+        files.retain(|file| !file.path.contains('\u{fffd}') && paths::stays_inside(&file.path));
+        let outside_cone = repo.outside_cone(files.iter().map(|file| file.path.as_str()))?;
+        let committed = repo.entries(head, files.iter().map(|file| file.path.as_str()))?;
+        let mut differing = Vec::new();
+        for (file, old) in files.into_iter().zip(committed) {
+            let (path, name) = (file.path.clone(), store.shown(&file.path));
+            let is_ours = old.map_or(!is_passing(name) && store.place.is_worth_tracking(name), Entry::is_file);
+            if let Some(mark) = self.marked.get(&path) {
+                terminal::notice_once(&format!("{name} {mark}, so it is left out of git"));
+            } else if is_ours && outside_cone.contains(&path) {
+                self.leave_out(store, &path, "lies outside the sparse checkout".into());
+            } else if is_ours {
+                match if file.is_wanted { read_unlinked(&repo.root.join(&path)) } else { Err(Unreadable::Missing) } {
+                    Ok(bytes) => differing.push(Differing { path, old, bytes: Some(bytes) }),
+                    Err(Unreadable::Missing) => differing.extend(old.map(|_| Differing { path, old, bytes: None })),
+                    Err(Unreadable::NotAFile) if old.is_none() => {}
+                    // It stays as git has it: what cannot be read is not deleted.
+                    Err(cause) => self.leave_out(store, &path, cause.to_string()),
+                }
+            }
+        }
+        Ok(differing)
+    }
+
+    /// The entry that the tree gets for a file on disk.
+    fn store_file(
+        &mut self,
+        store: &StoreRepo,
+        path: &str,
+        old: Option<Entry>,
+        bytes: &[u8],
+        deleted: &[(&str, Option<Entry>)],
+    ) -> Result<Option<Entry>> {
+        let repo = &store.repo;
+        let stored = match old {
+            Some(old) if repo.holds(path, bytes, old.id)? && !repo.is_unfiltered(path, old.id)? => Ok(old),
+            _ => repo.write(path, bytes, old),
+        };
+        let entry = match stored {
+            Ok(entry) => repo.is_executable(path)?.map_or(entry, |is_executable| entry.with_executable(is_executable)),
+            Err(cause) if cause.stops_all => return Err(cause),
+            Err(cause) => {
+                self.leave_out(store, path, format!("is refused ({cause}; {})", cause.next.join("; ")));
+                return Ok(old);
+            }
+        };
+        let Some(kind) = leaks::new_secret(repo, bytes, &[&[(path, old)], deleted].concat())? else {
+            return Ok(Some(entry));
+        };
+        let name = store.shown(path);
+        terminal::notice_once(&format!("{name} holds {kind}, so it is left out of git; its text is saved on {SAVED}"));
+        self.withheld.push((path.to_string(), entry));
+        Ok(old)
+    }
+
+    fn leave_out(&mut self, store: &StoreRepo, path: &str, why: String) {
+        terminal::notice_once(&format!("{} {why}, so it is left out of git", store.shown(path)));
+        self.left_out.insert(path.to_string(), why);
+    }
+
+    /// Why no decision can be made on what a file holds on disk, if so.
+    pub fn obstacle(&self, path: &str) -> Option<String> {
+        self.marked.get(path).map(Mark::to_string).or_else(|| self.left_out.get(path).cloned())
+    }
+
+    pub fn withholds(&self, path: &str) -> Option<Entry> {
+        self.withheld.iter().find(|(known, _)| known == path).map(|(_, entry)| *entry)
     }
 }

@@ -1,10 +1,8 @@
 //! Commits what the agent wrote, so that every later change can be taken back.
 
-use std::collections::BTreeSet;
-
 use super::scan::Scan;
 use super::trailers::{self, Trailers};
-use super::{StoreRepo, saved};
+use super::{Private, StoreRepo};
 use crate::decision::Verb;
 use crate::error::Result;
 use crate::git::{Change, Commit, Id};
@@ -54,20 +52,28 @@ impl std::fmt::Display for Tally {
 }
 
 /// The ref that holds the snapshots: in a code repository one of our own.
-pub fn tip(store: &StoreRepo) -> Option<Id> {
-    if store.is_hosted() { store.repo.target(&store.private_ref("sessions")) } else { store.repo.head() }
+pub fn tip(store: &StoreRepo) -> Result<Option<Id>> {
+    if !store.is_hosted() {
+        return store.repo.head();
+    }
+    if let Some(own) = store.private(Private::Sessions).tip()? {
+        return Ok(Some(own));
+    }
+    // Format 1 has one ref for all worktrees. It is this one's if it was last written on this branch.
+    let (shared, branch) = (store.private(Private::MainSessions).commit()?, store.repo.branch()?);
+    Ok(shared.filter(|last| Trailers::of(&last.message).get(trailers::BRANCH) == branch.as_deref()).map(|last| last.id))
 }
 
 /// Scans the store and records what has changed. Returns the commit, if one was needed.
-pub fn take(store: &StoreRepo, named: &BTreeSet<String>, session: Option<&str>) -> Result<(Scan, Option<Commit>)> {
-    let scan = Scan::of(store, named)?;
+pub fn take(store: &StoreRepo, session: Option<&str>) -> Result<(Scan, Option<Commit>)> {
+    let scan = Scan::of(store)?;
     let commit =
         if store.is_hosted() { on_private_ref(store, &scan, session)? } else { on_branch(store, &scan, session)? };
     Ok((scan, commit.map(|id| store.repo.commit(id)).transpose()?))
 }
 
 fn on_branch(store: &StoreRepo, scan: &Scan, session: Option<&str>) -> Result<Option<Id>> {
-    let (repo, head, branch) = (&store.repo, store.repo.head(), store.current_branch()?);
+    let (repo, head, branch) = (&store.repo, store.repo.head()?, store.current_branch()?);
     let changes = store.changes(store.head_tree()?, Some(scan.tree))?;
     if changes.is_empty() {
         return Ok(None);
@@ -79,41 +85,41 @@ fn on_branch(store: &StoreRepo, scan: &Scan, session: Option<&str>) -> Result<Op
     )?;
     save_staged(store, &changes)?;
     // Staged first: if we are killed between the two, the next snapshot finds the same changes.
-    repo.stage(&changes)?;
+    repo.stage(&changes, |_| None)?;
     repo.move_ref(&branch, head, commit, "snapshot")?;
     Ok(Some(commit))
 }
 
 /// A version that the user staged and then changed again is nowhere but in the staging area.
 pub fn save_staged(store: &StoreRepo, coming: &[Change]) -> Result<()> {
-    let mut replaced = store.repo.staged_files(&store.prefix)?;
-    replaced.retain(|(path, staged)| {
-        coming.binary_search_by(|change| change.path.cmp(path)).is_ok_and(|at| coming[at].new != Some(*staged))
-    });
-    saved::files(store, &replaced, "Save what was staged")
+    let is_replaced = |staged: &Change| {
+        coming.binary_search_by(|change| change.path.cmp(&staged.path)).is_ok_and(|at| coming[at].new != staged.new)
+    };
+    let is_within = coming.iter().all(|change| store.in_store(&change.path).is_some());
+    let staged = store.repo.staged(if is_within { &store.prefix } else { "" })?;
+    let replaced: Vec<_> =
+        staged.into_iter().filter(is_replaced).filter_map(|staged| Some((staged.path, staged.new?))).collect();
+    store.save_files(&replaced, "Save what was staged")
 }
 
 fn on_private_ref(store: &StoreRepo, scan: &Scan, session: Option<&str>) -> Result<Option<Id>> {
-    let (repo, name, head) = (&store.repo, store.private_ref("sessions"), store.repo.head());
-    let recorded = repo.target(&name);
-    let at_head = Trailers::default().with(trailers::BASE, head).with(trailers::BRANCH, repo.branch());
+    let (repo, head, branch, recorded) = (&store.repo, store.repo.head()?, store.repo.branch()?, tip(store)?);
+    let at_head = Trailers::default().with(trailers::BASE, head).with(trailers::BRANCH, &branch);
     let mut last = recorded.or(head);
     let mut tree = repo.tree_of(last)?;
     // What a commit, a pull or a switch of branch did to the store is no session's work.
     let then =
         recorded.map(|id| repo.commit(id)).transpose()?.map(|commit| Trailers::of(&commit.message)).unwrap_or_default();
-    let left = then
-        .get(trailers::BRANCH)
-        .filter(|branch| repo.branch().as_deref() != Some(branch))
-        .and_then(|branch| repo.target(branch));
+    let left = then.get(trailers::BRANCH).filter(|left| branch.as_deref() != Some(left));
+    let left = left.map(|left| repo.target(left)).transpose()?.flatten();
     let base = left.or_else(|| repo.resolve(then.get(trailers::BASE)?));
     let mut arrived = if recorded.is_some() && base != head {
         store.changes(repo.tree_of(base)?, store.head_tree()?)?
     } else {
         Vec::new()
     };
-    arrived
-        .retain(|change| repo.entry(tree, &change.path).is_ok_and(|known| known == change.old && known != change.new));
+    let mut known = repo.entries(tree, arrived.iter().map(|change| change.path.as_str()))?.into_iter();
+    arrived.retain(|change| known.next() == Some(change.old));
     if !arrived.is_empty() {
         let followed = repo.tree_with(tree, &arrived)?;
         (last, tree) = (
@@ -131,7 +137,7 @@ fn on_private_ref(store: &StoreRepo, scan: &Scan, session: Option<&str>) -> Resu
         )?),
     };
     if let Some(newest) = commit.or(last.filter(|_| !arrived.is_empty())) {
-        repo.move_ref(&name, recorded, newest, "snapshot")?;
+        store.private(Private::Sessions).set(newest)?;
     }
     Ok(commit)
 }
@@ -155,26 +161,31 @@ pub fn message(
 }
 
 /// The latest snapshot that deleted much of the store, if most of that is still missing, and how many notes it deleted.
-pub fn large_deletion(store: &StoreRepo) -> Option<(Commit, usize)> {
-    let chain = std::iter::successors(store.repo.commit(tip(store)?).ok(), |commit| {
-        store.repo.commit(*commit.parents.first()?).ok()
-    });
-    let snapshots = chain.take(REMEMBERED).map(|commit| (Trailers::of(&commit.message), commit));
-    let mut unreviewed = snapshots.take_while(|(trailers, _)| {
-        trailers.is(Verb::Snapshot) || trailers.is(Verb::Merge) || trailers.get(trailers::BASE).is_some()
-    });
-    let (_, commit) = unreviewed.find(|(trailers, _)| trailers.get(trailers::DELETED).is_some())?;
-    let deleted = Tally::of(store, &store.repo.changes_of(&commit).ok()?).deleted;
-    let missing = deleted.iter().filter(|path| !store.place.root.join(path).exists()).count();
-    (missing * 2 > deleted.len()).then_some((commit, deleted.len()))
+pub fn large_deletion(store: &StoreRepo) -> Result<Option<(Commit, usize)>> {
+    let mut next = tip(store)?;
+    for _ in 0..REMEMBERED {
+        let Some(commit) = next.map(|id| store.repo.commit(id)).transpose()? else { break };
+        let ours = Trailers::of(&commit.message);
+        if !ours.is(Verb::Snapshot) && !ours.is(Verb::Merge) && ours.get(trailers::BASE).is_none() {
+            break;
+        }
+        if ours.get(trailers::DELETED).is_some() {
+            let deleted = Tally::of(store, &store.repo.changes_of(&commit)?).deleted;
+            let missing = deleted.iter().filter(|path| !store.place.root.join(path).exists()).count();
+            return Ok((missing * 2 > deleted.len()).then_some((commit, deleted.len())));
+        }
+        next = commit.parents.first().copied();
+    }
+    Ok(None)
 }
 
-pub fn warn_of_deletion(store: &StoreRepo) {
-    if let Some((commit, deleted)) = large_deletion(store) {
+pub fn warn_of_deletion(store: &StoreRepo) -> Result<()> {
+    if let Some((commit, deleted)) = large_deletion(store)? {
         terminal::notice_once(&format!(
             "a snapshot deleted {}, much of the store. To bring them back: git memtriage undo {}",
             count(deleted, "note"),
             crate::git::short(commit.id)
         ));
     }
+    Ok(())
 }

@@ -10,10 +10,7 @@ use crate::folders;
 use crate::git::{Change, Entry, Id, Repo};
 use crate::locate::{Care, Place};
 use crate::store::index::is_index_like;
-use crate::text::{encoding, paths};
-
-/// Refs that are ours alone, and never pushed.
-pub const PRIVATE_REFS: &str = "refs/memtriage";
+use crate::text::{encoding, line_ends, paths};
 
 pub struct StoreRepo {
     pub place: Place,
@@ -51,10 +48,7 @@ impl StoreRepo {
     /// Takes the lock, and checks that commits can be made.
     pub fn lock(mut self) -> Result<Self> {
         self.lock = Some(Lock::take(&self.repo.shared_dir(), self.place.settings.lock_timeout)?);
-        [PRIVATE_REFS, super::branch::FOLDER].iter().for_each(|folder| self.repo.clear_ref_locks(folder));
-        if !self.is_hosted() {
-            self.repo.relink()?;
-        }
+        [super::private::FOLDER, super::branch::FOLDER].iter().for_each(|folder| self.repo.clear_ref_locks(folder));
         Ok(self)
     }
 
@@ -70,8 +64,8 @@ impl StoreRepo {
                 ),
             ));
         }
-        match self.repo.branch() {
-            Some(branch) if branch.starts_with(super::branch::FOLDER) => Err(Error::new(
+        match self.repo.branch()? {
+            Some(branch) if super::branch::is_review(&branch) => Err(Error::new(
                 format!("the review branch is checked out in {root}"),
                 "go back to your own branch: git switch -",
             )),
@@ -103,19 +97,18 @@ impl StoreRepo {
     }
 
     /// The repository's path for a file, if a commit can hold it.
-    pub fn path_of(&self, file: &Path) -> Option<String> {
-        let path = folders::relative(&folders::real(file), &self.repo.root).filter(|path| paths::stays_inside(path))?;
-        let is_ours =
-            crate::git::checkout_around(&folders::real(file)).is_none_or(|checkout| checkout == self.repo.root);
-        (is_ours && !self.repo.ignores(&path)).then_some(path)
+    pub fn path_of(&self, file: &Path) -> Result<Option<String>> {
+        let file = folders::real(file);
+        let is_ours = crate::git::checkout_around(&file).is_none_or(|checkout| checkout == self.repo.root);
+        match folders::relative(&file, &self.repo.root).filter(|path| is_ours && paths::stays_inside(path)) {
+            Some(path) if !self.is_ignored(self.head_tree()?, &path)? => Ok(Some(path)),
+            _ => Ok(None),
+        }
     }
 
-    /// A private ref of this store.
-    pub fn private_ref(&self, name: &str) -> String {
-        match self.is_hosted() {
-            true => format!("{PRIVATE_REFS}/{name}-{}", crate::text::digest(&[&self.prefix], 7)),
-            false => format!("{PRIVATE_REFS}/{name}"),
-        }
+    /// Whether git ignores a path that `tree` does not have.
+    pub fn is_ignored(&self, tree: Option<Id>, path: &str) -> Result<bool> {
+        Ok(self.repo.ignores(path)? && self.repo.entry(tree, path)?.is_none())
     }
 
     pub fn trailers(&self, verb: Verb) -> Trailers {
@@ -127,7 +120,7 @@ impl StoreRepo {
     }
 
     pub fn head_tree(&self) -> Result<Option<Id>> {
-        self.repo.tree_of(self.repo.head())
+        self.repo.tree_of(self.repo.head()?)
     }
 
     /// What differs within the store.
@@ -146,6 +139,8 @@ impl StoreRepo {
             Some(path) if place.is_memory(path) && place.agent.care == Care::FixedFiles => false,
             Some(path) if place.is_memory(path) => is_index_like(path, &encoding::plain(bytes)),
             Some(path) => is_list && (paths::name(path).starts_with('.') || place.is_record(path)),
+            // Another store's notes are no lists either.
+            None if crate::locate::looks_like_memory(path) => is_list && is_index_like(path, &encoding::plain(bytes)),
             None => is_list,
         }
     }
@@ -163,13 +158,25 @@ impl StoreRepo {
         self.repo.write(path, &crate::store::index_merge::merge(&read(base)?, &our_bytes, &their_bytes), ours).map(Some)
     }
 
+    /// What a file that holds `now` becomes when `old` turns into `new`; `None` where the two changes clash.
+    pub fn merge_on_disk(&self, path: &str, old: Option<Entry>, now: &[u8], new: Vec<u8>) -> Result<Option<Vec<u8>>> {
+        if old.map_or(Ok(false), |old| self.repo.holds(path, now, old.id))? {
+            return Ok(Some(new));
+        }
+        let [base, new] = [self.repo.read_entry(path, old)?, new].map(|text| line_ends::like(now, text));
+        if self.merges_by_line(path, now) {
+            return Ok(Some(crate::store::index_merge::merge(&base, now, &new)));
+        }
+        crate::git::merge_text(&base, now, &new)
+    }
+
     /// Git's own merge of three versions, where it is clean.
     pub fn merge_text(&self, path: &str, sides: [Option<Entry>; 3]) -> Result<Option<Entry>> {
         if !sides.iter().all(|side| side.is_some_and(Entry::is_file)) {
             return Ok(None);
         }
         let [base, ours, theirs] = sides.map(|entry| self.repo.read_entry(path, entry));
-        crate::git::merge_text(&base?, &ours?, &theirs?)
+        crate::git::merge_text(&base?, &ours?, &theirs?)?
             .map(|merged| self.repo.write(path, &merged, sides[1]))
             .transpose()
     }

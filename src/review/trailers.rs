@@ -67,6 +67,11 @@ impl Trailers {
         self.all(key).next()
     }
 
+    /// Each file that must be there (true), or missing, when the decision lands.
+    pub fn assumptions(&self) -> impl Iterator<Item = (&str, bool)> {
+        self.all(ASSUMES).filter_map(|value| value.split_at_checked(1)).map(|(sign, path)| (path, sign == "+"))
+    }
+
     pub fn is(&self, verb: Verb) -> bool {
         self.get(ACTION) == Some(&verb.name())
     }

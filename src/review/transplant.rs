@@ -1,11 +1,12 @@
 //! Makes a commit's changes on another tree, path by path. No rename is guessed, so no new text follows an old note
 //! into the archive.
 
-use super::StoreRepo;
-use super::trailers::{self, Trailers};
+use super::scan::Scan;
+use super::trailers::Trailers;
+use super::{StoreRepo, log};
 use crate::decision::Verb;
 use crate::error::Result;
-use crate::git::{Change, Commit, Id};
+use crate::git::{Change, Commit, Id, Mark};
 use crate::store::index::{self, IndexEdit};
 use crate::text::document::Document;
 use crate::text::paths;
@@ -47,47 +48,90 @@ pub struct Lapsed {
 /// The decisions, made again on top of `base`. One that is already there leaves no commit.
 pub fn replay(
     store: &StoreRepo,
+    scan: &Scan,
     decisions: &[Commit],
     base: Id,
     merges_notes: bool,
 ) -> Result<(Vec<Commit>, Vec<Lapsed>)> {
     let repo = &store.repo;
     let (mut tip, mut replayed, mut lapsed) = (repo.commit(base)?, Vec::new(), Vec::new());
-    for decision in decisions {
-        if decision.parents == [tip.id] {
-            tip = decision.clone();
-            replayed.push(tip.clone());
-            continue;
-        }
-        crate::terminal::progress::step("Replaying the review");
-        let trailers = Trailers::of(&decision.message);
-        let changes = repo.changes_of(decision)?;
-        let removed: Vec<String> =
-            changes.iter().filter(|change| change.new.is_none()).map(|change| change.path.clone()).collect();
-        let mut moved = Transplant::of(store, changes, tip.tree, merges_notes)?;
-        // A note that has gone some other way meanwhile is not put away a second time.
-        let is_gone =
-            |path: &String| !moved.changes.is_empty() && moved.changes.iter().all(|change| change.path != *path);
-        moved.blocked.extend(removed.into_iter().filter(is_gone).collect::<Vec<_>>());
-        let is_unmet = |assumption: &&str| {
-            let (sign, path) = assumption.split_at_checked(1).unwrap_or_default();
-            repo.entry(Some(tip.tree), &store.in_repo(path)).is_ok_and(|entry| entry.is_some() != (sign == "+"))
-        };
-        let unmet =
-            trailers.all(trailers::ASSUMES).find(is_unmet).and_then(|assumption| assumption.get(1..)).map(String::from);
-        // Stamps share one commit for brevity; each stands by itself.
-        let blocked =
-            moved.blocked.first().filter(|_| !trailers.is(Verb::Stamp)).map(|path| store.shown(path).to_string());
-        match blocked.or(unmet) {
-            Some(path) => lapsed.push(Lapsed { decision: decision.clone(), path }),
-            None if moved.changes.is_empty() => {}
-            None => {
-                tip = repo.rewrite_commit(decision, repo.tree_with(Some(tip.tree), &moved.changes)?, tip.id)?;
-                replayed.push(tip.clone());
+    let is_all_plain = scan.marked.is_empty() && scan.left_out.is_empty() && scan.withheld.is_empty();
+    let needs_a_look = !is_all_plain || repo.has_filters()?;
+    repo.in_one_pack(decisions.len(), || {
+        for decision in decisions {
+            let is_in_place = decision.parents == [tip.id];
+            let step = match is_in_place && !needs_a_look {
+                true => Step::Stands,
+                false => replay_one(store, scan, decision, &tip, merges_notes)?,
+            };
+            match step {
+                Step::Stands => tip = decision.clone(),
+                Step::Changes(changes) if changes.is_empty() => continue,
+                Step::Changes(changes) => {
+                    tip = repo.rewrite_commit(decision, repo.tree_with(Some(tip.tree), &changes)?, tip.id)?
+                }
+                Step::Lapses(path) => {
+                    lapsed.push(Lapsed { decision: decision.clone(), path });
+                    continue;
+                }
             }
+            replayed.push(tip.clone());
+        }
+        Ok((replayed, lapsed))
+    })
+}
+
+enum Step {
+    Stands,
+    Changes(Vec<Change>),
+    Lapses(String),
+}
+
+fn replay_one(store: &StoreRepo, scan: &Scan, decision: &Commit, tip: &Commit, merges_notes: bool) -> Result<Step> {
+    crate::terminal::progress::step("Replaying the review");
+    let (repo, trailers) = (&store.repo, Trailers::of(&decision.message));
+    let (mut changes, mut blocked) = (Vec::new(), Vec::new());
+    let decided_on = log::withheld_by(decision);
+    for change in repo.changes_of(decision)? {
+        let is_as_decided = |now| decided_on.iter().any(|(path, then)| (path, then.id) == (&change.path, now));
+        let is_withheld = scan.withholds(&change.path).is_some_and(|now| !is_as_decided(now.id));
+        match can_land(store, scan, &change, is_withheld)? {
+            true => changes.push(change),
+            false => blocked.push(change.path),
         }
     }
-    Ok((replayed, lapsed))
+    if decision.parents == [tip.id] && blocked.is_empty() {
+        return Ok(Step::Stands);
+    }
+    let removed: Vec<String> =
+        changes.iter().filter(|change| change.new.is_none()).map(|change| change.path.clone()).collect();
+    let moved = Transplant::of(store, changes, tip.tree, merges_notes)?;
+    // A note that has gone some other way meanwhile is not put away a second time.
+    let is_gone = |path: &String| !moved.changes.is_empty() && moved.changes.iter().all(|change| change.path != *path);
+    blocked.extend(moved.blocked.iter().cloned().chain(removed.into_iter().filter(is_gone)));
+    // Stamps share one commit for brevity; each stands by itself.
+    if let Some(path) = blocked.first().filter(|_| !trailers.is(Verb::Stamp)) {
+        return Ok(Step::Lapses(store.shown(path).to_string()));
+    }
+    for (path, is_there) in trailers.assumptions() {
+        if repo.entry(Some(tip.tree), &store.in_repo(path))?.is_some() != is_there {
+            return Ok(Step::Lapses(path.to_string()));
+        }
+    }
+    Ok(Step::Changes(moved.changes))
+}
+
+/// Whether a change would reach both git and the disk. A list takes one whatever else it holds on disk.
+fn can_land(store: &StoreRepo, scan: &Scan, change: &Change, is_withheld: bool) -> Result<bool> {
+    let (repo, path) = (&store.repo, &change.path);
+    if change.new.map_or(Ok(false), |new| repo.is_unfiltered(path, new.id))? {
+        return Ok(false);
+    }
+    if !is_withheld && scan.obstacle(path).is_none() {
+        return Ok(true);
+    }
+    let is_edit = change.old.is_some() && change.new.is_some() && scan.marked.get(path) != Some(&Mark::Unmerged);
+    Ok(is_edit && store.merges_by_line(path, &repo.read_entry(path, change.old)?))
 }
 
 /// `tree` with the index lines that `source` has for notes that stay after all.

@@ -146,10 +146,14 @@ pub fn apply(store: &Store, pages: &[&Note], evidence: &Evidence, likeness: &Lik
     let mut findings = in_order(findings);
     let first: Vec<Finding> = findings.extract_if(.., |finding| orphan_note::is_missing_index(finding)).collect();
     findings.splice(..0, first);
+    // An ignored note is private: it gets no decision, and is no ground for one on another note.
+    let is_private = |note: &String| store.tracking.private.contains(note);
+    findings.retain(|finding| is_private(&finding.note) || !finding.other.iter().any(is_private));
     for finding in &mut findings {
         let stays = store.place.agent.care != Care::Notes || store.is_index(&finding.note);
         finding.actions.retain(|action| {
             store.place.agent.care != Care::LookOnly
+                && !is_private(&finding.note)
                 && !(stays && matches!(action, Action::Archive | Action::Quarantine))
         });
     }

@@ -25,7 +25,8 @@ pub fn applies(store: &Store, page: &Note, checked: &Checked) -> bool {
         let line = &page.text[text::line_around(&page.text, checked.claim.range.start)];
         links::local(line).first().is_some_and(|link| link.target == checked.claim.key && index::is_entry(line, link))
     };
-    let dangles = matches!(checked.claim.kind, Kind::Link(number) if page.links[number].is_wiki)
+    let is_missing = |link: &links::Link| link.is_wiki && store.follow(&page.path, link) != Target::Unread;
+    let dangles = matches!(checked.claim.kind, Kind::Link(number) if is_missing(&page.links[number]))
         && checked.verdict() == Verdict::Unverifiable;
     (checked.is_broken_link() || (dangles && is_entry())) && store.is_listing(page)
 }
@@ -62,7 +63,7 @@ struct Unlisted<'a> {
 impl<'a> Unlisted<'a> {
     fn of(store: &'a Store) -> Self {
         let mut unlisted = Self::default();
-        for note in store.unlisted() {
+        for note in store.unlisted().filter(|note| !store.tracking.private.contains(&note.path)) {
             unlisted.by_stem.entry(loosely(note.stem())).or_default().push(note);
             if let Some(name) = note.front.get("name") {
                 unlisted.by_name.entry(loosely(name)).or_default().push(note);

@@ -34,7 +34,11 @@ fn check(facts: &Facts) -> Vec<Finding> {
         .iter()
         .copied()
         .filter(|page| {
-            !reached.contains(page.path.as_str()) && page.fault.is_none() && store.page(&page.path).is_some()
+            let is_private = store.tracking.private.contains(&page.path);
+            !reached.contains(page.path.as_str())
+                && page.fault.is_none()
+                && store.page(&page.path).is_some()
+                && !is_private
         })
         .collect();
     let mut findings = Vec::new();
@@ -52,6 +56,7 @@ fn check(facts: &Facts) -> Vec<Finding> {
                     &ACTIONS,
                 )
             })),
+            None if store.tracking.may_have(&paths::join(scope, crate::store::INDEX)) => {}
             None => {
                 let (notes, index): (Vec<String>, _) =
                     (here.map(|note| note.path.clone()).collect(), paths::join(scope, crate::store::INDEX));

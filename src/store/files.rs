@@ -7,6 +7,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::clock;
+use crate::error::Error;
 use crate::text::paths;
 
 pub const MOST_BYTES: u64 = 32 << 20;
@@ -46,6 +47,22 @@ impl From<std::io::Error> for Unreadable {
 /// Reads a regular file of a sane size; never opens a pipe or a device.
 pub fn read_regular(file: &Path) -> Result<Vec<u8>, Unreadable> {
     read_known(&fs::metadata(file)?, || fs::File::open(file))
+}
+
+/// As [`read_regular`], and follows no link.
+pub fn read_unlinked(file: &Path) -> Result<Vec<u8>, Unreadable> {
+    read_known(&fs::symlink_metadata(file)?, || fs::File::open(file))
+}
+
+/// `None` where there is no such file.
+pub fn read_if_there(file: &Path) -> crate::error::Result<Option<Vec<u8>>> {
+    match read_regular(file) {
+        Ok(bytes) => Ok(Some(bytes)),
+        Err(Unreadable::Missing) => Ok(None),
+        Err(cause) => {
+            Err(Error::new(format!("{} {cause}", file.display()), "repair the file, then run the command again"))
+        }
+    }
 }
 
 fn read_known(about: &fs::Metadata, open: impl FnOnce() -> std::io::Result<fs::File>) -> Result<Vec<u8>, Unreadable> {
@@ -93,19 +110,22 @@ impl Files {
 
     /// Every file, sorted. Links to folders and nested repositories are not entered.
     pub fn list(&self) -> Vec<String> {
-        self.list_at_most(usize::MAX)
+        self.list_at_most(usize::MAX).0
     }
 
-    pub fn list_at_most(&self, most: usize) -> Vec<String> {
-        let mut found = Vec::new();
+    /// The files, and the folders that were not or could not be entered.
+    pub fn list_at_most(&self, most: usize) -> (Vec<String>, Vec<String>) {
+        let (mut found, mut closed) = (Vec::new(), Vec::new());
         let mut folders = vec![String::new()];
         while let Some(folder) = folders.pop().filter(|_| found.len() < most) {
-            for entry in self.root.join(&folder).read_dir().into_iter().flatten().flatten() {
+            let entries = self.root.join(&folder).read_dir().and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
+            for entry in entries.inspect_err(|_| closed.push(folder.clone())).unwrap_or_default() {
                 let name = entry.file_name();
                 let path = paths::join(&folder, &name.to_string_lossy());
                 match entry.file_type() {
                     _ if name == ".git" || name == "node_modules" => {}
-                    Ok(kind) if kind.is_dir() => folders.extend((!entry.path().join(".git").exists()).then_some(path)),
+                    Ok(kind) if kind.is_dir() && entry.path().join(".git").exists() => closed.push(path),
+                    Ok(kind) if kind.is_dir() => folders.push(path),
                     _ if self.overlay.contains_key(&path) => {}
                     _ => found.push(path),
                 }
@@ -113,7 +133,7 @@ impl Files {
         }
         found.extend(self.overlay.iter().filter(|(_, bytes)| bytes.is_some()).map(|(path, _)| path.clone()));
         found.sort_unstable();
-        found
+        (found, closed)
     }
 
     pub fn exists(&self, path: &str) -> bool {
@@ -125,6 +145,15 @@ impl Files {
 
     pub fn read(&self, path: &str) -> Result<Vec<u8>, Unreadable> {
         self.read_dated(path).map(|(bytes, _)| bytes)
+    }
+
+    /// Only a file that is not there reads as empty.
+    pub fn read_or_empty(&self, path: &str) -> crate::error::Result<Vec<u8>> {
+        match self.read(path) {
+            Err(Unreadable::Missing) => Ok(Vec::new()),
+            read => read
+                .map_err(|cause| Error::new(format!("{path} {cause}"), "repair the file, then run the command again")),
+        }
     }
 
     /// The bytes, and when the file on disk last changed.

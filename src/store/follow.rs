@@ -15,6 +15,8 @@ pub enum Target<'a> {
     Folder(String),
     /// The path that it would have in the store.
     Missing(String),
+    /// It may be there, and cannot be read.
+    Unread,
     Outside,
 }
 
@@ -37,6 +39,7 @@ impl Store {
         match self.file(&path).or_else(|| self.file(&format!("{path}.md"))).or_else(from_scope).or_else(from_project) {
             Some(file) => Target::File(file),
             None if self.files_under(&path).next().is_some() => Target::Folder(path),
+            None if self.tracking.may_have(&path) => Target::Unread,
             None => Target::Missing(path),
         }
     }
@@ -53,7 +56,12 @@ impl Store {
             candidates.clone().find(|path| self.scope_of(path) == self.scope_of(from)).or_else(|| candidates.next())
         };
         let elsewhere = || self.stems().get(bare).map(|&number| self.files[number].as_str());
-        self.file(&as_path).or_else(named).or_else(elsewhere).map_or(Target::Missing(as_path), Target::File)
+        match self.file(&as_path).or_else(named).or_else(elsewhere) {
+            Some(file) => Target::File(file),
+            // Any note that cannot be read may go by this name.
+            None if !self.tracking.unread.is_empty() => Target::Unread,
+            None => Target::Missing(as_path),
+        }
     }
 
     fn wiki_names(&self) -> &HashMap<String, Vec<usize>> {

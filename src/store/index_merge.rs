@@ -9,11 +9,14 @@ use foldhash::{HashMap, HashMapExt, HashSet};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use crate::text::document::Document;
-use crate::text::{digest, links, markdown};
+use crate::text::{differing_lines, digest, links, markdown};
 
 pub fn merge(base: &[u8], ours: &[u8], theirs: &[u8]) -> Vec<u8> {
     if ours == base || ours == theirs {
         return theirs.to_vec();
+    }
+    if let Some(merged) = without_removed_lines(base, ours, theirs) {
+        return merged;
     }
     let [base, mut ours, theirs] = [base, ours, theirs].map(Document::open);
     let merged = merge_lines(
@@ -23,6 +26,19 @@ pub fn merge(base: &[u8], ours: &[u8], theirs: &[u8]) -> Vec<u8> {
     );
     ours.become_lines(&merged.iter().map(String::as_str).collect::<Vec<_>>());
     ours.bytes()
+}
+
+/// The usual case, without a look at each line: they only took out lines, and we have just those, once.
+fn without_removed_lines(base: &[u8], ours: &[u8], theirs: &[u8]) -> Option<Vec<u8>> {
+    let (removed, added) = differing_lines(str::from_utf8(base).ok()?, str::from_utf8(theirs).ok()?);
+    let lines = format!("\n{removed}");
+    let only_place = |text: &[u8]| {
+        let mut places = memchr::memmem::find_iter(text, &lines);
+        places.next().filter(|_| places.next().is_none())
+    };
+    let is_removal = added.is_empty() && removed.ends_with('\n') && !targets(removed).is_empty();
+    let at = only_place(base).and(only_place(ours)).filter(|_| is_removal)?;
+    Some([&ours[..at], &ours[at + removed.len()..]].concat())
 }
 
 fn targets(line: &str) -> Vec<String> {
@@ -116,7 +132,14 @@ fn merge_lines(base: &[&str], ours: &[&str], theirs: &[&str]) -> Vec<String> {
     // Slot 0 is the top of the file; slot n + 1 holds our line n and what they added below it.
     let mut slots: Vec<Vec<String>> = vec![Vec::new()];
     let mut our_additions: HashMap<Vec<String>, usize> = HashMap::new();
-    let listed: HashSet<String> = base.iter().flat_map(|line| targets(line)).collect();
+    // Only a line that holds the target of an added one matters, and parsing all the others is slow.
+    let added = [(ours, &our_origins), (theirs, &their_origins)].into_iter().flat_map(|(side, origins)| {
+        side.iter().zip(origins).filter(|(_, origin)| origin.is_none()).flat_map(|(line, _)| targets(line))
+    });
+    let finder = aho_corasick::AhoCorasick::new(added).ok();
+    let may_list =
+        |line: &&&str| finder.as_ref().is_none_or(|finder| finder.is_match(**line)) || line.contains(['%', '\\']);
+    let listed: HashSet<String> = base.iter().filter(may_list).flat_map(|line| targets(line)).collect();
     let (mut our_identities, their_identities) =
         (identities(ours, &our_origins, &listed), identities(theirs, &their_origins, &listed));
     for (number, line) in ours.iter().enumerate() {

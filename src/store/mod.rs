@@ -7,6 +7,7 @@ pub mod frontmatter;
 pub mod index;
 pub mod index_merge;
 pub mod note;
+mod tracking;
 
 use std::sync::OnceLock;
 
@@ -38,6 +39,7 @@ pub struct Store {
     pub quarantined: Vec<Note>,
     /// Every file, notes or not, sorted.
     pub files: Vec<String>,
+    pub tracking: tracking::Tracking,
     /// The place in `notes` of each path.
     numbers: HashMap<String, usize>,
     /// The place in `files` of each folded path.
@@ -53,8 +55,8 @@ pub struct Store {
 }
 
 impl Store {
-    pub fn load(place: &Place, source: &Files) -> Self {
-        let files = source.list();
+    pub fn load(place: &Place, source: &Files) -> Result<Self> {
+        let (files, closed) = source.list_at_most(usize::MAX);
         let read_dated = source.reader();
         let read = |path: &&String| Note::read(path, read_dated(path));
         let (indexes, notes): (Vec<&String>, Vec<&String>) = files
@@ -66,8 +68,8 @@ impl Store {
             (numbers, files.iter().map(|path| paths::fold(path).into_owned()).zip(0..).collect())
         };
         // An index may take as long as thousands of notes, so it is begun first.
-        let ((indexes, (numbers, by_folded_path)), notes): ((Vec<Note>, _), Vec<Note>) = rayon::join(
-            || (indexes.iter().map(read).collect(), look_up()),
+        let ((indexes, (numbers, by_folded_path), tracking), notes): ((Vec<Note>, _, _), Vec<Note>) = rayon::join(
+            || (indexes.iter().map(read).collect(), look_up(), tracking::Tracking::of(place, &files)),
             || notes.par_iter().with_max_len(64).map(read).collect(),
         );
         let scopes = scopes_of(&notes, &indexes, place);
@@ -76,7 +78,10 @@ impl Store {
             .filter(|path| place.is_quarantined(path))
             .map(|path| Note::read(path, source.read_dated(path)))
             .collect();
-        Self {
+        let mut tracking = tracking?;
+        tracking.unread.extend(closed);
+        Ok(Self {
+            tracking,
             place: place.clone(),
             notes,
             indexes,
@@ -88,7 +93,7 @@ impl Store {
             by_stem: OnceLock::new(),
             listings: OnceLock::new(),
             scopes,
-        }
+        })
     }
 
     /// An empty or wrong folder is an error, never "healthy".

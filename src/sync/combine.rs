@@ -2,8 +2,8 @@
 
 use crate::decision::Verb;
 use crate::error::{Error, Exit, Result};
-use crate::git::{self, Change, Entry, Id, Upstream};
-use crate::review::{StoreRepo, saved, transplant};
+use crate::git::{self, Change, Entry, Id, RemoteBranch};
+use crate::review::{StoreRepo, transplant};
 use crate::store::frontmatter;
 use crate::store::note::Note;
 use crate::terminal;
@@ -17,9 +17,9 @@ pub struct Choices {
     pub theirs: Vec<String>,
 }
 
-pub fn combine(store: &StoreRepo, ours: Id, theirs: Id, upstream: &Upstream, choices: &Choices) -> Result<Id> {
+pub fn combine(store: &StoreRepo, ours: Id, theirs: Id, upstream: &RemoteBranch, choices: &Choices) -> Result<Id> {
     let repo = &store.repo;
-    let base = repo.merge_base(ours, theirs);
+    let base = repo.merge_base(ours, theirs)?;
     if base == Some(theirs) || base == Some(ours) {
         return Ok(if base == Some(theirs) { ours } else { theirs });
     }
@@ -52,7 +52,7 @@ pub fn combine(store: &StoreRepo, ours: Id, theirs: Id, upstream: &Upstream, cho
         changes.push(Change { path, old: now, new: merged });
     }
     if !conflicts.is_empty() {
-        saved::commit(store, theirs, "Keep the other side of a conflict")?;
+        store.save_commit(theirs, "Keep the other side of a conflict")?;
         return Err(conflict(store, &conflicts, theirs, upstream));
     }
     let tree = transplant::relist(store, repo.tree_with(Some(our_tree), &changes)?, our_tree, &survivors[0])?;
@@ -99,7 +99,7 @@ fn substance(bytes: &[u8]) -> String {
     note.lines().filter(|line| !["---", "metadata:"].contains(&line.trim_end())).flat_map(|line| [line, "\n"]).collect()
 }
 
-fn conflict(store: &StoreRepo, paths: &[String], theirs: Id, upstream: &Upstream) -> Error {
+fn conflict(store: &StoreRepo, paths: &[String], theirs: Id, upstream: &RemoteBranch) -> Error {
     let names: Vec<&str> = paths.iter().map(|path| store.shown(path)).collect();
     let cause = format!(
         "{} changed here and on {upstream}, in the same lines; no note was touched, and both texts are kept",

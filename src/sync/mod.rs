@@ -1,22 +1,28 @@
 //! The only code that changes what the agent reads: landing a review, exchanging notes, and taking changes back.
 
+mod choose;
 mod combine;
+mod form;
 pub mod land;
 mod projections;
+mod push;
+mod put;
+mod route;
 mod screen;
 mod swap;
 pub mod undo;
 
 use crate::clock::Clock;
 use crate::error::{Error, Exit, Result};
-use crate::git::{Change, Commit, Id, Pushed, Upstream};
+use crate::git::{Change, Destination, Id, Pushed, RemoteBranch};
 use crate::review::snapshot::Tally;
 use crate::review::transplant::{self, Lapsed};
-use crate::review::{Review, StoreRepo, branch, log, saved};
+use crate::review::{Private, Review, StoreRepo, join, log};
 use crate::terminal;
 use crate::text::count;
 pub use combine::Choices;
 use land::Landing;
+pub use route::Route;
 
 const MOST_RACES: usize = 8;
 
@@ -45,36 +51,34 @@ pub struct Outcome {
 }
 
 pub fn run(store: &StoreRepo, clock: &Clock, plan: &Plan, outcome: &mut Outcome) -> Result<()> {
-    let mut upstream = store.repo.upstream();
-    let is_only_branch = !store.is_hosted()
-        && store.repo.refs_under("refs/heads/").iter().filter(|name| !name.starts_with(branch::FOLDER)).count() <= 1;
-    if let Some(unknown) = upstream.as_ref().filter(|upstream| is_only_branch && store.repo.fetched(upstream).is_none())
-    {
-        // An unreachable remote is reported by the fetch.
-        upstream = store.repo.follow_only_branch(unknown).ok().flatten().or(upstream);
-    }
-    outcome.remote = upstream.as_ref().map(ToString::to_string);
+    store.repo.may_fetch.set(true);
+    let mut route = Route::of(store)?;
+    route.follow_only_branch(store)?;
+    outcome.remote = route.name();
     for _ in 0..MOST_RACES {
-        terminal::progress::step("Fetching");
-        let fetched = upstream
-            .as_ref()
-            .map(|upstream| if plan.pulls { store.repo.fetch(upstream) } else { Ok(store.repo.fetched(upstream)) })
-            .transpose();
-        let theirs = fetched.as_ref().ok().copied().flatten().flatten();
-        let incoming = match (upstream.as_ref().zip(theirs), plan.pulls) {
-            (Some((upstream, theirs)), true) => {
-                pullable(store, upstream, theirs, outcome)?.then_some((upstream, theirs))
-            }
-            _ => None,
-        };
+        let mut incoming = Vec::new();
+        let mut sources = route.sources().filter(|_| plan.pulls);
+        let fetched = sources.try_for_each(|source| {
+            let tip = fetch(store, source, Some(source) == route.target() || route.target().is_none(), outcome)?;
+            incoming.extend(tip.map(|tip| (source, tip)));
+            Ok::<_, Error>(())
+        });
         // An unreachable remote does not keep a review from landing.
-        land(store, clock, plan, incoming, outcome)?;
+        land(store, clock, plan, &incoming, outcome)?;
         outcome.projected.extend(projections::reconcile(store, plan.approves_all)?);
         fetched?;
-        let Some(upstream) = upstream.as_ref().filter(|_| plan.pushes && outcome.unexchanged.is_none()) else {
+        if !plan.pushes || outcome.unexchanged.is_some() {
             return Ok(());
+        }
+        let target = match &route.destination {
+            Destination::Branch(target) => target,
+            Destination::Refused(why) => {
+                outcome.unexchanged = Some(why.clone());
+                return Ok(());
+            }
+            Destination::NoRemote => return Ok(()),
         };
-        match push(store, upstream, theirs, plan, outcome)? {
+        match push::run(store, target, route.upstream.as_ref(), plan.pushes_all, outcome)? {
             Pushed::Done => return Ok(()),
             Pushed::LostRace if plan.pulls => {}
             Pushed::LostRace => break,
@@ -87,107 +91,73 @@ pub fn run(store: &StoreRepo, clock: &Clock, plan: &Plan, outcome: &mut Outcome)
     .exiting(Exit::PushFailed))
 }
 
-/// In a code repository, new code is the user's to pull.
-fn pullable(store: &StoreRepo, upstream: &Upstream, theirs: Id, outcome: &mut Outcome) -> Result<bool> {
-    let incoming = if store.is_hosted() { store.repo.commits_between(store.repo.head(), theirs)? } else { Vec::new() };
-    let unrelated = count_unrelated(store, &incoming)?;
-    outcome.unexchanged = (unrelated > 0).then(|| {
-        format!("{upstream} has {} to the code: run `git pull`, then sync again", count(unrelated, "new commit"))
-    });
-    Ok(unrelated == 0)
-}
-
-fn count_unrelated(store: &StoreRepo, commits: &[Commit]) -> Result<usize> {
-    commits.iter().map(|commit| screen::is_unrelated(store, commit).map(usize::from)).sum()
+/// The tip to bring in, if any. In a code repository, new code is the user's to pull.
+fn fetch(store: &StoreRepo, source: &RemoteBranch, blocks_push: bool, outcome: &mut Outcome) -> Result<Option<Id>> {
+    terminal::progress::step("Fetching");
+    let (repo, into) = (&store.repo, store.private(Private::Fetched(&source.remote, &source.name)));
+    let Some(theirs) = repo.fetch(source, &into.name)? else { return Ok(None) };
+    push::require_unrewritten(store, source, theirs)?;
+    let incoming =
+        if store.is_hosted() { repo.commits_beyond(&[theirs], repo.head()?.as_slice())? } else { Vec::new() };
+    let unrelated = screen::count_unrelated(store, &incoming)?;
+    if unrelated == 0 {
+        return Ok(Some(theirs));
+    }
+    let why = format!("{source} has {} to the code: run `git pull`, then sync again", count(unrelated, "new commit"));
+    if blocks_push {
+        outcome.unexchanged = Some(why);
+    } else {
+        terminal::notice_once(&why);
+    }
+    Ok(None)
 }
 
 fn land(
     store: &StoreRepo,
     clock: &Clock,
     plan: &Plan,
-    incoming: Option<(&Upstream, Id)>,
+    incoming: &[(&RemoteBranch, Id)],
     outcome: &mut Outcome,
 ) -> Result<()> {
     let repo = &store.repo;
-    // Files outside the store that came in must be looked at before they are replaced, like the notes.
-    let theirs_changed = incoming.filter(|_| store.is_hosted()).map(|(_, theirs)| {
-        repo.changes(
-            repo.tree_of(repo.head().and_then(|head| repo.merge_base(head, theirs)))?,
-            repo.tree_of(Some(theirs))?,
-        )
-    });
-    let named = theirs_changed
-        .transpose()?
-        .into_iter()
-        .flatten()
-        .map(|change| change.path)
-        .filter(|path| store.in_store(path).is_none());
-    let mut review = Review::begin_with(store, clock, named.collect())?;
-    let (head, decisions) = (repo.head(), if plan.lands_review { review.decisions.clone() } else { Vec::new() });
+    let mut review = Review::resume(store, clock)?;
+    let (head, decisions) = (repo.head()?, if plan.lands_review { review.decisions.clone() } else { Vec::new() });
     // A code repository gets no commit for the scaffold alone.
-    let is_idle = store.is_hosted() && decisions.is_empty() && store.head_tree()? == Some(review.scan.tree);
-    let ours = head.filter(|_| is_idle).map_or_else(|| review.base(), Ok)?;
-    let mut base = ours;
-    if let Some((upstream, theirs)) = incoming {
-        let merged = combine::combine(store, ours, theirs, upstream, &plan.choices)?;
-        let (screened, held_back) = screen::hold_back_bad_notes(store, clock, review.scan.tree, merged)?;
+    let unchanged = if store.is_hosted() && store.head_tree()? == Some(review.scan.tree) { head } else { None };
+    let ours = unchanged.filter(|_| decisions.is_empty()).map_or_else(|| review.base(), Ok)?;
+    let (scan, mut base) = (&review.scan, ours);
+    for (source, theirs) in incoming {
+        repo.expect_attributes(repo.tree_of(Some(*theirs))?)?;
+        base = combine::combine(store, base, *theirs, source, &plan.choices)?;
+    }
+    if base != ours {
+        let (screened, held_back) = screen::hold_back_bad_notes(store, clock, scan, base)?;
         base = screened;
         outcome.held_back.extend(held_back);
     }
-    let (landing, lapsed) = transplant::replay(store, &decisions, base, false)?;
-    lapsed.iter().for_each(Lapsed::report);
-    if let Some(last) = decisions.last().filter(|_| !lapsed.is_empty()) {
-        saved::commit(store, last.id, "Keep a review of which a part no longer applied")?;
-    }
-    let to = landing.last().map_or(base, |last| last.id);
+    let (to, landing) = match join::join(store, scan, &decisions, base)? {
+        Some(merge) => (merge, decisions.clone()),
+        None => {
+            let (landing, lapsed) = transplant::replay(store, scan, &decisions, base, false)?;
+            lapsed.iter().for_each(Lapsed::report);
+            if let Some(last) = decisions.last().filter(|_| !lapsed.is_empty()) {
+                store.save_commit(last.id, "Keep a review of which a part no longer applied")?;
+            }
+            let idle = unchanged.filter(|_| base == ours).unwrap_or(base);
+            (landing.last().map_or(idle, |last| last.id), landing)
+        }
+    };
     // A note that was kept out of git goes too, if it is still the one that was decided on.
-    let decided = landing.iter().flat_map(log::withheld_by).filter(|withheld| {
-        review.scan.withheld.iter().any(|(path, entry)| (path, entry.id) == (&withheld.0, withheld.1.id))
-    });
-    let seen = repo.tree_with(
-        Some(review.scan.tree),
-        &decided.map(|(path, entry)| Change { path, old: None, new: Some(entry) }).collect::<Vec<_>>(),
-    )?;
-    screen::require_room(store, &review.scan.withheld, seen, repo.commit(to)?.tree)?;
-    Landing { seen, wanted: repo.commit(to)?.tree, from: head, to }.carry_out(store)?;
+    let decided = landing.iter().flat_map(log::withheld_by);
+    let decided = decided.filter(|(path, then)| scan.withholds(path).is_some_and(|now| now.id == then.id));
+    let decided: Vec<Change> = decided.map(|(path, entry)| Change { path, old: None, new: Some(entry) }).collect();
+    let (seen, wanted) = (repo.tree_with(Some(scan.tree), &decided)?, repo.commit(to)?.tree);
+    screen::require_room(store, scan, seen, wanted)?;
+    Landing { seen, wanted, from: head, to }.carry_out(store)?;
     if !decisions.is_empty() {
         repo.delete_ref(&review.name)?;
     }
     outcome.landed += landing.len();
     outcome.received.add(Tally::of(store, &store.changes(repo.tree_of(Some(ours))?, repo.tree_of(Some(base))?)?));
     Ok(())
-}
-
-fn push(
-    store: &StoreRepo,
-    upstream: &Upstream,
-    theirs: Option<Id>,
-    plan: &Plan,
-    outcome: &mut Outcome,
-) -> Result<Pushed> {
-    let Some(head) = store.repo.head() else { return Ok(Pushed::Done) };
-    if store.is_hosted() && !store.repo.pushes_to(upstream) {
-        outcome.unexchanged =
-            Some(format!("this branch pulls from {upstream}, which has another name: push it with git"));
-        return Ok(Pushed::Done);
-    }
-    let outgoing = match theirs {
-        Some(_) => store.repo.commits_between(theirs, head)?,
-        None => store.repo.list(&[&head.to_string(), "--not", &format!("--remotes={}", upstream.remote), "--"])?,
-    };
-    let unrelated = if plan.pushes_all { 0 } else { count_unrelated(store, &outgoing)? };
-    if unrelated > 0 {
-        outcome.unexchanged = Some(format!(
-            "the branch also has {} to the code: run `git push`, or `git memtriage sync --push-all`",
-            count(unrelated, "unpushed commit")
-        ));
-    }
-    if outgoing.is_empty() || unrelated > 0 {
-        return Ok(Pushed::Done);
-    }
-    screen::require_no_secret(store, &outgoing, upstream)?;
-    terminal::progress::step("Pushing");
-    let pushed = store.repo.push(upstream, head)?;
-    outcome.pushed = if matches!(pushed, Pushed::Done) { outgoing.len() } else { 0 };
-    Ok(pushed)
 }

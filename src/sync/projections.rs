@@ -4,8 +4,8 @@ use super::swap;
 use crate::decision::projection::{FOLDER, Projection};
 use crate::error::{Error, Result};
 use crate::git::Entry;
-use crate::review::{StoreRepo, approvals, saved};
-use crate::store::files::{Unreadable, read_regular};
+use crate::review::{StoreRepo, approvals, branch};
+use crate::store::files::read_if_there;
 use crate::terminal;
 use crate::text::paths;
 
@@ -19,6 +19,9 @@ pub fn reconcile(store: &StoreRepo, approves_all: bool) -> Result<Vec<String>> {
     };
     let mut changed = Vec::new();
     for (name, record) in changes.iter().rev().filter_map(|change| Some((&change.path, change.old?))) {
+        if is_another_branchs(store, &store.in_repo(&paths::join(FOLDER, name)))? {
+            continue;
+        }
         if let Some(projection) = read(name, record)? {
             changed.extend(edit(store, &projection, |now| now.map_or(Some(None), |now| projection.take_back(now)))?);
         }
@@ -40,6 +43,20 @@ pub fn reconcile(store: &StoreRepo, approves_all: bool) -> Result<Vec<String>> {
     Ok(changed)
 }
 
+/// Whether this branch merely lacks a record that another has, and has not taken it back.
+fn is_another_branchs(store: &StoreRepo, record: &str) -> Result<bool> {
+    let repo = &store.repo;
+    if repo.head()?.is_some() && !repo.list(&["-1", "--full-history", "HEAD", "--", record])?.is_empty() {
+        return Ok(false);
+    }
+    for name in repo.refs_under("refs/heads/")?.into_iter().filter(|name| !branch::is_review(name)) {
+        if repo.entry(repo.tree_of(repo.target(&name)?)?, record)?.is_some() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 fn announce(projection: &Projection) {
     terminal::notice(&format!(
         "an edit to {} came from another machine; to write it here: git memtriage sync --approve",
@@ -59,12 +76,7 @@ fn edit(
     change: impl Fn(Option<&[u8]>) -> Option<Option<Vec<u8>>>,
 ) -> Result<Option<String>> {
     let file = projection.path();
-    let now = match read_regular(&file) {
-        Err(Unreadable::Missing) => None,
-        read => Some(read.map_err(|cause| {
-            Error::new(format!("{} {cause}", file.display()), "repair the file, then run `git memtriage sync`")
-        })?),
-    };
+    let now = read_if_there(&file)?;
     let Some(wanted) = change(now.as_deref()) else {
         terminal::notice(&format!(
             "the lines to change in {} have been edited since, so it stays as it is",
@@ -77,16 +89,14 @@ fn edit(
     }
     let name = format!("outside/{}", paths::name(&projection.file));
     match (&now, &wanted) {
-        (None, Some(bytes)) if !swap::create(&file, bytes, false)? => return edit(store, projection, change),
+        (None, Some(bytes)) if !swap::create(&file, bytes, false)? => {
+            let cause = format!("{} appeared just now, or is a link that leads nowhere", file.display());
+            return Err(Error::new(cause, "check it, then run `git memtriage sync`"));
+        }
         (None, _) => {}
         (Some(_), _) => {
             if let Some(displaced) = swap::replace(&file, wanted.as_deref())? {
-                saved::bytes(
-                    store,
-                    &name,
-                    &displaced.read()?,
-                    &format!("Save {} before changing it", projection.file),
-                )?;
+                store.save_bytes(&name, &displaced.read()?, &format!("Save {} before changing it", projection.file))?;
                 displaced.discard()?;
             }
         }

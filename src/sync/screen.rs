@@ -3,25 +3,27 @@
 use crate::clock::Clock;
 use crate::decision::Drafter;
 use crate::error::{Error, Exit, Result};
-use crate::git::{self, Commit, Entry, Id, Upstream};
+use crate::git::{self, Commit, Id, Mark, RemoteBranch};
 use crate::review::committer::Committer;
-use crate::review::trailers::Trailers;
+use crate::review::scan::Scan;
+use crate::review::trailers::{self, Trailers};
 use crate::review::{StoreRepo, leaks};
 use crate::rules;
 use crate::store::Store;
+use crate::store::files::read_unlinked;
 use crate::store::note::Note;
 use crate::terminal;
 use crate::text::paths;
 
 /// Quarantines each note that `merged` would spoil, on top of it. Returns the new tip and the notes held back.
-pub fn hold_back_bad_notes(store: &StoreRepo, clock: &Clock, seen: Id, merged: Id) -> Result<(Id, Vec<String>)> {
+pub fn hold_back_bad_notes(store: &StoreRepo, clock: &Clock, scan: &Scan, merged: Id) -> Result<(Id, Vec<String>)> {
     let (repo, tree) = (&store.repo, store.repo.commit(merged)?.tree);
     let error_in = |path: &str, bytes: &[u8]| {
         rules::first_error(&Note::from_bytes(store.shown(path), bytes), &store.place.settings)
     };
     let mut bad = Vec::new();
     for change in store
-        .changes(Some(seen), Some(tree))?
+        .changes(Some(scan.tree), Some(tree))?
         .into_iter()
         .filter(|change| change.new.is_some_and(|new| new.is_file()) && store.is_memory(&change.path))
     {
@@ -39,8 +41,9 @@ pub fn hold_back_bad_notes(store: &StoreRepo, clock: &Clock, seen: Id, merged: I
     if bad.is_empty() {
         return Ok((merged, Vec::new()));
     }
-    let (mut committer, mut tip, mut held) = (Committer::new(store, seen, tree, &[])?, merged, Vec::new());
-    let notes = Store::load(&store.place, &committer.files);
+    let (mut committer, mut tip, mut held) =
+        (Committer::new(store, &Scan::of_tree(scan.tree), tree)?, merged, Vec::new());
+    let notes = Store::load(&store.place, &committer.files)?;
     for (error, ours) in bad {
         let decision = Drafter { store: &notes, files: &committer.files, clock }.hold_back(
             &error.note,
@@ -59,54 +62,87 @@ pub fn hold_back_bad_notes(store: &StoreRepo, clock: &Clock, seen: Id, merged: I
     Ok((tip, held))
 }
 
-/// A note that is kept out of git for its secret must be able to take what comes in, or its next snapshot would undo
-/// that.
-pub fn require_room(store: &StoreRepo, withheld: &[(String, Entry)], seen: Id, wanted: Id) -> Result<()> {
-    for (path, on_disk) in withheld {
-        let (old, new) = (store.repo.entry(Some(seen), path)?, store.repo.entry(Some(wanted), path)?);
-        let sides = [old, Some(*on_disk), new];
-        if new.is_some()
-            && old != new
-            && old != Some(*on_disk)
-            && store.merge_lines(path, sides)?.is_none()
-            && store.merge_text(path, sides)?.is_none()
-        {
-            let cause = format!(
-                "{} holds a secret here, and has a change coming to the same lines; no note was touched",
-                store.shown(path)
-            );
-            return Err(Error::new(cause, "take the secret out of the note, then sync again").exiting(Exit::Conflict));
+/// What is on disk and kept out of git must be able to take what comes, or the next snapshot would publish it, or
+/// undo the change.
+pub fn require_room(store: &StoreRepo, scan: &Scan, seen: Id, wanted: Id) -> Result<()> {
+    let (repo, changes) = (&store.repo, store.repo.changes(Some(seen), Some(wanted))?);
+    let is_within = changes.iter().all(|change| store.in_store(&change.path).is_some());
+    let marked = if is_within { scan.marked.clone() } else { repo.marked("")? };
+    for git::Change { path, old, new } in changes {
+        let refusal = |why: &str, next: &str| {
+            let cause = format!("{} {why}; no note was touched", store.shown(&path));
+            Err(Error::new(cause, format!("{next}, then run the command again")).exiting(Exit::Conflict))
+        };
+        let is_own_text = || match read_unlinked(&repo.root.join(&path)) {
+            Ok(bytes) => old.or(new).map_or(Ok(false), |entry| repo.holds(&path, &bytes, entry.id).map(|holds| !holds)),
+            Err(_) => Ok(false),
+        };
+        if let Some(on_disk) = scan.withholds(&path).filter(|on_disk| new.is_some() && old != Some(*on_disk)) {
+            let sides = [old, Some(on_disk), new];
+            if store.merge_lines(&path, sides)?.is_none() && store.merge_text(&path, sides)?.is_none() {
+                return refusal(
+                    "holds a secret here, and has a change coming to the same lines",
+                    "take the secret out",
+                );
+            }
+        }
+        match marked.get(&path) {
+            Some(Mark::Unmerged) => return refusal(&Mark::Unmerged.to_string(), "resolve it"),
+            Some(mark) if new.is_none() && is_own_text()? => {
+                return refusal(&format!("{mark} and has changes of yours, but is to be removed"), "move it away");
+            }
+            None if old.is_none()
+                && (!is_within && store.in_store(&path).is_none() || repo.ignores(&path)?)
+                && is_own_text()? =>
+            {
+                return refusal("is not in git here, and a file of that name is coming", "move yours away");
+            }
+            _ => {}
         }
     }
     Ok(())
 }
 
-/// Whether a commit is about more than the store. Ours may change a diary too.
+/// Whether a commit is about more than memory. Ours may change a diary too, or be another store's.
 pub fn is_unrelated(store: &StoreRepo, commit: &Commit) -> Result<bool> {
-    let is_ours = store.owns(&Trailers::of(&commit.message));
-    let changes = if store.is_hosted() { store.repo.changes_of(commit)? } else { Vec::new() };
-    Ok(changes
-        .iter()
-        .any(|change| store.in_store(&change.path).is_none() && !(is_ours && paths::is_markdown(&change.path))))
+    let ours = Trailers::of(&commit.message);
+    let its_store =
+        ours.get(trailers::STORE).filter(|folder| !folder.is_empty() && ours.get(trailers::ACTION).is_some());
+    let is_memory = |path: &str| {
+        store.in_store(path).is_some()
+            || its_store.is_some_and(|folder| paths::is_markdown(path) || paths::below(path, folder).is_some())
+    };
+    let changes = if store.is_hosted() { own_changes(store, commit)? } else { Vec::new() };
+    Ok(changes.iter().any(|change| !is_memory(&change.path)))
 }
 
-pub fn require_no_secret(store: &StoreRepo, outgoing: &[Commit], upstream: &Upstream) -> Result<()> {
-    let repo = &store.repo;
-    for commit in outgoing.iter().rev() {
-        terminal::progress::step("Checking what goes out");
-        let changes = repo.changes_of(commit)?;
-        // What a merge takes from its other parent is that parent's to answer for.
-        let other_side = repo.tree_of(commit.parents.get(1).copied())?;
-        let known = repo.entries(other_side, changes.iter().map(|change| change.path.as_str()))?;
+pub fn count_unrelated(store: &StoreRepo, commits: &[Commit]) -> Result<usize> {
+    commits.iter().map(|commit| is_unrelated(store, commit).map(usize::from)).sum()
+}
+
+/// What a merge takes from another parent is that parent's to answer for.
+fn own_changes(store: &StoreRepo, commit: &Commit) -> Result<Vec<git::Change>> {
+    let mut changes = store.repo.changes_of(commit)?;
+    for parent in commit.parents.iter().skip(1) {
         let theirs =
-            changes.iter().zip(known).map(|(change, old)| git::Change { path: change.path.clone(), old, new: None });
-        let changes: Vec<_> = theirs.filter(|change| change.old.is_some()).chain(changes.iter().cloned()).collect();
+            store.repo.entries(store.repo.tree_of(Some(*parent))?, changes.iter().map(|change| &*change.path))?;
+        let mut theirs = theirs.into_iter();
+        changes.retain(|change| theirs.next() != Some(change.new));
+    }
+    Ok(changes)
+}
+
+/// `sent` are the commits that the remote lacks.
+pub fn require_no_secret(store: &StoreRepo, sent: &[Commit], target: &RemoteBranch) -> Result<()> {
+    let repo = &store.repo;
+    for commit in sent.iter().rev() {
+        terminal::progress::step("Checking what goes out");
         let in_message =
-            || Some(("its message".to_string(), leaks::new_secret(repo, commit.message.as_bytes(), &[]).ok()??));
-        if let Some((path, kind)) = leaks::added_by(repo, &changes)?.or_else(in_message) {
+            leaks::secrets_in(commit.message.as_bytes()).first().map(|(kind, _)| ("its message".into(), *kind));
+        if let Some((path, kind)) = leaks::added_by(repo, commit, &own_changes(store, commit)?)?.or(in_message) {
             let (id, root) = (git::short(commit.id), crate::text::safe::argument(&repo.root.to_string_lossy()));
             let rewrite = if commit.parents.is_empty() { "--root".to_string() } else { format!("{id}^") };
-            let cause = format!("nothing was pushed to {upstream}: commit {id} adds {kind} to {}", store.shown(&path));
+            let cause = format!("nothing was pushed to {target}: commit {id} adds {kind} to {}", store.shown(&path));
             return Err(Error::new(
                 cause,
                 format!(

@@ -23,29 +23,6 @@ impl Displaced {
     }
 }
 
-/// The names and permissions of files that only their owner may read. Git keeps no such mode, so a move would lose it.
-pub struct Private(Vec<(String, fs::Permissions)>);
-
-impl Private {
-    pub fn among<'a>(root: &Path, leaving: impl Iterator<Item = &'a str>) -> Self {
-        let all =
-            leaving.filter_map(|path| Some((topic(path).to_string(), root.join(path).metadata().ok()?.permissions())));
-        #[cfg(unix)]
-        let all = all.filter(|(_, permissions)| std::os::unix::fs::PermissionsExt::mode(permissions) & 0o077 == 0);
-        Self(all.filter(|_| cfg!(unix)).collect())
-    }
-
-    /// A put-away note's name ends in its old one.
-    pub fn pass_on(&self, root: &Path, new: &str) {
-        let heir = self.0.iter().find(|(old, _)| old.ends_with(topic(new)) || topic(new).ends_with(old));
-        heir.inspect(|(_, permissions)| _ = fs::set_permissions(root.join(new), permissions.clone()));
-    }
-}
-
-fn topic(path: &str) -> &str {
-    crate::text::paths::stem(path.trim_end_matches(crate::locate::QUARANTINED))
-}
-
 /// What a killed run left in a folder.
 pub fn leftovers(folder: &Path) -> Vec<Displaced> {
     let is_ours = |entry: &fs::DirEntry| {

@@ -1,16 +1,19 @@
 //! Takes back a review, an agent session or a commit with revert commits, and keeps later work.
 
+use super::choose::choose;
 use super::land::Landing;
-use super::projections;
+use super::{projections, screen};
 use crate::decision::Verb;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::git::{self, Change, Commit, Id};
-use crate::review::log::{self, Kind, Log};
+use crate::review::log::{self, Log};
 use crate::review::trailers::{self, Trailers};
 use crate::review::transplant::{self, Transplant};
-use crate::review::{StoreRepo, snapshot};
+use crate::review::{Private, SAVED, StoreRepo, leaks, snapshot};
+use crate::terminal;
+use crate::text::{encoding, paths};
 
-#[derive(Default, serde::Serialize)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Outcome {
     /// What was taken back, in words.
     pub what: String,
@@ -24,52 +27,95 @@ pub struct Outcome {
 }
 
 pub fn run(store: &StoreRepo, what: Option<&str>) -> Result<Outcome> {
-    let repo = &store.repo;
+    store.repo.may_fetch.set(true);
     store.current_branch()?;
-    snapshot::take(store, &Default::default(), None)?;
+    let mut outcome = unfinished(store, what)?.map_or_else(|| take_back(store, what), Ok)?;
+    outcome.projected = projections::reconcile(store, false)?;
+    store.private(Private::Undo).delete()?;
+    Ok(outcome)
+}
+
+/// An undo that failed after its commits had landed. To run it again is to finish it, not to take back more.
+fn unfinished(store: &StoreRepo, what: Option<&str>) -> Result<Option<Outcome>> {
+    let repo = &store.repo;
+    let Some((record, head)) = store.private(Private::Undo).commit()?.zip(repo.head()?) else { return Ok(None) };
+    let (asked, outcome): (Option<String>, Outcome) = serde_json::from_str(&record.message)?;
+    let is_decision = |commit: &Commit| {
+        let ours = Trailers::of(&commit.message);
+        store.owns(&ours) && ours.get(trailers::REVIEW).is_some() && !ours.is(Verb::Snapshot)
+    };
+    let has_landed = repo.commits_beyond(&record.parents, &[head])?.is_empty();
+    let is_last = has_landed && !repo.commits_beyond(&[head], &record.parents)?.iter().any(is_decision);
+    Ok((is_last && asked.as_deref() == what).then_some(outcome))
+}
+
+fn take_back(store: &StoreRepo, what: Option<&str>) -> Result<Outcome> {
+    let repo = &store.repo;
+    let (scan, _) = snapshot::take(store, None)?;
     let log = Log::read(store)?;
     let (description, commits) = choose(store, &log, what)?;
     let is_whole_session = what.is_some_and(|what| repo.resolve(what).is_none());
-    let changes: Vec<Vec<Change>> =
-        commits.iter().map(|commit| to_take_back(store, commit, is_whole_session)).collect::<Result<_>>()?;
-    let named =
-        changes.iter().flatten().map(|change| change.path.clone()).filter(|path| store.in_store(path).is_none());
-    let (scan, _) = snapshot::take(store, &named.collect(), None)?;
-    let (head, mut tree) = (repo.head(), scan.tree);
-    let mut tip = head;
+    let (head, mut tree) = (repo.head()?, scan.tree);
+    let (mut tip, mut withheld) = (head, Vec::new());
     let mut outcome = Outcome { what: description, ..Outcome::default() };
-    let mut withheld = Vec::new();
-    for (commit, changes) in commits.iter().zip(changes) {
-        crate::terminal::progress::step("Reverting");
-        let Some(reverted) = revert(store, commit, changes, tree, &mut outcome)? else { continue };
-        if tip == head && store.head_tree()? != Some(tree) {
-            let message = snapshot::message(
-                store,
-                store.head_tree()?,
-                &store.changes(store.head_tree()?, Some(tree))?,
-                None,
-                Trailers::default().with(trailers::REVIEW, ["undo"]),
-            )?;
-            tip = Some(repo.write_commit(tree, head.as_slice(), &message)?);
+    repo.in_one_pack(commits.len(), || {
+        for commit in &commits {
+            terminal::progress::step("Reverting");
+            let changes = to_take_back(store, commit, is_whole_session)?;
+            let Some(reverted) = revert(store, commit, changes, tree, &mut outcome)? else { continue };
+            if tip == head && store.head_tree()? != Some(tree) {
+                let (before, more) = (store.head_tree()?, Trailers::default().with(trailers::REVIEW, ["undo"]));
+                let message = snapshot::message(store, before, &store.changes(before, Some(tree))?, None, more)?;
+                tip = Some(repo.write_commit(tree, head.as_slice(), &message)?);
+            }
+            let ours = Trailers::of(&commit.message);
+            let message = store
+                .trailers(Verb::Undo)
+                .with(trailers::NOTE, ours.all(trailers::NOTE))
+                .message(&format!("Revert \"{}\"", commit.subject()), &[format!("This reverts commit {}.", commit.id)]);
+            (tip, tree) = (Some(repo.write_commit(reverted, tip.as_slice(), &message)?), reverted);
+            // Only the machine that withheld a note has its text.
+            for (path, entry) in log::withheld_by(commit) {
+                withheld.extend(repo.has_object(entry.id)?.then_some(Change { path, old: None, new: Some(entry) }));
+            }
+            if ours.get(trailers::DELETED).is_some() {
+                withheld.extend(wiped_while_withheld(store, tree)?);
+            }
+            outcome.reverted.push(commit.subject().to_string());
         }
-        let trailers =
-            store.trailers(Verb::Undo).with(trailers::NOTE, Trailers::of(&commit.message).all(trailers::NOTE));
-        let message = trailers
-            .message(&format!("Revert \"{}\"", commit.subject()), &[format!("This reverts commit {}.", commit.id)]);
-        (tip, tree) = (Some(repo.write_commit(reverted, tip.as_slice(), &message)?), reverted);
-        withheld.extend(log::withheld_by(commit).into_iter().filter(|(_, entry)| repo.read_raw(entry.id).is_ok()));
-        outcome.reverted.push(commit.subject().to_string());
-    }
+        Ok(())
+    })?;
     if let Some(to) = tip.filter(|_| tip != head) {
-        let wanted = repo.tree_with(
-            Some(tree),
-            &withheld.into_iter().map(|(path, entry)| Change { path, old: None, new: Some(entry) }).collect::<Vec<_>>(),
-        )?;
-        Landing { seen: scan.tree, wanted, from: head, to }.carry_out(store)?;
+        let wanted = repo.tree_with(Some(tree), &withheld)?;
+        screen::require_room(store, &scan, scan.tree, wanted)?;
         outcome.dependent = dependents(store, &log, &commits, scan.tree, tree)?;
+        store.private(Private::Undo).set_text(&serde_json::to_string(&(what, &outcome))?, Some(to))?;
+        Landing { seen: scan.tree, wanted, from: head, to }.carry_out(store)?;
     }
-    outcome.projected = projections::reconcile(store, false)?;
     Ok(outcome)
+}
+
+/// Notes with a secret are in no snapshot. Those that the index in `tree` lists come back; the others are named.
+fn wiped_while_withheld(store: &StoreRepo, tree: Id) -> Result<Vec<Change>> {
+    let (repo, mut restored) = (&store.repo, Vec::new());
+    for saved in store.changes(None, store.private(Private::Saved).tree()?)? {
+        let (path, name) = (&saved.path, store.shown(&saved.path));
+        let is_lost = store.is_memory(path) && !repo.root.join(path).exists();
+        if !is_lost || leaks::secrets_in(&repo.read_entry(path, saved.new)?).is_empty() {
+            continue;
+        }
+        let index = paths::join(paths::folder(path), crate::store::INDEX);
+        let is_listed =
+            encoding::plain(&repo.read_entry(&index, repo.entry(Some(tree), &index)?)?).contains(paths::name(path));
+        if is_listed && repo.entry(Some(tree), path)?.is_none() {
+            restored.push(saved);
+        } else {
+            terminal::notice(&format!(
+                "a version of {name} held a secret and was never committed: git show {SAVED}:{path}"
+            ));
+        }
+    }
+    Ok(restored)
 }
 
 /// Of a large deletion, only what it deleted comes back: the notes that were written since the wipe are in it too.
@@ -78,14 +124,14 @@ fn to_take_back(store: &StoreRepo, commit: &Commit, is_whole_session: bool) -> R
     if is_whole_session || Trailers::of(&commit.message).get(trailers::DELETED).is_none() {
         return Ok(changes);
     }
-    let is_list = |change: &Change| {
-        store.repo.read_entry(&change.path, change.old).is_ok_and(|old| store.merges_by_line(&change.path, &old))
-    };
-    Ok(changes
-        .into_iter()
-        .filter(|change| change.old.is_some() && (change.new.is_none() || is_list(change)))
-        .map(|change| Change { new: None, ..change })
-        .collect())
+    let mut lost = Vec::new();
+    for change in changes.into_iter().filter(|change| change.old.is_some()) {
+        if change.new.is_none() || store.merges_by_line(&change.path, &store.repo.read_entry(&change.path, change.old)?)
+        {
+            lost.push(Change { new: None, ..change });
+        }
+    }
+    Ok(lost)
 }
 
 /// The tree without the commit's changes. A decision goes back whole or not at all; an agent's work, file by file.
@@ -98,9 +144,8 @@ fn revert(
 ) -> Result<Option<Id>> {
     let trailers = Trailers::of(&commit.message);
     let is_divisible = trailers.is(Verb::Snapshot) || trailers.is(Verb::Stamp) || !store.owns(&trailers);
-    let is_scaffold = |change: &Change| {
-        change.old.is_none() && [".ignore", ".gitattributes"].contains(&crate::text::paths::name(&change.path))
-    };
+    let is_scaffold =
+        |change: &Change| change.old.is_none() && [".ignore", ".gitattributes"].contains(&paths::name(&change.path));
     let moved = Transplant::of(
         store,
         changes.into_iter().filter(|change| !is_scaffold(change)).map(Change::reversed).collect(),
@@ -134,50 +179,4 @@ fn dependents(store: &StoreRepo, log: &Log, undone: &[Commit], before: Id, after
     let resting = later
         .filter(|commit| Trailers::of(&commit.message).all(trailers::ASSUMES).any(|assumed| gone.contains(assumed)));
     Ok(resting.map(|commit| format!("{} \"{}\"", git::short(commit.id), commit.subject())).collect())
-}
-
-/// What the user means, and its commits that still stand, newest first.
-fn choose(store: &StoreRepo, log: &Log, what: Option<&str>) -> Result<(String, Vec<Commit>)> {
-    let next = "`git memtriage log` lists what can be taken back";
-    let standing = |episode: &log::Episode| {
-        let kind = if episode.kind == Kind::Session { "session" } else { "review" };
-        (
-            format!("{kind} {}", episode.id),
-            episode.commits.iter().filter(|commit| !log.is_reverted(commit)).cloned().collect(),
-        )
-    };
-    let mut episodes = log.episodes.iter().filter(|episode| matches!(episode.kind, Kind::Review | Kind::Session));
-    let Some(what) = what else {
-        if let Some((commit, deleted)) = snapshot::large_deletion(store) {
-            return Ok((format!("the deletion of {}", crate::text::count(deleted, "note")), vec![commit]));
-        }
-        let last = episodes.find(|episode| episode.kind == Kind::Review && !log.is_undone(episode));
-        return last.map(standing).ok_or_else(|| {
-            Error::new("no landed review is left to take back", next)
-                .or("an open review is abandoned with `git memtriage drop --all`")
-        });
-    };
-    let name = what.trim_start_matches("refs/heads/").trim_start_matches("memory-review/");
-    let exact = episodes.clone().find(|episode| episode.id == name);
-    let mut alike: Vec<_> = episodes.filter(|episode| name.len() >= 4 && episode.id.starts_with(name)).collect();
-    alike.sort_by_key(|episode| log.is_undone(episode));
-    if exact.is_none() && alike.iter().filter(|episode| episode.kind == Kind::Session).count() > 1 {
-        return Err(Error::new(format!("{what} is the start of more than one session's ID"), next));
-    }
-    if let Some(episode) = exact.or(alike.first().copied()) {
-        return Ok(standing(episode));
-    }
-    let repo = &store.repo;
-    let is_landed =
-        |id: &Id| [repo.head(), snapshot::tip(store)].into_iter().flatten().any(|tip| repo.contains(tip, *id));
-    let commit = repo.commit(repo.resolve(what).filter(is_landed).ok_or_else(|| {
-        Error::new(format!("{what} is no landed review, agent session or commit of this store"), next)
-    })?)?;
-    if super::screen::is_unrelated(store, &commit)? {
-        return Err(Error::new(
-            format!("{what} changes the code too"),
-            format!("use git for it: git revert {}", git::short(commit.id)),
-        ));
-    }
-    Ok((format!("commit {}", git::short(commit.id)), vec![commit]))
 }

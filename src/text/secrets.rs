@@ -17,10 +17,11 @@ pub struct Secret {
 }
 
 const PASSWORD: &str = "a password in a URL";
+const ASSIGNED: &str = "a password";
 const PRIVATE_KEY: &str = "a private key";
 
 /// A group in a pattern narrows what is masked.
-const SHAPES: [Sign; 19] = [
+const SHAPES: [Sign; 20] = [
     ("a GitHub token", &["ghp_", "gho_", "ghu_", "ghs_", "ghr_"], r"gh[pousr]_[A-Za-z0-9]{30,}"),
     ("a GitHub token", &["github_pat_"], r"github_pat_[A-Za-z0-9_]{40,}"),
     ("a GitLab token", &["glpat-"], r"glpat-[A-Za-z0-9_-]{20,}"),
@@ -60,6 +61,25 @@ const SHAPES: [Sign; 19] = [
         ),
     ),
     (
+        ASSIGNED,
+        &[
+            "ass=",
+            "ass:",
+            "ass =",
+            "ASS=",
+            "ASS:",
+            "ASS =",
+            "assw",
+            "ASSW",
+            "assphrase",
+            "ASSPHRASE",
+            "pwd",
+            "Pwd",
+            "PWD",
+        ],
+        r#"(?:^|[^A-Za-z])(?i-u:(?:pass(?:word|wd|phrase)?|pwd))["'`*]* *[=:][* ]*["'`]?([A-Za-z0-9!#%+^~@_*?=-]{8,64})(?:[\s"'`,;&)]|\.\s|\.?$)"#,
+    ),
+    (
         PASSWORD,
         &["://"],
         r#"[a-z0-9]://[^ \t\n/:?#`"'\[]*:((?:[0-9]*[^ \t\n/0-9`"'?#)][^ \t\n`"']{0,100})|[0-9]+)@[A-Za-z0-9\[$<{]"#,
@@ -85,6 +105,7 @@ pub fn find(text: &str) -> Vec<Secret> {
                     groups.get(0).map_or("", |all| all.as_str()),
                     &text[value.end()..],
                 ),
+                ASSIGNED if !looks_random(value.as_str()) => continue,
                 PRIVATE_KEY => value.len() < 32 || is_repetitive(value.as_str()),
                 _ => is_example_token(value.as_str()),
             };
@@ -106,6 +127,14 @@ pub fn find(text: &str) -> Vec<Secret> {
 fn is_repetitive(value: &str) -> bool {
     let tail: Vec<char> = value.trim().chars().rev().take(16).collect();
     tail.iter().collect::<std::collections::HashSet<_>>().len() <= 3
+}
+
+/// A name, a word with a number and a test's `Password123!` change their kind of character far less often.
+fn looks_random(value: &str) -> bool {
+    let kind = |byte: &u8| (byte.is_ascii_lowercase(), byte.is_ascii_uppercase(), byte.is_ascii_digit());
+    let runs = value.as_bytes().chunk_by(|one, other| kind(one) == kind(other)).count();
+    let has = |test: fn(&u8) -> bool| value.as_bytes().iter().any(test);
+    has(u8::is_ascii_digit) && has(u8::is_ascii_lowercase) && has(u8::is_ascii_uppercase) && runs * 5 > value.len() * 3
 }
 
 fn is_example_token(value: &str) -> bool {
@@ -147,4 +176,9 @@ pub fn mask_ranges(text: &str, ranges: impl Iterator<Item = Range<usize>>) -> Co
         copied = range.end;
     }
     if copied == 0 { text.into() } else { (masked + &text[copied..]).into() }
+}
+
+#[test]
+fn every_shape_is_a_valid_pattern() {
+    assert!(SHAPES.iter().all(|(_, _, source)| !super::compile(source).is_match("")));
 }

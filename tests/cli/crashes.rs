@@ -8,10 +8,6 @@ use std::time::{Duration, Instant};
 
 use crate::world::*;
 
-fn rounds(quick: usize, long: usize) -> usize {
-    if std::env::var_os("MEMTRIAGE_LONG").is_some() { long } else { quick }
-}
-
 /// A word that only one note has.
 fn mark(number: usize) -> String {
     format!("mark{number}x")

@@ -58,6 +58,7 @@ fn knowledge_notes_in_the_stores_own_repository_are_committed() {
     let world = World::hosted().rotten().initialized();
     let file = world.project.join("05-knowledge/cart.md");
     write(&file, "Carts are in `src/cart.rs`.\n");
+    world.commit("Knowledge");
     world.land("sweep");
     assert!(read(&file).contains("confidence: high") && world.in_project("status --porcelain 05-knowledge").is_empty());
     world.ok("undo");

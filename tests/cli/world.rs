@@ -93,6 +93,10 @@ pub fn files_under(root: &Path) -> BTreeMap<String, Vec<u8>> {
     found
 }
 
+pub fn rounds(quick: usize, long: usize) -> usize {
+    if std::env::var_os("MEMTRIAGE_LONG").is_some() { long } else { quick }
+}
+
 /// A seeded source of choices.
 pub struct Dice(pub u64);
 
@@ -272,6 +276,21 @@ impl World {
 
     pub fn shell(&self, script: &str) -> Ran {
         Self::finish(self.command("sh").args(["-c", script]), "")
+    }
+
+    /// A script that must not fail.
+    #[track_caller]
+    pub fn sh(&self, script: &str) {
+        self.shell(&format!("set -e; {script}")).exits(0);
+    }
+
+    /// Sets up the filter `crypt`. Like git-crypt it lets plain text through on the way out.
+    pub fn cipher(&self, is_salted: bool) {
+        let salt = if is_salted { "$$" } else { "" };
+        write(self.home.join("encrypt"), format!("echo ENC{salt}; base64\n"));
+        let decrypt = "t=$(mktemp); cat >$t\nif head -1 $t | grep -q ^ENC; then tail -n +2 $t | base64 -d; else cat $t; fi; rm $t\n";
+        write(self.home.join("decrypt"), decrypt);
+        self.sh("git config --global filter.crypt.clean 'sh ~/encrypt'; git config --global filter.crypt.smudge 'sh ~/decrypt'");
     }
 
     pub fn try_git(&self, folder: &Path, arguments: &str) -> Ran {

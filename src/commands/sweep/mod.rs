@@ -149,7 +149,7 @@ impl Sweeper<'_> {
         }
         if let Some(stamp) = stamp {
             let is_stamped = outcome.fixes.is_empty()
-                && (store.page(&note.path).is_none() || review.can_change(&note.path))
+                && (store.page(&note.path).is_none() || review.can_change(&note.path)?)
                 && knowledge::rewrite(review, store, note, stamps, |text: &mut Document| stamp.put_on(text))?;
             stamps.notes.extend(is_stamped.then(|| note.path.clone()));
             self.sweep.changes.extend(
@@ -168,7 +168,8 @@ fn finish(context: &Context, review: &Review, swept: &Sweep) -> Result<Value> {
     let markdown = swept.report(context.clock.today, branch::short_name(&review.name), last);
     let todays = workspace.join(folders::expand_home(&name));
     let is_repeat = swept.corrections.is_empty() && swept.changes.is_empty() && todays.exists();
-    let file = if is_repeat { todays } else { report::file::save(&workspace, &name, &markdown, false)? };
+    let file =
+        if is_repeat { todays } else { report::file::save(&context.place, &workspace, &name, &markdown, false)? };
     if context.format == Format::Markdown {
         terminal::document(&markdown);
     }

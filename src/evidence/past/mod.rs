@@ -11,8 +11,10 @@ use super::by_name::ByName;
 use super::cache;
 use super::project::Project;
 use crate::clock::Stopwatch;
-use crate::git::{Id, Renames, Repo, Touch};
-use crate::text::paths;
+use crate::error::Result;
+use crate::git::{Commit, Id, Renames, Repo, Touch};
+use crate::review::trailers::{self, Trailers};
+use crate::text::{digest, paths};
 
 /// A pass that is quicker than this is not worth a file in the cache.
 pub const WORTH_CACHING: Duration = Duration::from_millis(100);
@@ -26,8 +28,10 @@ pub struct Past {
     /// For each path, the places in `touches` that removed it, newest first.
     removals: HashMap<String, Vec<usize>>,
     by_name: OnceCell<ByName>,
-    /// What git's rename detection said of each commit that was put to it.
-    renames: RefCell<HashMap<Id, Renames>>,
+    /// What git's rename detection said of each commit that was put to it; `None` where it failed.
+    renames: RefCell<HashMap<Id, Option<Renames>>>,
+    /// Tells this history from another with the same tip.
+    variant: String,
     /// Why the history could not be read.
     pub failure: Option<String>,
 }
@@ -39,38 +43,48 @@ pub struct Fate {
     /// The last path that it had; a folder's ends in a slash.
     pub last: String,
     pub lives: bool,
+    /// It may have been renamed to a file that this clone cannot read.
+    pub is_unclear: bool,
 }
 
 impl Past {
-    pub fn read(repo: &Repo, head: Id) -> Self {
+    /// Where the repository `keeps_notes`, a decision and its undo cancel out and are not read.
+    pub fn read(repo: &Repo, head: Id, keeps_notes: bool) -> Self {
+        Self::try_read(repo, head, keeps_notes).unwrap_or_else(|cause| Self {
+            failure: Some(format!("the project's history cannot be read ({cause})")),
+            ..Self::default()
+        })
+    }
+
+    /// The name of a cache entry that rests on this history.
+    pub fn topic(&self, name: &str) -> String {
+        format!("{name}-{}", self.variant)
+    }
+
+    fn try_read(repo: &Repo, head: Id, keeps_notes: bool) -> Result<Self> {
         let watch = Stopwatch::start();
-        // New commits can be put in front of the old only where no merge changes their order.
-        let is_base = |tip: Id| {
-            tip == head
-                || (repo.contains(head, tip)
-                    && repo
-                        .list(&["--merges", "-1", &format!("{tip}..{head}"), "--"])
-                        .is_ok_and(|merges| merges.is_empty()))
-        };
-        let (known, mut older) = cache::read_touches(&repo.root)
-            .filter(|(tip, _)| is_base(*tip))
-            .map_or((None, Vec::new()), |(tip, touches)| (Some(tip), touches));
-        let mut touches = match if known == Some(head) { Ok(Vec::new()) } else { repo.touches(known, head) } {
-            Ok(touches) => touches,
-            Err(cause) => {
-                return Self {
-                    failure: Some(format!("the project's history cannot be read ({cause})")),
-                    ..Self::default()
-                };
+        let variant = digest(&[&repo.replacements()?, &keeps_notes.to_string()], 7);
+        let topic = format!("touches-{variant}");
+        let (mut known, mut older) = cache::read_touches(&repo.root, &topic).unzip();
+        // New commits can be put in front of the old only where no merge changes their order, and no undo their number.
+        if let Some(tip) = known.filter(|tip| *tip != head) {
+            let is_base = repo.has_object(tip)?
+                && repo.contains(head, tip)?
+                && repo.commits_beyond(&[head], &[tip])?.iter().all(|new| new.parents.len() < 2 && !is_undo(new));
+            if !is_base {
+                (known, older) = (None, None);
             }
-        };
-        if touches.is_empty() {
-            touches = older;
-        } else {
-            touches.append(&mut older);
         }
-        if known != Some(head) && watch.has_run(WORTH_CACHING) {
-            cache::write_touches(&repo.root, head, &touches);
+        let mut touches = older.unwrap_or_default();
+        if known != Some(head) {
+            let mut commits = repo.history(known, head)?;
+            if keeps_notes && known.is_none() {
+                leave_out_undone(repo, head, &mut commits)?;
+            }
+            touches.splice(..0, repo.touches(&commits)?);
+            if watch.has_run(WORTH_CACHING) {
+                cache::write_touches(&repo.root, &topic, head, &touches);
+            }
         }
         let mut removals: HashMap<String, Vec<usize>> = HashMap::default();
         for (number, touch) in touches
@@ -80,7 +94,7 @@ impl Past {
         {
             removals.entry(touch.path.clone()).or_default().push(number);
         }
-        Self { touches, removals, ..Self::default() }
+        Ok(Self { touches, removals, variant, ..Self::default() })
     }
 
     /// How many files a commit changed.
@@ -115,7 +129,7 @@ impl Past {
             let parts = self.added_with(at).filter(|added| paths::below(&added.path, folder).is_some()).count();
             if folder != last && parts > usize::from(renamed.is_some()) {
                 if project.has_folder(folder) {
-                    return Some(Fate { commit, when, last: format!("{folder}/"), lives: true });
+                    return Some(Fate { commit, when, last: format!("{folder}/"), lives: true, is_unclear: false });
                 }
                 if let Some(later) = self.fate_of_folder(project, folder).filter(|later| later.lives) {
                     return Some(Fate { when, ..later });
@@ -124,12 +138,20 @@ impl Past {
             let Some(next) = renamed else { break };
             last = next;
             match self.later_removal(&last, at) {
-                _ if project.has_file(&last) => return Some(Fate { commit, when, last, lives: true }),
+                _ if project.has_file(&last) => {
+                    return Some(Fate { commit, when, last, lives: true, is_unclear: false });
+                }
                 Some(later) => at = later,
                 None => break,
             }
         }
-        Some(Fate { commit: self.touches[at].commit, when, last, lives: false })
+        Some(Fate {
+            commit: self.touches[at].commit,
+            when,
+            last,
+            lives: false,
+            is_unclear: self.may_hide_rename(project, at),
+        })
     }
 
     /// A folder has moved if most of its last files went to one place.
@@ -154,7 +176,8 @@ impl Past {
         homes.sort();
         let home =
             homes.chunk_by(PartialEq::eq).find(|same| same.len() * 2 > last_files.len()).and_then(|same| same.first());
-        Some(Fate { commit, when, lives: home.is_some(), last: format!("{}/", home.map_or(folder, String::as_str)) })
+        let last = format!("{}/", home.map_or(folder, String::as_str));
+        Some(Fate { commit, when, lives: home.is_some(), last, is_unclear: false })
     }
 
     fn same_commit(&self, at: usize) -> impl Iterator<Item = &Touch> + Clone {
@@ -166,4 +189,27 @@ impl Past {
     fn added_with(&self, at: usize) -> impl Iterator<Item = &Touch> + Clone {
         self.same_commit(at).filter(|touch| touch.old.is_none() && touch.new.is_some())
     }
+}
+
+fn is_undo(commit: &Commit) -> bool {
+    Trailers::of(&commit.message).is(crate::decision::Verb::Undo)
+}
+
+/// A large review has a version of the index in each commit, which is slow to read and dates nothing.
+fn leave_out_undone(repo: &Repo, head: Id, commits: &mut Vec<Id>) -> Result<()> {
+    let undos = repo.list(&["--basic-regexp", "--grep=^Memtriage-Action: undo$", &head.to_string(), "--"])?;
+    let known: foldhash::HashSet<Id> = commits.iter().copied().collect();
+    let mut cancelled = foldhash::HashSet::default();
+    for undo in undos {
+        for undone in trailers::reverted_by(&undo.message).filter(|undone| known.contains(undone)) {
+            let ours = Trailers::of(&repo.commit(undone)?.message);
+            // These two may be taken back in part.
+            let is_whole = !ours.is(crate::decision::Verb::Snapshot) && !ours.is(crate::decision::Verb::Stamp);
+            if ours.get(trailers::REVIEW).is_some() && is_whole {
+                cancelled.extend([undo.id, undone]);
+            }
+        }
+    }
+    commits.retain(|commit| !cancelled.contains(commit));
+    Ok(())
 }

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::{LONGEST_CHAIN, Past};
 use crate::evidence::project::Project;
-use crate::git::{Id, Renames, Touch};
+use crate::git::{Id, Touch};
 use crate::text::paths;
 
 /// Below this likeness, in percent, two files with unrelated names may only share their boilerplate.
@@ -29,8 +29,30 @@ impl Past {
         let mut known = self.renames.borrow_mut();
         commits.dedup();
         commits.retain(|commit| !known.contains_key(commit));
-        known.extend(commits.iter().map(|commit| (*commit, Renames::default())));
-        known.extend(project.repo.iter().flat_map(|repo| repo.renames(&commits)));
+        let Some(repo) = &project.repo else { return };
+        if let Ok(found) = repo.renames(&commits, &[]) {
+            return known.extend(found.into_iter().map(|(commit, renames)| (commit, Some(renames))));
+        }
+        // Git gives up at a file that the clone lacks, so each commit is asked again without those.
+        for commit in commits {
+            let first = self.touches.iter().position(|touch| touch.commit == commit);
+            let unread =
+                first.into_iter().flat_map(|at| self.same_commit(at)).filter(|touch| is_unread(project, touch));
+            let unread: Vec<&str> = unread.map(|touch| touch.path.as_str()).collect();
+            known.insert(commit, repo.renames(&[commit], &unread).ok().and_then(|mut found| found.remove(&commit)));
+        }
+    }
+
+    /// Whether the file that left at `at` may have become one that could not be compared with it.
+    pub(super) fn may_hide_rename(&self, project: &Project, at: usize) -> bool {
+        let removed = &self.touches[at];
+        let mut alike = self
+            .added_with(at)
+            .filter(|added| paths::extension(&added.path) == paths::extension(&removed.path))
+            .peekable();
+        matches!(self.renames.borrow().get(&removed.commit), Some(None))
+            || (alike.peek().is_some() && is_unread(project, removed))
+            || alike.any(|added| is_unread(project, added))
     }
 
     /// The first removal of a path after the change at `at`.
@@ -44,7 +66,7 @@ impl Past {
         let shared_tail = |touch: &&Touch| {
             touch.path.rsplit('/').zip(removed.path.rsplit('/')).take_while(|(one, other)| one == other).count()
         };
-        let is_empty = removed.old == crate::git::blob_id(b"");
+        let is_empty = removed.old == crate::git::blob_id(b"").ok();
         self.added_with(at)
             .filter(|added| added.new == removed.old && (!is_empty || shared_tail(added) > 0))
             .max_by_key(shared_tail)
@@ -67,7 +89,7 @@ impl Past {
             self.ask_for_renames(project, vec![removed.commit]);
         }
         let renames = self.renames.borrow();
-        let detected = renames.get(&removed.commit).and_then(|renames| renames.get(&removed.path));
+        let detected = renames.get(&removed.commit).and_then(|renames| renames.as_ref()?.get(&removed.path));
         let is_sure = |(path, likeness): &&(String, u8)| {
             *likeness >= SURE_RENAME
                 || paths::stem(path) == paths::stem(&removed.path)
@@ -84,4 +106,9 @@ impl Past {
         let namesake = namesakes.iter().find(|touch| touch.old.is_none() && namesakes.len() == 2 && is_telling);
         detected.filter(is_sure).map(|(path, _)| path.clone()).or_else(|| namesake.map(|touch| touch.path.clone()))
     }
+}
+
+fn is_unread(project: &Project, touch: &Touch) -> bool {
+    let has = |blob| project.repo.as_ref().is_some_and(|repo| repo.has_object(blob).unwrap_or(false));
+    !touch.old.into_iter().chain(touch.new).all(has)
 }

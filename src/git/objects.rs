@@ -1,0 +1,42 @@
+//! Objects as they are stored, with no filter.
+
+use git2::ObjectType;
+
+use super::{Id, Repo, program};
+use crate::error::Result;
+
+pub fn blob_id(bytes: &[u8]) -> Result<Id> {
+    Ok(Id::hash_object(ObjectType::Blob, bytes)?)
+}
+
+impl Repo {
+    pub fn read_raw(&self, id: Id) -> Result<Vec<u8>> {
+        if let Some(bytes) = self.batch.borrow().as_ref().map(|batch| batch.read(id)).transpose()?.flatten() {
+            return Ok(bytes);
+        }
+        let objects = self.inner.odb()?;
+        if self.may_fetch.get() && !objects.exists(id) {
+            program::output(self.online().args(["cat-file", "-e", &id.to_string()]), &[])?;
+        }
+        Ok(objects.read(id)?.data().to_vec())
+    }
+
+    /// False for what a partial or a damaged clone lacks.
+    pub fn has_object(&self, id: Id) -> Result<bool> {
+        self.flush_if_batched(id)?;
+        Ok(self.inner.odb()?.exists(id))
+    }
+
+    pub fn size_of(&self, id: Id) -> Result<usize> {
+        Ok(self.inner.odb()?.read_header(id)?.0)
+    }
+
+    /// `None` for a blob of more than `most` bytes.
+    pub fn read_small(&self, id: Id, most: usize) -> Result<Option<Vec<u8>>> {
+        (self.size_of(id)? <= most).then(|| self.read_raw(id)).transpose()
+    }
+
+    pub fn write_raw(&self, bytes: &[u8]) -> Result<Id> {
+        self.write_object(ObjectType::Blob, bytes, "")
+    }
+}

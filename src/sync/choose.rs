@@ -1,0 +1,60 @@
+//! What the user means by the argument of `undo`.
+
+use super::screen;
+use crate::error::{Error, Result};
+use crate::git::{self, Commit, Id};
+use crate::review::log::{self, Kind, Log};
+use crate::review::trailers::{self, Trailers};
+use crate::review::{StoreRepo, snapshot};
+
+/// Its name in words, and its commits that still stand, newest first.
+pub fn choose(store: &StoreRepo, log: &Log, what: Option<&str>) -> Result<(String, Vec<Commit>)> {
+    let next = "`git memtriage log` lists what can be taken back";
+    let standing = |episode: &log::Episode| {
+        let kind = if episode.kind == Kind::Session { "session" } else { "review" };
+        (
+            format!("{kind} {}", episode.id),
+            episode.commits.iter().filter(|commit| !log.is_reverted(commit)).cloned().collect(),
+        )
+    };
+    let mut episodes = log.episodes.iter().filter(|episode| matches!(episode.kind, Kind::Review | Kind::Session));
+    let Some(what) = what else {
+        if let Some((commit, deleted)) = snapshot::large_deletion(store)? {
+            return Ok((format!("the deletion of {}", crate::text::count(deleted, "note")), vec![commit]));
+        }
+        let last = episodes.find(|episode| episode.kind == Kind::Review && !log.is_undone(episode));
+        return last.map(standing).ok_or_else(|| {
+            Error::new("no landed review is left to take back", next)
+                .or("an open review is abandoned with `git memtriage drop --all`")
+        });
+    };
+    let name = what.trim_start_matches("refs/heads/").trim_start_matches("memory-review/");
+    let exact = episodes.clone().find(|episode| episode.id == name);
+    let mut alike: Vec<_> = episodes.filter(|episode| name.len() >= 4 && episode.id.starts_with(name)).collect();
+    alike.sort_by_key(|episode| log.is_undone(episode));
+    if exact.is_none() && alike.iter().filter(|episode| episode.kind == Kind::Session).count() > 1 {
+        return Err(Error::new(format!("{what} is the start of more than one session's ID"), next));
+    }
+    if let Some(episode) = exact.or(alike.first().copied()) {
+        return Ok(standing(episode));
+    }
+    let repo = &store.repo;
+    let tips: Vec<Id> = repo.head()?.into_iter().chain(snapshot::tip(store)?).collect();
+    let commit = match repo.resolve(what) {
+        Some(id) if repo.commits_beyond(&[id], &tips)?.is_empty() => repo.commit(id)?,
+        _ => {
+            return Err(Error::new(format!("{what} is no landed review, agent session or commit of this store"), next));
+        }
+    };
+    let ours = Trailers::of(&commit.message);
+    if let Some(other) = ours.get(trailers::STORE).filter(|_| !store.owns(&ours)) {
+        return Err(Error::new(format!("{what} belongs to the store {other}"), "name that store with --store"));
+    }
+    if screen::is_unrelated(store, &commit)? {
+        return Err(Error::new(
+            format!("{what} changes the code too"),
+            format!("use git for it: git revert {}", git::short(commit.id)),
+        ));
+    }
+    Ok((format!("commit {}", git::short(commit.id)), vec![commit]))
+}

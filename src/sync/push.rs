@@ -1,0 +1,114 @@
+//! Pushes the branch, once it is known what each place would be sent.
+
+use super::{Outcome, screen};
+use crate::error::{Error, Exit, Result};
+use crate::git::{self, Commit, Id, Pushed, RemoteBranch};
+use crate::review::{Private, StoreRepo};
+use crate::terminal;
+use crate::text::{count, safe};
+
+pub fn run(
+    store: &StoreRepo,
+    target: &RemoteBranch,
+    upstream: Option<&RemoteBranch>,
+    pushes_all: bool,
+    outcome: &mut Outcome,
+) -> Result<Pushed> {
+    let repo = &store.repo;
+    let Some(head) = repo.head()? else { return Ok(Pushed::Done) };
+    // What a fork lacks of its upstream is public already.
+    let published = upstream.filter(|upstream| *upstream != target).map(|upstream| last_fetched(store, upstream));
+    let published = published.transpose()?.unwrap_or_default();
+    let (places, mut most) = (repo.push_places(&target.remote)?, None);
+    for place in &places {
+        let refs = repo.refs_at(&place.address, target)?;
+        let tip = refs.iter().find(|(name, _)| *name == target.name).map(|(_, tip)| *tip);
+        if tip == Some(head) {
+            continue;
+        }
+        if tip.map_or(Ok(false), |tip| is_ahead(store, tip, head))? {
+            return Ok(Pushed::LostRace);
+        }
+        let everything: Vec<Id> = refs.iter().map(|(_, id)| *id).collect();
+        let known = tip.map_or(everything.clone(), |tip| vec![tip]);
+        let outgoing = repo.commits_beyond(&[head], &known)?;
+        require_new(store, target, place, &outgoing, tip)?;
+        let own = repo.commits_beyond(&[head], &[known, published.clone()].concat())?;
+        let unrelated = if pushes_all { 0 } else { screen::count_unrelated(store, &own)? };
+        if unrelated > 0 {
+            outcome.unexchanged = Some(format!(
+                "the branch also has {} to the code: run `git push`, or `git memtriage sync --push-all`",
+                count(unrelated, "unpushed commit")
+            ));
+            return Ok(Pushed::Done);
+        }
+        screen::require_no_secret(store, &repo.commits_beyond(&[head], &everything)?, target)?;
+        most = most.max(Some(outgoing.len()).filter(|commits| *commits > 0));
+    }
+    let Some(commits) = most else { return Ok(Pushed::Done) };
+    terminal::progress::step("Pushing");
+    let pushed = repo.push(target, head)?;
+    if let Pushed::Done = pushed {
+        outcome.pushed = commits;
+        for place in places.iter().filter(|_| target.is_branch()) {
+            store.private(Private::Exchanged(&place.url, &target.name)).set(head)?;
+        }
+    }
+    Ok(pushed)
+}
+
+fn is_ahead(store: &StoreRepo, theirs: Id, head: Id) -> Result<bool> {
+    Ok(!store.repo.has_object(theirs)? || !store.repo.contains(head, theirs)?)
+}
+
+fn last_fetched(store: &StoreRepo, branch: &RemoteBranch) -> Result<Vec<Id>> {
+    let tracked = branch.tracking_ref().map(|name| store.repo.target(&name)).transpose()?.flatten();
+    Ok(store.private(Private::Fetched(&branch.remote, &branch.name)).tip()?.into_iter().chain(tracked).collect())
+}
+
+/// Refuses to merge a branch that has lost commits which ours still has: the merge would bring them back.
+pub fn require_unrewritten(store: &StoreRepo, source: &RemoteBranch, theirs: Id) -> Result<()> {
+    let repo = &store.repo;
+    let place = repo.fetch_place(&source.remote)?;
+    let ours = repo.commits_beyond(repo.head()?.as_slice(), &[theirs])?;
+    require_new(store, source, &place, &ours, Some(theirs))?;
+    store.private(Private::Exchanged(&place.url, &source.name)).set(theirs)
+}
+
+/// Refuses `outgoing` commits that the branch at `place` had once. `tip` is where it is now.
+fn require_new(
+    store: &StoreRepo,
+    branch: &RemoteBranch,
+    place: &git::Place,
+    outgoing: &[Commit],
+    tip: Option<Id>,
+) -> Result<()> {
+    let repo = &store.repo;
+    if outgoing.is_empty() {
+        return Ok(());
+    }
+    let mut former = Vec::from_iter(store.private(Private::Exchanged(&place.url, &branch.name)).tip()?);
+    // Git's log of the tracking ref also knows what the user's own fetches and pushes saw, at whatever URL.
+    let has_moved_house = former.is_empty() && tip.is_none() && store.has_exchanged_before()?;
+    if let Some(tracking) = branch.tracking_ref().filter(|_| place.is_only_one && !has_moved_house) {
+        former.extend(repo.former_targets(&tracking)?);
+    }
+    let had: foldhash::HashSet<Id> =
+        repo.commits_beyond(&former, tip.as_slice())?.iter().map(|commit| commit.id).collect();
+    let mut dropped = outgoing.iter().filter(|commit| had.contains(&commit.id));
+    let Some(newest) = dropped.next() else { return Ok(()) };
+    let (root, id) = (safe::argument(&repo.root.to_string_lossy()), git::short(newest.id));
+    let cause = format!(
+        "{branch} was rewritten or deleted: it no longer has {} that this machine has, up to {id}. Nothing was pushed",
+        count(dropped.count() + 1, "commit")
+    );
+    let remote = safe::argument(&branch.remote);
+    let error = match tip {
+        Some(tip) => {
+            Error::new(cause, format!("drop them here too: git -C {root} rebase --onto {} {id}", git::short(tip)))
+                .or(format!("or give them back: git -C {root} merge {}, then git push {remote} HEAD", git::short(tip)))
+        }
+        None => Error::new(cause, format!("if it is to have them again: git -C {root} push {remote} HEAD")),
+    };
+    Err(error.exiting(Exit::Conflict))
+}
