@@ -1,19 +1,20 @@
 //! The only module that reads the clock.
 
+use std::process::{Child, ExitStatus};
 use std::time::{Duration, Instant, SystemTime};
 
-use chrono::{DateTime, Local, NaiveDate, TimeDelta, Utc};
-use jiff::tz::{TimeZone, TimeZoneDatabase};
+use chrono::{DateTime, Local, NaiveDate, Utc};
+use chrono_tz::Tz;
 
 #[derive(Clone)]
 pub struct Clock {
     pub today: NaiveDate,
     now: DateTime<Utc>,
-    zone: Option<TimeZone>,
+    zone: Option<Tz>,
 }
 
 impl Clock {
-    pub fn new(today: Option<NaiveDate>, zone: Option<TimeZone>) -> Self {
+    pub fn new(today: Option<NaiveDate>, zone: Option<Tz>) -> Self {
         let now = Utc::now();
         let mut clock = Self { today: now.date_naive(), now, zone };
         clock.today = today.unwrap_or_else(|| clock.day_of(now.timestamp()));
@@ -28,10 +29,7 @@ impl Clock {
         let seconds = seconds.clamp(0, 1 << 37);
         let time = DateTime::from_timestamp(seconds, 0).unwrap_or_default();
         match &self.zone {
-            Some(zone) => {
-                let offset = zone.to_offset(jiff::Timestamp::from_second(seconds).unwrap_or_default());
-                (time + TimeDelta::seconds(offset.seconds().into())).date_naive()
-            }
+            Some(zone) => time.with_timezone(zone).date_naive(),
             None => time.with_timezone(&Local).date_naive(),
         }
     }
@@ -49,9 +47,8 @@ impl Clock {
     }
 }
 
-/// From jiff's copy of the zones: loading chrono-tz's tables costs every start two milliseconds.
-pub fn zone_named(name: &str) -> Option<TimeZone> {
-    Some(name).filter(|name| !name.is_empty()).and_then(|name| TimeZoneDatabase::bundled().get(name).ok())
+pub fn zone_named(name: &str) -> Option<Tz> {
+    Tz::from_str_insensitive(name).ok()
 }
 
 pub fn unix_now() -> i64 {
@@ -73,4 +70,16 @@ impl Stopwatch {
     pub fn has_run(&self, time: Duration) -> bool {
         self.0.elapsed() >= time
     }
+}
+
+/// How a process ended; `None` where it took too long and was stopped.
+pub fn wait_for(child: &mut Child, patience: Duration) -> std::io::Result<Option<ExitStatus>> {
+    let watch = Stopwatch::start();
+    while !watch.has_run(patience) {
+        if let Some(status) = child.try_wait()? {
+            return Ok(Some(status));
+        }
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    child.kill().and_then(|()| child.wait()).map(|_| None)
 }

@@ -77,3 +77,10 @@ pub fn subfolders(folder: &Path) -> Vec<PathBuf> {
     found.sort();
     found
 }
+
+pub fn host_name() -> String {
+    #[cfg(any(target_os = "linux", target_os = "macos"))]
+    return rustix::system::uname().nodename().to_string_lossy().into_owned();
+    #[cfg(not(any(target_os = "linux", target_os = "macos")))]
+    env::var("COMPUTERNAME").or_else(|_| env::var("HOSTNAME")).unwrap_or_default()
+}

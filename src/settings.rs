@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use jiff::tz::TimeZone;
+use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
@@ -114,7 +114,7 @@ impl Settings {
         Ok(Self { complaints: layers.complaints, ..settings })
     }
 
-    pub fn zone(&self) -> Option<TimeZone> {
+    pub fn zone(&self) -> Option<Tz> {
         crate::clock::zone_named(&self.timezone)
     }
 }
@@ -153,7 +153,7 @@ impl Layers {
 
     fn set(&mut self, key: &str, value: Value, origin: &str, author: Author) -> Result<()> {
         let Some(current) = self.values.get(key) else {
-            let nearest = self.values.keys().min_by_key(|known| strsim::damerau_levenshtein(known, key));
+            let nearest = self.values.keys().min_by_key(|known| crate::text::distance(known, key));
             let nearest = nearest.cloned().unwrap_or_default();
             self.complaints.push(format!("{origin}: unknown setting `{key}`; did you mean `{nearest}`?"));
             return Ok(());

@@ -4,8 +4,6 @@ use std::io::{Read, Seek, Write};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
-use wait_timeout::ChildExt;
-
 const MOST_OUTPUT_BYTES: u64 = 1 << 20;
 
 /// Runs as git would run it, through the shell. Further arguments are passed on as they are.
@@ -32,10 +30,7 @@ pub fn filter(line: &str, input: &str, patience: Duration) -> Result<String, Str
             .stdout(written.try_clone()?)
             .stderr(Stdio::null())
             .spawn()?;
-        let status = child.wait_timeout(patience)?;
-        if status.is_none() {
-            child.kill().and_then(|()| child.wait())?;
-        }
+        let status = crate::clock::wait_for(&mut child, patience)?;
         let mut text = Vec::new();
         written.rewind()?;
         written.take(MOST_OUTPUT_BYTES).read_to_end(&mut text)?;

@@ -87,10 +87,7 @@ impl Drafter<'_> {
         let mut document = self.open(path)?;
         let note = Note::from_bytes(path, &document.bytes());
         if note.fault.is_none() && note.front.excess.is_none() && set_trust(&mut document, "quarantined") {
-            let machine = note
-                .front
-                .get("source_machine")
-                .map_or_else(|| gethostname::gethostname().to_string_lossy().into_owned(), String::from);
+            let machine = note.front.get("source_machine").map_or_else(crate::folders::host_name, String::from);
             let values = [
                 self.clock.utc_stamp(),
                 frontmatter::plain_or_quoted(&machine),

@@ -111,7 +111,7 @@ impl Authorship {
             ours.is_ok_and(|ours| ours.get(trailers::ACTION).is_some() && !ours.is(crate::decision::Verb::Snapshot))
         };
         let is_index = crate::store::is_index(note);
-        let writer = versions.find(|touch| !(is_index && is_decision(touch)) && !has_line(touch))?;
+        let writer = versions.find(|touch| !((is_index && is_decision(touch)) || has_line(touch)))?;
         if !is_in(&writer.path, writer.new?) {
             return None;
         }

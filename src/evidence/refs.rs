@@ -67,7 +67,7 @@ pub fn check_skill(project: Option<&Project>, name: &str) -> Ruling {
     match fate {
         // One that moved under its own name, into a plugin say, is still called so.
         Some((fate, path))
-            if !fate.is_unclear && !(fate.lives && fate.last.split(['/', '.']).any(|part| part == name)) =>
+            if !(fate.is_unclear || (fate.lives && fate.last.split(['/', '.']).any(|part| part == name))) =>
         {
             Ruling::by(
                 Verdict::Gone,

@@ -6,8 +6,6 @@ use std::path::Path;
 use std::process::{Command, Output, Stdio};
 use std::time::Duration;
 
-use wait_timeout::ChildExt;
-
 use super::{Repo, complaint};
 use crate::error::{Error, Result};
 
@@ -100,11 +98,7 @@ pub fn has_remote_ref(url: &str, name: &str, patience: Duration) -> Option<bool>
 
 pub(super) fn finish_within(command: &mut Command, patience: Duration) -> Option<i32> {
     let mut child = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()?;
-    let status = child.wait_timeout(patience).ok().flatten();
-    if status.is_none() {
-        child.kill().and_then(|()| child.wait()).ok();
-    }
-    status?.code()
+    crate::clock::wait_for(&mut child, patience).ok()??.code()
 }
 
 impl Repo {

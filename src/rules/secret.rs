@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     name: "secret",
     severity: Severity::Error,
     category: Category::Flagged,
-    finds: "A provider's token, a private key or a password in a URL. Under `--strict` also placeholders; under \
+    finds: "A provider's token, a private key, or a password in a URL or after `password=`. Under `--strict` also placeholders; under \
         `--strict` or `personal_data`, e-mail addresses, private IP addresses, other people's home folders and \
         SSH fingerprints.",
     why: "The note is sent to the model in every conversation, and pushed with the store.",

@@ -105,7 +105,8 @@ impl Store {
                 format!("give its path, such as {}", safe::argument(&first.path)),
             )),
             [] => {
-                let nearest = self.notes.iter().min_by_key(|note| strsim::levenshtein(note.stem(), paths::stem(name)));
+                let nearest =
+                    self.notes.iter().min_by_key(|note| crate::text::distance(note.stem(), paths::stem(name)));
                 let next = nearest.map_or("check --store".into(), |note| {
                     format!("the nearest name is {}", safe::argument(&note.path))
                 });

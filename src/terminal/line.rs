@@ -1,7 +1,7 @@
 //! One line of output, in parts that each have a colour.
 
 use console::Style;
-use unicode_width::UnicodeWidthStr;
+use console::measure_text_width;
 
 use crate::text::safe;
 
@@ -41,7 +41,7 @@ impl Line {
     }
 
     pub(super) fn width(&self) -> usize {
-        self.0.iter().map(|(_, text)| text.width()).sum()
+        self.0.iter().map(|(_, text)| measure_text_width(text)).sum()
     }
 
     pub(super) fn padded(mut self, width: usize) -> Self {
@@ -53,7 +53,7 @@ impl Line {
     pub(super) fn wrapped(&self, width: usize) -> Vec<Self> {
         let (mut lines, mut current) = (Vec::new(), Self::default());
         for (tone, word) in self.0.iter().flat_map(|(tone, text)| text.split_inclusive(' ').map(|word| (*tone, word))) {
-            if current.width() > 0 && current.width() + word.trim_end().width() >= width {
+            if current.width() > 0 && current.width() + measure_text_width(word.trim_end()) >= width {
                 lines.push(std::mem::take(&mut current));
             }
             current.0.push((tone, word.to_string()));

@@ -155,7 +155,7 @@ fn a_narrow_terminal_is_not_overrun_and_wide_characters_line_up() {
         .run("")
         .out
         .lines()
-        .filter_map(|line| Some(unicode_width::UnicodeWidthStr::width(&line[..line.find("orphan-")?])))
+        .filter_map(|line| Some(console::measure_text_width(&line[..line.find("orphan-")?])))
         .collect();
     assert!(columns.len() == 3 && columns.iter().all(|column| *column == columns[0]));
     let shown = in_terminal(&world, "stty cols 60 rows 50; git memtriage").exp_eof().unwrap();
