@@ -26,7 +26,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: rustup target add "$TARGET"
-      - run: cargo install --locked --path . --target "$TARGET" --root staging --no-track
+      - run: cargo install --locked --profile dist --path . --target "$TARGET" --root staging --no-track
       - name: Pack
         run: |
           cp README.md LICENSE staging/

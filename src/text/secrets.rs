@@ -18,10 +18,11 @@ pub struct Secret {
 
 const PASSWORD: &str = "a password in a URL";
 const ASSIGNED: &str = "a password";
+const BEARER: &str = "a bearer token";
 const PRIVATE_KEY: &str = "a private key";
 
 /// A group in a pattern narrows what is masked.
-const SHAPES: [Sign; 20] = [
+const SHAPES: [Sign; 22] = [
     ("a GitHub token", &["ghp_", "gho_", "ghu_", "ghs_", "ghr_"], r"gh[pousr]_[A-Za-z0-9]{30,}"),
     ("a GitHub token", &["github_pat_"], r"github_pat_[A-Za-z0-9_]{40,}"),
     ("a GitLab token", &["glpat-"], r"glpat-[A-Za-z0-9_-]{20,}"),
@@ -60,6 +61,8 @@ const SHAPES: [Sign; 20] = [
             r"|[A-Za-z0-9+/=]{16,}))*(?:[ \t\r\n>]*[A-Za-z0-9+/=]{1,15}[ \t\r\n>]*-----END)?)",
         ),
     ),
+    ("a JSON web token", &["eyJ"], r"\beyJ[A-Za-z0-9_-]{10,}\.eyJ[A-Za-z0-9_-]{10,}\.[A-Za-z0-9_-]{20,}"),
+    (BEARER, &["earer "], r"\b[Bb]earer +([A-Za-z0-9_.~+/=-]{20,})"),
     (
         ASSIGNED,
         &[
@@ -71,13 +74,25 @@ const SHAPES: [Sign; 20] = [
             "ASS =",
             "assw",
             "ASSW",
-            "assphrase",
-            "ASSPHRASE",
+            "assphr",
+            "ASSPHR",
             "pwd",
             "Pwd",
             "PWD",
+            "ontraseña",
+            "enha",
+            "de passe",
+            "ароль",
+            "密码",
+            "密碼",
+            "パスワード",
+            "비밀번호",
+            "비번",
         ],
-        r#"(?:^|[^A-Za-z])(?i-u:(?:pass(?:word|wd|phrase)?|pwd))["'`*]* *[=:][* ]*["'`]?([A-Za-z0-9!#%+^~@_*?=-]{8,64})(?:[\s"'`,;&)]|\.\s|\.?$)"#,
+        concat!(
+            r"(?:^|[^A-Za-z])(?:(?i-u:pass(?:wor[dt]|wd|phrase)?|pwd|senha|mot de passe)|[Cc]ontraseña|[Пп]ароль|密[码碼]|パスワード|비밀번호|비번)",
+            r#"["'`*]* *[=:：][* ]*["'`]?([A-Za-z0-9!#%+^~@_*?=-]{8,64})(?:[^A-Za-z0-9.(/\[_-]|\.\s|\.?$)"#,
+        ),
     ),
     (
         PASSWORD,
@@ -105,7 +120,7 @@ pub fn find(text: &str) -> Vec<Secret> {
                     groups.get(0).map_or("", |all| all.as_str()),
                     &text[value.end()..],
                 ),
-                ASSIGNED if !looks_random(value.as_str()) => continue,
+                ASSIGNED | BEARER if !looks_random(value.as_str()) => continue,
                 PRIVATE_KEY => value.len() < 32 || is_repetitive(value.as_str()),
                 _ => is_example_token(value.as_str()),
             };
@@ -132,9 +147,10 @@ fn is_repetitive(value: &str) -> bool {
 /// A name, a word with a number and a test's `Password123!` change their kind of character far less often.
 fn looks_random(value: &str) -> bool {
     let kind = |byte: &u8| (byte.is_ascii_lowercase(), byte.is_ascii_uppercase(), byte.is_ascii_digit());
-    let runs = value.as_bytes().chunk_by(|one, other| kind(one) == kind(other)).count();
-    let has = |test: fn(&u8) -> bool| value.as_bytes().iter().any(test);
-    has(u8::is_ascii_digit) && has(u8::is_ascii_lowercase) && has(u8::is_ascii_uppercase) && runs * 5 > value.len() * 3
+    let runs: Vec<&[u8]> = value.as_bytes().chunk_by(|one, other| kind(one) == kind(other)).collect();
+    let numbers = runs.iter().filter(|run| run[0].is_ascii_digit()).count();
+    let changes_often = if numbers > 1 { runs.len() * 3 >= value.len() } else { runs.len() * 5 > value.len() * 3 };
+    numbers > 0 && changes_often && value.contains(char::is_alphabetic)
 }
 
 fn is_example_token(value: &str) -> bool {

@@ -389,5 +389,11 @@ fn a_password_is_a_secret_where_it_looks_like_one() {
         "reference_rules.md",
         "Each password: required. Tests use PASSWORD=Password123! or `password: getUserPass2`.",
     );
-    assert_eq!(world.warnings(), ["secret reference_box.md"]);
+    world.note("reference_env.md", &format!("export DB_PASSWORD={}", ["k9x2", "mq7vt4"].concat()));
+    world.note("reference_nas.md", &format!("密码：{}，不要外传", ["Hv4n", "Qx8bLd3w"].concat()));
+    world.note(
+        "reference_api.md",
+        &format!("Send `Bearer {}`, not `Bearer YOUR_ACCESS_TOKEN_GOES_HERE`.", "a8Kd02Lq".repeat(3)),
+    );
+    assert_eq!(world.warnings(), ["api", "box", "env", "nas"].map(|name| format!("secret reference_{name}.md")));
 }
