@@ -2,16 +2,12 @@
 
 use std::path::PathBuf;
 
-use crate::claims::tense;
+use crate::claims::{self, Evidence, tense};
 use crate::clock::Clock;
 use crate::error::Result;
-use crate::evidence::project::Project;
-use crate::evidence::{self, Evidence};
-use crate::locate::Place;
+use crate::project::Project;
 use crate::rules::{self, Action, Finding, Likeness, Severity};
-use crate::store::files::Files;
-use crate::store::note::Note;
-use crate::store::{KEPT, Store};
+use crate::store::{Files, KEPT, Page, Place, Store};
 
 /// What an audit found.
 #[derive(Debug)]
@@ -54,9 +50,9 @@ impl Audit {
     }
 
     /// `others` are notes from outside the store that speak of the same project.
-    pub fn with(store: Store, others: &[Note], project: Option<&Project>, clock: &Clock) -> Self {
-        let pages: Vec<&Note> = store.pages().chain(others).collect();
-        let (claims, likeness) = (evidence::read_claims(&store, &pages), Likeness::of(&store, &pages));
+    pub fn with(store: Store, others: &[Page], project: Option<&Project>, clock: &Clock) -> Self {
+        let pages: Vec<&Page> = store.pages().chain(others).collect();
+        let (claims, likeness) = (claims::read_claims(&store, &pages), Likeness::of(&store, &pages));
         let judge = || {
             let evidence = Evidence::gather(claims, &store, &pages, project, clock);
             (rules::apply(&store, &pages, &evidence, &likeness, clock), evidence)
@@ -80,7 +76,7 @@ impl Audit {
     }
 
     /// Turns a note down as a whole, for proposals that rest on no finding.
-    pub fn fingerprint_of_note(note: &Note) -> String {
+    pub fn fingerprint_of_note(note: &Page) -> String {
         crate::text::digest(&["note", &note.path, note.body().trim()], 20)
     }
 

@@ -17,44 +17,38 @@
 //! ```
 #![warn(missing_docs)]
 
+mod agents;
 mod audit;
 mod claims;
 mod cli;
 mod clock;
-mod commands;
 mod debt;
 mod decision;
+mod disk;
 mod error;
-mod evidence;
 mod folders;
 mod git;
 mod life;
-mod locate;
+mod operations;
+mod project;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod properties;
-mod report;
 mod review;
 mod rules;
 mod settings;
-mod setup;
 mod shell;
 mod store;
 mod sync;
-mod terminal;
 mod text;
-mod whole_file;
+mod ui;
 
-use std::ffi::OsString;
 use std::path::Path;
-use std::process::ExitCode;
-
-use clap::Parser;
 
 pub use audit::Report;
+pub use claims::Proof;
+pub use cli::run;
 pub use error::Error;
-use error::Exit;
-pub use evidence::Proof;
 pub use rules::{Finding, Severity};
 
 /// Audits a store, as `git memtriage audit` does. What is `None` is found from the current folder.
@@ -63,35 +57,7 @@ pub use rules::{Finding, Severity};
 ///
 /// Where there is no store, it holds no notes, or its settings cannot be read.
 pub fn audit(store: Option<&Path>, project: Option<&Path>) -> Result<Report, Error> {
-    let place = locate::find(store, project)?;
+    let place = store::locate::find(store, project)?;
     let clock = clock::Clock::new(None, place.settings.zone());
-    Ok(audit::Audit::of(&place, &store::files::Files::on_disk(&place.root), &clock)?.report())
-}
-
-/// Runs the command line. The first argument is the program's name.
-pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-    let arguments: Vec<OsString> = arguments.into_iter().collect();
-    let exit = match cli::Cli::try_parse_from(&arguments) {
-        Ok(cli) => execute(cli),
-        Err(usage) => {
-            usage.print().ok();
-            let is_legacy = arguments.iter().any(|argument| argument == "legacy" || argument == "--format=legacy");
-            match usage.use_stderr() {
-                true if is_legacy => Exit::LegacyUsage,
-                true => Exit::CannotRun,
-                false => Exit::Done,
-            }
-        }
-    };
-    ExitCode::from(exit as u8)
-}
-
-fn execute(cli: cli::Cli) -> Exit {
-    terminal::set_up(cli.global.color, !matches!(cli.global.format, cli::Format::Text | cli::Format::Legacy));
-    let outcome = commands::run(cli);
-    let written = terminal::finish();
-    outcome.and_then(|exit| written.map(|()| exit)).unwrap_or_else(|error| {
-        terminal::error(&error);
-        error.exit
-    })
+    Ok(audit::Audit::of(&place, &store::Files::on_disk(&place.root), &clock)?.report())
 }

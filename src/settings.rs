@@ -6,9 +6,9 @@ use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
+use crate::disk::read_regular;
 use crate::error::{Error, Result};
 use crate::folders;
-use crate::store::files::read_regular;
 use crate::text::{encoding, paths};
 
 pub const STORE_FILE: &str = ".memtriage.toml";

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::{Claim, Kind, Setting};
-use crate::store::note::{Note, Type};
+use crate::store::{Page, Type};
 use crate::text::{dates, pattern, words};
 
-pub(super) fn read(note: &Note) -> Vec<Claim> {
+pub(super) fn read(note: &Page) -> Vec<Claim> {
     if note.kind() != Some(Type::Project) {
         return Vec::new();
     }

@@ -1,22 +1,36 @@
 //! What a note says about the world, in a form that can be checked.
 
+mod checker;
+mod churn;
 mod command;
 mod cues;
 pub mod deadline;
+mod evidence;
+mod excuses;
 mod name;
+mod old_names;
+mod old_path;
+mod old_refs;
+mod old_tasks;
+mod old_versions;
+mod old_web;
 mod path;
 mod pointer;
 pub mod tense;
+mod verdict;
 mod version;
 
 use std::ops::Range;
 
 use chrono::NaiveDate;
 
-use crate::store::note::Note;
+use crate::store::Page;
 use crate::text::markdown::{Outline, covering};
 use crate::text::runs;
+pub use checker::read_claims;
 pub use command::Runner;
+pub use evidence::{Evidence, Record, Records};
+pub use verdict::{Checked, Proof, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -184,7 +198,7 @@ const MOST_CLAIMS: usize = 20_000;
 const LONGEST_WORD: usize = 1024;
 
 /// Every claim of a note's description and body, in order.
-pub fn of(note: &Note) -> Vec<Claim> {
+pub fn of(note: &Page) -> Vec<Claim> {
     let outline = note.outline();
     let mut claims = Vec::new();
     for (range, setting) in stretches(note, &outline) {
@@ -215,7 +229,7 @@ pub fn of(note: &Note) -> Vec<Claim> {
 }
 
 /// A link's target is a claim of its own, and so is a label that only repeats it.
-fn is_part_of_link(note: &Note, claim: &Claim) -> bool {
+fn is_part_of_link(note: &Page, claim: &Claim) -> bool {
     let link = note.links.get(note.links.partition_point(|link| link.range.end <= claim.range.start));
     link.is_some_and(|link| {
         link.range.contains(&claim.range.start)
@@ -224,7 +238,7 @@ fn is_part_of_link(note: &Note, claim: &Claim) -> bool {
 }
 
 /// The description and the body, cut where code starts and ends.
-fn stretches(note: &Note, outline: &Outline) -> Vec<(Range<usize>, Setting)> {
+fn stretches(note: &Page, outline: &Outline) -> Vec<(Range<usize>, Setting)> {
     let mut stretches = Vec::new();
     if let Some(description) = note.description_range() {
         let mut start = description.start;

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::cues::{self, plain};
-use crate::store::note::Note;
+use crate::store::Page;
 use crate::text::markdown::{self, Outline, covering};
 use crate::text::{self, pattern, words};
 
@@ -17,7 +17,7 @@ const REACH: usize = 400;
 
 /// A note, read once for all of its claims.
 pub struct Tense<'a> {
-    note: &'a Note,
+    note: &'a Page,
     outline: Outline,
     sentences: Vec<Range<usize>>,
     /// Where each paragraph after a blank line starts.
@@ -28,12 +28,12 @@ pub struct Tense<'a> {
 
 /// Compiles the patterns, which takes as long as a small audit, for a core that would be idle.
 pub fn warm_up() {
-    let note = Note::from_bytes("note.md", b"# Title\n\nSee this. It is all.\n");
+    let note = Page::from_bytes("note.md", b"# Title\n\nSee this. It is all.\n");
     Tense::of(&note).excuse(&(13..17));
 }
 
 impl<'a> Tense<'a> {
-    pub fn of(note: &'a Note) -> Self {
+    pub fn of(note: &'a Page) -> Self {
         let body = words::sentences(note.body())
             .into_iter()
             .map(|range| range.start + note.body_start..range.end + note.body_start);

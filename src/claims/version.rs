@@ -1,7 +1,7 @@
 //! "We use React 18": a version, said of the present.
 
 use super::{Claim, Kind, Setting};
-use crate::store::note::Note;
+use crate::store::Page;
 use crate::text::{pattern, words};
 
 /// Words that make the rest of a sentence a condition, or someone else's.
@@ -10,7 +10,7 @@ const NOT_OURS_NOW: &str =
 
 const CUES: [&str; 8] = ["use ", "uses ", "using ", " on ", " with ", "pinned ", "runs ", "run "];
 
-pub(super) fn read(note: &Note) -> Vec<Claim> {
+pub(super) fn read(note: &Page) -> Vec<Claim> {
     let (body, bytes) = (note.body(), note.body().as_bytes());
     // Without a branch, so that it runs on vector instructions.
     let has_number = bytes.iter().zip(bytes.get(1..).unwrap_or_default()).fold(false, |found, (&before, byte)| {

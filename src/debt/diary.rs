@@ -1,8 +1,7 @@
 //! Reads the proposals in a diary, and ticks one off.
 
-use crate::text::document::Document;
 use crate::text::words::Bag;
-use crate::text::{markdown, pattern};
+use crate::text::{Document, markdown, pattern};
 
 /// What a paste from a web page puts between words.
 const NO_BREAK_SPACE: char = '\u{a0}';

@@ -8,15 +8,12 @@ use std::path::{Path, PathBuf};
 use chrono::NaiveDate;
 use serde::Serialize;
 
+use crate::claims::{Evidence, Verdict};
 use crate::clock::Clock;
 use crate::error::{Error, Result};
-use crate::evidence::project::Project;
-use crate::evidence::{Evidence, Verdict};
 use crate::folders;
-use crate::locate::Place;
-use crate::store::Store;
-use crate::store::files::Files;
-use crate::store::note::Note;
+use crate::project::Project;
+use crate::store::{Files, Page, Place, Store};
 use crate::text::{dates, digest, encoding, paths};
 use diary::Proposal;
 
@@ -143,10 +140,10 @@ pub fn items(
 fn check_against_project(items: &mut [Item], store: &Store, clock: &Clock) {
     let is_open = |item: &&mut Item| matches!(item.status, Status::Pending | Status::Stale);
     let open: Vec<_> =
-        items.iter_mut().filter(is_open).map(|item| (Note::from_bytes(&item.id, item.text.as_bytes()), item)).collect();
+        items.iter_mut().filter(is_open).map(|item| (Page::from_bytes(&item.id, item.text.as_bytes()), item)).collect();
     let Some(project) = Some(&store.place).filter(|_| !open.is_empty()).and_then(Project::open) else { return };
     let pages: Vec<_> = open.iter().map(|(note, _)| note).collect();
-    let evidence = Evidence::gather(crate::evidence::read_claims(store, &pages), store, &pages, Some(&project), clock);
+    let evidence = Evidence::gather(crate::claims::read_claims(store, &pages), store, &pages, Some(&project), clock);
     for (note, item) in open {
         let mut claims = evidence.records.of(&note).claims.iter().filter(|checked| !checked.is_broken_link());
         // What was proposed after a removal is about that removal.

@@ -3,11 +3,9 @@
 use super::{Item, Status};
 use crate::folders;
 use crate::rules::{self, Statement};
-use crate::store::Store;
-use crate::store::files::Files;
-use crate::text::document::Document;
+use crate::store::{Files, Store};
 use crate::text::words::{self, Bag};
-use crate::text::{encoding, markdown, paths};
+use crate::text::{Document, encoding, markdown, paths};
 
 pub const TOPICS: &str = "topics";
 

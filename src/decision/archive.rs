@@ -1,11 +1,10 @@
 //! Archive and delete.
 
-use super::{Decision, Drafter, Verb};
+use super::{Decision, Drafter};
 use crate::error::Result;
-use crate::locate::QUARANTINED;
 use crate::store::frontmatter::{Block, Frontmatter};
-use crate::text::document::Document;
-use crate::text::{self, links, paths, safe};
+use crate::store::{QUARANTINED, Verb};
+use crate::text::{self, Document, links, paths, safe};
 
 pub const MARK: &str = "Archived because: ";
 const ORIGIN: &str = " (was ";

@@ -1,12 +1,13 @@
 //! Changes inside a note: a proven fix, the user's edit, and a sweep's stamp.
 
-use super::{Decision, Drafter, Verb};
+use super::{Decision, Drafter};
 use crate::audit::Audit;
+use crate::claims::{Checked, Verdict};
 use crate::error::{Error, Result};
-use crate::evidence::{Checked, Verdict};
 use crate::rules::{Finding, Fix};
+use crate::store::Verb;
 use crate::store::frontmatter::{self, Level};
-use crate::text::document::Document;
+use crate::text::Document;
 
 /// What a sweep writes under `metadata:`.
 pub struct Stamp {
@@ -51,7 +52,7 @@ impl Drafter<'_> {
     pub fn respell(note: &mut Document, claims: &[Checked], old: &str, new: &str) {
         let proven = claims.iter().filter(|checked| checked.text == old && checked.verdict() == Verdict::Moved);
         // A stamp since the audit moves every line down, so lines are known by the claims that they hold.
-        let now = crate::store::note::Note::from_bytes("note.md", &note.bytes());
+        let now = crate::store::page::Page::from_bytes("note.md", &note.bytes());
         let settings: Vec<_> = proven.map(|checked| checked.claim.setting).collect();
         for claim in crate::claims::of(&now)
             .into_iter()

@@ -1,12 +1,11 @@
 //! Pays off one item of memory debt: the write, the index pointer and the ticked box.
 
-use super::{Decision, Drafter, Outside, Verb, keep};
+use super::{Decision, Drafter, Outside, keep};
 use crate::debt::{Item, Status, diary, target};
 use crate::error::{Error, Result};
-use crate::store::note::Note;
-use crate::text::document::Document;
+use crate::store::{Page, Verb};
 use crate::text::words::capitalized;
-use crate::text::{markdown, paths, shorten};
+use crate::text::{Document, markdown, paths, shorten};
 
 /// The index is loaded into every conversation.
 const MOST_INDEX_BYTES: usize = 12 << 10;
@@ -87,7 +86,7 @@ impl Drafter<'_> {
         }
         let Some(Write { path, document, .. }) = write else { return decision };
         if !self.files.exists(&path) {
-            let mut topic = Note::from_bytes(&path, &document.bytes());
+            let mut topic = Page::from_bytes(&path, &document.bytes());
             // The pointer names the topic; repeating the text would inline it after all.
             topic.text.truncate(topic.text.find('\n').unwrap_or(0));
             decision.index_edits.extend(self.listing(&topic));

@@ -1,7 +1,7 @@
 //! Records that a proposal was turned down: one small file each, so that two machines' records always merge.
 
-use super::{Decision, Verb};
-use crate::store::KEPT;
+use super::Decision;
+use crate::store::{KEPT, Verb};
 use crate::text::{paths, safe};
 
 pub fn keep(note: &str, fingerprints: &[String], reason: &str) -> Decision {

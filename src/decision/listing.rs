@@ -1,9 +1,9 @@
 //! Repairs to an index.
 
-use super::{Decision, Drafter, Verb};
+use super::{Decision, Drafter};
 use crate::error::{Error, Result};
-use crate::store::index::{IndexEdit, Listing};
-use crate::store::note::Note;
+use crate::store::index::Listing;
+use crate::store::{IndexEdit, Page, Verb};
 use crate::text::{count, paths};
 
 impl Drafter<'_> {
@@ -13,7 +13,7 @@ impl Drafter<'_> {
     }
 
     /// The line for a note, where the agent has an index.
-    pub fn listing(&self, note: &Note) -> Option<(String, IndexEdit)> {
+    pub fn listing(&self, note: &Page) -> Option<(String, IndexEdit)> {
         let index = self.store.index_path_for(&note.path);
         let listing = Listing::of(note, &index);
         self.store.place.agent.has_index.then_some((index, IndexEdit::Add(listing)))
@@ -21,7 +21,7 @@ impl Drafter<'_> {
 
     pub(super) fn list(&self, paths: &[String], reason: &str) -> Result<Decision> {
         // A note with a secret may not be in git, and a line for it would lead nowhere on another machine.
-        let notes: Vec<&Note> = paths
+        let notes: Vec<&Page> = paths
             .iter()
             .filter(|path| self.files.exists(path))
             .filter_map(|path| self.store.note(path))

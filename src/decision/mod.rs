@@ -14,48 +14,16 @@ mod trust;
 
 use std::path::PathBuf;
 
+use crate::agents::Care;
 use crate::clock::Clock;
 use crate::error::{Error, Result};
-use crate::locate::Care;
 use crate::rules::Finding;
-use crate::store::Store;
-use crate::store::files::Files;
-use crate::store::index::IndexEdit;
-use crate::text::document::Document;
-use crate::text::paths;
+use crate::store::{Files, IndexEdit, Store, Verb};
+use crate::text::{Document, paths};
 pub use archive::MARK as ARCHIVE_MARK;
 pub use correct::Stamp;
 pub use keep::keep;
 pub use restore::OldIndexes;
-
-/// What a commit did. The lower-case names are stored in `Memtriage-Action`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Verb {
-    Archive,
-    Delete,
-    Restore,
-    Quarantine,
-    Verify,
-    Edit,
-    Fix,
-    Keep,
-    Stamp,
-    Promote,
-    Demote,
-    Graduate,
-    Compact,
-    Debt,
-    Adopt,
-    Snapshot,
-    Merge,
-    Undo,
-}
-
-impl Verb {
-    pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
-    }
-}
 
 /// A change to a file that is not in the store.
 pub struct Outside {

@@ -10,8 +10,7 @@ use similar::{Algorithm, DiffTag};
 use super::Outside;
 use crate::error::Result;
 use crate::folders;
-use crate::text::digest;
-use crate::text::document::Document;
+use crate::text::{Document, digest};
 
 pub const FOLDER: &str = ".memtriage/projections";
 
@@ -30,6 +29,13 @@ pub struct Projection {
     pub file: String,
     creates: bool,
     pub hunks: Vec<Hunk>,
+}
+
+impl Hunk {
+    /// As a diff shows them.
+    pub fn lines(&self) -> impl Iterator<Item = String> {
+        self.old.iter().map(|line| format!("-{line}")).chain(self.new.iter().map(|line| format!("+{line}")))
+    }
 }
 
 fn mark(line: &str) -> String {

@@ -1,13 +1,11 @@
 //! Brings a note back from the archive or from quarantine.
 
-use super::{Decision, Drafter, Verb, archive, trust};
+use super::{Decision, Drafter, archive, trust};
+use crate::agents::shared;
 use crate::error::{Error, Result};
-use crate::locate::{QUARANTINED, shared};
 use crate::store::frontmatter::{self, Level};
-use crate::store::index::IndexEdit;
-use crate::store::note::Note;
-use crate::text::document::Document;
-use crate::text::{paths, safe};
+use crate::store::{IndexEdit, Page, QUARANTINED, Verb};
+use crate::text::{Document, paths, safe};
 
 /// The path and bytes of each index that listed a note, before it was put away.
 pub type OldIndexes = Vec<(String, Vec<u8>)>;
@@ -70,7 +68,7 @@ impl Drafter<'_> {
                 format!("rename or archive {} first", safe::argument(&origin)),
             ));
         }
-        let was_quarantined = Note::from_bytes(&origin, &document.bytes()).front.get("quarantined_at").is_some();
+        let was_quarantined = Page::from_bytes(&origin, &document.bytes()).front.get("quarantined_at").is_some();
         if was_quarantined || self.store.place.is_quarantined(&path) {
             trust::QUARANTINE_FIELDS.iter().for_each(|key| frontmatter::remove(&mut document, key));
             trust::set_trust(&mut document, "verified");
@@ -87,7 +85,7 @@ impl Drafter<'_> {
                     (index, IndexEdit::Relist { note, before })
                 },
             )),
-            None => index_edits.extend(self.listing(&Note::from_bytes(&origin, &document.bytes()))),
+            None => index_edits.extend(self.listing(&Page::from_bytes(&origin, &document.bytes()))),
         }
         Ok(Decision { edits: vec![(path, None)], index_edits, ..Decision::on(Verb::Restore, &origin, reason) }
             .writing(&origin, document.bytes()))

@@ -2,15 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::{Decision, Drafter, Outside, Verb};
+use super::{Decision, Drafter, Outside};
 use crate::claims::{self, Kind};
 use crate::error::{Error, Result};
 use crate::folders;
 use crate::life::overrides::{self, Overrides};
-use crate::locate::claude;
 use crate::store::frontmatter::{self, Level};
-use crate::store::index::IndexEdit;
-use crate::store::note::{Note, Type};
+use crate::store::{IndexEdit, Page, Type, Verb};
 use crate::text::{paths, safe, words};
 
 impl Drafter<'_> {
@@ -19,7 +17,7 @@ impl Drafter<'_> {
         Ok(Overrides::read(rules, &self.files.read_or_empty(&self.store.place.settings.enforce_log)?))
     }
 
-    pub fn list_lesson(&self, lesson: &Note, reason: &str) -> Decision {
+    pub fn list_lesson(&self, lesson: &Page, reason: &str) -> Decision {
         Decision {
             index_edits: Vec::from_iter(self.listing(lesson)),
             assumes: vec![(lesson.path.clone(), true)],
@@ -27,7 +25,7 @@ impl Drafter<'_> {
         }
     }
 
-    pub fn promote(&self, note: &Note, rules: Option<Vec<u8>>, reason: &str) -> Result<Decision> {
+    pub fn promote(&self, note: &Page, rules: Option<Vec<u8>>, reason: &str) -> Result<Decision> {
         self.require_sound(note)?;
         let mut overrides = self.overrides(rules.as_deref())?;
         if overrides.block_of(note).is_some() {
@@ -45,9 +43,9 @@ impl Drafter<'_> {
         })
     }
 
-    pub fn demote(&self, note: &Note, rules: Option<Vec<u8>>, reason: &str) -> Result<Decision> {
+    pub fn demote(&self, note: &Page, rules: Option<Vec<u8>>, reason: &str) -> Result<Decision> {
         let mut overrides = self.overrides(rules.as_deref())?;
-        let file = folders::abbreviate(&claude::rules_file(&self.store.place));
+        let file = folders::abbreviate(&self.store.place.rules_file());
         let missing = || {
             Error::new(
                 format!("{} has no block under Hard Overrides in {file}", note.path),
@@ -62,13 +60,13 @@ impl Drafter<'_> {
     fn changing_rules(
         &self,
         verb: Verb,
-        note: &Note,
+        note: &Page,
         before: Option<Vec<u8>>,
         overrides: &Overrides,
         reason: &str,
     ) -> Decision {
         let outside = vec![Outside {
-            file: folders::real(&claude::rules_file(&self.store.place)),
+            file: folders::real(&self.store.place.rules_file()),
             before,
             after: overrides.rules.bytes(),
         }];
@@ -76,7 +74,7 @@ impl Drafter<'_> {
             .writing(&self.store.place.settings.enforce_log, overrides.log.bytes())
     }
 
-    fn require_sound(&self, note: &Note) -> Result<()> {
+    fn require_sound(&self, note: &Page) -> Result<()> {
         self.require_changeable(&note.path)?;
         if self.store.is_index(&note.path) {
             return Err(Error::new(format!("{} is the index", note.path), "name a note"));
@@ -84,7 +82,7 @@ impl Drafter<'_> {
         self.require_valid(&note.path, &self.read(&note.path)?)
     }
 
-    pub fn require_lasting(&self, note: &Note) -> Result<()> {
+    pub fn require_lasting(&self, note: &Page) -> Result<()> {
         self.require_sound(note)?;
         match claims::of(note).into_iter().find(|claim| matches!(claim.kind, Kind::Deadline(_))) {
             Some(deadline) => Err(Error::new(
@@ -96,7 +94,7 @@ impl Drafter<'_> {
     }
 
     /// The file for a note's document, before any number that sets it apart from another.
-    pub fn document_file(&self, note: &Note) -> PathBuf {
+    pub fn document_file(&self, note: &Page) -> PathBuf {
         let place = &self.store.place;
         let folder = match place.settings.graduated_dir.as_str() {
             "" if place.workspace().join("sources").is_dir() => "sources",
@@ -116,7 +114,7 @@ impl Drafter<'_> {
         ))
     }
 
-    pub fn graduate(&self, note: &Note, file: PathBuf, body: &str, reasons: [String; 2]) -> Result<Decision> {
+    pub fn graduate(&self, note: &Page, file: PathBuf, body: &str, reasons: [String; 2]) -> Result<Decision> {
         let today = self.clock.today;
         let origin = folders::abbreviate(&self.store.place.root.join(&note.path));
         let [title, origin] = [note.title(), &origin].map(|text| {

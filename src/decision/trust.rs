@@ -1,14 +1,13 @@
 //! Verify and quarantine, and the trust fields that they write.
 
-use super::{Decision, Drafter, Verb};
+use super::{Decision, Drafter};
+use crate::agents::{Care, shared};
 use crate::error::{Error, Result};
-use crate::locate::{Care, QUARANTINED, shared};
 use crate::rules;
 use crate::store::frontmatter::{self, Level};
-use crate::store::index::{IndexEdit, Listing};
-use crate::store::note::Note;
-use crate::text::document::Document;
-use crate::text::{self, paths, safe};
+use crate::store::index::Listing;
+use crate::store::{IndexEdit, Page, QUARANTINED, Verb};
+use crate::text::{self, Document, paths, safe};
 
 const DAYS_BEFORE_PROMOTION: i64 = 7;
 
@@ -30,7 +29,7 @@ impl Drafter<'_> {
     }
 
     pub(super) fn mark_verified(&self, path: &str, document: &mut Document) {
-        let note = Note::from_bytes(path, &document.bytes());
+        let note = Page::from_bytes(path, &document.bytes());
         if self.store.is_index(path) {
             return;
         }
@@ -44,7 +43,7 @@ impl Drafter<'_> {
     }
 
     pub fn require_valid(&self, path: &str, bytes: &[u8]) -> Result<()> {
-        match rules::first_error(&Note::from_bytes(path, bytes), &self.store.place.settings) {
+        match rules::first_error(&Page::from_bytes(path, bytes), &self.store.place.settings) {
             Some(error) => Err(Error::new(
                 format!("{path}:{}: {}", error.line, error.message),
                 "correct the note first, or quarantine it",
@@ -67,7 +66,7 @@ impl Drafter<'_> {
         let index = self.store.index_path_for(path);
         if self.store.page(&index).is_some_and(crate::store::index::is_generated) {
             let listing =
-                Listing { section: "quarantine".into(), ..Listing::of(&Note::from_bytes(&held, &bytes), &index) };
+                Listing { section: "quarantine".into(), ..Listing::of(&Page::from_bytes(&held, &bytes), &index) };
             decision.index_edits.push((index, IndexEdit::Add(listing)));
         }
         Ok(decision.writing(&held, bytes))
@@ -85,7 +84,7 @@ impl Drafter<'_> {
 
     fn quarantined_copy(&self, path: &str, reason: &str) -> Result<(String, Vec<u8>)> {
         let mut document = self.open(path)?;
-        let note = Note::from_bytes(path, &document.bytes());
+        let note = Page::from_bytes(path, &document.bytes());
         if note.fault.is_none() && note.front.excess.is_none() && set_trust(&mut document, "quarantined") {
             let machine = note.front.get("source_machine").map_or_else(crate::folders::host_name, String::from);
             let values = [

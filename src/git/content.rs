@@ -5,8 +5,7 @@ use std::process::Command;
 use git2::ObjectType;
 
 use super::attributes::Attributes;
-use super::objects::blob_id;
-use super::{Entry, Id, Repo, program};
+use super::{Entry, Id, Repo, blob_id, program};
 use crate::error::{AtPath, Error, Result};
 
 /// A three-way merge of lines; `None` on a conflict, and for what is not text.

@@ -36,7 +36,7 @@ pub use trees::{Change, Entry};
 pub use worktree::Mark;
 
 use crate::error::{AtPath, Error, Result};
-use crate::{folders, whole_file};
+use crate::{disk, folders};
 
 pub struct Repo {
     inner: git2::Repository,
@@ -66,7 +66,7 @@ pub fn linked_git_dir(root: &Path) -> Option<PathBuf> {
 
 pub fn link_git_dir(root: &Path, git_dir: &Path) -> Result<()> {
     std::fs::create_dir_all(root).at(root)?;
-    whole_file::write(&root.join(".git"), format!("gitdir: {}\n", git_dir.display()).as_bytes())
+    disk::write(&root.join(".git"), format!("gitdir: {}\n", git_dir.display()).as_bytes())
 }
 
 /// Makes a git directory in one step, so that a full disk leaves no half-made one.

@@ -104,6 +104,6 @@ impl Repo {
         if cfg!(not(unix)) || (config.get("core.filemode").is_some() && !config.is_on("core.filemode")) {
             return Ok(None);
         }
-        Ok(Some(crate::whole_file::is_executable(&self.root.join(path))))
+        Ok(Some(crate::disk::is_executable(&self.root.join(path))))
     }
 }

@@ -8,10 +8,10 @@ use super::correction;
 use super::overrides::Overrides;
 use super::usage::{self, Correction, Usage, Use};
 use crate::audit::Audit;
+use crate::claims::Verdict;
 use crate::clock::Clock;
-use crate::evidence::Verdict;
 use crate::rules::{self, Action, Finding, Severity};
-use crate::store::note::{Note, Type};
+use crate::store::{Page, Type};
 use crate::text::{count, paths, shorten};
 
 const HOT_DAYS: i64 = 7;
@@ -58,7 +58,7 @@ pub struct Judge<'a> {
     pub usage: &'a Usage,
     pub overrides: &'a Overrides,
     pub clock: &'a Clock,
-    pub lessons: &'a [Note],
+    pub lessons: &'a [Page],
 }
 
 impl Judge<'_> {
@@ -84,7 +84,7 @@ impl Judge<'_> {
         notes.chain(self.lessons.iter().filter_map(|lesson| self.of_lesson(lesson))).chain(dangling).collect()
     }
 
-    fn of_note(&self, note: &Note, findings: &[&Finding]) -> Standing {
+    fn of_note(&self, note: &Page, findings: &[&Finding]) -> Standing {
         let (store, used) = (&self.audit.store, self.usage.of(&note.path));
         let last = used.and_then(|used| used.last);
         let is_recent = usage::is_recent(last, store, self.clock);
@@ -115,7 +115,7 @@ impl Judge<'_> {
     }
 
     /// One dead path does not outdate a note that is otherwise true, and never a person's rule.
-    fn outdated<'f>(&self, note: &Note, findings: &[&'f Finding]) -> Option<&'f Finding> {
+    fn outdated<'f>(&self, note: &Page, findings: &[&'f Finding]) -> Option<&'f Finding> {
         let verdicts = || self.audit.evidence.records.of(note).claims.iter().map(|checked| checked.verdict());
         let standing = verdicts().filter(|verdict| matches!(verdict, Verdict::Holds | Verdict::Moved)).count();
         let is_mostly_false =
@@ -128,7 +128,7 @@ impl Judge<'_> {
         findings.iter().copied().filter(|finding| finding.severity == Severity::Warning).find(outdates)
     }
 
-    fn as_rule(&self, note: &Note, used: Option<&Use>) -> Option<(Step, String)> {
+    fn as_rule(&self, note: &Page, used: Option<&Use>) -> Option<(Step, String)> {
         let corrections: Vec<&Correction> = used.iter().flat_map(|used| &used.corrections).collect();
         let logged = self.overrides.logged_on(note);
         if self.overrides.block_of(note).is_none() {
@@ -154,7 +154,7 @@ impl Judge<'_> {
 
     fn case_for(
         &self,
-        note: &Note,
+        note: &Page,
         corrections: &[&Correction],
         is_fresh: impl Fn(NaiveDate) -> bool,
     ) -> Option<String> {
@@ -187,7 +187,7 @@ impl Judge<'_> {
     }
 
     /// The earliest day on which the note is known to have existed.
-    pub fn written_on(&self, note: &Note) -> Option<NaiveDate> {
+    pub fn written_on(&self, note: &Page) -> Option<NaiveDate> {
         let times = self.audit.evidence.history_of(note).pop().map(|first| first.time).into_iter().chain(note.modified);
         let stated = ["created_at", "created", "date"]
             .into_iter()
@@ -196,7 +196,7 @@ impl Judge<'_> {
         times.map(|time| self.clock.day_of(time)).chain(stated).min()
     }
 
-    fn of_lesson(&self, lesson: &Note) -> Option<Standing> {
+    fn of_lesson(&self, lesson: &Page) -> Option<Standing> {
         let used = self.usage.of(&lesson.path).filter(|used| {
             used.sessions.len() >= SESSIONS_FOR_A_LESSON && self.audit.store.listings_of(&lesson.path).is_empty()
         })?;

@@ -2,7 +2,7 @@
 
 use regex::Captures;
 
-use crate::store::note::{Note, Type};
+use crate::store::{Page, Type};
 use crate::text::words::{self, Bag};
 use crate::text::{markdown, pattern, shorten};
 
@@ -21,7 +21,7 @@ pub struct Parts {
 }
 
 impl Parts {
-    pub fn of(note: &Note) -> Self {
+    pub fn of(note: &Page) -> Self {
         let labels: Vec<_> = pattern!(r"(?im)(?:^[ >*#-]*|\*\*)(why|how to apply)(?:\*\*)? *(?::(?:\*\*)?|$)")
             .captures_iter(note.body())
             .collect();
@@ -153,7 +153,7 @@ fn conjugated(verb: &str) -> String {
 }
 
 /// The document's body.
-pub fn draft(note: &Note) -> String {
+pub fn draft(note: &Page) -> String {
     let mut body = format!("# {}\n\n{}\n", third_person(note.title()), third_person(note.body().trim()));
     if note.kind() == Some(Type::Feedback) {
         body += "\n## Claims\n\n";
@@ -162,7 +162,7 @@ pub fn draft(note: &Note) -> String {
     body
 }
 
-fn claims(note: &Note) -> Vec<String> {
+fn claims(note: &Page) -> Vec<String> {
     let parts = Parts::of(note);
     let clause = |text: &str| lowered(&third_person(&bare(text)));
     let (occasion, practice) = match parts.how.as_deref().map(clause) {

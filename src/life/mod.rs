@@ -3,8 +3,7 @@
 pub mod class;
 mod correction;
 pub mod document;
-pub mod memo;
 pub mod overrides;
 pub mod split;
-mod transcript;
+pub mod transcript;
 pub mod usage;

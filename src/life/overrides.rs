@@ -5,18 +5,17 @@ use std::ops::Range;
 use chrono::NaiveDate;
 
 use super::document::Parts;
-use crate::locate::claude::OVERRIDES_HEADING;
-use crate::store::note::Note;
-use crate::text::document::Document;
+use crate::agents::claude::OVERRIDES_HEADING;
+use crate::store::Page;
 use crate::text::words::{Bag, capitalized};
-use crate::text::{dates, markdown, paths, safe};
+use crate::text::{Document, dates, markdown, paths, safe};
 
 pub struct Overrides {
     pub rules: Document,
     pub log: Document,
 }
 
-pub fn block_for(note: &Note, reason: &str) -> [String; 4] {
+pub fn block_for(note: &Page, reason: &str) -> [String; 4] {
     let parts = Parts::of(note);
     let category = note.front.get("category").or(note.kind().map(|kind| kind.name())).unwrap_or("rule");
     [
@@ -65,7 +64,7 @@ impl Overrides {
         Some(self.extent(start, level))
     }
 
-    pub fn block_of(&self, note: &Note) -> Option<Range<usize>> {
+    pub fn block_of(&self, note: &Page) -> Option<Range<usize>> {
         let section = self.section()?;
         let is_its = |heading: &str| {
             let title = heading.split_once(" — ").map_or(heading, |(_, title)| title);
@@ -82,7 +81,7 @@ impl Overrides {
         Some(start..last_field.map_or(whole.end, |field| field + 1))
     }
 
-    fn log_lines<'a>(&'a self, note: &'a Note) -> impl Iterator<Item = &'a str> {
+    fn log_lines<'a>(&'a self, note: &'a Page) -> impl Iterator<Item = &'a str> {
         let names_it = |line: &&str| {
             line.split(|character: char| character.is_whitespace() || "`|()[]:,\"".contains(character))
                 .any(|word| [&note.path, paths::name(&note.path), note.stem()].contains(&word))
@@ -91,11 +90,11 @@ impl Overrides {
     }
 
     /// The day of the note's last promotion or demotion.
-    pub fn logged_on(&self, note: &Note) -> Option<NaiveDate> {
+    pub fn logged_on(&self, note: &Page) -> Option<NaiveDate> {
         self.log_lines(note).filter_map(|line| Some(dates::find(line).first()?.latest)).max()
     }
 
-    pub fn is_related(&self, lesson: &Note, rule: &Note) -> bool {
+    pub fn is_related(&self, lesson: &Page, rule: &Page) -> bool {
         lesson.text.contains(rule.stem())
             || super::correction::subject(lesson.description(), &[("", Bag::of(rule.description()))]).is_some()
     }

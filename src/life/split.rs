@@ -3,11 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::store::budget::Budget;
-use crate::store::note::{Note, Type};
-use crate::store::{Store, Target};
-use crate::text::document::Document;
-use crate::text::{count, links, markdown, paths};
+use crate::store::{Budget, Page, Store, Target, Type};
+use crate::text::{Document, count, links, markdown, paths};
 
 /// A line of this many bytes costs as much as eight usual ones.
 const VERY_LONG: usize = 1000;
@@ -31,7 +28,7 @@ pub struct Split {
 }
 
 pub fn fits(path: &str, bytes: &[u8]) -> bool {
-    Budget::of(&Note::from_bytes(path, bytes)).cut.is_none()
+    Budget::of(&Page::from_bytes(path, bytes)).cut.is_none()
 }
 
 /// `is_precious` notes stay longest. `subindex` gives a topic's file, and what it holds already.
@@ -52,7 +49,7 @@ pub fn split(
 
 fn blocks(store: &Store, path: &str, index: &Document, is_precious: impl Fn(&str) -> bool) -> Vec<Block> {
     let lines: Vec<&str> = index.lines().collect();
-    let body = Note::from_bytes(path, &index.bytes()).front.body_line();
+    let body = Page::from_bytes(path, &index.bytes()).front.body_line();
     let header_end = (body..lines.len())
         .find(|&number| lines[number].starts_with("## ") || !links::local(lines[number]).is_empty())
         .unwrap_or(lines.len());
@@ -87,7 +84,7 @@ fn blocks(store: &Store, path: &str, index: &Document, is_precious: impl Fn(&str
         {
             continue;
         }
-        let notes: Vec<&Note> = links::local(line)
+        let notes: Vec<&Page> = links::local(line)
             .iter()
             .filter_map(|link| if let Target::File(file) = store.follow(path, link) { store.note(file) } else { None })
             .collect();

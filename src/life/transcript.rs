@@ -11,6 +11,10 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::correction;
+use crate::agents::Search;
+use crate::agents::claude::{folder_for, is_managed, projects_dir, recorded_cwd};
+use crate::folders;
+use crate::store::{Files, Place};
 
 /// A large file is read in parts, so that every core has work.
 const PART_BYTES: u64 = 32 << 20;
@@ -94,6 +98,31 @@ struct Input {
 
 /// Most of a transcript is tool output, which these let pass unparsed.
 struct Signs([Finder<'static>; 6]);
+
+/// The transcripts of the store's project that have changed after `since`, in Unix seconds.
+/// They are filed by working directory, so subfolders and worktrees have folders of their own.
+pub fn find(place: &Place, since: i64) -> Vec<PathBuf> {
+    let is_ours = |folder: &PathBuf| match &place.project {
+        _ if place.root.starts_with(folders::real(folder)) => true,
+        Some(project) => {
+            *folder == folder_for(project)
+                || recorded_cwd(folder)
+                    .is_some_and(|cwd| cwd.starts_with(project) || Search::from(&cwd).main == *project)
+        }
+        None => !is_managed(&place.root),
+    };
+    let in_folder = |folder: PathBuf| {
+        Files::on_disk(&folder)
+            .list()
+            .into_iter()
+            .filter(|path| path.ends_with(".jsonl"))
+            .map(move |path| folder.join(path))
+    };
+    let is_new = |file: &PathBuf| {
+        file.metadata().and_then(|about| about.modified()).is_ok_and(|time| crate::clock::unix_seconds(time) >= since)
+    };
+    folders::subfolders(&projects_dir()).into_iter().filter(is_ours).flat_map(in_folder).filter(is_new).collect()
+}
 
 pub fn read(transcripts: &[PathBuf]) -> Seen<'_> {
     let parts_of = |file: &PathBuf| {

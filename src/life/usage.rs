@@ -5,16 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
-use super::{correction, memo, transcript};
+use super::{correction, transcript};
 use crate::clock::Clock;
-use crate::error::Result;
-use crate::locate::claude;
-use crate::store::Store;
-use crate::store::files::Files;
-use crate::store::note::{Note, Type};
+use crate::folders;
+use crate::store::{Files, Page, Store, Type};
 use crate::text::words::{self, Bag};
 use crate::text::{dates, encoding, paths, secrets, shorten};
-use crate::{folders, terminal};
 
 const RECENT_SUMMARIES: usize = 3;
 
@@ -53,17 +49,18 @@ pub struct Correction {
 }
 
 /// The files in the store's folder of lessons.
-pub fn lessons(store: &Store, files: &Files) -> Vec<Note> {
+pub fn lessons(store: &Store, files: &Files) -> Vec<Page> {
     let paths = store.files_under(&store.place.settings.lessons_dir).filter(|path| paths::is_markdown(path));
-    paths.map(|path| Note::read(path, files.read_dated(path))).filter(|lesson| !lesson.is_immutable()).collect()
+    paths.map(|path| Page::read(path, files.read_dated(path))).filter(|lesson| !lesson.is_immutable()).collect()
 }
 
 impl Usage {
-    pub fn gather(store: &Store, files: &Files, clock: &Clock) -> Result<Self> {
-        let (mut usage, lessons) = (memo::read(&store.place)?, lessons(store, files));
+    /// Adds what the transcripts and summaries show to what was remembered.
+    pub fn updated(self, store: &Store, files: &Files, clock: &Clock) -> Self {
+        let (mut usage, lessons) = (self, lessons(store, files));
         usage.read_transcripts(store, &lessons, clock, 0);
         usage.read_summaries(store, files, &lessons, clock);
-        Ok(usage)
+        usage
     }
 
     pub fn of(&self, path: &str) -> Option<&Use> {
@@ -82,9 +79,8 @@ impl Usage {
     }
 
     /// Reads those that have changed after `since`, in Unix seconds.
-    pub(super) fn read_transcripts(&mut self, store: &Store, lessons: &[Note], clock: &Clock, since: i64) {
-        terminal::progress::step("Reading the transcripts");
-        let transcripts = claude::transcripts(&store.place, since);
+    pub fn read_transcripts(&mut self, store: &Store, lessons: &[Page], clock: &Clock, since: i64) {
+        let transcripts = transcript::find(&store.place, since);
         let seen = transcript::read(&transcripts);
         let session = |file: &std::path::Path| file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         for ((file, transcript), time) in seen.uses {
@@ -109,7 +105,7 @@ impl Usage {
         self.skipped = seen.skipped;
     }
 
-    fn read_summaries(&mut self, store: &Store, files: &Files, lessons: &[Note], clock: &Clock) {
+    fn read_summaries(&mut self, store: &Store, files: &Files, lessons: &[Page], clock: &Clock) {
         let read = |path: &str| {
             let (bytes, modified) = files.read_dated(path).ok()?;
             Some((
@@ -177,7 +173,7 @@ pub fn is_recent(day: Option<NaiveDate>, store: &Store, clock: &Clock) -> bool {
 }
 
 /// Only a rule can be slipped on.
-fn rules_of<'a>(store: &'a Store, lessons: &'a [Note]) -> Vec<(&'a str, Bag)> {
+fn rules_of<'a>(store: &'a Store, lessons: &'a [Page]) -> Vec<(&'a str, Bag)> {
     let rules = store
         .open_notes()
         .filter(|note| matches!(note.kind(), Some(Type::Feedback | Type::User) | None) && !store.is_listing(note));
@@ -190,7 +186,7 @@ fn spaced(text: &str) -> String {
 }
 
 /// The file's name, its topic and the note's title.
-fn keywords(note: &Note) -> impl Iterator<Item = String> {
+fn keywords(note: &Page) -> impl Iterator<Item = String> {
     let topic =
         note.stem().split_once(['_', '-']).filter(|(kind, _)| Type::named(kind).is_some()).map(|(_, topic)| topic);
     [note.stem(), note.title()].into_iter().chain(topic).map(spaced).filter(|keyword| keyword.trim().len() >= 3)

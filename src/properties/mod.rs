@@ -3,27 +3,24 @@
 #[cfg(test)]
 mod tests;
 
+use crate::cli::report::{saved, sweep};
 use crate::debt::diary as debt_diary;
-use crate::report::{saved, sweep};
 use crate::settings::Settings;
-use crate::store::budget::Budget;
 use crate::store::frontmatter::{self as front, Level};
-use crate::store::index::{Index, IndexEdit, Listing};
-use crate::store::index_merge;
-use crate::store::note::Note;
-use crate::text::document::Document;
-use crate::text::{encoding, safe};
+use crate::store::index::{Index, Listing};
+use crate::store::{Budget, IndexEdit, Page, index_merge};
+use crate::text::{Document, encoding, safe};
 
 /// A file survives being opened, and a stamp leaves the body as it was.
 pub fn frontmatter(bytes: &[u8]) {
-    let (before, mut document) = (Note::from_bytes("a.md", bytes), Document::open(bytes));
+    let (before, mut document) = (Page::from_bytes("a.md", bytes), Document::open(bytes));
     assert_eq!(document.bytes(), bytes);
     _ = (before.title(), before.description(), before.description_range(), before.date("last_verified"));
     for level in [Level::Top, Level::Metadata] {
         front::set(&mut document, level, "confidence", "high");
     }
     front::remove(&mut document, "confidence");
-    let after = Note::from_bytes("a.md", &document.bytes());
+    let after = Page::from_bytes("a.md", &document.bytes());
     if before.fault.is_none() && before.secrets.is_empty() && after.secrets.is_empty() {
         assert_eq!(after.body().trim_end(), before.body().trim_end());
     }
@@ -31,10 +28,10 @@ pub fn frontmatter(bytes: &[u8]) {
 
 /// Any index can be edited, and a merge in which only one side changed gives that side.
 pub fn index(bytes: &[u8]) {
-    let note = Note::from_bytes("MEMORY.md", bytes);
+    let note = Page::from_bytes("MEMORY.md", bytes);
     Budget::of(&note);
     let mut index = Index::open(bytes);
-    index.apply(&IndexEdit::Add(Listing::of(&Note::from_bytes("new.md", bytes), "MEMORY.md")));
+    index.apply(&IndexEdit::Add(Listing::of(&Page::from_bytes("new.md", bytes), "MEMORY.md")));
     for (number, link) in note.links.iter().take(6).enumerate() {
         let target = link.target.clone();
         index.apply(&match number % 4 {
@@ -50,7 +47,7 @@ pub fn index(bytes: &[u8]) {
 
 /// Each claim lies in its note, and every reader of a note's prose takes any text.
 pub fn claims(bytes: &[u8]) {
-    let note = Note::from_bytes("project_a.md", bytes);
+    let note = Page::from_bytes("project_a.md", bytes);
     let tense = crate::claims::tense::Tense::of(&note);
     for claim in crate::claims::of(&note) {
         assert!(note.text.get(claim.range.clone()).is_some());
@@ -61,7 +58,7 @@ pub fn claims(bytes: &[u8]) {
         crate::rules::validate(&note, &settings);
         crate::rules::secret::masked_text(&note, &settings);
     }
-    crate::life::document::draft(&Note::from_bytes("feedback_a.md", bytes));
+    crate::life::document::draft(&Page::from_bytes("feedback_a.md", bytes));
     assert!(!safe::line(&note.text).contains(safe::is_harmful));
 }
 

@@ -63,8 +63,8 @@ proptest! {
 
     #[test]
     fn every_report_reads_back(names in vec("[a-z \\[\\]()|`*<>%#&é한\\\\\n-]{1,12}\\.md", 1..5), message in markdown()) {
-        let finding = |name: &String| rules::Finding { message: message.clone(), ..rules::validate(&Note::from_bytes(name, b""), &Settings::default()).remove(0) };
-        let text = crate::report::markdown::audit(chrono::NaiveDate::MIN, names.len(), &names.iter().map(finding).collect::<Vec<_>>(), None);
+        let finding = |name: &String| rules::Finding { message: message.clone(), ..rules::validate(&Page::from_bytes(name, b""), &Settings::default()).remove(0) };
+        let text = crate::cli::report::markdown::audit(chrono::NaiveDate::MIN, names.len(), &names.iter().map(finding).collect::<Vec<_>>(), None);
         let read: Vec<_> = saved::read(&text).unwrap().into_iter().map(|entry| (entry.category, entry.note)).collect();
         prop_assert_eq!(read, names.into_iter().map(|name| (Category::Flagged, name)).collect::<Vec<_>>());
     }

@@ -1,14 +1,10 @@
 //! The open review, as its branch has it.
 
-use super::trailers::{self, Trailers};
 use super::{Private, StoreRepo};
 use crate::clock::Clock;
-use crate::decision::Verb;
 use crate::error::{Error, Result};
 use crate::git::{Commit, Id};
-use crate::store::files::Files;
-use crate::store::index_merge;
-use crate::terminal;
+use crate::store::{Files, Trailers, Verb, index_merge, trailers};
 use crate::text::{paths, safe};
 
 pub const FOLDER: &str = "refs/heads/memory-review";
@@ -39,7 +35,7 @@ impl Branch {
     /// Of several open reviews, the oldest; the others are named.
     pub fn find(store: &StoreRepo) -> Result<Option<Self>> {
         if store.repo.branch()?.is_some_and(|branch| is_review(&branch)) {
-            terminal::notice_once("the review branch itself is checked out; to go back to your own: git switch -");
+            store.ui.notice("the review branch itself is checked out; to go back to your own: git switch -");
         }
         let mut open = Vec::new();
         for name in store.repo.refs_under(&format!("{FOLDER}/"))? {
@@ -49,14 +45,14 @@ impl Branch {
             let Some(claim) = store.private(Private::ReviewOf(worktree.clone())).commit()? else { continue };
             for foreign in open.extract_if(.., |branch| branch.id == claim.message) {
                 let home = worktree.as_ref().map_or("the main worktree".into(), |name| format!("the worktree {name}"));
-                terminal::notice_once(&format!("{} is open in {home}, and lands there", short_name(&foreign.name)));
+                store.ui.notice(&format!("{} is open in {home}, and lands there", short_name(&foreign.name)));
             }
         }
         if let Some(first) = open.first() {
             store.repo.expect_attributes(store.repo.tree_of(Some(first.tip))?)?;
         }
         for other in open.iter().skip(1) {
-            terminal::notice_once(&format!(
+            store.ui.notice(&format!(
                 "{} is open too; its turn comes when {} has landed",
                 short_name(&other.name),
                 short_name(&open[0].name)

@@ -2,17 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::scan::Scan;
-use super::trailers::{self, Trailers};
-use super::{StoreRepo, leaks, outside, privacy};
-use crate::decision::projection;
-use crate::decision::{Decision, Verb};
+use super::{Scan, StoreRepo, leaks, outside, privacy};
+use crate::decision::{Decision, projection};
 use crate::error::{Error, Exit, Result};
 use crate::git::{Change, Commit, Id, Mark};
 use crate::rules;
-use crate::store::files::Files;
 use crate::store::index::Index;
-use crate::store::note::Note;
+use crate::store::{Files, Page, Trailers, Verb, trailers};
 use crate::text::{paths, safe};
 
 pub struct Committer<'a> {
@@ -136,7 +132,7 @@ impl<'a> Committer<'a> {
             };
             match leaks::new_secret(repo, bytes, &known)? {
                 Some(_) if was_withheld && matches!(decision.verb, Verb::Quarantine | Verb::Archive) => {
-                    crate::terminal::notice(&format!(
+                    store.ui.notice(&format!(
                         "{} gets a copy with the secret's paragraph masked; check it with `git memtriage diff` \
                             before you sync",
                         store.shown(path)
@@ -147,7 +143,7 @@ impl<'a> Committer<'a> {
                 None => {}
             }
             let error_in = |bytes: &[u8]| {
-                rules::first_error(&Note::from_bytes(store.shown(path), bytes), &store.place.settings)
+                rules::first_error(&Page::from_bytes(store.shown(path), bytes), &store.place.settings)
                     .filter(|_| store.is_memory(path))
             };
             // A fault that the note had before is not this decision's.

@@ -1,12 +1,10 @@
 //! Lands a review of many decisions on a moved base as one merge.
 
-use super::StoreRepo;
-use super::scan::Scan;
-use super::trailers::Trailers;
 use super::transplant::Transplant;
-use crate::decision::Verb;
+use super::{Scan, StoreRepo};
 use crate::error::Result;
 use crate::git::{Change, Commit, Id};
+use crate::store::{Trailers, Verb};
 
 /// Replaying writes each decision's index and folder again. Above this many bytes in all, a merge takes its place.
 const MOST_REPLAYED_BYTES: usize = 256 << 20;

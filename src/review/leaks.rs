@@ -3,9 +3,8 @@
 use crate::decision::ARCHIVE_MARK;
 use crate::error::Result;
 use crate::git::{Change, Commit, Entry, Repo};
-use crate::store::note::Note;
-use crate::text::document::Document;
-use crate::text::{encoding, secrets};
+use crate::store::Page;
+use crate::text::{Document, encoding, secrets};
 
 /// The kind and text of each secret.
 pub fn secrets_in(bytes: &[u8]) -> Vec<(&'static str, String)> {
@@ -57,7 +56,7 @@ pub fn added_by(repo: &Repo, commit: &Commit, changes: &[Change]) -> Result<Opti
 
 /// The same file with its secrets masked, and the rest of each one's paragraph: a password often stands beside its key.
 pub fn masked(bytes: &[u8]) -> Vec<u8> {
-    let (note, mut file) = (Note::from_bytes("", bytes), Document::open(bytes));
+    let (note, mut file) = (Page::from_bytes("", bytes), Document::open(bytes));
     let (text, body) = (secrets::mask(&file.text()).into_owned(), note.front.body_line());
     let lines: Vec<&str> = text.lines().collect();
     let (head, rest) = lines.split_at(body.min(lines.len()));

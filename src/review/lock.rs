@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use crate::clock::Stopwatch;
 use crate::error::{AtPath, Error, Exit, Result};
+use crate::ui::Ui;
 
 pub struct Lock {
     _file: File,
 }
 
 impl Lock {
-    pub fn take(git_dir: &Path, seconds: u64) -> Result<Self> {
+    pub fn take(git_dir: &Path, seconds: u64, ui: &dyn Ui) -> Result<Self> {
         let path = git_dir.join("memtriage.lock");
         let file = File::options().create(true).append(true).open(&path).at(&path)?;
         let watch = Stopwatch::start();
@@ -26,7 +27,7 @@ impl Lock {
                     return Err(Error::new(cause, "let it finish, then run the command again").exiting(Exit::LockBusy));
                 }
                 Err(TryLockError::WouldBlock) => {
-                    crate::terminal::progress::step("Waiting for another git memtriage");
+                    ui.step("Waiting for another git memtriage");
                     std::thread::sleep(Duration::from_millis(10));
                 }
             }

@@ -2,11 +2,11 @@
 
 use foldhash::HashSet;
 
-use super::trailers::{self, Trailers};
 use super::{StoreRepo, reverts, snapshot};
-use crate::decision::{OldIndexes, Verb};
+use crate::decision::OldIndexes;
 use crate::error::Result;
 use crate::git::{self, Change, Commit, Entry, Id};
+use crate::store::{Trailers, Verb, trailers};
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]

@@ -15,22 +15,20 @@ pub mod scaffold;
 pub mod scan;
 pub mod snapshot;
 mod store_repo;
-pub mod trailers;
 pub mod transplant;
+pub mod usage;
 
 use crate::clock::Clock;
 use crate::decision::{Decision, Drafter};
 use crate::error::{Error, Result};
 use crate::git::{Change, Commit, Id};
-use crate::store::Store;
-use crate::store::files::Files;
-use crate::terminal;
-use branch::Branch;
+use crate::store::{Files, Store, Trailers, trailers};
+pub use branch::Branch;
 use committer::{Committer, Prepared};
+pub use log::Log;
 pub use private::{Private, SAVED};
-use scan::Scan;
+pub use scan::Scan;
 pub use store_repo::StoreRepo;
-use trailers::Trailers;
 use transplant::Lapsed;
 
 pub struct Review<'a> {
@@ -57,7 +55,7 @@ impl<'a> Review<'a> {
         let mut review = Self::resume(store, clock)?;
         let decisions = std::mem::take(&mut review.decisions);
         if !decisions.is_empty() {
-            review.rebuild(&decisions, false)?.iter().for_each(Lapsed::report);
+            review.rebuild(&decisions, false)?.iter().for_each(|lapsed| lapsed.report(store));
         }
         Ok(review)
     }
@@ -205,7 +203,7 @@ impl<'a> Review<'a> {
             Ok(prepared) => self.record(prepared),
             Err(cause) if cause.stops_all => Err(cause),
             Err(cause) => {
-                terminal::notice(&format!("passed over: {cause}"));
+                self.store.ui.notice(&format!("passed over: {cause}"));
                 Ok(false)
             }
         }

@@ -5,9 +5,9 @@ use std::path::Path;
 use super::{Review, StoreRepo};
 use crate::decision::Outside;
 use crate::decision::projection::{self, Projection};
+use crate::disk::read_if_there;
 use crate::error::Result;
 use crate::git::{self, Id};
-use crate::store::files::read_if_there;
 use crate::text::{digest, paths};
 
 /// The file that a commit on `tree` gets for an edit: the edited file where the repository has the lines, else a

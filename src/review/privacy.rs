@@ -1,11 +1,10 @@
 //! Keeps the words of an encrypted or ignored note out of all that git would show in the clear.
 
 use super::StoreRepo;
-use crate::decision::{Decision, Verb};
+use crate::decision::Decision;
 use crate::error::{Error, Result};
 use crate::git::Id;
-use crate::store::index::IndexEdit;
-use crate::store::{KEPT, files::Files};
+use crate::store::{Files, IndexEdit, KEPT, Verb};
 use crate::text::{encoding, paths, words};
 
 const LEFT_OUT: &str = "The evidence is left out here, because a filter encrypts the note.";

@@ -6,11 +6,9 @@ use std::cell::OnceCell;
 use foldhash::{HashMap, HashSet};
 
 use super::StoreRepo;
-use super::trailers::{self, Trailers};
-use crate::decision::Verb;
 use crate::error::Result;
 use crate::git::{Change, Commit, Id};
-use crate::store::is_index;
+use crate::store::{Trailers, Verb, is_index, trailers};
 use crate::text::{encoding, paths};
 
 /// The lines that a change took out and put in.

@@ -5,9 +5,8 @@ use std::collections::BTreeSet;
 use super::StoreRepo;
 use crate::error::Result;
 use crate::git::{Change, Id};
-use crate::locate::QUARANTINED;
-use crate::text::document::Document;
-use crate::text::paths;
+use crate::store::QUARANTINED;
+use crate::text::{Document, paths};
 
 pub const MERGE_DRIVER: &str = "memtriage";
 pub const ATTRIBUTES: &str = ".gitattributes";

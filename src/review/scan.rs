@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::{SAVED, StoreRepo, leaks};
+use crate::disk::{Unreadable, read_unlinked};
 use crate::error::Result;
 use crate::git::{Change, Entry, Id, Mark};
-use crate::store::files::{Unreadable, read_unlinked};
-use crate::terminal;
 use crate::text::paths;
 
 /// How many deleted notes are searched for a secret that a new note may only have taken over.
@@ -81,7 +80,7 @@ impl Scan {
             let (path, name) = (file.path.clone(), store.shown(&file.path));
             let is_ours = old.map_or(!is_passing(name) && store.place.is_worth_tracking(name), Entry::is_file);
             if let Some(mark) = self.marked.get(&path) {
-                terminal::notice_once(&format!("{name} {mark}, so it is left out of git"));
+                store.ui.notice(&format!("{name} {mark}, so it is left out of git"));
             } else if is_ours && outside_cone.contains(&path) {
                 self.leave_out(store, &path, "lies outside the sparse checkout".into());
             } else if is_ours {
@@ -123,13 +122,13 @@ impl Scan {
             return Ok(Some(entry));
         };
         let name = store.shown(path);
-        terminal::notice_once(&format!("{name} holds {kind}, so it is left out of git; its text is saved on {SAVED}"));
+        store.ui.notice(&format!("{name} holds {kind}, so it is left out of git; its text is saved on {SAVED}"));
         self.withheld.push((path.to_string(), entry));
         Ok(old)
     }
 
     fn leave_out(&mut self, store: &StoreRepo, path: &str, why: String) {
-        terminal::notice_once(&format!("{} {why}, so it is left out of git", store.shown(path)));
+        store.ui.notice(&format!("{} {why}, so it is left out of git", store.shown(path)));
         self.left_out.insert(path.to_string(), why);
     }
 

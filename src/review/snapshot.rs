@@ -1,12 +1,9 @@
 //! Commits what the agent wrote, so that every later change can be taken back.
 
-use super::scan::Scan;
-use super::trailers::{self, Trailers};
-use super::{Private, StoreRepo};
-use crate::decision::Verb;
+use super::{Private, Scan, StoreRepo};
 use crate::error::Result;
 use crate::git::{Change, Commit, Id};
-use crate::terminal;
+use crate::store::{Trailers, Verb, trailers};
 use crate::text::count;
 
 /// How many snapshots back a large deletion is still spoken of.
@@ -181,7 +178,7 @@ pub fn large_deletion(store: &StoreRepo) -> Result<Option<(Commit, usize)>> {
 
 pub fn warn_of_deletion(store: &StoreRepo) -> Result<()> {
     if let Some((commit, deleted)) = large_deletion(store)? {
-        terminal::notice_once(&format!(
+        store.ui.notice(&format!(
             "a snapshot deleted {}, much of the store. To bring them back: git memtriage undo {}",
             count(deleted, "note"),
             crate::git::short(commit.id)

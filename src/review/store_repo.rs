@@ -3,36 +3,37 @@
 use std::path::Path;
 
 use super::lock::Lock;
-use super::trailers::{self, Trailers};
-use crate::decision::Verb;
+use crate::agents::Care;
 use crate::error::{Error, Result};
 use crate::folders;
 use crate::git::{Change, Entry, Id, Repo};
-use crate::locate::{Care, Place};
 use crate::store::index::is_index_like;
+use crate::store::{Place, Trailers, Verb, trailers};
 use crate::text::{encoding, line_ends, paths};
+use crate::ui::Ui;
 
 pub struct StoreRepo {
     pub place: Place,
     pub repo: Repo,
     /// The store's path in the repository; empty where the repository is the store's own.
     pub prefix: String,
+    pub ui: &'static dyn Ui,
     lock: Option<Lock>,
 }
 
 impl StoreRepo {
-    pub fn find(place: &Place) -> Result<Option<Self>> {
-        Ok(place.repository()?.map(|(repo, prefix)| Self { place: place.clone(), repo, prefix, lock: None }))
+    pub fn find(place: &Place, ui: &'static dyn Ui) -> Result<Option<Self>> {
+        Ok(place.repository()?.map(|(repo, prefix)| Self { place: place.clone(), repo, prefix, ui, lock: None }))
     }
 
-    pub fn open(place: &Place) -> Result<Self> {
+    pub fn open(place: &Place, ui: &'static dyn Ui) -> Result<Self> {
         let not_under_git = || {
             Error::new(
                 format!("the store {} is not under git, so a change could not be taken back", place.root.display()),
                 "run this once: git memtriage init",
             )
         };
-        Self::find(place)?.ok_or_else(not_under_git)
+        Self::find(place, ui)?.ok_or_else(not_under_git)
     }
 
     pub fn require_changeable(place: &Place) -> Result<()> {
@@ -47,7 +48,7 @@ impl StoreRepo {
 
     /// Takes the lock, and checks that commits can be made.
     pub fn lock(mut self) -> Result<Self> {
-        self.lock = Some(Lock::take(&self.repo.shared_dir(), self.place.settings.lock_timeout)?);
+        self.lock = Some(Lock::take(&self.repo.shared_dir(), self.place.settings.lock_timeout, self.ui)?);
         [super::private::FOLDER, super::branch::FOLDER].iter().for_each(|folder| self.repo.clear_ref_locks(folder));
         Ok(self)
     }
@@ -140,7 +141,7 @@ impl StoreRepo {
             Some(path) if place.is_memory(path) => is_index_like(path, &encoding::plain(bytes)),
             Some(path) => is_list && (paths::name(path).starts_with('.') || place.is_record(path)),
             // Another store's notes are no lists either.
-            None if crate::locate::looks_like_memory(path) => is_list && is_index_like(path, &encoding::plain(bytes)),
+            None if crate::agents::looks_like_memory(path) => is_list && is_index_like(path, &encoding::plain(bytes)),
             None => is_list,
         }
     }

@@ -1,15 +1,11 @@
 //! Makes a commit's changes on another tree, path by path. No rename is guessed, so no new text follows an old note
 //! into the archive.
 
-use super::scan::Scan;
-use super::trailers::Trailers;
-use super::{StoreRepo, log};
-use crate::decision::Verb;
+use super::{Scan, StoreRepo, log};
 use crate::error::Result;
 use crate::git::{Change, Commit, Id, Mark};
-use crate::store::index::{self, IndexEdit};
-use crate::text::document::Document;
-use crate::text::paths;
+use crate::store::{IndexEdit, Trailers, Verb, index};
+use crate::text::{Document, paths};
 
 pub struct Transplant {
     pub changes: Vec<Change>,
@@ -88,7 +84,7 @@ enum Step {
 }
 
 fn replay_one(store: &StoreRepo, scan: &Scan, decision: &Commit, tip: &Commit, merges_notes: bool) -> Result<Step> {
-    crate::terminal::progress::step("Replaying the review");
+    store.ui.step("Replaying the review");
     let (repo, trailers) = (&store.repo, Trailers::of(&decision.message));
     let (mut changes, mut blocked) = (Vec::new(), Vec::new());
     let decided_on = log::withheld_by(decision);
@@ -159,8 +155,8 @@ pub fn relist(store: &StoreRepo, tree: Id, source: Id, notes: &[String]) -> Resu
 }
 
 impl Lapsed {
-    pub fn report(&self) {
-        crate::terminal::notice(&format!(
+    pub fn report(&self, store: &StoreRepo) {
+        store.ui.notice(&format!(
             "\"{}\" was not applied, because {} has changed since. Decide again if it still holds; the commit is \
                 kept: git show {}",
             self.decision.subject(),

@@ -1,9 +1,8 @@
 use super::strict::{self, Grade};
 use super::{Action, Category, Facts, Finding, Rule, Severity, orphan_link};
-use crate::claims::Kind;
-use crate::evidence::Verdict;
+use crate::claims::{Kind, Verdict};
 use crate::settings::Settings;
-use crate::store::note::Note;
+use crate::store::Page;
 
 pub static RULE: Rule = Rule {
     name: "advice",
@@ -30,7 +29,7 @@ fn check(facts: &Facts) -> Vec<Finding> {
     dangling.chain(facts.on_each_page(on_form)).collect()
 }
 
-pub fn on_form(note: &Note, settings: &Settings) -> Vec<Finding> {
+pub fn on_form(note: &Page, settings: &Settings) -> Vec<Finding> {
     let mut findings = Vec::new();
     let spelled = note.description_range().map_or("", |range| note.text[range].trim_start());
     if spelled.contains(" #") && !spelled.starts_with(['"', '\'', '|', '>']) {

@@ -1,10 +1,8 @@
 use rayon::prelude::*;
 
-use super::statement::{self, Statement};
-use super::{Action, Category, Facts, Finding, Rule, Severity};
-use crate::claims::Kind;
-use crate::evidence::Verdict;
-use crate::store::note::{Note, Type};
+use super::{Action, Category, Facts, Finding, Rule, Severity, Statement, statement};
+use crate::claims::{Kind, Verdict};
+use crate::store::{Page, Type};
 use crate::text::{dates, words};
 
 pub static RULE: Rule = Rule {
@@ -32,7 +30,7 @@ fn check(facts: &Facts) -> Vec<Finding> {
     by_project.chain(between_notes(facts)).collect()
 }
 
-fn actions(note: &Note, is_all_it_says: bool) -> &'static [Action] {
+fn actions(note: &Page, is_all_it_says: bool) -> &'static [Action] {
     match is_all_it_says && note.kind() == Some(Type::Project) {
         true => &[Action::Archive, Action::Edit, Action::Keep],
         false => &[Action::Edit, Action::Archive, Action::Keep],
@@ -45,7 +43,7 @@ fn between_notes(facts: &Facts) -> Vec<Finding> {
         .statements
         .par_iter()
         .flat_map_iter(|note| statement::leads(note).filter_map(|lead| Some((words::topic(lead)?, (*note, lead)))));
-    let mut keyed: Vec<(u64, (&Note, &str))> = keyed.collect();
+    let mut keyed: Vec<(u64, (&Page, &str))> = keyed.collect();
     keyed.par_sort_by_key(|(topic, _)| *topic);
     let mut findings = Vec::new();
     for group in keyed.chunk_by(|one, other| one.0 == other.0).filter(|group| group.len() <= MOST_ALIKE) {
@@ -60,20 +58,20 @@ fn between_notes(facts: &Facts) -> Vec<Finding> {
     findings
 }
 
-fn disagree((one_note, one_text): (&Note, &str), (other_note, other_text): (&Note, &str)) -> bool {
+fn disagree((one_note, one_text): (&Page, &str), (other_note, other_text): (&Page, &str)) -> bool {
     let (one, other) = (Statement::of(one_text), Statement::of(other_text));
     // Where the descriptions name different things (staging, production), so may the same sentence.
     let topics = [one_note, other_note].map(|note| note.front.get("description").and_then(words::topic));
     if one.numbers == other.numbers {
         return one.opposes(&other) && !super::duplicate::are_siblings(one_note, other_note);
     }
-    let is_label = |note: &Note, statement: &Statement| {
+    let is_label = |note: &Page, statement: &Statement| {
         words::all(&format!("{} {}", note.stem(), note.title()))
             .iter()
             .any(|word| statement.numbers.iter().any(|number| word.ends_with(number.as_str())))
     };
     let adds_nothing =
-        |note: &Note, text: &str| words::Bag::of(note.description()).covered_by(&words::Bag::of(text)) >= 0.7;
+        |note: &Page, text: &str| words::Bag::of(note.description()).covered_by(&words::Bag::of(text)) >= 0.7;
     let differing = one.numbers.iter().zip(&other.numbers).filter(|(one, other)| one != other).count();
     let is_one_value = differing == 1
         && one.numbers.len() == other.numbers.len()
@@ -90,7 +88,7 @@ fn disagree((one_note, one_text): (&Note, &str), (other_note, other_text): (&Not
 }
 
 /// `db_staging` and `db_production`, but not `db_old` and `db_new`.
-fn are_named_as_a_pair(one: &Note, other: &Note) -> bool {
+fn are_named_as_a_pair(one: &Page, other: &Page) -> bool {
     let (ours, theirs) = (words::all(one.stem()), words::all(other.stem()));
     let differing: Vec<_> = ours.iter().zip(&theirs).filter(|(one, other)| one != other).collect();
     let names_a_thing =
@@ -109,8 +107,8 @@ fn is_counted(text: &str) -> bool {
     .is_match(text)
 }
 
-fn flag_older(facts: &Facts, one: (&Note, &str), other: (&Note, &str)) -> Finding {
-    let changed = |note: &Note| facts.evidence.of(note).changed;
+fn flag_older(facts: &Facts, one: (&Page, &str), other: (&Page, &str)) -> Finding {
+    let changed = |note: &Page| facts.evidence.of(note).changed;
     let ((older, _), (newer, says)) = if changed(one.0) <= changed(other.0) { (one, other) } else { (other, one) };
     let is_sure = changed(older) < changed(newer);
     let message = format!(

@@ -1,6 +1,5 @@
 use super::{Action, Category, Facts, Finding, Rule, Severity, statement};
-use crate::claims::Kind;
-use crate::evidence::Verdict;
+use crate::claims::{Kind, Verdict};
 
 pub static RULE: Rule = Rule {
     name: "dead-reference",

@@ -3,11 +3,9 @@ use std::sync::OnceLock;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::statement::{self, Statement};
-use super::{Action, Category, Facts, Finding, Rule, Severity};
-use crate::evidence::Proof;
-use crate::store::Store;
-use crate::store::note::Note;
+use super::{Action, Category, Facts, Finding, Rule, Severity, Statement, statement};
+use crate::claims::Proof;
+use crate::store::{Page, Store};
 use crate::text::alike::pairs_alike;
 use crate::text::words::{self, Bag};
 use crate::text::{dates, pattern};
@@ -37,7 +35,7 @@ const LEAST_COVER_TO_ARCHIVE: f64 = 0.7;
 pub struct Likeness<'a> {
     store: &'a Store,
     /// The notes that say something of their own, and so can repeat or contradict another.
-    pub(super) statements: Vec<&'a Note>,
+    pub(super) statements: Vec<&'a Page>,
     compared: OnceLock<Compared>,
 }
 
@@ -45,8 +43,8 @@ pub struct Likeness<'a> {
 type Compared = (Vec<Bag>, Vec<(usize, usize)>);
 
 impl<'a> Likeness<'a> {
-    pub fn of(store: &'a Store, pages: &[&'a Note]) -> Self {
-        let says_something = |page: &&Note| !store.is_listing(page) && !page.body().trim().is_empty();
+    pub fn of(store: &'a Store, pages: &[&'a Page]) -> Self {
+        let says_something = |page: &&Page| !store.is_listing(page) && !page.body().trim().is_empty();
         Self {
             store,
             statements: pages.par_iter().copied().filter(says_something).collect(),
@@ -125,7 +123,7 @@ fn fraction(size: usize) -> u32 {
     ((size.max(4) >> (size.max(4).ilog2() - 2)) & 3) as u32
 }
 
-fn say_the_same(one: &Note, other: &Note) -> bool {
+fn say_the_same(one: &Page, other: &Page) -> bool {
     let opposed = statement::leads(one)
         .any(|first| statement::leads(other).any(|second| Statement::of(first).may_oppose(&Statement::of(second))));
     let (ours, theirs) = (specifics(one), specifics(other));
@@ -136,7 +134,7 @@ fn say_the_same(one: &Note, other: &Note) -> bool {
 }
 
 /// Numbers, paths, addresses and code. Notes that each have their own are about different things.
-fn specifics(note: &Note) -> HashSet<String> {
+fn specifics(note: &Page) -> HashSet<String> {
     let mut text = format!("{}\n{}", note.front.get("description").unwrap_or_default(), note.body());
     // Dates tell when a rule was learned, unless the note is named for one.
     if dates::read(note.stem()).is_none() {
@@ -147,12 +145,12 @@ fn specifics(note: &Note) -> HashSet<String> {
 }
 
 /// Two notes of one shape, each named for a word that the other never uses: staging and production.
-pub fn are_siblings(one: &Note, other: &Note) -> bool {
+pub fn are_siblings(one: &Page, other: &Page) -> bool {
     // Descriptions of the same thing may differ freely; those from one template differ in a word or two.
     let [ours, theirs] = [one, other].map(|note| words::all(note.front.get("description").unwrap_or_default()));
     let are_parallel = ours.len() == theirs.len()
         && ours.iter().zip(&theirs).filter(|(one, other)| one != other).count() * 2 <= ours.len();
-    let has_own_name = |note: &Note, other: &Note| {
+    let has_own_name = |note: &Page, other: &Page| {
         let (own, theirs) = (
             if are_parallel { statement::bag(note) } else { Bag::of(note.body()) },
             Bag::of_all(&[other.stem(), &other.text]),
@@ -171,8 +169,8 @@ pub fn are_siblings(one: &Note, other: &Note) -> bool {
 }
 
 /// Whether a sentence of one note has a twin in the other that says something else.
-fn part_ways_somewhere(one: &Note, other: &Note) -> bool {
-    let sentences = |note: &Note| -> Vec<(String, Bag)> {
+fn part_ways_somewhere(one: &Page, other: &Page) -> bool {
+    let sentences = |note: &Page| -> Vec<(String, Bag)> {
         let own =
             words::sentences(note.body()).into_iter().take(MOST_SENTENCES).map(|range| note.body()[range].to_string());
         own.map(|sentence| (sentence.clone(), Bag::of(&sentence))).collect()

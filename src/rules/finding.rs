@@ -5,8 +5,8 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::{Category, Rule};
-use crate::evidence::Proof;
-use crate::store::note::Note;
+use crate::claims::Proof;
+use crate::store::Page;
 use crate::text::digest;
 
 /// How much a finding matters. Hints never change an exit code.
@@ -33,7 +33,7 @@ impl Severity {
 }
 
 /// What can be done about a finding.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Action {
     Fix,
@@ -46,8 +46,11 @@ pub enum Action {
 }
 
 impl Action {
-    pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
+    pub const ALL: [Self; 7] =
+        [Self::Fix, Self::Archive, Self::Verify, Self::Quarantine, Self::Edit, Self::Compact, Self::Keep];
+
+    pub fn name(self) -> &'static str {
+        ["fix", "archive", "verify", "quarantine", "edit", "compact", "keep"][self as usize]
     }
 }
 
@@ -160,7 +163,7 @@ impl Finding {
     }
 
     /// Changes when the note's body or the evidence does, and then a kept finding comes back.
-    pub(crate) fn fingerprint(&self, note: Option<&Note>) -> String {
+    pub(crate) fn fingerprint(&self, note: Option<&Page>) -> String {
         let body = note.map_or("", |note| note.body().trim());
         let proof = [&self.evidence.commit, &self.evidence.moved_to].map(|part| part.as_deref().unwrap_or_default());
         digest(&[self.rule, &self.note, &self.subject, body, proof[0], proof[1]], 20)

@@ -5,7 +5,7 @@ use regex::Regex;
 
 use super::{Action, Category, Finding, Rule, Severity, strict};
 use crate::settings::Settings;
-use crate::store::note::Note;
+use crate::store::Page;
 use crate::text::signs::{Sign, Signs};
 use crate::text::{self, markdown, pattern, safe, words};
 
@@ -68,7 +68,7 @@ const WORDINGS: [Sign; 5] = [
 
 static SIGNS: LazyLock<Signs> = LazyLock::new(|| Signs::new(&WORDINGS));
 
-pub fn check(note: &Note, settings: &Settings) -> Vec<Finding> {
+pub fn check(note: &Page, settings: &Settings) -> Vec<Finding> {
     let text = &note.text;
     let signs = SIGNS.worth_trying(&text.to_ascii_lowercase());
     let mut found: Vec<(&str, Option<Range<usize>>)> =

@@ -1,8 +1,9 @@
 use super::strict::{self, Grade};
 use super::{Action, Category, Finding, Rule, Severity};
 use crate::settings::Settings;
+use crate::store::Page;
 use crate::store::frontmatter::Block;
-use crate::store::note::{Fault, MOST_LINE_BYTES, MOST_NOTE_BYTES, Note};
+use crate::store::page::{Fault, MOST_LINE_BYTES, MOST_NOTE_BYTES};
 use crate::text::markdown::covering;
 
 pub static RULE: Rule = Rule {
@@ -16,7 +17,7 @@ pub static RULE: Rule = Rule {
     check: |facts| facts.on_each_page(check),
 };
 
-pub fn check(note: &Note, settings: &Settings) -> Vec<Finding> {
+pub fn check(note: &Page, settings: &Settings) -> Vec<Finding> {
     let finding = |line: usize, subject: &str, message: String| {
         RULE.finding(note, line, subject, message, &[Action::Quarantine, Action::Edit])
     };
@@ -50,7 +51,7 @@ pub fn check(note: &Note, settings: &Settings) -> Vec<Finding> {
 }
 
 /// Both ends of a conflict. A fence may show one as an example, unless its fence is part of the conflict.
-fn conflict(note: &Note) -> Option<usize> {
+fn conflict(note: &Page) -> Option<usize> {
     let starting = |marker: &'static str| {
         note.text
             .match_indices(marker)

@@ -24,12 +24,11 @@ pub mod unproven_reference;
 
 use rayon::prelude::*;
 
+use crate::agents::Care;
+use crate::claims::{Checked, Evidence, Records, Verdict};
 use crate::clock::Clock;
-use crate::evidence::{Checked, Evidence, Records, Verdict};
-use crate::locate::Care;
 use crate::settings::Settings;
-use crate::store::Store;
-use crate::store::note::Note;
+use crate::store::{Page, Store};
 pub use duplicate::Likeness;
 pub use finding::{Action, Finding, Fix, Severity};
 pub use statement::{Statement, further_sentences, part_ways};
@@ -64,7 +63,7 @@ pub struct Rule {
 }
 
 /// The sections of a report, in their order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Category {
     Flagged,
     Stale,
@@ -89,18 +88,18 @@ impl Category {
 pub struct Facts<'a> {
     pub store: &'a Store,
     /// The notes and indexes to check.
-    pub pages: &'a [&'a Note],
+    pub pages: &'a [&'a Page],
     pub evidence: &'a Records,
     pub clock: &'a Clock,
     /// Each claim that does not hold, with its page.
-    unmet: Vec<(&'a Note, &'a Checked)>,
+    unmet: Vec<(&'a Page, &'a Checked)>,
     likeness: &'a Likeness<'a>,
 }
 
 impl<'a> Facts<'a> {
     fn new(
         store: &'a Store,
-        pages: &'a [&'a Note],
+        pages: &'a [&'a Page],
         evidence: &'a Records,
         likeness: &'a Likeness<'a>,
         clock: &'a Clock,
@@ -112,23 +111,23 @@ impl<'a> Facts<'a> {
         Self { store, pages, evidence, clock, unmet: unmet.collect(), likeness }
     }
 
-    fn unmet_claims(&self) -> impl Iterator<Item = (&'a Note, &'a Checked)> {
+    fn unmet_claims(&self) -> impl Iterator<Item = (&'a Page, &'a Checked)> {
         self.unmet.iter().copied()
     }
 
-    fn on_each_page(&self, check: fn(&Note, &Settings) -> Vec<Finding>) -> Vec<Finding> {
+    fn on_each_page(&self, check: fn(&Page, &Settings) -> Vec<Finding>) -> Vec<Finding> {
         let settings = &self.store.place.settings;
         self.pages.par_iter().flat_map_iter(|page| check(page, settings)).collect()
     }
 }
 
 impl Rule {
-    fn finding(&self, note: &Note, line: usize, subject: &str, message: String, actions: &[Action]) -> Finding {
+    fn finding(&self, note: &Page, line: usize, subject: &str, message: String, actions: &[Action]) -> Finding {
         Finding::new(self, &note.path, line, subject, message, actions)
     }
 
     /// "`claim` was deleted (commit)".
-    fn about_claim(&self, note: &Note, checked: &Checked, actions: &[Action]) -> Finding {
+    fn about_claim(&self, note: &Page, checked: &Checked, actions: &[Action]) -> Finding {
         let message = format!("{} {}", checked.text, checked.outcome());
         let finding = self.finding(note, checked.line, &checked.text, message, actions);
         Finding { evidence: (*checked.ruling.proof).clone(), span: Some(checked.claim.range.clone()), ..finding }
@@ -136,7 +135,7 @@ impl Rule {
 }
 
 /// Every finding, in the order in which they are shown.
-pub fn apply(store: &Store, pages: &[&Note], evidence: &Evidence, likeness: &Likeness, clock: &Clock) -> Vec<Finding> {
+pub fn apply(store: &Store, pages: &[&Page], evidence: &Evidence, likeness: &Likeness, clock: &Clock) -> Vec<Finding> {
     let facts = Facts::new(store, pages, &evidence.records, likeness, clock);
     let mut by_rule: Vec<Vec<Finding>> = RULES.par_iter().with_max_len(1).map(|rule| (rule.check)(&facts)).collect();
     // The others join the longest list, which then need not be copied.
@@ -161,7 +160,7 @@ pub fn apply(store: &Store, pages: &[&Note], evidence: &Evidence, likeness: &Lik
 }
 
 /// What the validator says of one note, which needs no evidence.
-pub fn validate(note: &Note, settings: &Settings) -> Vec<Finding> {
+pub fn validate(note: &Page, settings: &Settings) -> Vec<Finding> {
     if note.is_immutable() {
         return Vec::new();
     }
@@ -174,7 +173,7 @@ pub fn validate(note: &Note, settings: &Settings) -> Vec<Finding> {
 }
 
 /// The first error in a note, if it has one.
-pub fn first_error(note: &Note, settings: &Settings) -> Option<Finding> {
+pub fn first_error(note: &Page, settings: &Settings) -> Option<Finding> {
     let errors = [invalid::check, secret::check].into_iter().filter(|_| !note.is_immutable());
     errors.flat_map(|check| check(note, settings)).next()
 }

@@ -1,6 +1,5 @@
 use super::{Action, Category, Facts, Finding, Fix, Rule, Severity};
-use crate::claims::Kind;
-use crate::evidence::{Checked, Verdict};
+use crate::claims::{Checked, Kind, Verdict};
 use crate::text::{links, paths};
 
 pub static RULE: Rule = Rule {

@@ -3,10 +3,8 @@ use std::cell::LazyCell;
 use foldhash::HashMap;
 
 use super::{Action, Category, Facts, Finding, Fix, Rule, Severity};
-use crate::claims::Kind;
-use crate::evidence::{Checked, Proof, Verdict};
-use crate::store::note::Note;
-use crate::store::{Store, Target, index};
+use crate::claims::{Checked, Kind, Proof, Verdict};
+use crate::store::{Page, Store, Target, index};
 use crate::text::paths::{self, loosely};
 use crate::text::{self, links};
 
@@ -20,7 +18,7 @@ pub static RULE: Rule = Rule {
     check,
 };
 
-pub fn applies(store: &Store, page: &Note, checked: &Checked) -> bool {
+pub fn applies(store: &Store, page: &Page, checked: &Checked) -> bool {
     let is_entry = || {
         let line = &page.text[text::line_around(&page.text, checked.claim.range.start)];
         links::local(line).first().is_some_and(|link| link.target == checked.claim.key && index::is_entry(line, link))
@@ -56,8 +54,8 @@ fn check(facts: &Facts) -> Vec<Finding> {
 /// The notes that no index lists, by what an entry may call them.
 #[derive(Default)]
 struct Unlisted<'a> {
-    by_stem: HashMap<String, Vec<&'a Note>>,
-    by_name: HashMap<String, Vec<&'a Note>>,
+    by_stem: HashMap<String, Vec<&'a Page>>,
+    by_name: HashMap<String, Vec<&'a Page>>,
 }
 
 impl<'a> Unlisted<'a> {
@@ -73,7 +71,7 @@ impl<'a> Unlisted<'a> {
     }
 
     /// The one that history, its file name or its title shows the entry to mean.
-    fn meant_by(&self, facts: &Facts, index: &Note, checked: &Checked) -> Option<String> {
+    fn meant_by(&self, facts: &Facts, index: &Page, checked: &Checked) -> Option<String> {
         let Kind::Link(number) = checked.claim.kind else { return None };
         let (store, link) = (facts.store, &index.links[number]);
         let Target::Missing(old) = store.follow(&index.path, link) else { return None };

@@ -2,8 +2,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::{Action, Category, Facts, Finding, Fix, Rule, Severity};
-use crate::store::note::Note;
-use crate::store::{Store, Target, is_index};
+use crate::store::{Page, Store, Target, is_index};
 use crate::text::{count, paths};
 
 pub static RULE: Rule = Rule {
@@ -29,7 +28,7 @@ fn check(facts: &Facts) -> Vec<Finding> {
         return Vec::new();
     }
     let reached = reached(store);
-    let orphans: Vec<&Note> = facts
+    let orphans: Vec<&Page> = facts
         .pages
         .iter()
         .copied()
@@ -73,7 +72,7 @@ fn check(facts: &Facts) -> Vec<Finding> {
 
 /// Every page that the agent can find from an index: by a link, or by its name in the text.
 pub fn reached(store: &Store) -> HashSet<&str> {
-    let mut waiting: Vec<&Note> = store.scopes.iter().filter_map(|scope| store.index_in(scope)).collect();
+    let mut waiting: Vec<&Page> = store.scopes.iter().filter_map(|scope| store.index_in(scope)).collect();
     let mut reached: HashSet<&str> = waiting.iter().map(|index| index.path.as_str()).collect();
     while !waiting.is_empty() && reached.len() < store.notes.len() + store.indexes.len() {
         let mentioned: Vec<&str> = waiting.par_iter().flat_map_iter(|page| mentioned_in(store, page)).collect();
@@ -83,7 +82,7 @@ pub fn reached(store: &Store) -> HashSet<&str> {
     reached
 }
 
-fn mentioned_in<'a>(store: &'a Store, page: &'a Note) -> impl Iterator<Item = &'a str> {
+fn mentioned_in<'a>(store: &'a Store, page: &'a Page) -> impl Iterator<Item = &'a str> {
     let linked = page.links.iter().flat_map(|link| match store.follow(&page.path, link) {
         Target::File(file) => vec![file],
         Target::Folder(folder) if !folder.is_empty() => store.files_under(&folder).collect(),
@@ -93,7 +92,7 @@ fn mentioned_in<'a>(store: &'a Store, page: &'a Note) -> impl Iterator<Item = &'
 }
 
 /// Notes that a page names in backticks by their stem, by a pattern (`phase-*`) or by a range (`p6-*`…`p16-*`).
-fn alluded_to<'a>(store: &'a Store, page: &'a Note) -> Vec<&'a str> {
+fn alluded_to<'a>(store: &'a Store, page: &'a Page) -> Vec<&'a str> {
     let (parts, folder): (Vec<&str>, _) = (page.text.split('`').collect(), paths::folder(&page.path));
     let beside = || store.files_under(folder).filter(|file| paths::folder(file) == folder);
     let mut found = Vec::new();

@@ -1,6 +1,6 @@
 use super::{Action, Category, Facts, Finding, Rule, Severity};
-use crate::evidence::Proof;
-use crate::store::budget::Budget;
+use crate::claims::Proof;
+use crate::store::Budget;
 use crate::text::count;
 
 pub static RULE: Rule = Rule {

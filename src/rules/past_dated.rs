@@ -1,8 +1,7 @@
 use super::{Action, Category, Facts, Finding, Rule, Severity, statement};
-use crate::claims::Kind;
 use crate::claims::tense::Tense;
-use crate::evidence::{Checked, Verdict};
-use crate::store::note::Note;
+use crate::claims::{Checked, Kind, Verdict};
+use crate::store::Page;
 use crate::text::{dates, pattern};
 
 pub static RULE: Rule = Rule {
@@ -20,7 +19,7 @@ pub static RULE: Rule = Rule {
 const MOST_BYTES_TO_ARCHIVE: usize = 900;
 
 fn check(facts: &Facts) -> Vec<Finding> {
-    let passed: Vec<(&Note, &Checked)> = facts
+    let passed: Vec<(&Page, &Checked)> = facts
         .unmet_claims()
         .filter(|(_, checked)| matches!(checked.claim.kind, Kind::Deadline(_)) && checked.verdict() == Verdict::Gone)
         .collect();
@@ -30,7 +29,7 @@ fn check(facts: &Facts) -> Vec<Finding> {
         .collect()
 }
 
-fn expired(facts: &Facts, note: &Note, passed: Vec<&Checked>) -> Option<Finding> {
+fn expired(facts: &Facts, note: &Page, passed: Vec<&Checked>) -> Option<Finding> {
     let first = passed.first()?;
     let lead = statement::lead(note);
     let first_paragraph_end =

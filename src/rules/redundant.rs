@@ -1,9 +1,8 @@
 use rayon::prelude::*;
 
-use super::statement;
-use super::{Action, Category, Facts, Finding, Rule, Severity};
-use crate::evidence::Proof;
-use crate::locate::claude::OVERRIDES_HEADING;
+use super::{Action, Category, Facts, Finding, Rule, Severity, statement};
+use crate::agents::claude::OVERRIDES_HEADING;
+use crate::claims::Proof;
 use crate::text::words::{self, Bag};
 
 pub static RULE: Rule = Rule {

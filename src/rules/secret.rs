@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use super::{Action, Category, Finding, Rule, Severity};
 use crate::settings::Settings;
-use crate::store::note::Note;
+use crate::store::Page;
 use crate::text::{personal, secrets};
 
 pub static RULE: Rule = Rule {
@@ -17,7 +17,7 @@ pub static RULE: Rule = Rule {
     check: |facts| facts.on_each_page(check),
 };
 
-pub fn check(note: &Note, settings: &Settings) -> Vec<Finding> {
+pub fn check(note: &Page, settings: &Settings) -> Vec<Finding> {
     let finding = |line: usize, kind: &str, advice: &str| {
         RULE.finding(note, line, kind, format!("holds {kind}{advice}"), &[Action::Quarantine, Action::Edit])
     };
@@ -31,7 +31,7 @@ pub fn check(note: &Note, settings: &Settings) -> Vec<Finding> {
 }
 
 /// What these settings count as secret beyond what every note has masked, in order.
-pub fn unmasked(note: &Note, settings: &Settings) -> Vec<(&'static str, Range<usize>)> {
+pub fn unmasked(note: &Page, settings: &Settings) -> Vec<(&'static str, Range<usize>)> {
     let mut found = Vec::new();
     if settings.strict {
         found.extend(secrets::find(&note.text).into_iter().map(|secret| (secret.kind, secret.range)));
@@ -44,6 +44,6 @@ pub fn unmasked(note: &Note, settings: &Settings) -> Vec<(&'static str, Range<us
 }
 
 /// The note's text with all that these settings count as secret masked. Lines keep their numbers.
-pub fn masked_text(note: &Note, settings: &Settings) -> String {
+pub fn masked_text(note: &Page, settings: &Settings) -> String {
     secrets::mask_ranges(&note.text, unmasked(note, settings).into_iter().map(|(_, range)| range)).into_owned()
 }

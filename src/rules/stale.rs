@@ -1,8 +1,8 @@
 use rayon::prelude::*;
 
 use super::{Action, Category, Facts, Finding, Rule, Severity};
-use crate::evidence::Proof;
-use crate::store::note::Note;
+use crate::claims::Proof;
+use crate::store::Page;
 use crate::text::count;
 
 pub static RULE: Rule = Rule {
@@ -26,7 +26,7 @@ fn check(facts: &Facts) -> Vec<Finding> {
         .collect()
 }
 
-fn unverified(facts: &Facts, note: &Note) -> Option<Finding> {
+fn unverified(facts: &Facts, note: &Page) -> Option<Finding> {
     let (record, place) = (facts.evidence.of(note), &facts.store.place);
     let is_stamped = note.date("last_verified").is_some();
     let since = record.known_good(note, facts.clock);
@@ -50,7 +50,7 @@ fn unverified(facts: &Facts, note: &Note) -> Option<Finding> {
     Some(Finding { evidence: Proof { date: since, ..Proof::default() }, weight: (record.churn + 1, days), ..finding })
 }
 
-fn forgotten(facts: &Facts, note: &Note) -> Option<Finding> {
+fn forgotten(facts: &Facts, note: &Page) -> Option<Finding> {
     let since = note.date("quarantined_at")?;
     let days = Some(facts.clock.days_since(since)).filter(|days| *days >= DAYS_IN_QUARANTINE)?;
     let finding = RULE.finding(

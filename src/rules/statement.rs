@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use crate::claims::Kind;
-use crate::evidence::{Checked, Record, Verdict};
-use crate::store::note::{Note, Type};
+use crate::claims::{Checked, Kind, Record, Verdict};
+use crate::store::{Page, Type};
 use crate::text::pattern;
 use crate::text::words::{self, Bag};
 
@@ -12,7 +11,7 @@ use crate::text::words::{self, Bag};
 const MOST_BYTES_OF_ONE_TOPIC: usize = 700;
 
 /// The first sentence of the body that is no heading.
-pub fn lead(note: &Note) -> Range<usize> {
+pub fn lead(note: &Page) -> Range<usize> {
     let body = note.body();
     let head = &body[..(0..=body.len().min(2000)).rfind(|&end| body.is_char_boundary(end)).unwrap_or(0)];
     let first = words::each_sentence(head)
@@ -22,7 +21,7 @@ pub fn lead(note: &Note) -> Range<usize> {
 }
 
 /// Whether nothing is left of a note once this claim is false.
-pub fn is_about(note: &Note, record: &Record, false_claim: &Checked) -> bool {
+pub fn is_about(note: &Page, record: &Record, false_claim: &Checked) -> bool {
     let is_anchor =
         |checked: &&Checked| !matches!(checked.claim.kind, Kind::Program | Kind::Commit | Kind::Ticket | Kind::Link(_));
     let still_stands = record.claims.iter().filter(is_anchor).any(|checked| {
@@ -66,12 +65,12 @@ fn refers_back(sentence: &str, thing: &[String]) -> bool {
     words.iter().any(|word| thing.contains(word) || ["it", "this", "there", "script", "file"].contains(&word.as_str()))
 }
 
-pub fn further_sentences(note: &Note) -> usize {
+pub fn further_sentences(note: &Page) -> usize {
     further(note).len()
 }
 
 /// The reasons for a statement fall with it; any other sentence may be a fact of its own.
-fn further(note: &Note) -> Vec<&str> {
+fn further(note: &Page) -> Vec<&str> {
     let rest = note.text[lead(note).end..].split("\n\n").filter(|part| {
         !["why", "how to apply"]
             .iter()
@@ -81,7 +80,7 @@ fn further(note: &Note) -> Vec<&str> {
 }
 
 /// "Before `x` or any other import" is a rule about more than `x`.
-fn reaches_further(note: &Note) -> bool {
+fn reaches_further(note: &Page) -> bool {
     words::all(note.body()).windows(2).any(|pair| {
         ["or", "and", "apply"].contains(&pair[0].as_str())
             && ["any", "other", "similar", "all", "every"].contains(&pair[1].as_str())
@@ -149,12 +148,12 @@ impl Statement {
 }
 
 /// The description and the first sentence.
-pub fn leads(note: &Note) -> impl Iterator<Item = &str> {
+pub fn leads(note: &Page) -> impl Iterator<Item = &str> {
     note.front.get("description").into_iter().chain([&note.text[lead(note)]])
 }
 
 /// The meaningful words of a whole note.
-pub fn bag(note: &Note) -> Bag {
+pub fn bag(note: &Page) -> Bag {
     Bag::of_all(&[note.front.get("description").unwrap_or_default(), note.body()])
 }
 

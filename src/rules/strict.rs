@@ -1,7 +1,7 @@
 //! The table of the shared store's validator, which `--strict` applies and `--format legacy` prints.
 
 use crate::store::frontmatter::Block;
-use crate::store::note::{Note, Type};
+use crate::store::{Page, Type};
 use crate::text::pattern;
 
 /// The numbers are the old script's exit codes.
@@ -26,7 +26,7 @@ pub fn absolutes(text: &str) -> usize {
     pattern!(r"(?i-u)\b(?:always|never|from now on)\b").find_iter(text).count()
 }
 
-pub fn defects(note: &Note) -> Vec<Defect> {
+pub fn defects(note: &Page) -> Vec<Defect> {
     let mut defects = Vec::new();
     let mut add = |grade, subject: &'static str, message: String| {
         defects.push(Defect { grade, line: note.line_of_field(&subject.replace('-', "_")), subject, message })
@@ -45,7 +45,7 @@ pub fn defects(note: &Note) -> Vec<Defect> {
     defects
 }
 
-fn check_fields(note: &Note, add: &mut impl FnMut(Grade, &'static str, String)) {
+fn check_fields(note: &Page, add: &mut impl FnMut(Grade, &'static str, String)) {
     for (key, lengths) in [("name", 2..=100), ("description", 1..=256)] {
         match note.front.get(key).map(|value| value.chars().count()) {
             None => add(Grade::Structure, key, format!("the frontmatter has no {key}")),
@@ -87,7 +87,7 @@ fn check_fields(note: &Note, add: &mut impl FnMut(Grade, &'static str, String)) 
     }
 }
 
-fn check_body(note: &Note, add: &mut impl FnMut(Grade, &'static str, String)) {
+fn check_body(note: &Page, add: &mut impl FnMut(Grade, &'static str, String)) {
     let body = note.body().trim();
     match body.chars().count() {
         length if length < SHORTEST_BODY => {

@@ -1,7 +1,7 @@
 //! How much of an index the agent loads.
 
-use super::note::Note;
-use crate::locate::claude::{MOST_INDEX_LINES, MOST_INDEX_UNITS};
+use super::Page;
+use crate::agents::claude::{MOST_INDEX_LINES, MOST_INDEX_UNITS};
 
 const MOST_ENTRIES: usize = 50;
 
@@ -16,7 +16,7 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub fn of(index: &Note) -> Self {
+    pub fn of(index: &Page) -> Self {
         let comments = if index.text.contains("<!--") { index.outline().comments } else { Vec::new() };
         let mut comments = comments.iter().peekable();
         let mut budget = Self { lines: 0, units: 0, entries: index.links.len(), cut: None };

@@ -2,95 +2,12 @@
 //! it.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::clock;
+use crate::disk::{Unreadable, read_known};
 use crate::error::Error;
 use crate::text::paths;
-
-pub const MOST_BYTES: u64 = 32 << 20;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Unreadable {
-    Missing,
-    NotAFile,
-    LeavesStore,
-    NameNotUtf8,
-    TooLarge,
-    Failed(String),
-}
-
-impl std::fmt::Display for Unreadable {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Missing => f.write_str("is not there"),
-            Self::NotAFile => f.write_str("is not a regular file"),
-            Self::LeavesStore => f.write_str("is a link out of the store, and is not followed"),
-            Self::NameNotUtf8 => f.write_str("has a name that is not UTF-8"),
-            Self::TooLarge => write!(f, "is larger than the limit of {} MB", MOST_BYTES >> 20),
-            Self::Failed(cause) => write!(f, "cannot be read: {cause}"),
-        }
-    }
-}
-
-impl From<std::io::Error> for Unreadable {
-    fn from(cause: std::io::Error) -> Self {
-        match cause.kind() {
-            std::io::ErrorKind::NotFound | std::io::ErrorKind::NotADirectory => Self::Missing,
-            _ => Self::Failed(cause.to_string()),
-        }
-    }
-}
-
-/// Reads a regular file of a sane size; never opens a pipe or a device.
-pub fn read_regular(file: &Path) -> Result<Vec<u8>, Unreadable> {
-    read_known(&fs::metadata(file)?, || fs::File::open(file))
-}
-
-/// As [`read_regular`], and follows no link.
-pub fn read_unlinked(file: &Path) -> Result<Vec<u8>, Unreadable> {
-    read_known(&fs::symlink_metadata(file)?, || fs::File::open(file))
-}
-
-/// `None` where there is no such file.
-pub fn read_if_there(file: &Path) -> crate::error::Result<Option<Vec<u8>>> {
-    match read_regular(file) {
-        Ok(bytes) => Ok(Some(bytes)),
-        Err(Unreadable::Missing) => Ok(None),
-        Err(cause) => {
-            Err(Error::new(format!("{} {cause}", file.display()), "repair the file, then run the command again"))
-        }
-    }
-}
-
-fn read_known(about: &fs::Metadata, open: impl FnOnce() -> std::io::Result<fs::File>) -> Result<Vec<u8>, Unreadable> {
-    if !about.is_file() {
-        return Err(Unreadable::NotAFile);
-    }
-    if about.len() > MOST_BYTES {
-        return Err(Unreadable::TooLarge);
-    }
-    let (mut bytes, mut file) = (vec![0; about.len() as usize + 1], open()?.take(MOST_BYTES + 1));
-    let length = file.read(&mut bytes)?;
-    bytes.truncate(length);
-    // A file that is as long as was said needs no second call to find its end.
-    if length as u64 != about.len() {
-        file.read_to_end(&mut bytes)?;
-    }
-    Ok(bytes)
-}
-
-/// For files that we wrote ourselves.
-pub fn read_any_size(file: &Path) -> Option<Vec<u8>> {
-    file.is_file().then(|| fs::read(file).ok()).flatten()
-}
-
-/// The plain text of a file outside the store, if it can be read.
-pub fn read_text(file: &Path) -> Option<String> {
-    read_regular(file).ok().map(|bytes| crate::text::encoding::plain(&bytes))
-}
 
 #[derive(Clone)]
 pub struct Files {
@@ -173,32 +90,6 @@ impl Files {
             }
             about = target.metadata()?;
         }
-        Ok((read_known(&about, || fs::File::open(&file))?, about.modified().ok().map(clock::unix_seconds)))
+        Ok((read_known(&file, &about)?, about.modified().ok().map(clock::unix_seconds)))
     }
-
-    /// As [`Self::read_dated`], for many files: the way to the store is walked once, not twice for each.
-    pub fn reader(&self) -> impl Fn(&str) -> Result<(Vec<u8>, Option<i64>), Unreadable> {
-        let folder = self.root.is_dir().then(|| fs::File::open(&self.root).ok()).flatten();
-        move |path| {
-            let quickly = || {
-                let file = open_in(folder.as_ref().filter(|_| !self.overlay.contains_key(path))?, path)?;
-                let about = file.metadata().ok()?;
-                Some((read_known(&about, || Ok(file)).ok()?, about.modified().ok().map(clock::unix_seconds)))
-            };
-            quickly().map_or_else(|| self.read_dated(path), Ok)
-        }
-    }
-}
-
-/// Follows no link, and does not wait for a pipe.
-#[cfg(any(target_os = "linux", target_os = "macos"))]
-fn open_in(folder: &fs::File, path: &str) -> Option<fs::File> {
-    use rustix::fs::{Mode, OFlags};
-    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::NOCTTY | OFlags::CLOEXEC;
-    rustix::fs::openat(folder, path, flags, Mode::empty()).ok().map(fs::File::from)
-}
-
-#[cfg(not(any(target_os = "linux", target_os = "macos")))]
-fn open_in(_: &fs::File, _: &str) -> Option<fs::File> {
-    None
 }

@@ -2,8 +2,7 @@
 
 use foldhash::{HashMap, HashMapExt, HashSet};
 
-use super::Store;
-use super::note::Note;
+use super::{Page, Store};
 use crate::error::{Error, Result};
 use crate::text::links::Link;
 use crate::text::{paths, safe};
@@ -85,7 +84,7 @@ impl Store {
     }
 
     /// The note that a user means: by its path, its file name, its stem or its `name`.
-    pub fn note_named(&self, name: &str) -> Result<&Note> {
+    pub fn note_named(&self, name: &str) -> Result<&Page> {
         let on_disk = crate::folders::relative(&crate::folders::real(name.as_ref()), &self.place.root);
         let exact = [paths::normalize(name), Some(format!("{name}.md")), on_disk]
             .into_iter()
@@ -96,7 +95,7 @@ impl Store {
         }
         let bare = if paths::is_markdown(name) { paths::without_extension(name) } else { name };
         let numbers: HashSet<usize> = self.wiki_names().get(&wiki_name(bare)).into_iter().flatten().copied().collect();
-        let mut found: Vec<&Note> = numbers.into_iter().map(|number| &self.notes[number]).collect();
+        let mut found: Vec<&Page> = numbers.into_iter().map(|number| &self.notes[number]).collect();
         found.sort_by_key(|note| &note.path);
         match found[..] {
             [note] => Ok(note),

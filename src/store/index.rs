@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use super::note::{Note, Type};
-use crate::text::document::Document;
+use super::{Page, Type};
 use crate::text::links::{self, Link};
-use crate::text::{self, markdown, paths, pattern, safe};
+use crate::text::{self, Document, markdown, paths, pattern, safe};
 
 const GENERATED_BEGIN: &str = "<!-- BEGIN AUTO-GENERATED";
 const GENERATED_END: &str = "<!-- END AUTO-GENERATED";
@@ -22,7 +21,7 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub fn of(note: &Note, index: &str) -> Self {
+    pub fn of(note: &Page, index: &str) -> Self {
         Self {
             path: paths::from_folder(paths::folder(index), &note.path),
             title: note.title().to_string(),
@@ -275,6 +274,6 @@ fn add_generated(index: &mut Document, block: Range<usize>, listing: &Listing) {
     index.insert(later.or(after_last).unwrap_or((section.start + 1).min(section.end)), &line);
 }
 
-pub fn is_generated(index: &Note) -> bool {
+pub fn is_generated(index: &Page) -> bool {
     index.text.contains(GENERATED_BEGIN) && index.text.contains(GENERATED_END)
 }

@@ -8,8 +8,7 @@ use std::ops::Range;
 use foldhash::{HashMap, HashMapExt, HashSet};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use crate::text::document::Document;
-use crate::text::{differing_lines, digest, links, markdown};
+use crate::text::{Document, differing_lines, digest, links, markdown};
 
 pub fn merge(base: &[u8], ours: &[u8], theirs: &[u8]) -> Vec<u8> {
     if ours == base || ours == theirs {

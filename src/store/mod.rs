@@ -1,42 +1,45 @@
 //! A store: its notes, its indexes and the links between them.
 
-pub mod budget;
-pub mod files;
+mod budget;
+pub mod census;
+mod files;
 mod follow;
 pub mod frontmatter;
+pub mod git_dir;
 pub mod index;
 pub mod index_merge;
-pub mod note;
+pub mod locate;
+pub mod page;
+mod place;
 mod tracking;
+pub mod trailers;
 
 use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashMapExt};
 use rayon::prelude::*;
 
+pub use crate::agents::{INDEX, is_index};
 use crate::error::Result;
-use crate::locate::Place;
 use crate::text::paths;
-use files::Files;
+pub use budget::Budget;
+pub use files::Files;
 pub use follow::Target;
-use note::Note;
-
-pub const INDEX: &str = "MEMORY.md";
+pub use index::IndexEdit;
+pub use page::{Page, Type};
+pub use place::{Place, QUARANTINED};
+pub use trailers::{Trailers, Verb};
 
 /// Where our own tracked records lie in a store.
 pub const RECORDS: &str = ".memtriage";
 pub const KEPT: &str = ".memtriage/kept";
 
-pub fn is_index(path: &str) -> bool {
-    paths::name(path).eq_ignore_ascii_case(INDEX)
-}
-
 pub struct Store {
     pub place: Place,
     /// Sorted by path. Immutable notes are here too, as link targets.
-    pub notes: Vec<Note>,
-    pub indexes: Vec<Note>,
-    pub quarantined: Vec<Note>,
+    pub notes: Vec<Page>,
+    pub indexes: Vec<Page>,
+    pub quarantined: Vec<Page>,
     /// Every file, notes or not, sorted.
     pub files: Vec<String>,
     pub tracking: tracking::Tracking,
@@ -57,8 +60,7 @@ pub struct Store {
 impl Store {
     pub fn load(place: &Place, source: &Files) -> Result<Self> {
         let (files, closed) = source.list_at_most(usize::MAX);
-        let read_dated = source.reader();
-        let read = |path: &&String| Note::read(path, read_dated(path));
+        let read = |path: &&String| Page::read(path, source.read_dated(path));
         let (indexes, notes): (Vec<&String>, Vec<&String>) = files
             .par_iter()
             .filter(|path| place.is_memory(path))
@@ -68,7 +70,7 @@ impl Store {
             (numbers, files.iter().map(|path| paths::fold(path).into_owned()).zip(0..).collect())
         };
         // An index may take as long as thousands of notes, so it is begun first.
-        let ((indexes, (numbers, by_folded_path), tracking), notes): ((Vec<Note>, _, _), Vec<Note>) = rayon::join(
+        let ((indexes, (numbers, by_folded_path), tracking), notes): ((Vec<Page>, _, _), Vec<Page>) = rayon::join(
             || (indexes.iter().map(read).collect(), look_up(), tracking::Tracking::of(place, &files)),
             || notes.par_iter().with_max_len(64).map(read).collect(),
         );
@@ -76,7 +78,7 @@ impl Store {
         let quarantined = files
             .iter()
             .filter(|path| place.is_quarantined(path))
-            .map(|path| Note::read(path, source.read_dated(path)))
+            .map(|path| Page::read(path, source.read_dated(path)))
             .collect();
         let mut tracking = tracking?;
         tracking.unread.extend(closed);
@@ -106,7 +108,7 @@ impl Store {
         Ok(())
     }
 
-    pub fn note(&self, path: &str) -> Option<&Note> {
+    pub fn note(&self, path: &str) -> Option<&Page> {
         self.number_of(path).map(|number| &self.notes[number])
     }
 
@@ -115,17 +117,17 @@ impl Store {
     }
 
     /// A note or an index.
-    pub fn page(&self, path: &str) -> Option<&Note> {
+    pub fn page(&self, path: &str) -> Option<&Page> {
         self.note(path).or_else(|| self.indexes.iter().find(|index| index.path == path))
     }
 
     /// The notes that may be checked and changed.
-    pub fn open_notes(&self) -> impl Iterator<Item = &Note> {
+    pub fn open_notes(&self) -> impl Iterator<Item = &Page> {
         self.notes.iter().filter(|note| !note.is_immutable())
     }
 
     /// The indexes, then the notes that may be checked and changed.
-    pub fn pages(&self) -> impl Iterator<Item = &Note> {
+    pub fn pages(&self) -> impl Iterator<Item = &Page> {
         self.indexes.iter().filter(|index| !index.is_immutable()).chain(self.open_notes())
     }
 
@@ -134,7 +136,7 @@ impl Store {
     }
 
     /// An index, or a note that is little else than a list of notes.
-    pub fn is_listing(&self, page: &Note) -> bool {
+    pub fn is_listing(&self, page: &Page) -> bool {
         let may_list = self.place.agent.has_index
             && !page.links.is_empty()
             && (page.links.len() >= 5 || page.front.get("type").is_none());
@@ -157,7 +159,7 @@ impl Store {
         listings.get(path).map_or(&[], Vec::as_slice)
     }
 
-    pub fn unlisted(&self) -> impl Iterator<Item = &Note> {
+    pub fn unlisted(&self) -> impl Iterator<Item = &Page> {
         self.open_notes().filter(|note| self.listings_of(&note.path).is_empty())
     }
 
@@ -167,7 +169,7 @@ impl Store {
     }
 
     /// The files that a page names in plain text or in backticks, which an agent follows like a link.
-    pub fn named_in<'a>(&'a self, page: &'a Note) -> impl Iterator<Item = &'a str> {
+    pub fn named_in<'a>(&'a self, page: &'a Page) -> impl Iterator<Item = &'a str> {
         let is_in_link = |at: usize| {
             page.links
                 .get(page.links.partition_point(|link| link.range.end <= at))
@@ -188,7 +190,7 @@ impl Store {
         self.scopes.iter().rfind(|scope| paths::below(path, scope).is_some()).map_or("", String::as_str)
     }
 
-    pub fn index_in(&self, folder: &str) -> Option<&Note> {
+    pub fn index_in(&self, folder: &str) -> Option<&Page> {
         self.indexes.iter().find(|index| paths::folder(&index.path) == folder)
     }
 
@@ -215,8 +217,8 @@ impl Store {
 }
 
 /// Without an index at the root, subfolders that have their own are separate agents' stores.
-fn scopes_of(notes: &[Note], indexes: &[Note], place: &Place) -> Vec<String> {
-    let depth = |page: &Note| page.path.matches('/').count();
+fn scopes_of(notes: &[Page], indexes: &[Page], place: &Place) -> Vec<String> {
+    let depth = |page: &Page| page.path.matches('/').count();
     let is_family = indexes.iter().all(|index| depth(index) > 0)
         && (indexes.iter().any(|index| depth(index) == 1) || place.holds_subagents());
     if !is_family {

@@ -2,9 +2,9 @@
 
 use foldhash::HashSet;
 
+use super::Place;
 use crate::error::Result;
 use crate::git::Mark;
-use crate::locate::Place;
 use crate::text::paths;
 
 #[derive(Default)]

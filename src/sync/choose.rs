@@ -3,9 +3,9 @@
 use super::screen;
 use crate::error::{Error, Result};
 use crate::git::{self, Commit, Id};
-use crate::review::log::{self, Kind, Log};
-use crate::review::trailers::{self, Trailers};
-use crate::review::{StoreRepo, snapshot};
+use crate::review::log::{self, Kind};
+use crate::review::{Log, StoreRepo, snapshot};
+use crate::store::{Trailers, trailers};
 
 /// Its name in words, and its commits that still stand, newest first.
 pub fn choose(store: &StoreRepo, log: &Log, what: Option<&str>) -> Result<(String, Vec<Commit>)> {

@@ -1,14 +1,10 @@
 //! Brings two machines' histories together in a merge commit, without a checkout and so without markers.
 
-use crate::decision::Verb;
 use crate::error::{Error, Exit, Result};
 use crate::git::{self, Change, Entry, Id, RemoteBranch};
 use crate::review::{StoreRepo, transplant};
-use crate::store::frontmatter;
-use crate::store::note::Note;
-use crate::terminal;
-use crate::text::document::Document;
-use crate::text::{paths, safe};
+use crate::store::{Page, Verb, frontmatter};
+use crate::text::{Document, paths, safe};
 
 /// The user's answers to conflicts, by note.
 #[derive(Default)]
@@ -43,7 +39,7 @@ pub fn combine(store: &StoreRepo, ours: Id, theirs: Id, upstream: &RemoteBranch,
             }
         };
         if old.is_some() && merged.is_some() && (now.is_none() || new.is_none()) {
-            terminal::notice(&format!(
+            store.ui.notice(&format!(
                 "{} was put away on one machine and changed on the other, so it stays",
                 store.shown(&path)
             ));
@@ -80,7 +76,7 @@ fn reconcile(store: &StoreRepo, path: &str, sides: [Option<Entry>; 3]) -> Result
     });
     let (base_text, our_text, their_text) = (base_text?, our_text?, their_text?);
     let stamp =
-        |entry| store.repo.read_entry(path, entry).map(|bytes| Note::from_bytes(path, &bytes).date("last_verified"));
+        |entry| store.repo.read_entry(path, entry).map(|bytes| Page::from_bytes(path, &bytes).date("last_verified"));
     // Both texts of a put-away note stay in history, and neither is memory any more.
     let is_put_away = store.in_store(path).is_some_and(|path| store.place.is_put_away(path));
     Ok(match () {

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::disk::read_unlinked;
 use crate::error::{AtPath, Result};
 use crate::git::{Change, Entry};
-use crate::locate::QUARANTINED;
 use crate::review::{Private, StoreRepo};
-use crate::store::files::read_unlinked;
+use crate::store::QUARANTINED;
 use crate::text::{line_ends, paths};
 
 /// The files that a landing removes. They go last, so each is still there when its successor is made.

@@ -9,7 +9,6 @@ use crate::error::{Error, Result};
 use crate::git::{Change, Id, Mark};
 use crate::review::scaffold::ATTRIBUTES;
 use crate::review::{Private, StoreRepo, snapshot, transplant};
-use crate::terminal;
 use crate::text::paths;
 
 /// Trees of what is on disk and of what should be. They differ from commits' trees by the notes that are kept out of
@@ -72,7 +71,7 @@ impl Landing {
             }
         }
         landing.finish(store)?;
-        terminal::notice("finished a landing that had been interrupted");
+        store.ui.notice("finished a landing that had been interrupted");
         Ok(())
     }
 
@@ -102,7 +101,7 @@ impl Landing {
         changes.sort_by_key(|change| (!is_rules(change), change.old.is_some(), change.new.is_none()));
         let (mut swapped, leaving) = (Vec::new(), Leaving::among(&repo.root, &changes));
         for change in &changes {
-            terminal::progress::step("Writing the notes");
+            store.ui.step("Writing the notes");
             let predecessor = if change.old.is_none() { leaving.predecessor(&change.path) } else { None };
             swapped.extend(put_in_place(store, change, predecessor)?);
             predecessor.map(|old| form::keep_private(old, &repo.root.join(&change.path))).transpose()?;
@@ -115,7 +114,7 @@ impl Landing {
         self.relist_survivors(store, &changes)?;
         for change in changes.iter().filter(|change| change.new.is_none()) {
             let emptied = paths::ancestors(&change.path)
-                .take_while(|folder| *folder != store.prefix && store.shown(folder) != crate::locate::shared::NOTES);
+                .take_while(|folder| *folder != store.prefix && store.shown(folder) != crate::agents::shared::NOTES);
             emptied.map(|folder| std::fs::remove_dir(repo.root.join(folder))).take_while(Result::is_ok).for_each(drop);
         }
         store.private(Private::Landing).delete()

@@ -16,12 +16,11 @@ use crate::clock::Clock;
 use crate::error::{Error, Exit, Result};
 use crate::git::{Change, Destination, Id, Pushed, RemoteBranch};
 use crate::review::snapshot::Tally;
-use crate::review::transplant::{self, Lapsed};
+use crate::review::transplant::{self};
 use crate::review::{Private, Review, StoreRepo, join, log};
-use crate::terminal;
 use crate::text::count;
 pub use combine::Choices;
-use land::Landing;
+pub use land::Landing;
 pub use route::Route;
 
 const MOST_RACES: usize = 8;
@@ -93,7 +92,7 @@ pub fn run(store: &StoreRepo, clock: &Clock, plan: &Plan, outcome: &mut Outcome)
 
 /// The tip to bring in, if any. In a code repository, new code is the user's to pull.
 fn fetch(store: &StoreRepo, source: &RemoteBranch, blocks_push: bool, outcome: &mut Outcome) -> Result<Option<Id>> {
-    terminal::progress::step("Fetching");
+    store.ui.step("Fetching");
     let (repo, into) = (&store.repo, store.private(Private::Fetched(&source.remote, &source.name)));
     let Some(theirs) = repo.fetch(source, &into.name)? else { return Ok(None) };
     push::require_unrewritten(store, source, theirs)?;
@@ -107,7 +106,7 @@ fn fetch(store: &StoreRepo, source: &RemoteBranch, blocks_push: bool, outcome: &
     if blocks_push {
         outcome.unexchanged = Some(why);
     } else {
-        terminal::notice_once(&why);
+        store.ui.notice(&why);
     }
     Ok(None)
 }
@@ -139,7 +138,7 @@ fn land(
         Some(merge) => (merge, decisions.clone()),
         None => {
             let (landing, lapsed) = transplant::replay(store, scan, &decisions, base, false)?;
-            lapsed.iter().for_each(Lapsed::report);
+            lapsed.iter().for_each(|lapsed| lapsed.report(store));
             if let Some(last) = decisions.last().filter(|_| !lapsed.is_empty()) {
                 store.save_commit(last.id, "Keep a review of which a part no longer applied")?;
             }

@@ -1,12 +1,11 @@
 //! Brings files outside the repository in line with the records that the branch has.
 
 use super::swap;
-use crate::decision::projection::{FOLDER, Projection};
+use crate::decision::projection::{FOLDER, Hunk, Projection};
+use crate::disk::read_if_there;
 use crate::error::{Error, Result};
 use crate::git::Entry;
 use crate::review::{StoreRepo, approvals, branch};
-use crate::store::files::read_if_there;
-use crate::terminal;
 use crate::text::paths;
 
 /// Takes back what the branch no longer records, and writes what is new and approved. Returns the files changed.
@@ -31,7 +30,7 @@ pub fn reconcile(store: &StoreRepo, approves_all: bool) -> Result<Vec<String>> {
         let Some(projection) = read(name, record)? else { continue };
         if !approvals::is_approved(store, record.id)? {
             if !approves_all {
-                announce(&projection);
+                announce(store, &projection);
                 continue;
             }
             approvals::approve(store, &[record.id])?;
@@ -57,16 +56,12 @@ fn is_another_branchs(store: &StoreRepo, record: &str) -> Result<bool> {
     Ok(false)
 }
 
-fn announce(projection: &Projection) {
-    terminal::notice(&format!(
-        "an edit to {} came from another machine; to write it here: git memtriage sync --approve",
-        projection.file
+fn announce(store: &StoreRepo, projection: &Projection) {
+    let file = &projection.file;
+    store.ui.notice(&format!(
+        "an edit to {file} came from another machine; to write it here: git memtriage sync --approve"
     ));
-    for hunk in &projection.hunks {
-        let lines =
-            hunk.old.iter().map(|line| format!("  -{line}")).chain(hunk.new.iter().map(|line| format!("  +{line}")));
-        lines.for_each(|line| terminal::say(&line));
-    }
+    projection.hunks.iter().flat_map(Hunk::lines).for_each(|line| store.ui.detail(&line));
 }
 
 /// `change` gives `None` where the lines that it needs are gone.
@@ -78,7 +73,7 @@ fn edit(
     let file = projection.path();
     let now = read_if_there(&file)?;
     let Some(wanted) = change(now.as_deref()) else {
-        terminal::notice(&format!(
+        store.ui.notice(&format!(
             "the lines to change in {} have been edited since, so it stays as it is",
             projection.file
         ));

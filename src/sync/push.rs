@@ -4,7 +4,6 @@ use super::{Outcome, screen};
 use crate::error::{Error, Exit, Result};
 use crate::git::{self, Commit, Id, Pushed, RemoteBranch};
 use crate::review::{Private, StoreRepo};
-use crate::terminal;
 use crate::text::{count, safe};
 
 pub fn run(
@@ -46,7 +45,7 @@ pub fn run(
         most = most.max(Some(outgoing.len()).filter(|commits| *commits > 0));
     }
     let Some(commits) = most else { return Ok(Pushed::Done) };
-    terminal::progress::step("Pushing");
+    store.ui.step("Pushing");
     let pushed = repo.push(target, head)?;
     if let Pushed::Done = pushed {
         outcome.pushed = commits;

@@ -5,12 +5,11 @@ use std::time::Duration;
 
 use super::form;
 use super::swap::{self, Displaced};
+use crate::disk::{Unreadable, read_unlinked};
 use crate::error::Result;
 use crate::git::{Change, Entry};
 use crate::review::{SAVED, StoreRepo};
-use crate::store::files::{Unreadable, read_unlinked};
 use crate::store::index_merge;
-use crate::terminal;
 
 /// How long a writer that had a file open gets to finish its write.
 const GRACE: Duration = Duration::from_millis(25);
@@ -34,7 +33,7 @@ fn read(store: &StoreRepo, path: &str) -> Result<Option<Vec<u8>>, Unreadable> {
 pub fn put_in_place(store: &StoreRepo, change: &Change, predecessor: Option<&Path>) -> Result<Option<Swapped>> {
     let (repo, path) = (&store.repo, change.path.as_str());
     let leave = |why: &str| {
-        terminal::notice(&format!("{} {why}, and stays as it is; git has the other version", store.shown(path)));
+        store.ui.notice(&format!("{} {why}, and stays as it is; git has the other version", store.shown(path)));
         Ok(None)
     };
     if [change.old, change.new].iter().flatten().any(|entry| !entry.is_file()) {
@@ -107,7 +106,7 @@ pub fn settle(store: &StoreRepo, mut swapped: Vec<Swapped>) -> Result<()> {
                 store.save_bytes(&path, &late, "Save what was written during a landing")?;
                 match round {
                     ..MOST_ROUNDS => swapped.extend(bring_back(store, &path, &expected, &late)?),
-                    _ => terminal::notice(&format!(
+                    _ => store.ui.notice(&format!(
                         "{} keeps changing; its last change is on {}",
                         store.shown(&path),
                         SAVED

@@ -2,24 +2,20 @@
 
 use crate::clock::Clock;
 use crate::decision::Drafter;
+use crate::disk::read_unlinked;
 use crate::error::{Error, Exit, Result};
 use crate::git::{self, Commit, Id, Mark, RemoteBranch};
 use crate::review::committer::Committer;
-use crate::review::scan::Scan;
-use crate::review::trailers::{self, Trailers};
-use crate::review::{StoreRepo, leaks};
+use crate::review::{Scan, StoreRepo, leaks};
 use crate::rules;
-use crate::store::Store;
-use crate::store::files::read_unlinked;
-use crate::store::note::Note;
-use crate::terminal;
+use crate::store::{Page, Store, Trailers, trailers};
 use crate::text::paths;
 
 /// Quarantines each note that `merged` would spoil, on top of it. Returns the new tip and the notes held back.
 pub fn hold_back_bad_notes(store: &StoreRepo, clock: &Clock, scan: &Scan, merged: Id) -> Result<(Id, Vec<String>)> {
     let (repo, tree) = (&store.repo, store.repo.commit(merged)?.tree);
     let error_in = |path: &str, bytes: &[u8]| {
-        rules::first_error(&Note::from_bytes(store.shown(path), bytes), &store.place.settings)
+        rules::first_error(&Page::from_bytes(store.shown(path), bytes), &store.place.settings)
     };
     let mut bad = Vec::new();
     for change in store
@@ -53,7 +49,7 @@ pub fn hold_back_bad_notes(store: &StoreRepo, clock: &Clock, scan: &Scan, merged
         if let Some(prepared) = committer.prepare(decision, Trailers::default())? {
             tip = committer.commit(prepared, tip)?.id;
         }
-        terminal::notice(&format!(
+        store.ui.notice(&format!(
             "{}:{} came in faulty, and is held back in quarantine: {}",
             error.note, error.line, error.message
         ));
@@ -136,7 +132,7 @@ fn own_changes(store: &StoreRepo, commit: &Commit) -> Result<Vec<git::Change>> {
 pub fn require_no_secret(store: &StoreRepo, sent: &[Commit], target: &RemoteBranch) -> Result<()> {
     let repo = &store.repo;
     for commit in sent.iter().rev() {
-        terminal::progress::step("Checking what goes out");
+        store.ui.step("Checking what goes out");
         let in_message =
             leaks::secrets_in(commit.message.as_bytes()).first().map(|(kind, _)| ("its message".into(), *kind));
         if let Some((path, kind)) = leaks::added_by(repo, commit, &own_changes(store, commit)?)?.or(in_message) {

@@ -1,16 +1,12 @@
 //! Takes back a review, an agent session or a commit with revert commits, and keeps later work.
 
 use super::choose::choose;
-use super::land::Landing;
-use super::{projections, screen};
-use crate::decision::Verb;
+use super::{Landing, projections, screen};
 use crate::error::Result;
 use crate::git::{self, Change, Commit, Id};
-use crate::review::log::{self, Log};
-use crate::review::trailers::{self, Trailers};
 use crate::review::transplant::{self, Transplant};
-use crate::review::{Private, SAVED, StoreRepo, leaks, snapshot};
-use crate::terminal;
+use crate::review::{Log, Private, SAVED, StoreRepo, leaks, log, snapshot};
+use crate::store::{Trailers, Verb, trailers};
 use crate::text::{encoding, paths};
 
 #[derive(Default, serde::Serialize, serde::Deserialize)]
@@ -60,7 +56,7 @@ fn take_back(store: &StoreRepo, what: Option<&str>) -> Result<Outcome> {
     let mut outcome = Outcome { what: description, ..Outcome::default() };
     repo.in_one_pack(commits.len(), || {
         for commit in &commits {
-            terminal::progress::step("Reverting");
+            store.ui.step("Reverting");
             let changes = to_take_back(store, commit, is_whole_session)?;
             let Some(reverted) = revert(store, commit, changes, tree, &mut outcome)? else { continue };
             if tip == head && store.head_tree()? != Some(tree) {
@@ -110,9 +106,9 @@ fn wiped_while_withheld(store: &StoreRepo, tree: Id) -> Result<Vec<Change>> {
         if is_listed && repo.entry(Some(tree), path)?.is_none() {
             restored.push(saved);
         } else {
-            terminal::notice(&format!(
-                "a version of {name} held a secret and was never committed: git show {SAVED}:{path}"
-            ));
+            store
+                .ui
+                .notice(&format!("a version of {name} held a secret and was never committed: git show {SAVED}:{path}"));
         }
     }
     Ok(restored)

@@ -18,6 +18,8 @@ pub mod words;
 
 use sha1::Digest;
 
+pub use document::Document;
+
 /// A regular expression that is compiled on first use.
 macro_rules! pattern {
     ($source:expr) => {{

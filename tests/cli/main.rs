@@ -12,6 +12,7 @@ mod guard;
 mod hygiene;
 mod impact;
 mod input;
+mod layers;
 mod locate;
 mod mixes;
 mod review;

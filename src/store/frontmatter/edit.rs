@@ -1,7 +1,7 @@
 //! Changes a field by editing its own line, so that comments, order and quotes stay.
 
 use super::{Block, Frontmatter, Level, canonical, indent, key_and_value};
-use crate::text::document::Document;
+use crate::text::Document;
 
 /// `text` as a YAML value on one line.
 pub fn quoted(text: &str) -> String {

@@ -1,0 +1,115 @@
+//! Each agent's facts, as data: where it keeps its notes, how much it loads, and what may be moved.
+
+pub mod claude;
+mod cline;
+mod codex;
+mod gemini;
+mod hermes;
+mod letta;
+mod openclaw;
+mod serena;
+pub mod shared;
+
+use std::path::{Path, PathBuf};
+
+use crate::git::{self, Repo};
+use crate::text::paths;
+
+pub const INDEX: &str = "MEMORY.md";
+
+pub fn is_index(path: &str) -> bool {
+    paths::name(path).eq_ignore_ascii_case(INDEX)
+}
+
+/// How one agent keeps its notes.
+pub struct Agent {
+    pub name: &'static str,
+    /// Stores that belong to the project, best first. They need not exist.
+    pub project_stores: fn(&Search) -> Vec<PathBuf>,
+    /// Stores that serve every project.
+    pub user_stores: fn() -> Vec<PathBuf>,
+    /// Whether a folder is this agent's store.
+    pub owns: fn(&Path) -> bool,
+    /// Whether a Markdown file in that folder is memory.
+    pub is_memory: fn(&str) -> bool,
+    /// `MEMORY.md` lists the notes, and only so much of it is loaded.
+    pub has_index: bool,
+    pub care: Care,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Care {
+    /// One note to a file, under any name.
+    Notes,
+    /// The agent looks for its files by name, or keeps many entries in one: lines may change, files stay.
+    FixedFiles,
+    /// The agent manages the store itself.
+    LookOnly,
+}
+
+impl Agent {
+    /// The defaults that each agent's file departs from.
+    const PLAIN: Self = Self {
+        name: "",
+        project_stores: |_| Vec::new(),
+        user_stores: Vec::new,
+        owns: |_| false,
+        is_memory: |_| true,
+        has_index: false,
+        care: Care::Notes,
+    };
+}
+
+/// In the order of search. A folder that none of them owns is read as Claude Code's.
+pub static AGENTS: [&Agent; 9] = [
+    &claude::AGENT,
+    &serena::AGENT,
+    &cline::AGENT,
+    &openclaw::AGENT,
+    &shared::AGENT,
+    &gemini::AGENT,
+    &hermes::AGENT,
+    &letta::AGENT,
+    &codex::AGENT,
+];
+
+/// Where the user stands.
+pub struct Search {
+    pub folder: PathBuf,
+    /// The checkout around the folder, else the folder.
+    pub checkout: PathBuf,
+    /// The main checkout, where that is a linked worktree.
+    pub main: PathBuf,
+}
+
+impl Search {
+    pub fn from(folder: &Path) -> Self {
+        let checkout = git::checkout_around(folder).unwrap_or_else(|| folder.to_path_buf());
+        let linked = checkout.join(".git").is_file().then(|| Repo::around(&checkout).ok().flatten()).flatten();
+        Self {
+            folder: folder.to_path_buf(),
+            main: linked.map_or_else(|| checkout.clone(), |repo| repo.main_checkout()),
+            checkout,
+        }
+    }
+
+    /// `name` in each folder from here up to the checkout's root, then in the main checkout.
+    pub fn upwards(&self, name: &str) -> Vec<PathBuf> {
+        let inside = self.folder.ancestors().take_while(|folder| folder.starts_with(&self.checkout));
+        inside.chain([self.main.as_path()]).map(|folder| folder.join(name)).collect()
+    }
+}
+
+pub fn names_in(folder: &Path) -> impl Iterator<Item = String> {
+    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name().to_string_lossy().into_owned())
+}
+
+pub fn has_index(folder: &Path) -> bool {
+    folder.join(INDEX).is_file() || names_in(folder).any(|name| is_index(&name))
+}
+
+/// Whether a path in a project belongs to some store, report or archive, whichever is being audited.
+pub fn looks_like_memory(path: &str) -> bool {
+    let folders = ["memory", "memories", "memory-bank", "agent-memory", "agent-memory-local", "memory-graduated"];
+    paths::folder(path).split('/').any(|part| folders.contains(&part)) || paths::name(path).contains("memory-hygiene")
+}

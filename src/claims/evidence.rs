@@ -1,0 +1,101 @@
+//! Checks claims against the project, its history and this machine.
+
+use chrono::NaiveDate;
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+
+use super::{Checked, checker, churn, excuses};
+use crate::clock::Clock;
+use crate::git::Commit;
+use crate::project::{Authorship, Project};
+use crate::store::{Page, Store, Target};
+
+/// All that is known of one note.
+#[derive(Default)]
+pub struct Record {
+    pub claims: Vec<Checked>,
+    /// When it last changed, in Unix seconds.
+    pub changed: Option<i64>,
+    /// Commits to the files that it cites, since it was last verified.
+    pub churn: usize,
+}
+
+/// Everything that the rules may ask of the world.
+pub struct Records {
+    by_note: HashMap<String, Record>,
+    /// The new path of each note that an index still lists under its old one.
+    pub renamed_notes: HashMap<String, String>,
+    /// The name and text of `CLAUDE.md` and its kin.
+    pub standing_rules: Vec<(String, String)>,
+}
+
+pub struct Evidence {
+    pub records: Records,
+    /// Why proof is not to be had, if so.
+    pub limit: Option<String>,
+    authorship: Option<Authorship>,
+}
+
+impl Evidence {
+    /// `pages` are the store's own, or others that speak of the same project. `claims` are from [`read_claims`].
+    pub fn gather(
+        mut claims: Vec<Vec<Checked>>,
+        store: &Store,
+        pages: &[&Page],
+        project: Option<&Project>,
+        clock: &Clock,
+    ) -> Self {
+        checker::check(&mut claims, store, pages, project, clock);
+        let authorship = Authorship::read(&store.place, project);
+        let wordings: Vec<_> =
+            pages.par_iter().zip(&claims).map(|(page, claims)| excuses::Wording::of(page, claims)).collect();
+        let mut records = Vec::with_capacity(pages.len());
+        for ((page, mut claims), wording) in pages.iter().zip(claims).zip(wordings) {
+            if let Some(wording) = wording {
+                excuses::apply(page, &mut claims, &wording, project, authorship.as_ref());
+            }
+            let changed = authorship.as_ref().and_then(|authorship| authorship.last_change(page)).or(page.modified);
+            records.push(Record { claims, changed, churn: 0 });
+        }
+        if let Some(project) = project {
+            churn::count(project, pages, &mut records, clock, store.place.settings.stale_after_days);
+        }
+        let missing = store
+            .indexes
+            .iter()
+            .filter(|_| authorship.is_some())
+            .flat_map(|index| index.links.iter().map(|link| store.follow(&index.path, link)));
+        let missing: HashSet<String> =
+            missing.filter_map(|target| if let Target::Missing(path) = target { Some(path) } else { None }).collect();
+        let renamed = missing.into_iter().filter_map(|old| Some((authorship.as_ref()?.renamed(&old)?, old)));
+        let limit = match project {
+            Some(project) => project.limit.clone().or_else(|| project.failure()),
+            None => Some("this store has no project (name it with --project DIR)".to_string()),
+        };
+        let records = Records {
+            by_note: pages.iter().map(|page| page.path.clone()).zip(records).collect(),
+            renamed_notes: renamed.map(|(new, old)| (old, new)).collect(),
+            standing_rules: store.place.standing_rules(),
+        };
+        Self { records, limit, authorship }
+    }
+
+    /// The commits that changed a note, newest first.
+    pub fn history_of(&self, note: &Page) -> Vec<Commit> {
+        self.authorship.as_ref().map(|authorship| authorship.commits_of(&note.path)).unwrap_or_default()
+    }
+}
+
+impl Records {
+    pub fn of(&self, note: &Page) -> &Record {
+        static NOTHING: Record = Record { claims: Vec::new(), changed: None, churn: 0 };
+        self.by_note.get(&note.path).unwrap_or(&NOTHING)
+    }
+}
+
+impl Record {
+    /// The note's stamp, else the day of its last change.
+    pub fn known_good(&self, note: &Page, clock: &Clock) -> Option<NaiveDate> {
+        note.date("last_verified").or_else(|| self.changed.map(|time| clock.day_of(time)))
+    }
+}

@@ -1,0 +1,163 @@
+//! What became of a claim, and the proof.
+
+use std::sync::Arc;
+
+use chrono::NaiveDate;
+use serde::Serialize;
+
+use super::{Claim, Kind};
+use crate::git;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Holds,
+    Moved,
+    Gone,
+    Contradicted,
+    Historical,
+    Unverifiable,
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Holds => "holds",
+            Self::Moved => "moved",
+            Self::Gone => "gone",
+            Self::Contradicted => "contradicted",
+            Self::Historical => "historical",
+            Self::Unverifiable => "unverifiable",
+        }
+    }
+
+    pub fn is_false(self) -> bool {
+        matches!(self, Self::Moved | Self::Gone | Self::Contradicted)
+    }
+}
+
+/// The evidence for a finding. Each field is there only where it applies.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Proof {
+    /// The commit that moved or removed the thing, as 40 hex digits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+    /// The day of that commit, or the date that a finding is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub date: Option<NaiveDate>,
+    /// The first line of that commit's message.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commit_subject: Option<String>,
+    /// Where the thing is now.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moved_to: Option<String>,
+    /// The file that has, or had, the thing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    /// Anything else, in words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+}
+
+impl Proof {
+    pub(crate) fn saying(detail: impl Into<String>) -> Self {
+        Self { detail: Some(detail.into()), ..Self::default() }
+    }
+
+    pub(crate) fn at(path: &str) -> Self {
+        Self { path: Some(path.to_string()), ..Self::default() }
+    }
+
+    /// ` (4f2a91c, 2026-09-03, "Drop the importer")`, or nothing.
+    pub(crate) fn citation(&self) -> String {
+        match (&self.commit, self.date, &self.commit_subject) {
+            (Some(commit), Some(date), Some(subject)) => {
+                format!(" ({}, {date}, \"{}\")", git::short(commit), crate::text::shorten(subject, 50))
+            }
+            _ => String::new(),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Ruling {
+    pub verdict: Verdict,
+    /// Unverifiable, but it looks like this project's and is not found.
+    pub is_doubtful: bool,
+    /// Shared by all the claims that say the same.
+    pub proof: Arc<Proof>,
+}
+
+impl Ruling {
+    pub fn new(verdict: Verdict, proof: Proof) -> Self {
+        Self { verdict, is_doubtful: false, proof: Arc::new(proof) }
+    }
+
+    pub fn holds_at(path: &str) -> Self {
+        Self::new(Verdict::Holds, Proof::at(path))
+    }
+
+    pub fn holds(why: impl Into<String>) -> Self {
+        Self::new(Verdict::Holds, Proof::saying(why))
+    }
+
+    pub fn unverifiable(why: impl Into<String>) -> Self {
+        Self::new(Verdict::Unverifiable, Proof::saying(why))
+    }
+
+    pub fn doubtful(why: impl Into<String>) -> Self {
+        Self { is_doubtful: true, ..Self::unverifiable(why) }
+    }
+
+    /// The same proof, read another way.
+    pub fn revised(&self, verdict: Verdict, detail: String) -> Self {
+        Self::new(verdict, Proof { detail: Some(detail), ..Proof::clone(&self.proof) })
+    }
+
+    /// `verdict`, proven by a commit.
+    pub fn by(verdict: Verdict, commit: git::Id, proof: Proof) -> Self {
+        Self::new(verdict, Proof { commit: Some(commit.to_string()), ..proof })
+    }
+}
+
+#[derive(Clone)]
+pub struct Checked {
+    pub claim: Claim,
+    /// As the note spells it.
+    pub text: String,
+    pub line: usize,
+    pub ruling: Ruling,
+}
+
+impl Checked {
+    pub fn verdict(&self) -> Verdict {
+        self.ruling.verdict
+    }
+
+    /// What became of the claim, to follow its text: "is now src/b.rs (…)".
+    pub fn outcome(&self) -> String {
+        self.outcome_without_commit() + &self.ruling.proof.citation()
+    }
+
+    /// A link to a note that is not there. No commit of the project speaks of it.
+    pub fn is_broken_link(&self) -> bool {
+        matches!(self.claim.kind, Kind::Link(_))
+            && self.verdict() == Verdict::Gone
+            && self.ruling.proof.commit.is_none()
+    }
+
+    pub(super) fn outcome_without_commit(&self) -> String {
+        let proof = &self.ruling.proof;
+        match (self.verdict(), &proof.detail, &proof.moved_to, &proof.path) {
+            (_, Some(detail), ..) => detail.clone(),
+            (_, _, Some(moved_to), _) => format!("is now {moved_to}"),
+            (Verdict::Holds, _, _, Some(path)) if *path != self.text => format!("is in the project: {path}"),
+            (Verdict::Holds, ..) => "is in the project".to_string(),
+            (_, _, _, Some(path)) if !matches!(self.claim.kind, Kind::Path | Kind::Link(_)) => {
+                format!("was removed from {path}")
+            }
+            _ => "was deleted".to_string(),
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! The `edit` action: a note in the user's editor, checked before it becomes a decision.
+
+use crate::cli::terminal::editor::Draft;
+use crate::cli::terminal::{self, prompt};
+use crate::error::{Error, Exit, Result};
+use crate::review::{Review, SAVED};
+use crate::store::Store;
+use crate::text::paths;
+
+/// Whatever is tried on one note, the third failure is the last.
+pub const MOST_FAILURES: usize = 3;
+
+pub enum Edited {
+    Saved,
+    Skipped,
+    Quit,
+}
+
+pub fn note(review: &mut Review, store: &Store, path: &str) -> Result<Edited> {
+    let drafter = review.drafter(store);
+    drafter.require_changeable(path)?;
+    let before = drafter.read(path)?;
+    let draft = Draft::new(paths::name(path), &before)?;
+    let outcome = edit_until_valid(review, store, path, &draft, &before);
+    match draft.read() {
+        Ok(text) if text != before && !matches!(outcome, Ok(Edited::Saved)) => {
+            terminal::notice(&format!(
+                "your edit was not applied; its text is in {}, and on {}",
+                draft.file.display(),
+                SAVED
+            ));
+            review.store.save_bytes(&review.store.in_repo(path), &text, "Save an edit that was not applied")?;
+        }
+        _ => draft.discard(),
+    }
+    outcome
+}
+
+fn edit_until_valid(review: &mut Review, store: &Store, path: &str, draft: &Draft, before: &[u8]) -> Result<Edited> {
+    for attempt in 1..=MOST_FAILURES {
+        draft.edit(&review.store.repo.root)?;
+        let text = draft.read()?;
+        if text == before {
+            terminal::say("The note is unchanged.");
+            return Ok(Edited::Skipped);
+        }
+        let drafter = review.drafter(store);
+        match drafter.require_valid(path, &text) {
+            Ok(()) => return review.commit(drafter.edit(path, &text)?).map(|_| Edited::Saved),
+            Err(cause) => terminal::notice(&format!("the edit is invalid: {cause}")),
+        }
+        match (attempt < MOST_FAILURES).then(|| prompt::choose("Then?", &[('r', "retry"), prompt::SKIP])) {
+            Some('s') => return Ok(Edited::Skipped),
+            Some('q') => return Ok(Edited::Quit),
+            _ => {}
+        }
+    }
+    Err(Error::new(format!("three edits of {path} were invalid"), "correct it by hand, or quarantine it")
+        .exiting(Exit::Findings))
+}

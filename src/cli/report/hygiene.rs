@@ -1,0 +1,67 @@
+//! The hygiene report: each note's class, the proposed promotions and a summary.
+
+use chrono::NaiveDate;
+
+use super::markdown::{section, table};
+use crate::life::class::{Class, Standing, Step};
+use crate::life::overrides;
+use crate::store::{Budget, Store};
+use crate::text::safe;
+
+const HEALTHY_ENTRIES: usize = 30;
+const TARGET_ENTRIES: usize = 40;
+
+/// Says nothing of whether the notes are true.
+pub fn size_verdict(store: &Store) -> String {
+    let budgets = || store.indexes.iter().map(Budget::of);
+    match budgets().map(|budget| budget.entries).max().unwrap_or(0) {
+        _ if budgets().any(|budget| budget.cut.is_some()) => "The index is too large: git memtriage compact".into(),
+        ..HEALTHY_ENTRIES => "The index is healthy in size.".into(),
+        entries => format!("The index has {entries} entries; the target is {TARGET_ENTRIES}."),
+    }
+}
+
+pub fn report(day: NaiveDate, store: &Store, standings: &[Standing]) -> String {
+    let (entries, lines) = store.indexes.iter().fold((0, 0), |(entries, lines), index| {
+        (entries + Budget::of(index).entries, lines + index.text.lines().count())
+    });
+    let kilobytes = store.open_notes().map(|note| note.text.len()).sum::<usize>().div_ceil(1024);
+    let mut report = format!("# Memory Hygiene — {day}\n\n**MEMORY.md:** {entries} entries / {lines} lines\n");
+    report += &format!(
+        "**Topic files:** {} files, total {kilobytes} KB\n\n{}\n\n## Classification\n\n",
+        store.open_notes().count(),
+        size_verdict(store)
+    );
+    let row = |standing: &Standing| {
+        let last = standing.last_referenced.map_or("—".into(), |day| day.to_string());
+        [
+            standing.note.clone(),
+            standing.class.name(),
+            last,
+            if standing.duplicate { "Yes" } else { "No" }.into(),
+            format!("{:?}", standing.action),
+        ]
+    };
+    report += &table(
+        ["Entry / file", "Class", "Last referenced", "Duplicate?", "Proposed action"],
+        standings.iter().map(row),
+    );
+    let with = |step: Step| standings.iter().filter(move |standing| standing.action == step);
+    let promotions = || with(Step::Promote).filter(|standing| standing.class == Class::Enforce);
+    let promotion = |standing: &Standing| {
+        let rule = store
+            .note(&standing.note)
+            .map(|note| overrides::block_for(note, &standing.evidence)[1].clone())
+            .unwrap_or_default();
+        safe::markdown(&format!("{} — reason: {} — {rule}", standing.note, standing.evidence))
+    };
+    report += &section("Proposed ENFORCE promotions (need approval)", promotions().map(promotion));
+    let (stale, promoted) = (with(Step::Archive).count(), promotions().count());
+    let freed: usize = with(Step::Archive).map(|standing| store.listings_of(&standing.note).len()).sum();
+    let summary = [
+        format!("Archive: {stale} stale entries (-{freed} lines)"),
+        format!("Promote: {promoted} entries to ENFORCE (review needed)"),
+        format!("Keep: {}", store.open_notes().count().saturating_sub(stale + promoted)),
+    ];
+    report + &section("Summary", summary.into_iter())
+}

@@ -1,0 +1,56 @@
+//! Findings as SARIF 2.1.0, which code hosts show on a pull request.
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+use crate::cli::terminal;
+use crate::rules::{Finding, RULES, Severity};
+use crate::store::Place;
+use crate::text::safe;
+use crate::{folders, git};
+
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_').remove(b'-');
+
+fn level(severity: Severity) -> &'static str {
+    if severity == Severity::Hint { "note" } else { severity.name() }
+}
+
+pub fn print<'a>(stores: impl IntoIterator<Item = (&'a Place, &'a [Finding])>) {
+    let rules = RULES.map(|rule| {
+        json!({
+            "id": rule.name,
+            "shortDescription": { "text": rule.finds },
+            "help": { "text": format!("{} For example: {}", rule.why, rule.example) },
+            "defaultConfiguration": { "level": level(rule.severity) },
+        })
+    });
+    let results: Vec<Value> = stores
+        .into_iter()
+        .flat_map(|(place, findings)| findings.iter().map(|finding| result(place, finding)))
+        .collect();
+    terminal::json(json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{ "tool": { "driver": { "name": "git-memtriage", "version": env!("CARGO_PKG_VERSION"), "rules": rules } }, "results": results }],
+    }));
+}
+
+fn result(place: &Place, finding: &Finding) -> Value {
+    let file = place.root.join(&finding.note);
+    let root = git::checkout_around(&place.root).unwrap_or_else(|| place.root.clone());
+    let uri = match folders::relative(&file, &root) {
+        Some(path) => utf8_percent_encode(&path, RESERVED).to_string(),
+        None => url::Url::from_file_path(&file).map(String::from).unwrap_or_default(),
+    };
+    // In a message, square brackets start a link.
+    let text = safe::line(&finding.message).replace('[', "\\[").replace(']', "\\]");
+    json!({
+        "ruleId": finding.rule,
+        "level": level(finding.severity),
+        "message": { "text": text },
+        "locations": [{
+            "physicalLocation": { "artifactLocation": { "uri": uri }, "region": { "startLine": finding.line.max(1) } },
+        }],
+        "partialFingerprints": { "memtriageId/v1": finding.id },
+    })
+}

@@ -1,0 +1,98 @@
+//! Reads and writes whole files.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use crate::error::{AtPath, Error, Result};
+
+pub const MOST_BYTES: u64 = 32 << 20;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Unreadable {
+    Missing,
+    NotAFile,
+    LeavesStore,
+    NameNotUtf8,
+    TooLarge,
+    Failed(String),
+}
+
+impl std::fmt::Display for Unreadable {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Missing => f.write_str("is not there"),
+            Self::NotAFile => f.write_str("is not a regular file"),
+            Self::LeavesStore => f.write_str("is a link out of the store, and is not followed"),
+            Self::NameNotUtf8 => f.write_str("has a name that is not UTF-8"),
+            Self::TooLarge => write!(f, "is larger than the limit of {} MB", MOST_BYTES >> 20),
+            Self::Failed(cause) => write!(f, "cannot be read: {cause}"),
+        }
+    }
+}
+
+impl From<std::io::Error> for Unreadable {
+    fn from(cause: std::io::Error) -> Self {
+        match cause.kind() {
+            std::io::ErrorKind::NotFound | std::io::ErrorKind::NotADirectory => Self::Missing,
+            _ => Self::Failed(cause.to_string()),
+        }
+    }
+}
+
+/// Reads a regular file of a sane size; never opens a pipe or a device.
+pub fn read_regular(file: &Path) -> Result<Vec<u8>, Unreadable> {
+    read_known(file, &fs::metadata(file)?)
+}
+
+/// As [`read_regular`], and follows no link.
+pub fn read_unlinked(file: &Path) -> Result<Vec<u8>, Unreadable> {
+    read_known(file, &fs::symlink_metadata(file)?)
+}
+
+/// `None` where there is no such file.
+pub fn read_if_there(file: &Path) -> Result<Option<Vec<u8>>> {
+    match read_regular(file) {
+        Ok(bytes) => Ok(Some(bytes)),
+        Err(Unreadable::Missing) => Ok(None),
+        Err(cause) => {
+            Err(Error::new(format!("{} {cause}", file.display()), "repair the file, then run the command again"))
+        }
+    }
+}
+
+pub fn read_known(file: &Path, about: &fs::Metadata) -> Result<Vec<u8>, Unreadable> {
+    match about.len() {
+        _ if !about.is_file() => Err(Unreadable::NotAFile),
+        ..=MOST_BYTES => Ok(fs::read(file)?),
+        _ => Err(Unreadable::TooLarge),
+    }
+}
+
+/// The plain text of a file outside the store, if it can be read.
+pub fn read_text(file: &Path) -> Option<String> {
+    read_regular(file).ok().map(|bytes| crate::text::encoding::plain(&bytes))
+}
+
+/// In one step, so that a crash or a full disk leaves the old one.
+pub fn write(file: &Path, bytes: &[u8]) -> Result<()> {
+    let folder = file.parent().unwrap_or(file);
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let mut draft = builder.suffix(".tmp").tempfile_in(folder).at(folder)?;
+    draft.write_all(bytes).at(file)?;
+    if let Ok(about) = file.metadata() {
+        draft.as_file().set_permissions(about.permissions()).at(file)?;
+    }
+    draft.persist(file).map(drop).map_err(|failed| failed.error).at(file)
+}
+
+pub fn is_executable(file: &Path) -> bool {
+    #[cfg(unix)]
+    return file
+        .metadata()
+        .is_ok_and(|about| std::os::unix::fs::PermissionsExt::mode(&about.permissions()) & 0o100 != 0);
+    #[cfg(not(unix))]
+    file.exists()
+}

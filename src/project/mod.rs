@@ -1,0 +1,268 @@
+//! The project as it is today.
+
+mod authorship;
+mod by_name;
+pub mod cache;
+pub mod past;
+pub mod source;
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::path::{Path, PathBuf};
+use std::thread::JoinHandle;
+
+use foldhash::HashSet;
+use rayon::prelude::*;
+
+use crate::disk::{Unreadable, read_regular};
+use crate::error::Result;
+use crate::git::{Commit, Entry, Id, Repo};
+use crate::store::{Files, Place};
+use crate::text::paths;
+use crate::{agents, folders};
+pub use authorship::Authorship;
+use by_name::ByName;
+use past::Past;
+use source::MOST_SOURCE_BYTES;
+
+/// The most files that are listed in a project without git, which may be a whole home folder.
+const MOST_UNTRACKED: usize = 100_000;
+
+pub struct Project {
+    /// The root of the checkout; every path here is relative to it.
+    pub root: PathBuf,
+    pub repo: Option<Repo>,
+    pub head: Option<Id>,
+    /// Sorted.
+    pub files: Vec<String>,
+    /// What HEAD has for each of the files.
+    entries: Vec<Entry>,
+    /// False where the project is one commit, whatever is on disk.
+    pub is_on_disk: bool,
+    /// The files that were wanted and could not be read.
+    unread: RefCell<HashSet<String>>,
+    submodule_files: OnceCell<Option<Vec<String>>>,
+    submodules: Vec<String>,
+    /// The store's own path, where it lies in the project.
+    pub store: Option<String>,
+    /// Why history cannot prove anything, if so.
+    pub limit: Option<String>,
+    by_name: OnceCell<ByName>,
+    past: OnceCell<Past>,
+    reader: Cell<Option<JoinHandle<Past>>>,
+    merges: OnceCell<Vec<Commit>>,
+}
+
+impl Project {
+    /// The project as it is on disk.
+    pub fn open(place: &Place) -> Option<Self> {
+        let folder = place.project.as_ref()?;
+        let open = |repo: Repo| Self::of(place, repo.head()?, repo, true);
+        let mut project = match Repo::around(folder).and_then(|repo| repo.map(open).transpose()) {
+            Ok(Some(project)) => project,
+            Ok(None) => Self::untracked(place, folder, Some("the project is not under git".to_string())),
+            Err(cause) => Self::untracked(place, folder, Some(cause.to_string())),
+        };
+        if project.head.is_none() {
+            project.files = Files::on_disk(&project.root).list_at_most(MOST_UNTRACKED).0;
+        }
+        Some(project)
+    }
+
+    /// The project as one commit has it, whatever is on disk.
+    pub fn at(place: &Place, repo: Repo, commit: Id) -> Result<Self> {
+        Self::of(place, Some(commit), repo, false)
+    }
+
+    fn of(place: &Place, head: Option<Id>, repo: Repo, is_on_disk: bool) -> Result<Self> {
+        let limit = match () {
+            () if repo.is_shallow() => {
+                Some("the project is a shallow clone (`git fetch --unshallow` gets its history)")
+            }
+            () if repo.is_partial()? => Some("the project is a partial clone"),
+            () => None,
+        };
+        let bare = Self::untracked(place, &repo.root, limit.map(String::from));
+        // Nearly every audit needs the history, and git reads it while we read the notes.
+        let (ahead, keeps_notes) = (repo.reopen()?, bare.store.is_some());
+        let read_past = |head| std::thread::Builder::new().spawn(move || Past::read(&ahead, head, keeps_notes)).ok();
+        let reader = head.filter(|_| limit.is_none() && is_on_disk).and_then(read_past);
+        let (files, entries): (Vec<String>, Vec<Entry>) = repo.files(repo.tree_of(head)?)?.into_iter().unzip();
+        let submodules = files.iter().zip(&entries).filter(|(_, entry)| entry.is_submodule());
+        let submodules = submodules.map(|(path, _)| path.clone()).collect();
+        Ok(Self { repo: Some(repo), head, files, entries, is_on_disk, submodules, reader: Cell::new(reader), ..bare })
+    }
+
+    fn untracked(place: &Place, root: &Path, limit: Option<String>) -> Self {
+        let (store, root) = (folders::relative(&place.root, root), root.to_path_buf());
+        Self {
+            root,
+            repo: None,
+            head: None,
+            files: Vec::new(),
+            entries: Vec::new(),
+            is_on_disk: true,
+            unread: RefCell::default(),
+            submodule_files: OnceCell::new(),
+            submodules: Vec::new(),
+            store,
+            limit,
+            by_name: OnceCell::new(),
+            past: OnceCell::new(),
+            reader: Cell::new(None),
+            merges: OnceCell::new(),
+        }
+    }
+
+    fn entry_of(&self, path: &str) -> Option<Entry> {
+        self.entries.get(self.files.binary_search_by(|file| file.as_str().cmp(path)).ok()?).copied()
+    }
+
+    /// Looks at the bytes of many files, on every core. What is not on disk is read from HEAD.
+    pub fn in_each<'p, Answer: Send>(
+        &self,
+        paths: &[&'p str],
+        look: impl Fn(&'p str, &[u8]) -> Answer + Sync,
+    ) -> Vec<Answer> {
+        let (root, is_on_disk) = (&self.root, self.is_on_disk);
+        let from_disk = |path: &&'p str| match is_on_disk.then(|| read_regular(&root.join(path)))? {
+            Ok(bytes) => Some(look(path, &bytes)),
+            Err(Unreadable::NotAFile | Unreadable::TooLarge) => Some(look(path, &[])),
+            Err(_) => None,
+        };
+        let mut answers: Vec<Option<Answer>> = paths.par_iter().map(from_disk).collect();
+        let rest = (0..paths.len()).filter(|&at| answers[at].is_none());
+        let rest: Vec<_> =
+            rest.filter_map(|at| Some((at, self.entry_of(paths[at]).filter(|entry| entry.is_file())?.id))).collect();
+        let from_head = |repo: &Repo, &(at, blob): &(usize, Id)| {
+            Some((at, look(paths[at], &repo.read_small(blob, MOST_SOURCE_BYTES).ok()?.unwrap_or_default())))
+        };
+        // Whatever has no answer after this counts as unread.
+        let found = self.repo.iter().flat_map(|repo| repo.in_parallel(&rest, from_head).unwrap_or_default());
+        found.flatten().for_each(|(at, answer)| answers[at] = Some(answer));
+        let unread = paths.iter().zip(&answers).filter(|(_, answer)| answer.is_none());
+        self.unread.borrow_mut().extend(unread.map(|(path, _)| path.to_string()));
+        answers.into_iter().flatten().collect()
+    }
+
+    pub fn has_read_all(&self) -> bool {
+        self.unread.borrow().is_empty()
+    }
+
+    /// Whether what left `file` may now stand in a file of its kind that could not be read.
+    pub fn may_hide_what_left(&self, file: &str) -> bool {
+        let is_encrypted = self.repo.as_ref().is_some_and(|repo| !matches!(repo.cipher_of(file), Ok(None)));
+        is_encrypted
+            || self.submodule_files().is_none()
+            || self.unread.borrow().iter().any(|unread| paths::extension(unread) == paths::extension(file))
+    }
+
+    /// The files of all submodules; `None` where one is not checked out.
+    pub fn submodule_files(&self) -> Option<&[String]> {
+        let files_of = |submodule: &String| {
+            let root = self.root.join(submodule);
+            let files = Repo::open(&root.join(".git"), &root).ok()?.known_files("", false).ok()?;
+            Some(files.into_keys().map(|path| paths::join(submodule, &path)).collect::<Vec<_>>())
+        };
+        let list = || {
+            let mut files = self.submodules.iter().map(files_of).collect::<Option<Vec<_>>>()?.concat();
+            files.sort();
+            Some(files)
+        };
+        self.submodule_files.get_or_init(list).as_deref()
+    }
+
+    /// History, read on first use; empty where there is none to be had.
+    pub fn past(&self) -> &Past {
+        self.past.get_or_init(|| match (&self.repo, self.head, &self.limit) {
+            (Some(repo), Some(head), None) => self
+                .reader
+                .take()
+                .and_then(|reader| reader.join().ok())
+                .unwrap_or_else(|| Past::read(repo, head, self.store.is_some())),
+            _ => Past::default(),
+        })
+    }
+
+    /// The latest merges, newest first.
+    pub fn merges(&self) -> &[Commit] {
+        let list = |(repo, head): (&Repo, Id)| repo.list(&["--merges", "-2000", &head.to_string(), "--"]).ok();
+        self.merges.get_or_init(|| self.repo.as_ref().zip(self.head).and_then(list).unwrap_or_default())
+    }
+
+    /// Why the history could not be read, if it was needed.
+    pub fn failure(&self) -> Option<String> {
+        self.past.get()?.failure.clone()
+    }
+
+    pub fn commit_of(&self, id: Option<&str>) -> Option<Commit> {
+        self.repo.as_ref()?.commit(id?.parse().ok()?).ok()
+    }
+
+    pub fn has_file(&self, path: &str) -> bool {
+        self.files.binary_search_by(|file| file.as_str().cmp(path)).is_ok()
+    }
+
+    /// The tracked files whose path starts with this text.
+    pub fn starting_with(&self, start: &str) -> &[String] {
+        let rest = &self.files[self.files.partition_point(|file| file.as_str() < start)..];
+        &rest[..rest.partition_point(|file| file.starts_with(start))]
+    }
+
+    pub fn has_folder(&self, path: &str) -> bool {
+        !self.starting_with(&format!("{path}/")).is_empty()
+    }
+
+    pub fn tracks(&self, path: &str) -> bool {
+        self.has_file(path) || self.has_folder(path)
+    }
+
+    /// Whether it is on disk. A folder that holds only what git ignores is a leftover, such as `__pycache__`.
+    pub fn has_on_disk(&self, path: &str) -> bool {
+        if !self.is_on_disk && !self.ignores(path) {
+            return false;
+        }
+        let file = self.root.join(path);
+        let is_used =
+            |entry: std::fs::DirEntry| !self.ignores(&paths::join(path, &entry.file_name().to_string_lossy()));
+        file.symlink_metadata().is_ok_and(|about| {
+            !about.is_dir() || self.ignores(path) || file.read_dir().into_iter().flatten().flatten().any(is_used)
+        })
+    }
+
+    pub fn ending_with<'a, 'b>(&'a self, tail: &'b str) -> impl Iterator<Item = &'a str> + use<'a, 'b> {
+        self.by_name.get_or_init(|| ByName::of(self.files.iter().map(String::as_str))).ending_with(tail)
+    }
+
+    /// True also where git cannot say, since nothing is proven of an ignored path.
+    pub fn ignores(&self, path: &str) -> bool {
+        self.repo.as_ref().is_some_and(|repo| repo.ignores(path).unwrap_or(true))
+    }
+
+    pub fn is_in_submodule(&self, path: &str) -> bool {
+        self.submodules.iter().any(|submodule| paths::below(path, submodule).is_some())
+    }
+
+    /// Notes are not evidence for themselves.
+    pub fn is_memory(&self, path: &str) -> bool {
+        let in_store =
+            self.store.as_deref().is_some_and(|store| !store.is_empty() && paths::below(path, store).is_some());
+        in_store || (paths::is_markdown(path) && agents::looks_like_memory(path))
+    }
+
+    /// Whether a file is the project's own code.
+    pub fn is_source(&self, path: &str) -> bool {
+        source::is_source(path) && !self.is_memory(path)
+    }
+
+    /// The text of a file today; `None` where it cannot be read.
+    pub fn text_of(&self, path: &str) -> Option<String> {
+        let on_disk = self.is_on_disk.then(|| read_regular(&self.root.join(path)).ok()).flatten();
+        let in_head = || self.repo.as_ref()?.read_raw(self.entry_of(path).filter(|entry| entry.is_file())?.id).ok();
+        on_disk.or_else(in_head).map(|bytes| crate::text::encoding::plain(&bytes))
+    }
+
+    /// The text of an old version; `None` where it cannot be read, or is too large to be source.
+    pub fn version(&self, blob: Id) -> Option<String> {
+        Some(crate::text::encoding::plain(&self.repo.as_ref()?.read_small(blob, MOST_SOURCE_BYTES).ok()??))
+    }
+}

@@ -1,0 +1,214 @@
+//! What became of each path that the project once had.
+
+mod renames;
+
+use std::cell::{OnceCell, RefCell};
+use std::time::Duration;
+
+use foldhash::HashMap;
+
+use super::by_name::ByName;
+use super::{Project, cache};
+use crate::clock::Stopwatch;
+use crate::error::Result;
+use crate::git::{Commit, Id, Renames, Repo, Touch};
+use crate::store::{Trailers, trailers};
+use crate::text::{digest, paths};
+
+/// A pass that is quicker than this is not worth a file in the cache.
+pub const WORTH_CACHING: Duration = Duration::from_millis(100);
+
+const LONGEST_CHAIN: usize = 64;
+
+#[derive(Default)]
+pub struct Past {
+    /// Newest first.
+    pub touches: Vec<Touch>,
+    /// For each path, the places in `touches` that removed it, newest first.
+    removals: HashMap<String, Vec<usize>>,
+    by_name: OnceCell<ByName>,
+    /// What git's rename detection said of each commit that was put to it; `None` where it failed.
+    renames: RefCell<HashMap<Id, Option<Renames>>>,
+    /// Tells this history from another with the same tip.
+    variant: String,
+    /// Why the history could not be read.
+    pub failure: Option<String>,
+}
+
+pub struct Fate {
+    pub commit: Id,
+    /// The place in `touches` where it left its first path.
+    pub when: usize,
+    /// The last path that it had; a folder's ends in a slash.
+    pub last: String,
+    pub lives: bool,
+    /// It may have been renamed to a file that this clone cannot read.
+    pub is_unclear: bool,
+}
+
+impl Past {
+    /// Where the repository `keeps_notes`, a decision and its undo cancel out and are not read.
+    pub fn read(repo: &Repo, head: Id, keeps_notes: bool) -> Self {
+        Self::try_read(repo, head, keeps_notes).unwrap_or_else(|cause| Self {
+            failure: Some(format!("the project's history cannot be read ({cause})")),
+            ..Self::default()
+        })
+    }
+
+    /// The name of a cache entry that rests on this history.
+    pub fn topic(&self, name: &str) -> String {
+        format!("{name}-{}", self.variant)
+    }
+
+    fn try_read(repo: &Repo, head: Id, keeps_notes: bool) -> Result<Self> {
+        let watch = Stopwatch::start();
+        let variant = digest(&[&repo.replacements()?, &keeps_notes.to_string()], 7);
+        let topic = format!("touches-{variant}");
+        let (mut known, mut older) = cache::read_touches(&repo.root, &topic).unzip();
+        // New commits can be put in front of the old only where no merge changes their order, and no undo their number.
+        if let Some(tip) = known.filter(|tip| *tip != head) {
+            let is_base = repo.has_object(tip)?
+                && repo.contains(head, tip)?
+                && repo.commits_beyond(&[head], &[tip])?.iter().all(|new| new.parents.len() < 2 && !is_undo(new));
+            if !is_base {
+                (known, older) = (None, None);
+            }
+        }
+        let mut touches = older.unwrap_or_default();
+        if known != Some(head) {
+            let mut commits = repo.history(known, head)?;
+            if keeps_notes && known.is_none() {
+                leave_out_undone(repo, head, &mut commits)?;
+            }
+            touches.splice(..0, repo.touches(&commits)?);
+            if watch.has_run(WORTH_CACHING) {
+                cache::write_touches(&repo.root, &topic, head, &touches);
+            }
+        }
+        let mut removals: HashMap<String, Vec<usize>> = HashMap::default();
+        for (number, touch) in touches
+            .iter()
+            .enumerate()
+            .filter(|(_, touch)| touch.new.is_none() && !super::source::is_installed(&touch.path))
+        {
+            removals.entry(touch.path.clone()).or_default().push(number);
+        }
+        Ok(Self { touches, removals, variant, ..Self::default() })
+    }
+
+    /// How many files a commit changed.
+    pub fn size_of(&self, commit: &str) -> usize {
+        let first =
+            commit.parse::<Id>().ok().and_then(|commit| self.touches.iter().position(|touch| touch.commit == commit));
+        first.map_or(0, |first| self.same_commit(first).count())
+    }
+
+    pub fn removed_files(&self) -> impl Iterator<Item = &str> {
+        self.removals.keys().map(String::as_str)
+    }
+
+    /// The removed files, and the folders that held them, that end with `tail`.
+    pub fn ending_with<'a, 'b>(&'a self, tail: &'b str) -> impl Iterator<Item = &'a str> + use<'a, 'b> {
+        self.by_name.get_or_init(|| ByName::of(self.removed_files())).ending_with(tail)
+    }
+
+    /// What became of a file or a folder that is no longer there.
+    pub fn fate(&self, project: &Project, path: &str) -> Option<Fate> {
+        self.fate_of_file(project, path).or_else(|| self.fate_of_folder(project, path))
+    }
+
+    fn fate_of_file(&self, project: &Project, path: &str) -> Option<Fate> {
+        let when = *self.removals.get(path)?.first()?;
+        let (mut at, mut last) = (when, path.to_string());
+        for _ in 0..LONGEST_CHAIN {
+            let commit = self.touches[at].commit;
+            let folder = paths::without_extension(&last);
+            let renamed = self.renamed_to(project, at);
+            // One new file in a folder of the old name is a rename; several are a split.
+            let parts = self.added_with(at).filter(|added| paths::below(&added.path, folder).is_some()).count();
+            if folder != last && parts > usize::from(renamed.is_some()) {
+                if project.has_folder(folder) {
+                    return Some(Fate { commit, when, last: format!("{folder}/"), lives: true, is_unclear: false });
+                }
+                if let Some(later) = self.fate_of_folder(project, folder).filter(|later| later.lives) {
+                    return Some(Fate { when, ..later });
+                }
+            }
+            let Some(next) = renamed else { break };
+            last = next;
+            match self.later_removal(&last, at) {
+                _ if project.has_file(&last) => {
+                    return Some(Fate { commit, when, last, lives: true, is_unclear: false });
+                }
+                Some(later) => at = later,
+                None => break,
+            }
+        }
+        Some(Fate {
+            commit: self.touches[at].commit,
+            when,
+            last,
+            lives: false,
+            is_unclear: self.may_hide_rename(project, at),
+        })
+    }
+
+    /// A folder has moved if most of its last files went to one place.
+    fn fate_of_folder(&self, project: &Project, folder: &str) -> Option<Fate> {
+        let removed = self.removals.iter().filter(|(path, _)| paths::below(path, folder).is_some());
+        let when = removed.filter_map(|(_, places)| places.first().copied()).min()?;
+        let commit = self.touches[when].commit;
+        let last_files: Vec<_> = self
+            .same_commit(when)
+            .filter(|touch| touch.new.is_none())
+            .filter_map(|touch| Some((touch, paths::below(&touch.path, folder)?)))
+            .take(50)
+            .collect();
+        let mut homes: Vec<String> = last_files
+            .iter()
+            .filter_map(|(touch, rest)| {
+                let fate = self.fate_of_file(project, &touch.path).filter(|fate| fate.lives)?;
+                let depth = rest.matches('/').count();
+                paths::ancestors(fate.last.trim_end_matches('/')).nth(depth).map(String::from)
+            })
+            .collect();
+        homes.sort();
+        let home =
+            homes.chunk_by(PartialEq::eq).find(|same| same.len() * 2 > last_files.len()).and_then(|same| same.first());
+        let last = format!("{}/", home.map_or(folder, String::as_str));
+        Some(Fate { commit, when, lives: home.is_some(), last, is_unclear: false })
+    }
+
+    fn same_commit(&self, at: usize) -> impl Iterator<Item = &Touch> + Clone {
+        let commit = self.touches[at].commit;
+        let first = self.touches[..at].iter().rposition(|touch| touch.commit != commit).map_or(0, |other| other + 1);
+        self.touches[first..].iter().take_while(move |touch| touch.commit == commit)
+    }
+
+    fn added_with(&self, at: usize) -> impl Iterator<Item = &Touch> + Clone {
+        self.same_commit(at).filter(|touch| touch.old.is_none() && touch.new.is_some())
+    }
+}
+
+fn is_undo(commit: &Commit) -> bool {
+    Trailers::of(&commit.message).is(crate::store::Verb::Undo)
+}
+
+/// A large review has a version of the index in each commit, which is slow to read and dates nothing.
+fn leave_out_undone(repo: &Repo, head: Id, commits: &mut Vec<Id>) -> Result<()> {
+    let undos = repo.list(&["--basic-regexp", "--grep=^Memtriage-Action: undo$", &head.to_string(), "--"])?;
+    let known: foldhash::HashSet<Id> = commits.iter().copied().collect();
+    let mut cancelled = foldhash::HashSet::default();
+    for undo in undos {
+        for undone in trailers::reverted_by(&undo.message).filter(|undone| known.contains(undone)) {
+            let ours = Trailers::of(&repo.commit(undone)?.message);
+            // These two may be taken back in part.
+            let is_whole = !ours.is(crate::store::Verb::Snapshot) && !ours.is(crate::store::Verb::Stamp);
+            if ours.get(trailers::REVIEW).is_some() && is_whole {
+                cancelled.extend([undo.id, undone]);
+            }
+        }
+    }
+    commits.retain(|commit| !cancelled.contains(commit));
+    Ok(())
+}

@@ -1,0 +1,114 @@
+//! Which new file, if any, took the place of one that a commit removed.
+
+use foldhash::HashSet;
+
+use super::{LONGEST_CHAIN, Past};
+use crate::git::{Id, Touch};
+use crate::project::Project;
+use crate::text::paths;
+
+/// Below this likeness, in percent, two files with unrelated names may only share their boilerplate.
+const SURE_RENAME: u8 = 70;
+
+impl Past {
+    /// Starting git costs more than most commits do, so it is asked at once about all that took these paths away.
+    pub fn prepare_for<'t>(&self, project: &Project, tails: impl Iterator<Item = &'t str>) {
+        let removal = |path: &str| self.removals.get(path)?.first().copied();
+        let mut places: Vec<usize> = tails.flat_map(|tail| self.ending_with(tail)).filter_map(removal).collect();
+        for _ in 0..LONGEST_CHAIN {
+            places.sort_unstable();
+            places.dedup();
+            let unclear = places.iter().filter(|&&at| self.copy_of(at).is_none() && self.may_rename_with_changes(at));
+            self.ask_for_renames(project, unclear.map(|&at| self.touches[at].commit).collect());
+            let next = |&at: &usize| self.later_removal(&self.renamed_to(project, at)?, at);
+            places = places.iter().filter_map(next).collect();
+        }
+    }
+
+    fn ask_for_renames(&self, project: &Project, mut commits: Vec<Id>) {
+        let mut known = self.renames.borrow_mut();
+        commits.dedup();
+        commits.retain(|commit| !known.contains_key(commit));
+        let Some(repo) = &project.repo else { return };
+        if let Ok(found) = repo.renames(&commits, &[]) {
+            return known.extend(found.into_iter().map(|(commit, renames)| (commit, Some(renames))));
+        }
+        // Git gives up at a file that the clone lacks, so each commit is asked again without those.
+        for commit in commits {
+            let first = self.touches.iter().position(|touch| touch.commit == commit);
+            let unread =
+                first.into_iter().flat_map(|at| self.same_commit(at)).filter(|touch| is_unread(project, touch));
+            let unread: Vec<&str> = unread.map(|touch| touch.path.as_str()).collect();
+            known.insert(commit, repo.renames(&[commit], &unread).ok().and_then(|mut found| found.remove(&commit)));
+        }
+    }
+
+    /// Whether the file that left at `at` may have become one that could not be compared with it.
+    pub(super) fn may_hide_rename(&self, project: &Project, at: usize) -> bool {
+        let removed = &self.touches[at];
+        let mut alike = self
+            .added_with(at)
+            .filter(|added| paths::extension(&added.path) == paths::extension(&removed.path))
+            .peekable();
+        matches!(self.renames.borrow().get(&removed.commit), Some(None))
+            || (alike.peek().is_some() && is_unread(project, removed))
+            || alike.any(|added| is_unread(project, added))
+    }
+
+    /// The first removal of a path after the change at `at`.
+    pub(super) fn later_removal(&self, path: &str, at: usize) -> Option<usize> {
+        self.removals.get(path)?.iter().rfind(|&&later| later < at).copied()
+    }
+
+    /// The file that came, with the same bytes, as the one at `at` went.
+    fn copy_of(&self, at: usize) -> Option<&Touch> {
+        let removed = &self.touches[at];
+        let shared_tail = |touch: &&Touch| {
+            touch.path.rsplit('/').zip(removed.path.rsplit('/')).take_while(|(one, other)| one == other).count()
+        };
+        let is_empty = removed.old == crate::git::blob_id(b"").ok();
+        self.added_with(at)
+            .filter(|added| added.new == removed.old && (!is_empty || shared_tail(added) > 0))
+            .max_by_key(shared_tail)
+    }
+
+    /// Git pairs exact copies first, so only another new file can be an old one, changed.
+    fn may_rename_with_changes(&self, at: usize) -> bool {
+        let mut removed: HashSet<Id> =
+            self.same_commit(at).filter(|touch| touch.new.is_none()).filter_map(|touch| touch.old).collect();
+        self.added_with(at).filter_map(|added| added.new).any(|new| !removed.remove(&new))
+    }
+
+    pub(super) fn renamed_to(&self, project: &Project, at: usize) -> Option<String> {
+        let removed = &self.touches[at];
+        let has_same_name = |touch: &&Touch| paths::name(&touch.path) == paths::name(&removed.path);
+        if let Some(copy) = self.copy_of(at) {
+            return Some(copy.path.clone());
+        }
+        if !self.renames.borrow().contains_key(&removed.commit) && self.may_rename_with_changes(at) {
+            self.ask_for_renames(project, vec![removed.commit]);
+        }
+        let renames = self.renames.borrow();
+        let detected = renames.get(&removed.commit).and_then(|renames| renames.as_ref()?.get(&removed.path));
+        let is_sure = |(path, likeness): &&(String, u8)| {
+            *likeness >= SURE_RENAME
+                || paths::stem(path) == paths::stem(&removed.path)
+                || paths::folder(path) == paths::folder(&removed.path)
+        };
+        let namesakes: Vec<&Touch> = self
+            .same_commit(at)
+            .filter(|touch| touch.old.is_none() || touch.new.is_none())
+            .filter(has_same_name)
+            .collect();
+        // A file that was rewritten as it moved keeps its name; `mod.rs` and `index.ts` say too little.
+        let is_telling = !["mod", "index", "main", "lib", "__init__", "README", "tests", "page"]
+            .contains(&paths::stem(&removed.path));
+        let namesake = namesakes.iter().find(|touch| touch.old.is_none() && namesakes.len() == 2 && is_telling);
+        detected.filter(is_sure).map(|(path, _)| path.clone()).or_else(|| namesake.map(|touch| touch.path.clone()))
+    }
+}
+
+fn is_unread(project: &Project, touch: &Touch) -> bool {
+    let has = |blob| project.repo.as_ref().is_some_and(|repo| repo.has_object(blob).unwrap_or(false));
+    !touch.old.into_iter().chain(touch.new).all(has)
+}

@@ -1,0 +1,130 @@
+//! Commit messages. Their trailers make the log a database, and are a stored format.
+
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str};
+
+use crate::text::{self, links, safe};
+
+pub const ACTION: &str = "Memtriage-Action";
+pub const NOTE: &str = "Memtriage-Note";
+pub const RULE: &str = "Memtriage-Rule";
+pub const SESSION: &str = "Memtriage-Session";
+pub const REVIEW: &str = "Memtriage-Review";
+/// The store's path in a code repository, which may hold several.
+pub const STORE: &str = "Memtriage-Store";
+/// The commit of the project that proves the finding.
+pub const PROOF: &str = "Memtriage-Proof";
+pub const PROPOSAL: &str = "Memtriage-Proposal";
+/// `+path` or `-path`: a file that must be there, or missing, when the decision lands.
+pub const ASSUMES: &str = "Memtriage-Assumes";
+/// `<blob> <path>`: a note that was kept out of git for its secret, and that the decision puts away.
+pub const WITHHELD: &str = "Memtriage-Withheld";
+/// How many notes a snapshot deletes, where that is much of the store.
+pub const DELETED: &str = "Memtriage-Deleted";
+/// The commit that a code repository was at when a session was recorded.
+pub const BASE: &str = "Memtriage-Base";
+
+/// And the branch that it was on.
+pub const BRANCH: &str = "Memtriage-Branch";
+
+const ENCODED: &AsciiSet = &CONTROLS.add(b'%');
+
+/// What a commit did. The lower-case names are stored in `Memtriage-Action`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verb {
+    Archive,
+    Delete,
+    Restore,
+    Quarantine,
+    Verify,
+    Edit,
+    Fix,
+    Keep,
+    Stamp,
+    Promote,
+    Demote,
+    Graduate,
+    Compact,
+    Debt,
+    Adopt,
+    Snapshot,
+    Merge,
+    Undo,
+}
+
+impl Verb {
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Trailers(Vec<(String, String)>);
+
+impl Trailers {
+    pub fn doing(verb: Verb) -> Self {
+        Self::default().with(ACTION, [verb.name()])
+    }
+
+    /// Reads the last paragraph only: no text from a note ever stands there.
+    pub fn of(message: &str) -> Self {
+        let last = message.trim_end().rsplit_once("\n\n").map_or("", |(_, last)| last);
+        let pairs =
+            last.lines().filter_map(|line| line.split_once(": ")).filter(|(key, _)| key.starts_with("Memtriage-"));
+        Self(
+            pairs
+                .map(|(key, value)| (key.to_string(), percent_decode_str(value).decode_utf8_lossy().into_owned()))
+                .collect(),
+        )
+    }
+
+    pub fn with(mut self, key: &str, values: impl IntoIterator<Item = impl ToString>) -> Self {
+        self.0.extend(values.into_iter().map(|value| (key.to_string(), value.to_string())));
+        self
+    }
+
+    pub fn and(mut self, more: Self) -> Self {
+        self.0.extend(more.0);
+        self
+    }
+
+    pub fn all<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a str> {
+        self.0.iter().filter(move |(known, _)| known == key).map(|(_, value)| value.as_str())
+    }
+
+    pub fn get<'a>(&'a self, key: &'a str) -> Option<&'a str> {
+        self.all(key).next()
+    }
+
+    /// Each file that must be there (true), or missing, when the decision lands.
+    pub fn assumptions(&self) -> impl Iterator<Item = (&str, bool)> {
+        self.all(ASSUMES).filter_map(|value| value.split_at_checked(1)).map(|(sign, path)| (path, sign == "+"))
+    }
+
+    pub fn is(&self, verb: Verb) -> bool {
+        self.get(ACTION) == Some(&verb.name())
+    }
+
+    /// A whole message. Each line of the body is kept to one line, so none can start a trailer or a patch.
+    pub fn message(&self, subject: &str, body: &[String]) -> String {
+        let line = |text: &String| match safe::line(&text::shorten(text, 400)) {
+            line if line.starts_with(['#', '-']) || line.starts_with("Memtriage-") => format!(" {line}\n"),
+            line => format!("{line}\n"),
+        };
+        let body: String = body.iter().filter(|text| !text.trim().is_empty()).map(line).collect();
+        let trailers: String = self
+            .0
+            .iter()
+            .map(|(key, value)| format!("{key}: {}\n", links::encode(&text::secrets::mask(value), ENCODED)))
+            .collect();
+        format!(
+            "{}\n\n{body}{}{trailers}",
+            safe::line(&text::shorten(subject, 200)),
+            if body.is_empty() { "" } else { "\n" }
+        )
+    }
+}
+
+/// The commits that a message says it reverts, in git's words.
+pub fn reverted_by(message: &str) -> impl Iterator<Item = crate::git::Id> {
+    message.lines().filter_map(|line| line.strip_prefix("This reverts commit ")?.get(..40)?.parse().ok())
+}
