@@ -1,7 +1,6 @@
-//! The command line: flags, prompts and every output format. Each command's own flags are in its file under `commands`.
+//! The command line: flags, prompts and every output format. Each command's own flags are beside it, under `commands`.
 
 pub mod commands;
-mod manual;
 pub mod report;
 pub mod terminal;
 
@@ -10,12 +9,14 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use chrono::NaiveDate;
+use clap::builder::PossibleValue;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::cli::terminal::Color;
-use crate::error::Exit;
+use crate::cli::terminal::{Color, Terminal};
+use crate::error::{Exit, Result};
+use crate::operations::Context;
 use crate::rules::{Action, Category};
-use clap::builder::PossibleValue;
+use crate::store::{Place, locate};
 use commands::*;
 
 const FIRST_STEPS: &str = "\
@@ -52,22 +53,27 @@ pub struct Global {
     #[arg(long, global = true, default_value = "text", env = "MEMTRIAGE_FORMAT", hide_env_values = true)]
     pub format: Format,
     /// When to use colour
-    #[arg(
-        long,
-        global = true,
-        value_name = "WHEN",
-        default_value = "auto",
-        env = "MEMTRIAGE_COLOR",
-        hide_env_values = true
-    )]
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    #[arg(env = "MEMTRIAGE_COLOR", hide_env_values = true)]
     pub color: Color,
     /// Act as if it were this day
     #[arg(long, global = true, value_name = "YYYY-MM-DD", value_parser = day, env = "MEMTRIAGE_TODAY", hide_env_values = true)]
     pub today: Option<NaiveDate>,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+impl Global {
+    fn context(&self) -> Result<Context> {
+        Ok(self.context_at(locate::find(self.store.as_deref(), self.project.as_deref())?))
+    }
+
+    fn context_at(&self, place: Place) -> Context {
+        Context::new(place, self.today, &Terminal)
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 pub enum Format {
+    #[default]
     Text,
     Json,
     Markdown,
@@ -113,19 +119,19 @@ pub enum Command {
     Audit(audit::Args),
     /// Show one note's claims, verdicts and history
     #[command(after_help = example!("show project_auth.md"))]
-    Show(show::Args),
+    Show(look::ShowArgs),
     /// Check notes for damage and secrets
     #[command(after_help = example!("validate --staged"))]
-    Validate(validate::Args),
+    Validate(check::ValidateArgs),
     /// Class each note as ENFORCE, HOT, WARM, STALE or UNKNOWN
     #[command(after_help = example!("classify --save"))]
-    Classify(classify::Args),
+    Classify(look::ClassifyArgs),
     /// List memory updates that were proposed and never written
     #[command(after_help = example!("debt apply"))]
     Debt(debt::Args),
     /// Show the notes that a change to the code makes false
     #[command(after_help = example!("impact origin/main...HEAD --format sarif"))]
-    Impact(impact::Args),
+    Impact(check::ImpactArgs),
     /// List every store on this machine, worst first
     #[command(after_help = example!("stores"))]
     Stores,
@@ -134,16 +140,16 @@ pub enum Command {
     Review(review::Args),
     /// Propose archives and index repairs
     #[command(after_help = example!("prune --dry-run"))]
-    Prune(prune::Args),
+    Prune(tidy::PruneArgs),
     /// Correct moved paths, stamp the notes and write a report
     #[command(after_help = example!("sweep --type reference"))]
-    Sweep(sweep::Args),
+    Sweep(tidy::SweepArgs),
     /// Bring the index back under the agent's limit
     #[command(after_help = example!("compact"))]
     Compact,
     /// Take a finding's action
     #[command(after_help = example!("apply a3f09c1 --action keep"))]
-    Apply(apply::Args),
+    Apply(notes::ApplyArgs),
     /// Record that notes are still true
     #[command(after_help = example!("verify user_role.md"))]
     Verify(notes::Named),
@@ -155,7 +161,7 @@ pub enum Command {
     Restore(notes::Named),
     /// Move notes to the archive
     #[command(after_help = example!("archive project_import.md --reason \"the importer is gone\""))]
-    Archive(archive::Args),
+    Archive(notes::ArchiveArgs),
     /// Silence a note's findings until it or the evidence changes
     #[command(after_help = example!("keep project_import.md"))]
     Keep(notes::Named),
@@ -170,40 +176,40 @@ pub enum Command {
     Graduate(notes::Candidates),
     /// Bring in the notes of a stranded store
     #[command(after_help = example!("adopt ~/.claude/projects/-old-shop/memory"))]
-    Adopt(adopt::Args),
+    Adopt(setup::AdoptArgs),
     /// List the decisions of the open review
     #[command(after_help = example!("status"))]
     Status,
     /// Show what the open review changes
     #[command(after_help = example!("diff 2"))]
-    Diff(diff::Args),
+    Diff(history::DiffArgs),
     /// List past reviews and agent sessions
     #[command(after_help = example!("log --limit 5"))]
-    Log(log::Args),
+    Log(history::LogArgs),
     /// Take decisions out of the open review
     #[command(after_help = example!("drop 2 5"))]
-    Drop(drop::Args),
+    Drop(history::DropArgs),
     /// Fetch, land the open review and push
     #[command(after_help = example!("sync --dry-run"))]
-    Sync(sync::Args),
+    Sync(sync::SyncArgs),
     /// Revert the last review, or a named review, session or commit
     #[command(after_help = example!("undo 2026-12-25"))]
-    Undo(undo::Args),
+    Undo(sync::UndoArgs),
     /// Commit what the agent wrote
     #[command(after_help = example!("snapshot --session 7d0c4b52"))]
-    Snapshot(snapshot::Args),
+    Snapshot(sync::SnapshotArgs),
     /// Put the store under git and install the hook
     #[command(after_help = example!("init --agent-hooks"))]
-    Init(init::Args),
+    Init(setup::InitArgs),
     /// Print completions for a shell
     #[command(after_help = example!("completions fish > ~/.config/fish/conf.d/git-memtriage.fish"))]
-    Completions(completions::Args),
+    Completions(setup::CompletionsArgs),
     /// Run by git and by the agent
     #[command(hide = true)]
-    Hook(hook::Args),
+    Hook(check::HookArgs),
     /// Run by git to merge an index
     #[command(hide = true)]
-    MergeDriver(merge_driver::Args),
+    MergeDriver(sync::MergeDriverArgs),
 }
 
 /// Runs the command line. The first argument is the program's name.
@@ -225,7 +231,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
 }
 
 fn execute(cli: Cli) -> Exit {
-    terminal::set_up(cli.global.color, !matches!(cli.global.format, Format::Text | Format::Legacy));
+    terminal::set_up(cli.global.color, cli.global.format);
     let outcome = commands::run(cli);
     let written = terminal::finish();
     outcome.and_then(|exit| written.map(|()| exit)).unwrap_or_else(|error| {

@@ -1,4 +1,92 @@
 //! What each command does. An operation takes values and returns one: it knows no flag and prints nothing.
 
+pub mod adopt;
+pub mod classify;
+pub mod compact;
+pub mod debt;
+pub mod impact;
+pub mod merge;
+pub mod notes;
+pub mod open_review;
+pub mod promote;
+pub mod prune;
+pub mod report;
 pub mod setup;
-pub mod stranded;
+pub mod stores;
+pub mod sweep;
+pub mod validate;
+pub mod walk;
+
+use chrono::NaiveDate;
+
+use crate::audit::Audit;
+use crate::clock::Clock;
+use crate::error::Result;
+use crate::review::{Review, StoreRepo};
+use crate::store::{Files, Place, Store, git_dir, locate};
+use crate::sync::Landing;
+use crate::ui::Ui;
+
+/// What every operation starts from.
+pub struct Context {
+    pub place: Place,
+    pub clock: Clock,
+    pub ui: &'static dyn Ui,
+}
+
+impl Context {
+    pub fn new(place: Place, today: Option<NaiveDate>, ui: &'static dyn Ui) -> Self {
+        place.settings.complaints.iter().for_each(|complaint| ui.notice(complaint));
+        Self { clock: Clock::new(today, place.settings.zone()), place, ui }
+    }
+
+    /// The notes as the agent reads them.
+    pub fn files(&self) -> Files {
+        Files::on_disk(&self.place.root)
+    }
+
+    pub fn load(&self, files: &Files) -> Result<Store> {
+        let store = Store::load(&self.place, files)?;
+        store.require_notes()?;
+        Ok(store)
+    }
+
+    pub fn audit(&self, files: &Files) -> Result<Audit> {
+        self.ui.step("Checking the notes");
+        let audit = Audit::of(&self.place, files, &self.clock)?;
+        self.warn_of_limit(&audit);
+        Ok(audit)
+    }
+
+    fn warn_of_limit(&self, audit: &Audit) {
+        if let Some(limit) = &audit.evidence.limit {
+            self.ui.notice(&format!("{limit}, so no history can prove a reference dead; doubts are given as hints"));
+        }
+    }
+
+    pub fn find_repo(&self) -> Result<Option<StoreRepo>> {
+        StoreRepo::find(&self.place, self.ui)
+    }
+
+    pub fn open_repo(&self) -> Result<StoreRepo> {
+        StoreRepo::open(&self.place, self.ui)
+    }
+
+    /// The store's repository, locked and with no landing half done.
+    pub fn writable(&self) -> Result<StoreRepo> {
+        StoreRepo::require_changeable(&self.place)?;
+        git_dir::settle(&self.place.root)?;
+        let store = self.open_repo()?.lock()?;
+        Landing::recover(&store)?;
+        Ok(store)
+    }
+
+    pub fn begin<'a>(&'a self, store: &'a StoreRepo) -> Result<Review<'a>> {
+        let review = Review::begin(store, &self.clock)?;
+        // A review may have put every note away; only then is an empty store no fault.
+        if review.decisions.is_empty() && !locate::has_notes(&self.place.root) {
+            self.load(review.files())?;
+        }
+        Ok(review)
+    }
+}

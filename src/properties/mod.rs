@@ -3,8 +3,8 @@
 #[cfg(test)]
 mod tests;
 
-use crate::cli::report::{saved, sweep};
 use crate::debt::diary as debt_diary;
+use crate::operations::report::{saved, sweep};
 use crate::settings::Settings;
 use crate::store::frontmatter::{self as front, Level};
 use crate::store::index::{Index, Listing};

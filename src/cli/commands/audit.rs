@@ -1,21 +1,20 @@
-//! `audit`: every finding.
+//! `audit` and `stores`: every finding, in one store or in all.
 
-use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Context;
+use super::exit_with;
 use crate::agents::Care;
 use crate::audit::Audit;
-use crate::cli::report::{self, markdown, sarif};
-use crate::cli::terminal::{self, Line, Tone};
+use crate::cli::report::{self, markdown, place_json, print_json, sarif};
+use crate::cli::terminal::{self, Line, Terminal, Tone, say, table};
 use crate::cli::{Format, Global};
 use crate::decision::proposals;
 use crate::error::{Error, Exit, Result};
 use crate::folders;
-use crate::review::{Branch, StoreRepo, branch, snapshot};
+use crate::operations::{self, Context, stores};
+use crate::review::{Branch, StoreRepo, branch, snapshot, usage};
 use crate::rules::{Action, Category, Finding, Severity};
-use crate::store::census;
-use crate::text::count;
+use crate::text::{count, safe};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -46,13 +45,16 @@ impl Args {
     }
 }
 
-pub fn run(global: &Global, args: &Args) -> Result<Exit> {
-    let audits = if args.all { look_everywhere(global, args)? } else { vec![look(Context::find(global)?, args)?] };
+pub fn audit(global: &Global, args: &Args) -> Result<Exit> {
+    let look = |context| look(context, args);
+    let audits = if args.all { stores::each(global.today, &Terminal, look) } else { vec![look(global.context()?)?] };
+    if audits.is_empty() {
+        return Err(Error::new("found no agent memory on this machine", "name a store: git memtriage --store DIR"));
+    }
+    let as_json = |(_, audit): &(Context, Audit)| json_of(audit);
     match global.format {
-        Format::Json if args.all => report::print_json([
-            json!({ "stores": audits.iter().map(|(_, audit)| json_of(audit)).collect::<Vec<_>>() }),
-        ]),
-        Format::Json => audits.iter().for_each(|(_, audit)| report::print_json_of(json_of(audit))),
+        Format::Json if args.all => print_json([json!({ "stores": Value::from_iter(audits.iter().map(as_json)) })]),
+        Format::Json => print_json(audits.iter().map(as_json)),
         Format::Sarif => sarif::print(audits.iter().map(|(context, audit)| (&context.place, &audit.findings[..]))),
         Format::Markdown => audits
             .iter()
@@ -61,95 +63,97 @@ pub fn run(global: &Global, args: &Args) -> Result<Exit> {
             terminal::paged(".".as_ref(), || audits.iter().for_each(|(context, audit)| print(context, audit, args)))
         }
     }
-    for (context, audit) in audits.iter().filter(|_| args.save) {
-        StoreRepo::require_changeable(&context.place)?;
-        let name = format!("{}/{}.md", context.place.settings.audit_dir, context.clock.today);
-        let file = report::file::save(&context.place, &context.place.root, &name, &report_of(context, audit)?, true)?;
-        terminal::say(format!("Saved {}", folders::abbreviate(&file)));
+    if args.save {
+        for (context, audit) in &audits {
+            StoreRepo::require_changeable(&context.place)?;
+            let name = format!("{}/{}.md", context.place.settings.audit_dir, context.clock.today);
+            let file =
+                operations::report::save(context, &context.place.root, &name, &report_of(context, audit)?, true)?;
+            say(format!("Saved {}", folders::abbreviate(&file)));
+        }
     }
-    let has_findings = audits.iter().any(|(_, audit)| report::exit_for(&audit.findings) == Exit::Findings);
-    // Freeing every note one by one would only delay the exit.
-    std::mem::forget(audits);
-    Ok(if has_findings && !args.exit_zero { Exit::Findings } else { Exit::Done })
+    Ok(exit_with(!args.exit_zero && audits.iter().any(|(_, audit)| report::is_any_serious(&audit.findings))))
 }
 
 fn look(mut context: Context, args: &Args) -> Result<(Context, Audit)> {
     context.place.settings.online |= args.online;
     let mut audit = context.audit(&context.files())?;
     audit.findings.retain(|finding| args.category.holds(finding));
-    if let Ok(Some(store)) = StoreRepo::find(&context.place, &crate::cli::terminal::Terminal) {
+    if let Ok(Some(store)) = context.find_repo() {
         snapshot::warn_of_deletion(&store)?;
     }
     Ok((context, audit))
 }
 
-fn look_everywhere(global: &Global, args: &Args) -> Result<Vec<(Context, Audit)>> {
-    let audits = census::all().into_iter().map(|place| look(Context::at(place?, global), args));
-    let audits: Vec<_> = audits
-        .filter_map(|audit: Result<_>| audit.inspect_err(|cause| terminal::notice(&cause.to_string())).ok())
-        .collect();
-    if audits.is_empty() {
-        return Err(Error::new("found no agent memory on this machine", "name a store: git memtriage --store DIR"));
-    }
-    Ok(audits)
-}
-
-#[derive(Serialize)]
-struct Json<'a> {
-    #[serde(flatten)]
-    place: Value,
-    notes: usize,
-    findings: &'a [Finding],
-    kept: usize,
-    limit: &'a Option<String>,
-}
-
-fn json_of(audit: &Audit) -> Json<'_> {
-    let (place, notes) = (report::place_json(&audit.store.place), audit.store.open_notes().count());
-    Json { place, notes, findings: &audit.findings, kept: audit.kept, limit: &audit.evidence.limit }
+fn json_of(audit: &Audit) -> Value {
+    let (notes, limit) = (audit.store.open_notes().count(), &audit.evidence.limit);
+    let found = json!({ "notes": notes, "findings": audit.findings, "kept": audit.kept, "limit": limit });
+    report::merged([place_json(&audit.store.place), found])
 }
 
 fn report_of(context: &Context, audit: &Audit) -> Result<String> {
-    let unused =
-        crate::review::usage::gather(&audit.store, &context.files(), &context.clock, &crate::cli::terminal::Terminal)?
-            .unused(&audit.store, &context.clock);
+    let usage = usage::gather(&audit.store, &context.files(), &context.clock, context.ui)?;
+    let unused = usage.unused(&audit.store, &context.clock);
     Ok(markdown::audit(context.clock.today, audit.store.open_notes().count(), &audit.findings, unused.as_deref()))
 }
 
 fn print(context: &Context, audit: &Audit, args: &Args) {
     let folder = folders::abbreviate(&context.place.root);
-    terminal::say(Line::of(if args.all { Tone::Name } else { Tone::Dim }, format!("Store: {folder}")));
+    say(Line::of(if args.all { Tone::Name } else { Tone::Dim }, format!("Store: {folder}")));
     report::text::print(audit.findings.iter().filter(|finding| args.hints || finding.severity != Severity::Hint));
     let kept = if audit.kept > 0 { format!(", {} kept", audit.kept) } else { String::new() };
-    let summary =
-        format!("{}: {}{kept}.", count(audit.store.open_notes().count(), "note"), report::text::tally(&audit.findings));
-    match next_command(context, &audit.findings, args).filter(|_| !args.all) {
-        Some(next) => terminal::next_step(&format!("{summary} Next: "), &format!("git memtriage {next}")),
-        None => terminal::say(summary),
+    let notes = count(audit.store.open_notes().count(), "note");
+    let summary = format!("{notes}: {}{kept}.", report::tally(&audit.findings));
+    match next_command(context, &audit.findings, args) {
+        Some(next) if !args.all => terminal::next_step(&format!("{summary} Next: "), &format!("git memtriage {next}")),
+        _ => say(summary),
     }
 }
 
 fn next_command(context: &Context, findings: &[Finding], args: &Args) -> Option<String> {
-    let store = StoreRepo::find(&context.place, &crate::cli::terminal::Terminal).ok().flatten();
+    let store = context.find_repo().ok().flatten();
     if let Some(open) = store.as_ref().and_then(|store| Branch::find(store).ok().flatten()) {
-        terminal::say(format!(
-            "{} is open, with {} not yet landed.",
-            branch::short_name(&open.name),
-            count(open.decisions.len(), "decision")
-        ));
+        let decisions = count(open.decisions.len(), "decision");
+        say(format!("{} is open, with {decisions} not yet landed.", branch::short_name(&open.name)));
         return Some("status".into());
     }
-    let warned = || {
-        findings
-            .iter()
-            .filter(|finding| finding.severity != Severity::Hint && context.place.agent.care != Care::LookOnly)
-    };
-    let command = match warned().map(|finding| finding.actions.first()).collect::<Vec<_>>() {
-        first if first.is_empty() => return (!findings.is_empty() && !args.hints).then(|| "--hints".into()),
-        _ if warned().any(proposals::is_one) => "prune",
-        first if first.contains(&Some(&Action::Fix)) => "sweep",
-        first if first.contains(&Some(&Action::Compact)) => "compact",
+    if !report::is_any_serious(findings) || context.place.agent.care == Care::LookOnly {
+        return (!findings.is_empty() && !args.hints).then(|| "--hints".into());
+    }
+    let serious = || findings.iter().filter(|finding| finding.severity != Severity::Hint);
+    let command = match serious().filter_map(|finding| finding.actions.first().copied()).collect::<Vec<_>>() {
+        _ if serious().any(proposals::is_one) => "prune",
+        first if first.contains(&Action::Fix) => "sweep",
+        first if first.contains(&Action::Compact) => "compact",
         _ => "review",
     };
     Some(if store.is_some() { command.to_string() } else { format!("init, then git memtriage {command}") })
+}
+
+pub fn stores(global: &Global) -> Exit {
+    let rows = stores::worst_first(global.today, &Terminal);
+    if terminal::is_json() {
+        print_json([json!({ "stores": rows })]);
+    } else {
+        rows.iter().for_each(print_store);
+        say(format!("{} on this machine.", count(rows.len(), "store")));
+    }
+    Exit::Done
+}
+
+fn print_store(row: &stores::Summary) {
+    let short = |path: &String| folders::abbreviate(path.as_ref());
+    let title = row.project.as_ref().map_or(if row.stranded { "Stranded" } else { "For every project" }.into(), short);
+    say(Line::of(Tone::Strong, title).and(Tone::Dim, format!("  {}", row.agent)));
+    table::indented("  ", &Line::of(Tone::Dim, short(&row.store)));
+    let budget = row.budget_percent.map(|percent| format!(", index {percent}% full")).unwrap_or_default();
+    let findings = [count(row.errors, "error"), count(row.warnings, "warning"), count(row.hints, "hint")].join(", ");
+    let size = Line::from(format!("{}, {} KB{budget}: ", count(row.notes, "note"), row.bytes.div_ceil(1024)));
+    table::indented("  ", &size.and(if row.errors + row.warnings > 0 { Tone::Warning } else { Tone::Good }, findings));
+    if row.stranded {
+        let lead = row.likely_home.as_ref().map_or("  Its project is gone. In the new one".into(), |home| {
+            format!("  Its project is likely {} now. There", short(home))
+        });
+        terminal::next_step(&format!("{lead}, run: "), &format!("git memtriage adopt {}", safe::argument(&row.store)));
+    }
 }

@@ -2,17 +2,18 @@
 
 use serde_json::json;
 
-use super::Context;
+use super::deciding;
 use crate::cli::Format;
-use crate::cli::report::{self, markdown};
+use crate::cli::report::{diff, print_json};
 use crate::cli::terminal::editor::Draft;
-use crate::cli::terminal::{self, Line, Tone, prompt, table};
-use crate::debt::{self, Item, Status, target};
-use crate::disk::read_regular;
-use crate::error::{Error, Exit, Result};
+use crate::cli::terminal::{self, Line, Tone, prompt, say, table};
+use crate::debt::{Item, Status};
+use crate::error::{Exit, Result};
+use crate::operations::debt::{self, Outcome, Request, settle};
+use crate::operations::{Context, report};
 use crate::review::Review;
 use crate::store::Store;
-use crate::text::{encoding, shorten};
+use crate::text::{encoding, secrets, shorten};
 
 /// How much of the target's section is shown above the new text.
 const CONTEXT_LINES: usize = 8;
@@ -46,52 +47,33 @@ struct Apply {
     text: Option<String>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Fate {
-    Applied,
-    Skipped,
-    Obsolete,
-    Ticked,
-}
-
-pub fn run(context: &Context, args: &Args) -> Result<Exit> {
+pub fn debt(context: &Context, args: &Args) -> Result<Exit> {
     if let Some(Command::Apply(args)) = &args.command {
-        return context.deciding(|review| apply(context, review, args));
+        return deciding(context, |review| apply(context, review, args));
     }
-    let read = |file: &std::path::Path| {
-        read_regular(file).inspect_err(|cause| terminal::notice(&format!("{} {cause}", file.display()))).ok()
-    };
-    let items = debt::items(&context.load(&context.files())?, &context.files(), &context.clock, read)?;
-    let total = |status: Status| items.iter().filter(|item| item.status == status).count();
-    let totals = format!(
-        "{} pending, {} stale, {} already applied (silent fixes), {} obsolete",
-        total(Status::Pending),
-        total(Status::Stale),
-        total(Status::Applied),
-        total(Status::Obsolete)
-    );
+    let items = debt::list(context)?;
+    let [pending, stale, applied, obsolete] = [Status::Pending, Status::Stale, Status::Applied, Status::Obsolete]
+        .map(|status| items.iter().filter(|item| item.status == status).count());
+    let totals =
+        format!("{pending} pending, {stale} stale, {applied} already applied (silent fixes), {obsolete} obsolete");
     let row = |(number, item): (usize, &Item)| {
-        [
-            number.to_string(),
-            item.date.to_string(),
-            item.target.clone(),
-            shorten(&item.text, 100),
-            item.status.name(),
-            format!("{}d", item.age_days),
-        ]
+        let (text, age) = (shorten(&item.text, 100), format!("{}d", item.age_days));
+        [number.to_string(), item.date.to_string(), item.target.clone(), text, item.status.name(), age]
     };
-    match context.format {
-        Format::Json => report::print_json([json!({ "items": items })]),
+    match terminal::format() {
+        Format::Json => print_json([json!({ "items": items })]),
         Format::Markdown => {
-            let table =
-                markdown::table(["#", "Date", "Target", "Suggestion", "Status", "Age"], (1..).zip(&items).map(row));
+            let header = ["#", "Date", "Target", "Suggestion", "Status", "Age"];
+            let table = report::table(header, (1..).zip(&items).map(row));
             terminal::document(&format!("## Memory Debt Report\n\n{table}\n**Totals**: {totals}\n"));
         }
         _ => {
-            terminal::say(Line::of(Tone::Strong, "Memory Debt Report"));
+            say(Line::of(Tone::Strong, "Memory Debt Report"));
             table::print(items.iter().map(text_row).collect());
-            terminal::say(format!("Totals: {totals}"));
-            items.first().inspect(|_| terminal::next_step("Next: ", "git memtriage debt apply"));
+            say(format!("Totals: {totals}"));
+            if !items.is_empty() {
+                terminal::next_step("Next: ", "git memtriage debt apply");
+            }
         }
     }
     Ok(Exit::Done)
@@ -100,109 +82,57 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
 fn text_row(item: &Item) -> Vec<Line> {
     let tone = if matches!(item.status, Status::Pending | Status::Stale) { Tone::Warning } else { Tone::Dim };
     let reason = item.reason.as_ref().map(|reason| format!(" ({reason})")).unwrap_or_default();
-    let lead = [
+    vec![
         Line::of(Tone::Dim, &item.id),
         item.date.to_string().into(),
         Line::of(tone, item.status.name()),
         format!("{}d", item.age_days).into(),
         Line::of(Tone::Strong, &item.target),
-    ];
-    lead.into_iter().chain([Line::from(shorten(&item.text, 200)).and(Tone::Dim, reason)]).collect()
+        Line::from(shorten(&item.text, 200)).and(Tone::Dim, reason),
+    ]
 }
 
 fn apply(context: &Context, review: &mut Review, args: &Apply) -> Result<()> {
-    let store = context.load(review.files())?;
-    let read = |file: &std::path::Path| {
-        review.read_outside(file).inspect_err(|cause| terminal::notice(&cause.to_string())).ok().flatten()
-    };
-    let mut items = debt::items(&store, review.files(), &context.clock, read)?;
-    if let Some(id) = args.ids.iter().find(|id| items.iter().all(|item| item.id != **id)) {
-        return Err(Error::new(
-            format!("no open item has the id {id}"),
-            "`git memtriage debt` lists the ids; `git memtriage status` shows what is decided",
-        ));
-    }
-    items.retain(|item| args.ids.is_empty() || args.ids.contains(&item.id));
-    let mut fates = Vec::new();
-    for mut item in items {
-        // An earlier item may just have written the same thing.
-        target::judge(&mut item, &store, review.files());
-        let fate = match item.status {
-            _ if args.obsolete => Some(settle(review, &store, &item, None, Fate::Obsolete)?),
-            Status::Applied => Some(settle(review, &store, &item, None, Fate::Ticked)?),
-            Status::Obsolete if !args.ids.is_empty() && item.path.is_some() => {
-                return Err(Error::new(
-                    format!("item {} is obsolete: {}", item.id, item.reason.unwrap_or_default()),
-                    format!("git memtriage debt apply {} --obsolete", item.id),
-                ));
-            }
-            _ if !args.ids.is_empty() => Some(settle(
-                review,
-                &store,
-                &item,
-                Some(args.text.as_ref().unwrap_or(&item.proposal.text)),
-                Fate::Applied,
-            )?),
-            Status::Obsolete => continue,
-            Status::Pending | Status::Stale => offer(review, &store, &item).unwrap_or_else(|cause| {
-                terminal::error(&cause);
-                Some(Fate::Skipped)
-            }),
-        };
-        let Some(fate) = fate else { break };
-        fates.push(fate);
-    }
-    let [applied, skipped, obsolete, ticked] = [Fate::Applied, Fate::Skipped, Fate::Obsolete, Fate::Ticked]
-        .map(|fate| fates.iter().filter(|known| **known == fate).count());
-    terminal::say(format!("{applied} applied, {skipped} skipped, {obsolete} marked obsolete, {ticked} silent fixes."));
+    let request = Request { ids: &args.ids, marks_obsolete: args.obsolete, text: args.text.as_deref(), offer };
+    let outcomes = debt::apply(context, review, &request)?;
+    let [applied, skipped, obsolete, ticked] = [Outcome::Applied, Outcome::Skipped, Outcome::Obsolete, Outcome::Ticked]
+        .map(|outcome| outcomes.iter().filter(|known| **known == outcome).count());
+    say(format!("{applied} applied, {skipped} skipped, {obsolete} marked obsolete, {ticked} silent fixes."));
     Ok(())
 }
 
-fn settle(review: &mut Review, store: &Store, item: &Item, text: Option<&str>, fate: Fate) -> Result<Fate> {
-    let drafter = review.drafter(store);
-    let write = text.map(|text| drafter.plan_write(item, text)).transpose()?;
-    let status = if fate == Fate::Obsolete { Status::Obsolete } else { Status::Applied };
-    review.commit(drafter.pay(item, write, status, review.read_outside(&item.diary)?)).map(|_| fate)
+/// An item that fails is skipped.
+fn offer(review: &mut Review, store: &Store, item: &Item) -> Option<Outcome> {
+    ask(review, store, item).map_err(|cause| terminal::error(&cause)).unwrap_or(Some(Outcome::Skipped))
 }
 
-/// `None` where the user quits.
-fn offer(review: &mut Review, store: &Store, item: &Item) -> Result<Option<Fate>> {
-    let mut text = item.proposal.text.clone();
-    terminal::say("");
-    terminal::say(
-        Line::of(Tone::Warning, format!("[{} {}d] ", item.status.name(), item.age_days))
-            .and(Tone::Strong, format!("{}:{}", item.source, item.line)),
-    );
+fn ask(review: &mut Review, store: &Store, item: &Item) -> Result<Option<Outcome>> {
+    say("");
+    let age = Line::of(Tone::Warning, format!("[{} {}d] ", item.status.name(), item.age_days));
+    say(age.and(Tone::Strong, format!("{}:{}", item.source, item.line)));
     table::indented("> ", &item.text.as_str().into());
-    let write = review.drafter(store).plan_write(item, &text)?;
-    let known = crate::text::secrets::mask(&encoding::plain(&review.files().read(&write.path).unwrap_or_default()))
-        .into_owned();
-    let section =
-        known.lines().take(write.at).skip(write.at.saturating_sub(CONTEXT_LINES)).map(|line| format!(" {line}"));
-    report::diff::print(
-        &[format!("+++ {}", write.path)]
-            .into_iter()
-            .chain(section)
-            .chain(write.lines.iter().map(|line| format!("+{line}")))
-            .collect::<Vec<_>>(),
-    );
+    let write = review.drafter(store).plan_write(item, &item.proposal.text)?;
+    let known = encoding::plain(&review.files().read(&write.path).unwrap_or_default());
+    let known = secrets::mask(&known);
+    let section = known.lines().take(write.at).skip(write.at.saturating_sub(CONTEXT_LINES));
+    let mut lines = vec![format!("+++ {}", write.path)];
+    lines.extend(section.map(|line| format!(" {line}")).chain(write.lines.iter().map(|line| format!("+{line}"))));
+    diff::print(&lines);
     match prompt::choose("Action:", &[('a', "apply"), prompt::SKIP, ('e', "edit"), ('o', "obsolete"), prompt::QUIT]) {
-        'a' => settle(review, store, item, Some(&text), Fate::Applied).map(Some),
+        'a' => settle(review, store, item, Some(&item.proposal.text), Outcome::Applied).map(Some),
         'e' => {
-            let draft = Draft::new("proposal.md", format!("{text}\n").as_bytes())?;
+            let draft = Draft::new("proposal.md", format!("{}\n", item.proposal.text).as_bytes())?;
             draft.edit(&review.store.repo.root)?;
-            text = encoding::plain(&draft.read()?).trim().to_string();
-            let fate = if text.is_empty() {
-                Ok(Fate::Skipped)
-            } else {
-                settle(review, store, item, Some(&text), Fate::Applied)
+            let outcome = match encoding::plain(&draft.read()?).trim() {
+                "" => Outcome::Skipped,
+                text => settle(review, store, item, Some(text), Outcome::Applied)
+                    .map_err(|cause| cause.or(format!("your text is in {}", draft.file.display())))?,
             };
-            let fate = fate.map_err(|cause| cause.or(format!("your text is in {}", draft.file.display())))?;
             draft.discard();
-            Ok(Some(fate))
+            Ok(Some(outcome))
         }
-        'o' => settle(review, store, item, None, Fate::Obsolete).map(Some),
-        's' => Ok(Some(Fate::Skipped)),
+        'o' => settle(review, store, item, None, Outcome::Obsolete).map(Some),
+        's' => Ok(Some(Outcome::Skipped)),
         _ => Ok(None),
     }
 }

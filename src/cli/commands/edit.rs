@@ -1,7 +1,7 @@
 //! The `edit` action: a note in the user's editor, checked before it becomes a decision.
 
 use crate::cli::terminal::editor::Draft;
-use crate::cli::terminal::{self, prompt};
+use crate::cli::terminal::{self, prompt, say};
 use crate::error::{Error, Exit, Result};
 use crate::review::{Review, SAVED};
 use crate::store::Store;
@@ -24,11 +24,8 @@ pub fn note(review: &mut Review, store: &Store, path: &str) -> Result<Edited> {
     let outcome = edit_until_valid(review, store, path, &draft, &before);
     match draft.read() {
         Ok(text) if text != before && !matches!(outcome, Ok(Edited::Saved)) => {
-            terminal::notice(&format!(
-                "your edit was not applied; its text is in {}, and on {}",
-                draft.file.display(),
-                SAVED
-            ));
+            let file = draft.file.display();
+            terminal::notice(&format!("your edit was not applied; its text is in {file}, and on {SAVED}"));
             review.store.save_bytes(&review.store.in_repo(path), &text, "Save an edit that was not applied")?;
         }
         _ => draft.discard(),
@@ -41,7 +38,7 @@ fn edit_until_valid(review: &mut Review, store: &Store, path: &str, draft: &Draf
         draft.edit(&review.store.repo.root)?;
         let text = draft.read()?;
         if text == before {
-            terminal::say("The note is unchanged.");
+            say("The note is unchanged.");
             return Ok(Edited::Skipped);
         }
         let drafter = review.drafter(store);

@@ -1,13 +1,19 @@
-//! `verify`, `quarantine`, `restore` and `keep`: one decision for each note that is named.
+//! The commands that make one decision for each note or finding that is named.
 
-use super::Context;
-use crate::audit::Audit;
-use crate::cli::terminal;
-use crate::decision::{self, Decision, Drafter};
+use super::{deciding, edit, tidy};
+use crate::agents::claude;
+use crate::cli::report::diff;
+use crate::cli::terminal::{self, Line, Tone, prompt, say, table};
+use crate::decision::{Decision, Drafter};
 use crate::error::{Exit, Result};
-use crate::review::{Log, Review, log};
-use crate::rules::Severity;
-use crate::store::Store;
+use crate::folders;
+use crate::life::overrides;
+use crate::operations::{Context, classify, notes, promote};
+use crate::review::Review;
+use crate::rules::Action;
+use crate::store::Verb;
+
+const BY_NAME: &str = "The user named it.";
 
 #[derive(clap::Args)]
 pub struct Named {
@@ -19,56 +25,28 @@ pub struct Named {
     reason: Option<String>,
 }
 
-#[derive(clap::Args)]
-pub struct Candidates {
-    /// A note's path, file name or `name`; without any, each candidate is offered
-    #[arg(value_name = "NOTE")]
-    pub notes: Vec<String>,
-    /// Why, for the commit message
-    #[arg(long)]
-    pub reason: Option<String>,
-}
-
-pub const BY_NAME: &str = "The user named it.";
-
 impl Named {
     fn reason(&self) -> &str {
         self.reason.as_deref().unwrap_or(BY_NAME)
     }
 }
 
-/// Every name is looked up before the first is decided, so a typo decides nothing.
-pub fn paths_of(store: &Store, names: &[String]) -> Result<Vec<String>> {
-    let quarantined =
-        |name: &str| store.quarantined.iter().find(|note| note.path == name).map(|note| note.path.clone());
-    let mut paths = Vec::new();
-    for name in names {
-        let path = quarantined(name).map_or_else(|| store.note_named(name).map(|note| note.path.clone()), Ok)?;
-        if !paths.contains(&path) {
-            paths.push(path);
-        }
+fn commit(review: &mut Review, decision: Decision) -> Result<()> {
+    for edit in &decision.outside {
+        say(format!("{} is written at sync.", folders::abbreviate(&edit.file)));
     }
-    Ok(paths)
-}
-
-pub fn commit_or_say(review: &mut Review, decision: Decision) -> Result<()> {
     let subject = decision.subject.clone();
     if !review.commit(decision)? {
-        terminal::say(format!("\"{subject}\" would change nothing."));
+        say(format!("\"{subject}\" would change nothing."));
     }
     Ok(())
 }
 
-pub fn decide_each(
-    context: &Context,
-    names: &[String],
-    draft: impl Fn(Drafter, &str) -> Result<Decision>,
-) -> Result<Exit> {
-    context.deciding(|review| {
+fn decide_each(context: &Context, names: &[String], draft: impl Fn(Drafter, &str) -> Result<Decision>) -> Result<Exit> {
+    deciding(context, |review| {
         let store = context.load(review.files())?;
-        for path in paths_of(&store, names)? {
-            let decision = draft(review.drafter(&store), &path)?;
-            commit_or_say(review, decision)?;
+        for path in notes::paths_of(&store, names)? {
+            commit(review, draft(review.drafter(&store), &path)?)?;
         }
         Ok(())
     })
@@ -79,55 +57,133 @@ pub fn verify(context: &Context, args: &Named) -> Result<Exit> {
 }
 
 pub fn quarantine(context: &Context, args: &Named) -> Result<Exit> {
-    context.deciding(|review| {
-        let store = Store::load(&context.place, review.files())?;
-        let is_held = |name: &String| {
-            store.note_named(name).is_err()
-                && review.drafter(&store).put_away(name).is_ok_and(|found| store.place.is_quarantined(&found.path))
-        };
-        let (held, open): (Vec<String>, Vec<String>) = args.notes.iter().cloned().partition(is_held);
-        held.iter().for_each(|name| terminal::notice(&format!("{name} is in quarantine already")));
-        for path in paths_of(&store, &open)? {
-            review.commit(review.drafter(&store).quarantine(&path, args.reason())?)?;
-            if store.note(&path).is_some_and(|note| !note.secrets.is_empty()) {
-                terminal::notice("a secret that was once committed stays in git's history: rotate it");
+    deciding(context, |review| notes::quarantine(review, &args.notes, args.reason()))
+}
+
+pub fn restore(context: &Context, args: &Named) -> Result<Exit> {
+    deciding(context, |review| notes::restore(review, &args.notes, args.reason()))
+}
+
+pub fn keep(context: &Context, args: &Named) -> Result<Exit> {
+    deciding(context, |review| {
+        let audit = context.audit(review.files())?;
+        for path in notes::paths_of(&audit.store, &args.notes)? {
+            commit(review, notes::keep(review, &audit, &path, args.reason())?)?;
+        }
+        Ok(())
+    })
+}
+
+#[derive(clap::Args)]
+pub struct ArchiveArgs {
+    /// A note's path, file name or `name`
+    #[arg(value_name = "NOTE", required_unless_present = "stale", conflicts_with = "stale")]
+    notes: Vec<String>,
+    /// Every note that `classify` calls STALE
+    #[arg(long)]
+    stale: bool,
+    /// Why, for the commit message and the archived note
+    #[arg(long)]
+    reason: Option<String>,
+}
+
+pub fn archive(context: &Context, args: &ArchiveArgs) -> Result<Exit> {
+    let reason = args.reason.as_deref();
+    if !args.stale {
+        return decide_each(context, &args.notes, |drafter, path| drafter.archive(path, reason.unwrap_or(BY_NAME)));
+    }
+    deciding(context, |review| {
+        let audit = context.audit(review.files())?;
+        if classify::archive_stale(context, review, &audit, reason)? == 0 {
+            say("No note is STALE.");
+        }
+        tidy::report_lines(&audit, review).map(drop)
+    })
+}
+
+#[derive(clap::Args)]
+pub struct ApplyArgs {
+    /// A finding's id, as `audit` shows it
+    #[arg(value_name = "ID", required = true)]
+    ids: Vec<String>,
+    /// Another action than the finding's first
+    #[arg(long, value_name = "NAME")]
+    action: Option<Action>,
+    /// Why, for the commit message
+    #[arg(long)]
+    reason: Option<String>,
+}
+
+pub fn apply(context: &Context, args: &ApplyArgs) -> Result<Exit> {
+    deciding(context, |review| {
+        let audit = context.audit(review.files())?;
+        let chosen = args.ids.iter().map(|id| notes::choose(&audit, id, args.action)).collect::<Result<Vec<_>>>()?;
+        for (finding, action) in chosen {
+            match action {
+                _ if audit.store.page(&finding.note).is_some() && !review.files().exists(&finding.note) => {
+                    say(format!("{} is put away already.", finding.note))
+                }
+                Action::Edit => _ = edit::note(review, &audit.store, &finding.note)?,
+                Action::Compact => _ = tidy::compact_in(context, review)?,
+                _ => {
+                    let mut decision = review.drafter(&audit.store).answer(&audit, finding, action)?;
+                    decision.reasons.splice(..0, args.reason.clone());
+                    commit(review, decision)?;
+                }
             }
         }
         Ok(())
     })
 }
 
-pub fn restore(context: &Context, args: &Named) -> Result<Exit> {
-    context.deciding(|review| {
-        let log = Log::read(review.store)?;
-        for name in &args.notes {
-            let store = Store::load(&context.place, review.files())?;
-            let drafter = review.drafter(&store);
-            let found = drafter.put_away(name)?;
-            let old_indexes =
-                log::indexes_before(review.store, review.decisions.iter().rev().chain(log.commits()), &found.origin)?;
-            review.commit(drafter.restore(found, old_indexes, args.reason())?)?;
+#[derive(clap::Args)]
+pub struct Candidates {
+    /// A note's path, file name or `name`; without any, each candidate is offered
+    #[arg(value_name = "NOTE")]
+    notes: Vec<String>,
+    /// Why, for the commit message
+    #[arg(long)]
+    reason: Option<String>,
+}
+
+/// `promote`, `demote` and `graduate`: named notes at once, or each candidate with its own approval.
+pub fn change_rank(context: &Context, args: &Candidates, verb: Verb) -> Result<Exit> {
+    deciding(context, |review| {
+        if args.notes.is_empty() {
+            return offer_each(context, review, verb, args.reason.as_deref());
+        }
+        let store = context.load(review.files())?;
+        for note in promote::named(review, &store, verb, &args.notes)? {
+            commit(review, promote::draft(review, &store, verb, &note, args.reason.as_deref().unwrap_or(BY_NAME))?)?;
         }
         Ok(())
     })
 }
 
-pub fn keep(context: &Context, args: &Named) -> Result<Exit> {
-    context.deciding(|review| {
-        let audit = context.audit(review.files())?;
-        for path in paths_of(&audit.store, &args.notes)? {
-            review.drafter(&audit.store).require_changeable(&path)?;
-            let (errors, others): (Vec<_>, Vec<_>) =
-                audit.findings_of(&path).partition(|finding| finding.severity == Severity::Error);
-            errors.iter().for_each(|error| {
-                terminal::notice(&format!("an error cannot be kept: {path}:{}: {}", error.line, error.message))
-            });
-            let fingerprints = others
-                .into_iter()
-                .map(|finding| audit.fingerprint(finding))
-                .chain(audit.store.note(&path).map(Audit::fingerprint_of_note));
-            commit_or_say(review, decision::keep(&path, &fingerprints.collect::<Vec<_>>(), args.reason()))?;
+fn offer_each(context: &Context, review: &mut Review, verb: Verb, reason: Option<&str>) -> Result<()> {
+    let audit = context.audit(review.files())?;
+    let rules = review.read_outside(&context.place.rules_file())?;
+    let candidates = promote::candidates(context, review, &audit, verb)?;
+    if candidates.is_empty() {
+        say(format!("No note is a candidate. To {} one anyway, name it.", verb.name()));
+    }
+    for (note, evidence) in candidates {
+        say(Line::of(Tone::Strong, &note.path));
+        table::indented("> ", &evidence.as_str().into());
+        if verb == Verb::Promote && audit.store.note(&note.path).is_some() {
+            let is_first = review.drafter(&audit.store).overrides(rules.as_deref())?.section().is_none();
+            let heading = is_first.then(|| claude::OVERRIDES_HEADING.to_string());
+            let block = heading.into_iter().chain(overrides::block_for(&note, &evidence));
+            diff::print(&block.map(|line| format!("+{line}")).collect::<Vec<_>>());
         }
-        Ok(())
-    })
+        match prompt::choose(&format!("{verb:?} it?"), &[prompt::YES, prompt::NO, prompt::QUIT]) {
+            'y' => match promote::draft(review, &audit.store, verb, &note, reason.unwrap_or(&evidence)) {
+                Ok(decision) => commit(review, decision)?,
+                Err(cause) => terminal::error(&cause),
+            },
+            'q' => break,
+            _ => {}
+        }
+    }
+    Ok(())
 }

@@ -1,19 +1,22 @@
-//! `sync`: lands the open review, and exchanges notes with the remote.
+//! `sync`, `undo`, `snapshot` and `merge-driver`: the commands that change the store's own history.
+
+use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::Context;
-use crate::cli::report::{self, decisions};
-use crate::cli::terminal;
+use super::exit_with;
+use crate::cli::report::{decisions, print_json};
+use crate::cli::terminal::{self, say};
 use crate::error::{Exit, Result};
-use crate::git::Destination;
-use crate::operations::setup;
-use crate::review::{Branch, StoreRepo};
-use crate::sync::{self, Choices, Outcome, Plan};
+use crate::git::{self, Commit, Destination};
+use crate::operations::{Context, merge, setup};
+use crate::review::{Branch, StoreRepo, snapshot, usage};
+use crate::store::{INDEX, locate};
+use crate::sync::{self, Choices, Outcome, Plan, undo};
 use crate::text::count;
 
 #[derive(clap::Args, Default)]
-pub struct Args {
+pub struct SyncArgs {
     /// Say what would be done; fetch nothing and change nothing
     #[arg(long)]
     dry_run: bool,
@@ -43,7 +46,7 @@ pub struct Args {
     approve: bool,
 }
 
-pub fn run(mut context: Context, args: &Args) -> Result<Exit> {
+pub fn sync(mut context: Context, args: &SyncArgs) -> Result<Exit> {
     context.place.settings.lock_timeout = args.lock_timeout.unwrap_or(context.place.settings.lock_timeout);
     if args.dry_run {
         return rehearse(&context, args);
@@ -51,12 +54,12 @@ pub fn run(mut context: Context, args: &Args) -> Result<Exit> {
     carry_out(&context, &context.writable()?, args)
 }
 
-pub fn carry_out(context: &Context, store: &StoreRepo, args: &Args) -> Result<Exit> {
+pub fn carry_out(context: &Context, store: &StoreRepo, args: &SyncArgs) -> Result<Exit> {
     // A wiped store must not wipe the other machines.
-    if !crate::store::locate::has_notes(&context.place.root) && context.place.has_lost_its_notes()? {
+    if !locate::has_notes(&context.place.root) && context.place.has_lost_its_notes()? {
         return Err(context.place.emptiness());
     }
-    setup::merge_driver::install(&store.repo)?;
+    setup::install_merge_driver(&store.repo)?;
     let plan = Plan {
         pulls: !args.push_only,
         pushes: !args.pull_only,
@@ -67,59 +70,123 @@ pub fn carry_out(context: &Context, store: &StoreRepo, args: &Args) -> Result<Ex
     };
     let mut outcome = Outcome::default();
     let ended = sync::run(store, &context.clock, &plan, &mut outcome);
-    if context.is_json() {
-        report::print_json([json!(outcome)]);
+    if terminal::is_json() {
+        print_json([json!(outcome)]);
     } else {
         print(&outcome, ended.is_ok());
     }
-    ended.map(|()| if outcome.held_back.is_empty() { Exit::Done } else { Exit::Findings })
+    ended.map(|()| exit_with(!outcome.held_back.is_empty()))
 }
 
 fn print(outcome: &Outcome, is_complete: bool) {
     let remote = outcome.remote.as_deref().unwrap_or_default();
     let mut lines = Vec::new();
     lines.extend((!outcome.received.is_empty()).then(|| format!("From {remote}: {}.", outcome.received)));
-    lines.extend(
-        (outcome.landed > 0)
-            .then(|| format!("Landed {}. To take back: git memtriage undo", count(outcome.landed, "decision"))),
-    );
+    if outcome.landed > 0 {
+        lines.push(format!("Landed {}. To take back: git memtriage undo", count(outcome.landed, "decision")));
+    }
     lines.extend(outcome.projected.iter().map(|file| format!("Wrote {file}.")));
     lines.extend((outcome.pushed > 0).then(|| format!("Pushed {} to {remote}.", count(outcome.pushed, "commit"))));
     lines.extend(outcome.unexchanged.iter().map(|why| format!("Not pushed: {why}.")));
     if is_complete && lines.is_empty() {
         lines.push("Nothing to land; the store is up to date.".into());
     }
-    lines.extend(
-        (is_complete && outcome.remote.is_none() && outcome.unexchanged.is_none())
-            .then(|| "There is no remote, so nothing was pushed.".into()),
-    );
-    lines.iter().for_each(terminal::say);
+    if is_complete && outcome.remote.is_none() && outcome.unexchanged.is_none() {
+        lines.push("There is no remote, so nothing was pushed.".into());
+    }
+    lines.iter().for_each(say);
 }
 
-fn rehearse(context: &Context, args: &Args) -> Result<Exit> {
-    let store = StoreRepo::open(&context.place, &crate::cli::terminal::Terminal)?;
-    let (name, open) = Branch::find(&store)?
-        .filter(|_| !args.keep_review)
-        .map(|branch| (branch.name, branch.decisions))
-        .unwrap_or_default();
+fn rehearse(context: &Context, args: &SyncArgs) -> Result<Exit> {
+    let store = context.open_repo()?;
+    let (name, open) = match Branch::find(&store)? {
+        Some(branch) if !args.keep_review => (branch.name, branch.decisions),
+        _ => Default::default(),
+    };
     let route = sync::Route::of(&store)?;
-    let remote = route.name();
-    if context.is_json() {
-        report::print_json([decisions::json(&name, &open, 0), json!({ "remote": remote })]);
+    if terminal::is_json() {
+        print_json([decisions::json(&name, &open, 0), json!({ "remote": route.name() })]);
         return Ok(Exit::Done);
     }
-    terminal::say("Would snapshot what the agent wrote.");
-    route
-        .sources()
-        .filter(|_| !args.push_only)
-        .for_each(|remote| terminal::say(format!("Would fetch {remote}, and bring in its notes.")));
-    terminal::say(format!("Would land {}.", count(open.len(), "decision")));
+    say("Would snapshot what the agent wrote.");
+    if !args.push_only {
+        route.sources().for_each(|remote| say(format!("Would fetch {remote}, and bring in its notes.")));
+    }
+    say(format!("Would land {}.", count(open.len(), "decision")));
     decisions::print(&open, 0);
     match route.destination {
-        Destination::NoRemote => terminal::say("There is no remote, so nothing would be pushed."),
+        Destination::NoRemote => say("There is no remote, so nothing would be pushed."),
         _ if args.pull_only => {}
-        Destination::Branch(target) => terminal::say(format!("Would push to {target}.")),
-        Destination::Refused(why) => terminal::say(format!("Would not push: {why}.")),
+        Destination::Branch(target) => say(format!("Would push to {target}.")),
+        Destination::Refused(why) => say(format!("Would not push: {why}.")),
     }
     Ok(Exit::Done)
+}
+
+#[derive(clap::Args)]
+pub struct UndoArgs {
+    /// A review, an agent session or a commit, as `log` names them; without it, the last review
+    what: Option<String>,
+}
+
+pub fn undo(context: &Context, args: &UndoArgs) -> Result<Exit> {
+    let store = context.writable()?;
+    let outcome = undo::run(&store, args.what.as_deref())?;
+    if terminal::is_json() {
+        print_json([json!(outcome)]);
+    } else {
+        outcome.reverted.iter().for_each(|subject| say(format!("Reverted \"{subject}\"")));
+        outcome.projected.iter().for_each(|file| say(format!("Wrote {file}.")));
+        outcome.kept.iter().for_each(|why| terminal::notice(&format!("{why}; undo that first, or edit the note")));
+        outcome.dependent.iter().for_each(|later| terminal::notice(&format!("{later} rests on what was taken back")));
+        match outcome.reverted.len() {
+            0 => say(format!("Nothing of {} was taken back.", outcome.what)),
+            commits => say(format!("Took back {} with {}.", outcome.what, count(commits, "revert commit"))),
+        }
+        if !outcome.reverted.is_empty() && store.repo.upstream()?.is_some() {
+            terminal::next_step("To push it: ", "git memtriage sync --keep-review");
+        }
+    }
+    Ok(if outcome.kept.is_empty() { Exit::Done } else { Exit::Conflict })
+}
+
+#[derive(clap::Args)]
+pub struct SnapshotArgs {
+    /// The agent session that wrote it, so that `undo ID` can take it back
+    #[arg(long, value_name = "ID")]
+    session: Option<String>,
+}
+
+pub fn snapshot(context: &Context, args: &SnapshotArgs) -> Result<Exit> {
+    let store = context.writable()?;
+    let commit = take_snapshot(context, &store, args.session.as_deref())?;
+    snapshot::warn_of_deletion(&store)?;
+    match commit {
+        _ if terminal::is_json() => print_json([json!({ "commit": commit.map(|commit| commit.id.to_string()) })]),
+        Some(commit) => say(format!("{} {}", git::short(commit.id), commit.subject())),
+        None => say("Nothing has changed since the last snapshot."),
+    }
+    Ok(Exit::Done)
+}
+
+/// Commits what the agent wrote, and keeps each note's last use.
+pub fn take_snapshot(context: &Context, store: &StoreRepo, session: Option<&str>) -> Result<Option<Commit>> {
+    let (_, commit) = snapshot::take(store, session.filter(|session| !session.is_empty()))?;
+    usage::update(store, &context.clock)?;
+    Ok(commit)
+}
+
+#[derive(clap::Args)]
+pub struct MergeDriverArgs {
+    base: PathBuf,
+    /// Receives the result
+    ours: PathBuf,
+    theirs: PathBuf,
+    /// The file's path in the repository
+    #[arg(default_value = INDEX)]
+    path: String,
+}
+
+pub fn merge_driver(args: &MergeDriverArgs) -> Result<Exit> {
+    merge::run(&args.base, &args.ours, &args.theirs, &args.path).map(|is_clean| exit_with(!is_clean))
 }

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::cli::terminal::{self, Line, Tone, table};
 use crate::git::Commit;
+use crate::review::Review;
 use crate::review::branch::short_name;
 use crate::store::{Trailers, trailers};
 use crate::text::count;
@@ -12,6 +13,10 @@ use crate::text::count;
 pub fn json(branch: &str, decisions: &[Commit], known: usize) -> Value {
     let listed = decisions.iter().zip(1..).skip(known).map(|(commit, number)| one_json(number, commit));
     json!({ "review": (!decisions.is_empty()).then(|| short_name(branch)), "decisions": listed.collect::<Vec<_>>() })
+}
+
+pub fn of_review(review: &Review, known: usize) -> Value {
+    json(&review.name, &review.decisions, known)
 }
 
 pub fn one_json(number: usize, commit: &Commit) -> Value {
@@ -33,11 +38,8 @@ pub fn reason(commit: &Commit) -> &str {
 
 pub fn print(decisions: &[Commit], known: usize) {
     let row = |(commit, number): (&Commit, usize)| {
-        vec![
-            Line::of(Tone::Name, format!("{number:>3}")),
-            Line::of(Tone::Strong, commit.subject()),
-            Line::of(Tone::Dim, reason(commit)),
-        ]
+        let number = Line::of(Tone::Name, format!("{number:>3}"));
+        vec![number, Line::of(Tone::Strong, commit.subject()), Line::of(Tone::Dim, reason(commit))]
     };
     table::print(decisions.iter().zip(1..).skip(known).map(row).collect());
 }
@@ -50,10 +52,7 @@ pub fn print_new(branch: &str, decisions: &[Commit], known: usize) {
 }
 
 pub fn print_next_step(branch: &str, decisions: &[Commit]) {
-    terminal::say(format!(
-        "{} on {}; no note changes until you sync.",
-        count(decisions.len(), "decision"),
-        short_name(branch)
-    ));
+    let decisions = count(decisions.len(), "decision");
+    terminal::say(format!("{decisions} on {}; no note changes until you sync.", short_name(branch)));
     terminal::next_step("Next: ", "git memtriage diff, then git memtriage sync");
 }

@@ -33,14 +33,11 @@ pub fn of_decision(store: &StoreRepo, decision: &Commit) -> Result<Vec<String>> 
     for change in changes {
         let name = |is_there: bool| if is_there { store.shown(&change.path) } else { "/dev/null" };
         let is_record = paths::below(store.shown(&change.path), projection::FOLDER).is_some();
-        match Projection::read(&store.repo.read_entry(&change.path, change.new.filter(|_| is_record))?) {
+        let record = if is_record { change.new } else { None };
+        let (old, new) = (name(change.old.is_some()), name(change.new.is_some()));
+        match Projection::read(&store.repo.read_entry(&change.path, record)?) {
             Some(projection) => lines.extend(of_projection(&projection)),
-            None => lines.extend(between(
-                name(change.old.is_some()),
-                name(change.new.is_some()),
-                &read(&change, change.old)?,
-                &read(&change, change.new)?,
-            )),
+            None => lines.extend(between(old, new, &read(&change, change.old)?, &read(&change, change.new)?)),
         }
     }
     Ok(lines)
@@ -58,21 +55,15 @@ fn of_projection(projection: &Projection) -> Vec<String> {
     let mut lines = vec![format!("--- {}", projection.file), format!("+++ {}", projection.file)];
     for hunk in &projection.hunks {
         lines.push("@@ outside the store: written at sync @@".to_string());
-        lines.extend(
-            hunk.old.iter().map(|line| format!("-{line}")).chain(hunk.new.iter().map(|line| format!("+{line}"))),
-        );
+        lines.extend(hunk.old.iter().map(|line| format!("-{line}")));
+        lines.extend(hunk.new.iter().map(|line| format!("+{line}")));
     }
     lines
 }
 
 pub fn between(old_name: &str, new_name: &str, old: &str, new: &str) -> Vec<String> {
-    let hunks = TextDiff::configure()
-        .timeout(PATIENCE)
-        .diff_lines(old, new)
-        .unified_diff()
-        .context_radius(2)
-        .missing_newline_hint(false)
-        .to_string();
+    let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(old, new);
+    let hunks = diff.unified_diff().context_radius(2).missing_newline_hint(false).to_string();
     [format!("--- {old_name}"), format!("+++ {new_name}")].into_iter().chain(hunks.lines().map(String::from)).collect()
 }
 

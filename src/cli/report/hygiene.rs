@@ -2,9 +2,9 @@
 
 use chrono::NaiveDate;
 
-use super::markdown::{section, table};
 use crate::life::class::{Class, Standing, Step};
 use crate::life::overrides;
+use crate::operations::report::{section, table};
 use crate::store::{Budget, Store};
 use crate::text::safe;
 
@@ -22,38 +22,24 @@ pub fn size_verdict(store: &Store) -> String {
 }
 
 pub fn report(day: NaiveDate, store: &Store, standings: &[Standing]) -> String {
-    let (entries, lines) = store.indexes.iter().fold((0, 0), |(entries, lines), index| {
-        (entries + Budget::of(index).entries, lines + index.text.lines().count())
-    });
+    let entries: usize = store.indexes.iter().map(|index| Budget::of(index).entries).sum();
+    let lines: usize = store.indexes.iter().map(|index| index.text.lines().count()).sum();
     let kilobytes = store.open_notes().map(|note| note.text.len()).sum::<usize>().div_ceil(1024);
     let mut report = format!("# Memory Hygiene — {day}\n\n**MEMORY.md:** {entries} entries / {lines} lines\n");
-    report += &format!(
-        "**Topic files:** {} files, total {kilobytes} KB\n\n{}\n\n## Classification\n\n",
-        store.open_notes().count(),
-        size_verdict(store)
-    );
+    report += &format!("**Topic files:** {} files, total {kilobytes} KB\n\n", store.open_notes().count());
+    report += &format!("{}\n\n## Classification\n\n", size_verdict(store));
     let row = |standing: &Standing| {
         let last = standing.last_referenced.map_or("—".into(), |day| day.to_string());
-        [
-            standing.note.clone(),
-            standing.class.name(),
-            last,
-            if standing.duplicate { "Yes" } else { "No" }.into(),
-            format!("{:?}", standing.action),
-        ]
+        let duplicate = if standing.duplicate { "Yes" } else { "No" };
+        [standing.note.clone(), standing.class.name(), last, duplicate.into(), format!("{:?}", standing.action)]
     };
-    report += &table(
-        ["Entry / file", "Class", "Last referenced", "Duplicate?", "Proposed action"],
-        standings.iter().map(row),
-    );
+    let header = ["Entry / file", "Class", "Last referenced", "Duplicate?", "Proposed action"];
+    report += &table(header, standings.iter().map(row));
     let with = |step: Step| standings.iter().filter(move |standing| standing.action == step);
     let promotions = || with(Step::Promote).filter(|standing| standing.class == Class::Enforce);
     let promotion = |standing: &Standing| {
-        let rule = store
-            .note(&standing.note)
-            .map(|note| overrides::block_for(note, &standing.evidence)[1].clone())
-            .unwrap_or_default();
-        safe::markdown(&format!("{} — reason: {} — {rule}", standing.note, standing.evidence))
+        let rule = store.note(&standing.note).map(|note| overrides::block_for(note, &standing.evidence)[1].clone());
+        safe::markdown(&format!("{} — reason: {} — {}", standing.note, standing.evidence, rule.unwrap_or_default()))
     };
     report += &section("Proposed ENFORCE promotions (need approval)", promotions().map(promotion));
     let (stale, promoted) = (with(Step::Archive).count(), promotions().count());

@@ -3,7 +3,7 @@
 use crate::cli::terminal;
 use crate::error::Exit;
 use crate::rules::strict::{self, Defect, Grade};
-use crate::store::Page;
+use crate::store::{Page, is_index};
 use crate::text::paths;
 
 pub fn print(notes: &[Page], has_summary: bool) -> Exit {
@@ -26,17 +26,13 @@ pub fn print(notes: &[Page], has_summary: bool) -> Exit {
 /// The note's worst grade; `None` for a file that is skipped.
 fn print_one(note: &Page) -> Option<Option<Grade>> {
     let say_result = |result: &str| terminal::say(format!("{:<50} {result}", paths::name(&note.path)));
-    if crate::store::is_index(&note.path) || note.is_immutable() {
+    if is_index(&note.path) || note.is_immutable() {
         say_result("SKIPPED");
         return None;
     }
+    let unreadable = "the file is not there, or cannot be read as text";
     let mut defects = match &note.fault {
-        Some(_) => vec![Defect {
-            grade: Grade::Structure,
-            line: 1,
-            subject: "file",
-            message: "the file is not there, or cannot be read as text".into(),
-        }],
+        Some(_) => vec![Defect { grade: Grade::Structure, line: 1, subject: "file", message: unreadable.into() }],
         None => strict::defects(note),
     };
     defects.sort_by_key(|defect| defect.grade);

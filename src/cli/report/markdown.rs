@@ -2,37 +2,25 @@
 
 use chrono::NaiveDate;
 
+use crate::operations::report::saved::HEADINGS;
+use crate::operations::report::{section, table};
 use crate::rules::{Category, Finding};
 use crate::text::{count, links, safe};
 
-/// In the order of [`Category::SECTIONS`].
-pub const HEADINGS: [&str; 4] = ["1. Validator Findings", "2. Stale", "3. Duplicate Suspects", "4. Broken References"];
+/// An unused note, with the day of its last use.
+type Unused = (String, Option<NaiveDate>);
 
-/// `unused` is each unused note with the day of its last use; `None` where nothing shows what was used.
-pub fn audit(
-    day: NaiveDate,
-    notes: usize,
-    findings: &[Finding],
-    unused: Option<&[(String, Option<NaiveDate>)]>,
-) -> String {
-    let mut report = format!(
-        "# Memory Audit — {day}\n\n## Summary\n\n{}: {}.\n",
-        count(notes, "note"),
-        super::text::tally(findings)
-    );
+/// `unused` is `None` where nothing shows what was used.
+pub fn audit(day: NaiveDate, notes: usize, findings: &[Finding], unused: Option<&[Unused]>) -> String {
+    let summary = format!("{}: {}", count(notes, "note"), super::tally(findings));
+    let mut report = format!("# Memory Audit — {day}\n\n## Summary\n\n{summary}.\n");
     for (category, heading) in Category::SECTIONS.into_iter().zip(HEADINGS) {
-        let bullet = |finding: &Finding| {
-            format!(
-                "{} — {}, line {}: {}",
-                link(&finding.note),
-                finding.rule,
-                finding.line,
-                safe::markdown(&finding.message)
-            )
+        let bullet = |Finding { note, rule, line, message, .. }: &Finding| {
+            format!("{} — {rule}, line {line}: {}", link(note), safe::markdown(message))
         };
         report += &section(heading, findings.iter().filter(|finding| category.holds(finding)).map(bullet));
     }
-    let bullet = |(note, last): &(String, Option<NaiveDate>)| {
+    let bullet = |(note, last): &Unused| {
         format!("{} — {}", link(note), last.map_or("no use on record".into(), |day| format!("last used {day}")))
     };
     match unused {
@@ -43,17 +31,6 @@ pub fn audit(
 
 pub fn link(note: &str) -> String {
     format!("[{}]({})", safe::markdown(note), safe::line(&links::spell(note)))
-}
-
-/// A heading with a bullet for each item, whose text is safe already.
-pub fn section(heading: &str, items: impl Iterator<Item = String>) -> String {
-    let bullets: String = items.map(|item| format!("- {item}\n")).collect();
-    format!("\n## {heading}\n\n{}", if bullets.is_empty() { "(none)\n" } else { &bullets })
-}
-
-pub fn table<const CELLS: usize>(header: [&str; CELLS], rows: impl Iterator<Item = [String; CELLS]>) -> String {
-    let rows: String = rows.map(|row| format!("| {} |\n", row.map(|cell| safe::markdown(&cell)).join(" | "))).collect();
-    format!("| {} |\n|{}\n{rows}", header.join(" | "), "---|".repeat(CELLS))
 }
 
 pub fn summary(title: &str, findings: &[Finding]) -> String {

@@ -3,57 +3,54 @@
 pub mod decisions;
 pub mod diff;
 pub mod excerpt;
-pub mod file;
 pub mod hygiene;
 pub mod legacy;
 pub mod markdown;
 pub mod sarif;
-pub mod saved;
-pub mod sweep;
 pub mod text;
 
-use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::cli::terminal;
-use crate::error::Exit;
 use crate::rules::{Finding, Severity};
 use crate::store::Place;
+use crate::text::count;
 
-/// Prints one object with `schema` and the keys of each part.
-pub fn print_json(parts: impl IntoIterator<Item = Value>) {
+/// One object with the keys of each part.
+pub fn merged(parts: impl IntoIterator<Item = Value>) -> Value {
     let mut all = Map::new();
     for part in parts {
         if let Value::Object(keys) = part {
             all.extend(keys);
         }
     }
-    print_json_of(all);
+    Value::Object(all)
 }
 
-/// Prints `schema` and the fields of `body`.
-pub fn print_json_of(body: impl Serialize) {
-    #[derive(Serialize)]
-    struct Versioned<Body> {
-        schema: u32,
-        #[serde(flatten)]
-        body: Body,
-    }
-    terminal::json(Versioned { schema: 1, body });
+/// Prints one object with `schema` and the keys of each part.
+pub fn print_json(parts: impl IntoIterator<Item = Value>) {
+    terminal::json(merged([json!({ "schema": 1 }), merged(parts)]));
 }
 
 pub fn place_json(place: &Place) -> Value {
-    json!({
-        "store": place.root.to_string_lossy(),
-        "project": place.project.as_ref().map(|project| project.to_string_lossy()),
-    })
+    let project = place.project.as_ref().map(|project| project.to_string_lossy());
+    json!({ "store": place.root.to_string_lossy(), "project": project })
 }
 
 pub fn count_of(findings: &[Finding], severity: Severity) -> usize {
     findings.iter().filter(|finding| finding.severity == severity).count()
 }
 
-/// Hints do not count.
-pub fn exit_for(findings: &[Finding]) -> Exit {
-    if count_of(findings, Severity::Hint) < findings.len() { Exit::Findings } else { Exit::Done }
+/// Whether there is an error or a warning.
+pub fn is_any_serious(findings: &[Finding]) -> bool {
+    findings.iter().any(|finding| finding.severity != Severity::Hint)
+}
+
+/// "1 error, 3 warnings, 5 hints".
+pub fn tally(findings: &[Finding]) -> String {
+    let counts =
+        [Severity::Error, Severity::Warning, Severity::Hint].map(|kind| (count_of(findings, kind), kind.name()));
+    let parts: Vec<String> =
+        counts.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number, noun)).collect();
+    if parts.is_empty() { "no findings".to_string() } else { parts.join(", ") }
 }

@@ -24,14 +24,12 @@ pub fn print<'a>(stores: impl IntoIterator<Item = (&'a Place, &'a [Finding])>) {
             "defaultConfiguration": { "level": level(rule.severity) },
         })
     });
-    let results: Vec<Value> = stores
-        .into_iter()
-        .flat_map(|(place, findings)| findings.iter().map(|finding| result(place, finding)))
-        .collect();
+    let results = stores.into_iter().flat_map(|(place, found)| found.iter().map(|finding| result(place, finding)));
+    let driver = json!({ "name": "git-memtriage", "version": env!("CARGO_PKG_VERSION"), "rules": rules });
     terminal::json(json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
-        "runs": [{ "tool": { "driver": { "name": "git-memtriage", "version": env!("CARGO_PKG_VERSION"), "rules": rules } }, "results": results }],
+        "runs": [{ "tool": { "driver": driver }, "results": Value::from_iter(results) }],
     }));
 }
 

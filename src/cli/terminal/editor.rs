@@ -4,6 +4,7 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use crate::error::{AtPath, Error, Result};
+use crate::text::paths;
 use crate::{git, shell};
 
 const FULL_SCREEN: [&str; 8] = ["editor", "vi", "vim", "nvim", "nano", "pico", "micro", "hx"];
@@ -30,12 +31,10 @@ impl Draft {
         let next = "name your editor: git config --global core.editor nano";
         let editor =
             git::user_program("GIT_EDITOR", repository).ok_or_else(|| Error::new("git knows of no editor", next))?;
-        let program = crate::text::paths::name(editor.split(' ').next().unwrap_or_default());
+        let program = paths::name(editor.split(' ').next().unwrap_or_default());
         if !std::io::stdin().is_terminal() && FULL_SCREEN.contains(&program) {
-            return Err(Error::new(
-                format!("the editor `{editor}` needs a terminal"),
-                "choose another action, or set GIT_EDITOR to a command that edits the file",
-            ));
+            let next = "choose another action, or set GIT_EDITOR to a command that edits the file";
+            return Err(Error::new(format!("the editor `{editor}` needs a terminal"), next));
         }
         super::finish()?;
         match shell::command(&editor).arg(&self.file).status() {

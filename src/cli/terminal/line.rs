@@ -1,7 +1,6 @@
 //! One line of output, in parts that each have a colour.
 
-use console::Style;
-use console::measure_text_width;
+use console::{Style, measure_text_width};
 
 use crate::text::safe;
 

@@ -8,30 +8,30 @@ pub mod prompt;
 pub mod table;
 
 use std::io::{IsTerminal, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
-use serde::Serialize;
 use serde_json::Value;
 
+use super::Format;
 use crate::error::Error;
 use crate::text::{safe, secrets};
+use crate::ui::Ui;
 pub use line::{Line, Tone};
 pub use pager::paged;
 
 const BUFFER_BYTES: usize = 64 << 10;
 
-#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Color {
-    #[default]
     Auto,
     Always,
     Never,
 }
 
+#[derive(Default)]
 struct Output {
     buffer: Vec<u8>,
-    /// Standard output belongs to a document, so words for people go to standard error.
-    is_for_a_program: bool,
+    format: Format,
     /// The pager is waiting for all of it.
     is_held: bool,
     noticed: Vec<String>,
@@ -39,13 +39,7 @@ struct Output {
 }
 
 fn output() -> MutexGuard<'static, Output> {
-    static OUTPUT: Mutex<Output> = Mutex::new(Output {
-        buffer: Vec::new(),
-        is_for_a_program: false,
-        is_held: false,
-        noticed: Vec::new(),
-        failure: None,
-    });
+    static OUTPUT: LazyLock<Mutex<Output>> = LazyLock::new(Mutex::default);
     OUTPUT.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -60,12 +54,11 @@ impl Output {
     fn flush(&mut self) {
         let (bytes, mut out) = (std::mem::take(&mut self.buffer), std::io::stdout());
         // A reader that has seen enough, such as `head`, is no failure.
-        let failure = out
-            .write_all(&bytes)
-            .and_then(|()| out.flush())
-            .err()
-            .filter(|cause| cause.kind() != std::io::ErrorKind::BrokenPipe);
-        self.failure = self.failure.take().or(failure);
+        if let Err(cause) = out.write_all(&bytes).and_then(|()| out.flush())
+            && cause.kind() != std::io::ErrorKind::BrokenPipe
+        {
+            self.failure.get_or_insert(cause);
+        }
     }
 
     fn write_aside(&mut self, text: &str) {
@@ -76,13 +69,21 @@ impl Output {
     }
 }
 
-pub fn set_up(color: Color, is_for_a_program: bool) {
+pub fn set_up(color: Color, format: Format) {
     let is_allowed = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
         && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
     let is_on = |is_terminal: bool| color == Color::Always || (color == Color::Auto && is_allowed && is_terminal);
     console::set_colors_enabled(is_on(std::io::stdout().is_terminal()));
     console::set_colors_enabled_stderr(is_on(std::io::stderr().is_terminal()));
-    output().is_for_a_program = is_for_a_program;
+    output().format = format;
+}
+
+pub fn format() -> Format {
+    output().format
+}
+
+pub fn is_json() -> bool {
+    format() == Format::Json
 }
 
 /// The width of the terminal; `None` in a pipe.
@@ -93,9 +94,10 @@ pub fn columns() -> Option<usize> {
 fn write_for_people(line: &Line, end: &str) {
     progress::pause();
     let mut output = output();
-    match output.is_for_a_program {
-        true => output.write_aside(&(line.painted(console::colors_enabled_stderr()) + end)),
-        false => output.write(&(line.painted(console::colors_enabled()) + end)),
+    match output.format {
+        Format::Text | Format::Legacy => output.write(&(line.painted(console::colors_enabled()) + end)),
+        // Standard output belongs to a document.
+        _ => output.write_aside(&(line.painted(console::colors_enabled_stderr()) + end)),
     }
 }
 
@@ -124,13 +126,6 @@ pub fn notice(text: &str) {
     aside(&Line::of(Tone::Warning, "note: ").and(Tone::Plain, text));
 }
 
-pub fn notice_once(text: &str) {
-    if !output().noticed.iter().any(|known| known == text) {
-        output().noticed.push(text.to_string());
-        notice(text);
-    }
-}
-
 pub fn error(error: &Error) {
     aside(&Line::of(Tone::Bad, "error: ").and(Tone::Plain, error.to_string()));
     error.next.iter().for_each(|step| aside(&Line::of(Tone::Name, " help: ").and(Tone::Plain, step)));
@@ -142,17 +137,10 @@ pub fn document(text: &str) {
     output().write(text);
 }
 
-pub fn json(value: impl Serialize) {
-    let mut text = serde_json::to_string_pretty(&value).unwrap_or_default() + "\n";
-    // Masking the finished text could break its quoting, and masking each string is slow.
-    if secrets::may_hold_one(&text) {
-        let mut value = serde_json::to_value(value).unwrap_or_default();
-        mask_strings(&mut value);
-        text = serde_json::to_string_pretty(&value).unwrap_or_default() + "\n";
-    }
-    if text.is_ascii() && !text.contains('\u{7f}') {
-        return hand_over(text);
-    }
+pub fn json(mut value: Value) {
+    // Masking the finished text could break its quoting.
+    mask_strings(&mut value);
+    let text = format!("{value:#}\n");
     // JSON escapes only the ASCII control characters by itself.
     let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {
@@ -161,24 +149,12 @@ pub fn json(value: impl Serialize) {
             false => escaped.push(character),
         }
     }
-    hand_over(escaped);
-}
-
-/// As [`document`], without a copy of what may be megabytes.
-fn hand_over(text: String) {
-    progress::pause();
-    let mut output = output();
-    output.flush();
-    output.buffer = text.into_bytes();
+    document(&escaped);
 }
 
 fn mask_strings(value: &mut Value) {
     match value {
-        Value::String(text) => {
-            if let std::borrow::Cow::Owned(masked) = secrets::mask(text) {
-                *text = masked;
-            }
-        }
+        Value::String(text) if secrets::may_hold_one(text) => *text = secrets::mask(text).into_owned(),
         Value::Array(values) => values.iter_mut().for_each(mask_strings),
         Value::Object(fields) => fields.values_mut().for_each(mask_strings),
         _ => {}
@@ -195,9 +171,12 @@ pub fn finish() -> Result<(), Error> {
 
 pub struct Terminal;
 
-impl crate::ui::Ui for Terminal {
+impl Ui for Terminal {
     fn notice(&self, text: &str) {
-        notice_once(text);
+        if !output().noticed.iter().any(|known| known == text) {
+            output().noticed.push(text.to_string());
+            notice(text);
+        }
     }
 
     fn detail(&self, line: &str) {

@@ -76,11 +76,8 @@ fn pose(question: &str, choices: &[(char, &str)]) {
 fn read(choices: &[(char, &str)]) -> Option<String> {
     let Some(keyboard) = keyboard() else {
         let mut answer = String::new();
-        return std::io::stdin()
-            .read_line(&mut answer)
-            .ok()
-            .filter(|bytes| *bytes > 0)
-            .map(|_| answer.trim().trim_start_matches('\u{feff}').to_lowercase());
+        let has_line = std::io::stdin().read_line(&mut answer).ok()? > 0;
+        return has_line.then(|| answer.trim().trim_start_matches('\u{feff}').to_lowercase());
     };
     loop {
         match keyboard.read_key_raw().ok()? {

@@ -39,11 +39,6 @@ pub fn print(rows: Vec<Vec<Line>>) {
 
 /// Wraps a line to the terminal, with `indent` before each part.
 pub fn indented(indent: &str, line: &Line) {
-    match columns() {
-        Some(columns) => line
-            .wrapped(columns.saturating_sub(indent.len()))
-            .into_iter()
-            .for_each(|part| say(Line::from(indent).then(part))),
-        None => say(Line::from(indent).then(line.clone())),
-    }
+    let parts = columns().map_or(vec![line.clone()], |columns| line.wrapped(columns.saturating_sub(indent.len())));
+    parts.into_iter().for_each(|part| say(Line::from(indent).then(part)));
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
+use serde_json::ser::{PrettyFormatter, Serializer};
 use serde_json::{Value, json};
 
 use crate::agents::claude;
@@ -16,36 +17,24 @@ const ARGUMENTS: &str = "hook snapshot";
 /// Returns the settings file.
 pub fn install() -> Result<PathBuf> {
     let file = folders::real(&claude::config_dir().join("settings.json"));
-    let broken = |cause: String| {
-        Error::new(
-            format!("{}: {cause}; the file was not changed", file.display()),
-            "repair it, then run the command again",
-        )
-    };
+    let next = "repair it, then run the command again";
+    let broken = |cause: String| Error::new(format!("{}: {cause}; the file was not changed", file.display()), next);
     let mut document = match read_regular(&file) {
         Err(Unreadable::Missing) => Document::open(b""),
         read => Document::open(&read.map_err(|cause| broken(format!("it {cause}")))?),
     };
     let text = document.text();
-    let before: Value = if text.trim().is_empty() {
-        json!({})
-    } else {
-        serde_json::from_str(&text).map_err(|cause| broken(cause.to_string()))?
-    };
+    let source = if text.trim().is_empty() { "{}" } else { &text };
+    let before: Value = serde_json::from_str(source).map_err(|cause| broken(cause.to_string()))?;
     let mut settings = before.clone();
     for event in ["SessionStart", "Stop"] {
         add(&mut settings, event).ok_or_else(|| broken(format!("hooks.{event} is not a list")))?;
     }
     if settings != before {
-        let indent = text
-            .lines()
-            .find(|line| line.starts_with([' ', '\t']))
-            .map_or("  ", |line| &line[..line.len() - line.trim_start().len()]);
+        let indented = text.lines().find(|line| line.starts_with([' ', '\t']));
+        let indent = indented.map_or("  ", |line| &line[..line.len() - line.trim_start().len()]);
         let mut bytes = Vec::new();
-        let mut writer = serde_json::Serializer::with_formatter(
-            &mut bytes,
-            serde_json::ser::PrettyFormatter::with_indent(indent.as_bytes()),
-        );
+        let mut writer = Serializer::with_formatter(&mut bytes, PrettyFormatter::with_indent(indent.as_bytes()));
         settings.serialize(&mut writer).map_err(|cause| broken(cause.to_string()))?;
         document.become_lines(&String::from_utf8_lossy(&bytes).lines().collect::<Vec<_>>());
         std::fs::create_dir_all(claude::config_dir()).at(&claude::config_dir())?;
@@ -57,11 +46,8 @@ pub fn install() -> Result<PathBuf> {
 fn add(settings: &mut Value, event: &str) -> Option<()> {
     let events = settings.as_object_mut()?.entry("hooks").or_insert(json!({})).as_object_mut()?;
     let groups = events.entry(event).or_insert(json!([])).as_array_mut()?;
-    let mut commands = groups
-        .iter()
-        .filter_map(|group| group["hooks"].as_array())
-        .flatten()
-        .filter_map(|hook| hook["command"].as_str());
+    let hooks = groups.iter().filter_map(|group| group["hooks"].as_array()).flatten();
+    let mut commands = hooks.filter_map(|hook| hook["command"].as_str());
     if !commands.any(|command| command.contains("memtriage") && command.contains(ARGUMENTS)) {
         let command =
             format!("git-memtriage {ARGUMENTS} 2>/dev/null || {} {ARGUMENTS} 2>/dev/null || true", super::program());

@@ -2,6 +2,7 @@
 
 use crate::decision::{Decision, Outside};
 use crate::error::Result;
+use crate::folders;
 use crate::review::Review;
 use crate::store::{Files, Page, Store};
 use crate::text::{Document, paths};
@@ -15,28 +16,19 @@ pub fn notes(review: &Review) -> Result<Vec<Page>> {
     let mut notes = Vec::new();
     for path in Files::on_disk(&folder).list() {
         let file = folder.join(&path);
-        if paths::is_markdown(&path)
-            && !place.is_immutable(&path)
-            && !file.is_symlink()
-            && file.is_file()
-            && !file.starts_with(&place.root)
-        {
-            notes.extend(
-                review
-                    .read_outside(&file)?
-                    .map(|bytes| Page::from_bytes(&paths::join(FOLDER, &path), &bytes))
-                    .filter(|note| !note.is_immutable()),
-            );
+        let is_own_file = !file.is_symlink() && file.is_file() && !file.starts_with(&place.root);
+        if is_own_file && paths::is_markdown(&path) && !place.is_immutable(&path) {
+            let note = review.read_outside(&file)?.map(|bytes| Page::from_bytes(&paths::join(FOLDER, &path), &bytes));
+            notes.extend(note.filter(|note| !note.is_immutable()));
         }
     }
     Ok(notes)
 }
 
 pub fn is_named(note: &Page, name: &str) -> bool {
-    paths::below(&note.path, FOLDER).is_some()
-        && (paths::ends_with(&note.path, name)
-            || note.stem() == name
-            || paths::below(&note.path, name.trim_end_matches('/')).is_some())
+    let is_below = |folder| paths::below(&note.path, folder).is_some();
+    is_below(FOLDER)
+        && (paths::ends_with(&note.path, name) || note.stem() == name || is_below(name.trim_end_matches('/')))
 }
 
 /// Adds an edit of either kind of note to a decision. Returns whether it changes anything.
@@ -47,8 +39,7 @@ pub fn rewrite(
     decision: &mut Decision,
     edit: impl FnOnce(&mut Document),
 ) -> Result<bool> {
-    let outside =
-        store.page(&note.path).is_none().then(|| crate::folders::real(&store.place.workspace().join(&note.path)));
+    let outside = store.page(&note.path).is_none().then(|| folders::real(&store.place.workspace().join(&note.path)));
     let before = match &outside {
         Some(file) => review.read_outside(file)?.unwrap_or_default(),
         None => review.drafter(store).read(&note.path)?,

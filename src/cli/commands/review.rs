@@ -1,0 +1,202 @@
+//! `review`: one finding at a time, one keystroke each.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::edit::{self, Edited, MOST_FAILURES};
+use super::{sync, tidy};
+use crate::audit::Audit;
+use crate::cli::report::{decisions, diff, print_json};
+use crate::cli::terminal::{self, Line, Tone, prompt, say, table};
+use crate::error::{Exit, Result};
+use crate::folders;
+use crate::operations::Context;
+use crate::operations::report::saved;
+use crate::operations::walk::{self, Entry};
+use crate::review::Review;
+use crate::rules::{Action, Category, Severity, secret};
+use crate::store::Page;
+use crate::text::{count, shorten};
+
+const MOST_DIFF_LINES: usize = 40;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Only this kind of finding
+    #[arg(long, default_value = "all")]
+    category: Category,
+    /// At most N entries
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    /// Walk a saved report instead of a fresh audit; without FILE, the latest
+    #[arg(long, value_name = "FILE", num_args = 0..=1)]
+    report: Option<Option<PathBuf>>,
+}
+
+const KEYS: [(char, Action); 7] = [
+    ('f', Action::Fix),
+    ('a', Action::Archive),
+    ('c', Action::Compact),
+    ('y', Action::Verify),
+    ('n', Action::Quarantine),
+    ('e', Action::Edit),
+    ('k', Action::Keep),
+];
+
+/// The actions taken; `None` is a skip.
+type Taken = Vec<Option<Action>>;
+
+pub fn review(context: &Context, args: &Args) -> Result<Exit> {
+    let store = context.writable()?;
+    let mut review = context.begin(&store)?;
+    let (audit, known) = (context.audit(review.files())?, review.decisions.len());
+    let mut entries = match &args.report {
+        Some(file) => {
+            let folder = context.place.root.join(&context.place.settings.audit_dir);
+            let (file, listed) = saved::open(file.as_deref(), &folder)?;
+            say(format!("Found audit report: {}", folders::abbreviate(&file)));
+            walk::from_report(context, &audit, listed)
+        }
+        None => audit.findings.iter().map(Entry::of).collect(),
+    };
+    entries.retain(|entry| args.category == Category::All || entry.category == args.category);
+    entries.sort_by_key(|entry| entry.category);
+    entries.truncate(args.limit.unwrap_or(usize::MAX));
+    let mut taken = Vec::new();
+    if entries.is_empty() {
+        say(format!("No entries in category {} for review.", args.category.name()));
+    } else {
+        taken = walk(context, &mut review, &audit, &entries);
+        summarize(&taken);
+    }
+    if terminal::is_json() {
+        print_json([decisions::of_review(&review, known), json!({ "reviewed": taken.len() })]);
+    } else if !review.decisions.is_empty() && !entries.is_empty() && prompt::confirm("Sync these changes now?") {
+        return sync::carry_out(context, &store, &sync::SyncArgs::default());
+    } else if !review.decisions.is_empty() {
+        decisions::print_next_step(&review.name, &review.decisions);
+    }
+    Ok(Exit::Done)
+}
+
+fn in_entries(number: usize) -> String {
+    format!("{number} {}", if number == 1 { "entry" } else { "entries" })
+}
+
+fn walk(context: &Context, review: &mut Review, audit: &Audit, entries: &[Entry]) -> Taken {
+    let counts = Category::SECTIONS.map(|category| {
+        format!("{} {}", entries.iter().filter(|entry| entry.category == category).count(), category.name())
+    });
+    say(format!("Categories: {}", counts.join(", ")));
+    say(format!("Reviewing {}.", in_entries(entries.len())));
+    let mut taken = Vec::new();
+    for (number, entry) in (1..).zip(entries) {
+        if entry.is_settled(review, audit) {
+            continue;
+        }
+        say("");
+        let position = Line::of(Tone::Name, format!("[{} {number}/{}] ", entry.category.name(), entries.len()));
+        say(position.and(Tone::Strong, &entry.note));
+        present(review, audit, entry);
+        let Some(action) = settle(context, review, audit, entry) else { break };
+        taken.push(action);
+    }
+    taken
+}
+
+fn present(review: &Review, audit: &Audit, entry: &Entry) {
+    let masked = |page: &Page| secret::masked_text(page, &audit.store.place.settings);
+    let current =
+        |path: &str| Page::from_bytes(path, masked(&Page::read(path, review.files().read_dated(path))).as_bytes());
+    let (note, known) = (current(&entry.note), audit.store.page(&entry.note));
+    let field = |label: &str, value: &str| table::indented("> ", &Line::of(Tone::Dim, label).and(Tone::Plain, value));
+    if let Some(known) = known.filter(|known| !audit.store.is_index(&known.path)) {
+        field("", &format!("\"{}\"", shorten(note.description(), 200)));
+        let days_since = |day| usize::try_from(review.clock.days_since(day)).unwrap_or(0);
+        let age = |day| format!("{day} ({} ago)", count(days_since(day), "day"));
+        let verified = match (note.date("last_verified"), audit.evidence.records.of(known).changed) {
+            (Some(day), _) => age(day),
+            (None, Some(time)) => format!("never; last changed {}", age(review.clock.day_of(time))),
+            (None, None) => "never".into(),
+        };
+        field("last-verified: ", &verified);
+    }
+    table::indented("> ", &Line::of(Tone::Dim, "reason: ").and(Tone::Warning, &entry.reason));
+    if let Some(finding) = entry.finding {
+        let has_line = finding.span.is_some() || (finding.line > 1 && finding.severity == Severity::Error);
+        let text = known.map(masked).unwrap_or_default();
+        if has_line && let Some(line) = text.lines().nth(finding.line.saturating_sub(1)) {
+            field(&format!("line {}: ", finding.line), &shorten(line, 300));
+        }
+        if let Some(detail) = finding.evidence.detail.as_ref().filter(|detail| !entry.reason.contains(*detail)) {
+            field("evidence: ", detail);
+        }
+    }
+    if let Some(other) = entry.other.as_deref().map(current) {
+        field(&format!("{}: ", other.path), &format!("\"{}\"", shorten(other.description(), 200)));
+        let lines = diff::between(&note.path, &other.path, &note.text, &other.text);
+        diff::print(&lines[..lines.len().min(MOST_DIFF_LINES)]);
+        if lines.len() > MOST_DIFF_LINES {
+            say(Line::of(Tone::Dim, format!("… and {} more", count(lines.len() - MOST_DIFF_LINES, "line"))));
+        }
+    }
+}
+
+/// Asks until an action works. `None` ends the walk.
+fn settle(context: &Context, review: &mut Review, audit: &Audit, entry: &Entry) -> Option<Option<Action>> {
+    let offered = KEYS.into_iter().filter(|(_, action)| entry.offers(*action, audit));
+    let offered = offered.map(|(key, action)| (key, action.name()));
+    let choices: Vec<(char, &str)> = offered.chain([prompt::SKIP, prompt::QUIT]).collect();
+    for _ in 0..MOST_FAILURES {
+        let key = prompt::choose("Action:", &choices);
+        let Some((_, action)) = KEYS.into_iter().find(|(known, _)| *known == key) else {
+            return (key == prompt::SKIP.0).then_some(None);
+        };
+        match act(context, review, audit, entry, action) {
+            Ok(Edited::Saved) => return Some(Some(action)),
+            Ok(Edited::Skipped) => return Some(None),
+            Ok(Edited::Quit) => return None,
+            Err(cause) => {
+                terminal::error(&cause);
+                match (action, cause.exit) {
+                    (Action::Edit, Exit::Findings) => break,
+                    // There is no editor to try again with.
+                    (Action::Edit, _) => return Some(None),
+                    _ => {}
+                }
+            }
+        }
+    }
+    say(format!("Stopping: {} failed three times.", entry.note));
+    None
+}
+
+fn act(context: &Context, review: &mut Review, audit: &Audit, entry: &Entry, action: Action) -> Result<Edited> {
+    match action {
+        Action::Edit => return edit::note(review, &audit.store, &entry.note),
+        Action::Compact => _ = tidy::compact_in(context, review)?,
+        _ => _ = review.commit(entry.decision(review.drafter(&audit.store), audit, action)?)?,
+    }
+    Ok(Edited::Saved)
+}
+
+fn summarize(taken: &Taken) {
+    say("");
+    say(format!("Reviewed {}:", in_entries(taken.len())));
+    let times = |action| taken.iter().filter(|known| **known == action).count();
+    let row = |word: &str, times: usize| say(format!("  {word:<12} {times}"));
+    row("verified:", times(Some(Action::Verify)));
+    row("quarantined:", times(Some(Action::Quarantine)));
+    row("edited:", times(Some(Action::Edit)));
+    row("skipped:", times(None));
+    let rare = [
+        ("fixed:", Action::Fix),
+        ("archived:", Action::Archive),
+        ("compacted:", Action::Compact),
+        ("kept:", Action::Keep),
+    ];
+    for (word, action) in rare.into_iter().filter(|(_, action)| taken.contains(&Some(*action))) {
+        row(word, times(Some(action)));
+    }
+}

@@ -1,0 +1,167 @@
+//! `init`, `adopt` and `completions`: setting up a store and a machine.
+
+use std::path::{Path, PathBuf};
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+use serde_json::json;
+
+use crate::cli::report::{decisions, place_json, print_json};
+use crate::cli::terminal::{self, say};
+use crate::cli::{Cli, Global};
+use crate::error::{AtPath, Error, Exit, Result};
+use crate::folders::{self, abbreviate};
+use crate::operations::setup::pre_commit::Installed;
+use crate::operations::setup::{self, agent_hooks};
+use crate::operations::{Context, adopt};
+use crate::review::{Review, StoreRepo};
+use crate::text::count;
+
+/// Git's bash completion calls `_git_memtriage` with the whole command line. Zsh finds ours by its name.
+const FOR_GIT_IN_BASH: &str = r#"
+_git_memtriage() {
+    local at=1
+    while [[ $at -lt $COMP_CWORD && ${COMP_WORDS[at]} != memtriage ]]; do at=$((at + 1)); done
+    local COMP_WORDS=(git-memtriage "${COMP_WORDS[@]:at+1}") COMP_CWORD=$((COMP_CWORD - at))
+    compopt +o nospace 2>/dev/null
+    _git__memtriage git-memtriage "${COMP_WORDS[COMP_CWORD]}" "${COMP_WORDS[COMP_CWORD-1]}"
+}
+"#;
+
+/// Not every version of fish looks for the completions of a git subcommand.
+const FOR_GIT_IN_FISH: &str = r#"
+function __git_memtriage_after_git
+    set -l words (commandline -opc)
+    set -e words[1..(contains -i -- memtriage $words)]
+    complete -C "git-memtriage $words "(commandline -ct)
+end
+complete -c git -n '__fish_seen_subcommand_from memtriage' -f -a '(__git_memtriage_after_git)'
+"#;
+
+#[derive(clap::Args)]
+pub struct InitArgs {
+    /// Have Claude Code snapshot each of its sessions, so that `undo` can take one back
+    #[arg(long)]
+    agent_hooks: bool,
+    /// Have each commit to the project say which notes it makes false
+    #[arg(long)]
+    impact_hook: bool,
+    /// Install the man pages, which `git memtriage --help` needs
+    #[arg(long, value_name = "DIR", num_args = 0..=1)]
+    man: Option<Option<PathBuf>>,
+}
+
+pub fn init(context: &Context, args: &InitArgs) -> Result<Exit> {
+    StoreRepo::require_changeable(&context.place)?;
+    context.load(&context.files())?;
+    let store = prepare(context)?;
+    if args.impact_hook {
+        announce(setup::install_impact_hook(context)?, "says which notes a commit makes false");
+    }
+    if args.agent_hooks {
+        say(format!("Claude Code snapshots each session: {}", abbreviate(&agent_hooks::install()?)));
+    }
+    if let Some(folder) = args.man.clone().map(|folder| folder.unwrap_or_else(man_folder)) {
+        std::fs::create_dir_all(&folder).at(&folder)?;
+        clap_mangen::generate_to(Cli::command(), &folder).at(&folder)?;
+        say(format!("The man pages are in {}", abbreviate(&folder)));
+    } else if !man_folder().join("git-memtriage.1").exists() {
+        say("For `git memtriage --help`, install the man pages: git memtriage init --man");
+    }
+    if terminal::is_json() {
+        print_json([place_json(&context.place), json!({ "git_dir": store.repo.shared_dir().to_string_lossy() })]);
+    } else {
+        terminal::next_step("Next: ", "git memtriage prune");
+    }
+    Ok(Exit::Done)
+}
+
+/// `man` searches beside each `bin` folder of PATH. The user's own come first.
+fn man_folder() -> PathBuf {
+    let program = std::env::current_exe().unwrap_or_default();
+    let searched: Vec<PathBuf> = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
+    let is_searched = |folder: &PathBuf| folder.ends_with("bin") && searched.contains(folder);
+    let beside_program = program.parent().map(Path::to_path_buf).filter(is_searched);
+    let local = folders::home().join(".local/bin");
+    Some(local.clone()).filter(is_searched).or(beside_program).unwrap_or(local).with_file_name("share").join("man/man1")
+}
+
+/// Everything that a review needs. Doing it again changes nothing.
+fn prepare(context: &Context) -> Result<StoreRepo> {
+    let store = setup::put_under_git(context)?;
+    if store.is_hosted() {
+        say(format!("The store is kept by the repository at {}", abbreviate(&store.repo.root)));
+    } else {
+        let history = abbreviate(&store.repo.shared_dir());
+        say(format!("The store {} is under git; its history is in {history}", abbreviate(&context.place.root)));
+    }
+    announce(setup::install_checks(&store)?, "checks staged notes");
+    Ok(store)
+}
+
+fn announce(hook: Installed, purpose: &str) {
+    match hook {
+        Installed::Done => say(format!("A pre-commit hook {purpose}.")),
+        Installed::ByHand(line) => {
+            terminal::next_step("Your pre-commit hook was left as it is. Add this line to it: ", &line)
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct AdoptArgs {
+    /// The stranded store's folder, as `stores` lists it
+    #[arg(value_name = "STORE", allow_hyphen_values = true)]
+    stranded: PathBuf,
+}
+
+pub fn adopt(global: &Global, args: &AdoptArgs) -> Result<Exit> {
+    let stranded = adopt::find_stranded(&args.stranded)?;
+    let context = match global.context() {
+        found if global.store.is_some() => found?,
+        Ok(context) if context.place.project.is_some() => context,
+        _ => global.context_at(adopt::new_home(global.project.as_deref())?),
+    };
+    if context.place.root == stranded.place.root {
+        let cause = format!("{} is this project's own store", context.place.root.display());
+        return Err(Error::new(cause, "run `adopt` in the project's new folder"));
+    }
+    StoreRepo::require_changeable(&context.place)?;
+    let store = if context.find_repo()?.is_none() { prepare(&context)? } else { context.writable()? };
+    let mut review = Review::begin(&store, &context.clock)?;
+    let known = review.decisions.len();
+    let present = adopt::run(&mut review, &stranded)?;
+    if terminal::is_json() {
+        print_json([decisions::of_review(&review, known)]);
+    } else {
+        let new = count(review.decisions.len().saturating_sub(known), "note");
+        say(format!("{new} to adopt; {present} here already."));
+        decisions::print_new(&review.name, &review.decisions, known);
+    }
+    Ok(Exit::Done)
+}
+
+#[derive(clap::Args)]
+pub struct CompletionsArgs {
+    /// The shell to print them for
+    shell: Shell,
+}
+
+/// For `git-memtriage`, and for `git memtriage` through git's own completion.
+pub fn completions(args: &CompletionsArgs) -> Exit {
+    let all = Cli::command();
+    // The generators offer hidden commands too.
+    let visible = all.get_subcommands().filter(|command| !command.is_hide_set()).cloned();
+    let bare = clap::Command::new("git-memtriage").version(env!("CARGO_PKG_VERSION"));
+    let mut command = bare.args(all.get_arguments().cloned()).subcommands(visible);
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut command, "git-memtriage", &mut script);
+    // The generator spells a name with a dash in two ways, and then never matches a subcommand.
+    terminal::document(&String::from_utf8_lossy(&script).replace("git__subcmd__memtriage", "git__memtriage"));
+    match args.shell {
+        Shell::Bash => terminal::document(FOR_GIT_IN_BASH),
+        Shell::Fish => terminal::document(FOR_GIT_IN_FISH),
+        _ => {}
+    }
+    Exit::Done
+}

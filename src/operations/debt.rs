@@ -1,0 +1,74 @@
+//! Lists and writes the memory updates that were proposed and never made.
+
+use std::path::Path;
+
+use super::Context;
+use crate::debt::{self, Item, Status, target};
+use crate::disk::read_regular;
+use crate::error::{Error, Result};
+use crate::review::Review;
+use crate::store::Store;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Outcome {
+    Applied,
+    Skipped,
+    Obsolete,
+    /// Its text was there already.
+    Ticked,
+}
+
+pub struct Request<'a> {
+    /// Without any, each item is offered.
+    pub ids: &'a [String],
+    pub marks_obsolete: bool,
+    /// To write instead of the diary's.
+    pub text: Option<&'a str>,
+    /// Asks about an item and settles it; `None` where the user quits.
+    pub offer: fn(&mut Review, &Store, &Item) -> Option<Outcome>,
+}
+
+pub fn list(context: &Context) -> Result<Vec<Item>> {
+    let tell = |file: &Path, cause| context.ui.notice(&format!("{} {cause}", file.display()));
+    let read = |file: &Path| read_regular(file).map_err(|cause| tell(file, cause)).ok();
+    debt::items(&context.load(&context.files())?, &context.files(), &context.clock, read)
+}
+
+pub fn apply(context: &Context, review: &mut Review, request: &Request) -> Result<Vec<Outcome>> {
+    let (store, ids) = (context.load(review.files())?, request.ids);
+    let read = |file: &Path| review.read_outside(file).map_err(|cause| context.ui.notice(&cause.to_string())).ok()?;
+    let items = debt::items(&store, review.files(), &context.clock, read)?;
+    if let Some(id) = ids.iter().find(|id| items.iter().all(|item| item.id != **id)) {
+        let next = "`git memtriage debt` lists the ids; `git memtriage status` shows what is decided";
+        return Err(Error::new(format!("no open item has the id {id}"), next));
+    }
+    let mut outcomes = Vec::new();
+    for mut item in items.into_iter().filter(|item| ids.is_empty() || ids.contains(&item.id)) {
+        // An earlier item may just have written the same thing.
+        target::judge(&mut item, &store, review.files());
+        outcomes.push(match item.status {
+            _ if request.marks_obsolete => settle(review, &store, &item, None, Outcome::Obsolete)?,
+            Status::Applied => settle(review, &store, &item, None, Outcome::Ticked)?,
+            Status::Obsolete if ids.is_empty() => continue,
+            Status::Obsolete if item.path.is_some() => {
+                let cause = format!("item {} is obsolete: {}", item.id, item.reason.unwrap_or_default());
+                return Err(Error::new(cause, format!("git memtriage debt apply {} --obsolete", item.id)));
+            }
+            _ if ids.is_empty() => match (request.offer)(review, &store, &item) {
+                Some(outcome) => outcome,
+                None => break,
+            },
+            _ => settle(review, &store, &item, request.text.or(Some(&item.proposal.text)), Outcome::Applied)?,
+        });
+    }
+    Ok(outcomes)
+}
+
+/// Marks the item in its diary, and writes `text` to its target.
+pub fn settle(review: &mut Review, store: &Store, item: &Item, text: Option<&str>, how: Outcome) -> Result<Outcome> {
+    let drafter = review.drafter(store);
+    let write = text.map(|text| drafter.plan_write(item, text)).transpose()?;
+    let status = if how == Outcome::Obsolete { Status::Obsolete } else { Status::Applied };
+    review.commit(drafter.pay(item, write, status, review.read_outside(&item.diary)?))?;
+    Ok(how)
+}

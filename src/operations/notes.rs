@@ -1,0 +1,83 @@
+//! Decisions about notes and findings that the user names.
+
+use crate::audit::Audit;
+use crate::decision::{self, Decision};
+use crate::error::{Error, Result};
+use crate::review::{Log, Review, log};
+use crate::rules::{Action, Finding, Severity};
+use crate::store::Store;
+
+/// Every name is looked up before the first is decided, so a typo decides nothing.
+pub fn paths_of(store: &Store, names: &[String]) -> Result<Vec<String>> {
+    let mut paths = Vec::new();
+    for name in names {
+        let is_quarantined = store.quarantined.iter().any(|note| note.path == *name);
+        let path = if is_quarantined { name } else { &store.note_named(name)?.path };
+        if !paths.contains(path) {
+            paths.push(path.clone());
+        }
+    }
+    Ok(paths)
+}
+
+pub fn quarantine(review: &mut Review, names: &[String], reason: &str) -> Result<()> {
+    let (store, ui) = (Store::load(&review.store.place, review.files())?, review.store.ui);
+    let is_held = |name: &String| {
+        store.note_named(name).is_err()
+            && review.drafter(&store).put_away(name).is_ok_and(|found| store.place.is_quarantined(&found.path))
+    };
+    let (held, open): (Vec<String>, Vec<String>) = names.iter().cloned().partition(is_held);
+    held.iter().for_each(|name| ui.notice(&format!("{name} is in quarantine already")));
+    for path in paths_of(&store, &open)? {
+        review.commit(review.drafter(&store).quarantine(&path, reason)?)?;
+        if store.note(&path).is_some_and(|note| !note.secrets.is_empty()) {
+            ui.notice("a secret that was once committed stays in git's history: rotate it");
+        }
+    }
+    Ok(())
+}
+
+pub fn restore(review: &mut Review, names: &[String], reason: &str) -> Result<()> {
+    let log = Log::read(review.store)?;
+    for name in names {
+        let store = Store::load(&review.store.place, review.files())?;
+        let drafter = review.drafter(&store);
+        let found = drafter.put_away(name)?;
+        let old_indexes =
+            log::indexes_before(review.store, review.decisions.iter().rev().chain(log.commits()), &found.origin)?;
+        review.commit(drafter.restore(found, old_indexes, reason)?)?;
+    }
+    Ok(())
+}
+
+pub fn keep(review: &Review, audit: &Audit, path: &str, reason: &str) -> Result<Decision> {
+    review.drafter(&audit.store).require_changeable(path)?;
+    let mut fingerprints = Vec::new();
+    for finding in audit.findings_of(path) {
+        if finding.severity == Severity::Error {
+            review.store.ui.notice(&format!("an error cannot be kept: {path}:{}: {}", finding.line, finding.message));
+        } else {
+            fingerprints.push(audit.fingerprint(finding));
+        }
+    }
+    fingerprints.extend(audit.store.note(path).map(Audit::fingerprint_of_note));
+    Ok(decision::keep(path, &fingerprints, reason))
+}
+
+/// The finding with this id, and the action to take: the wanted one, or its first.
+pub fn choose<'a>(audit: &'a Audit, id: &str, wanted: Option<Action>) -> Result<(&'a Finding, Action)> {
+    let mut found = audit.findings.iter().filter(|finding| finding.id == id);
+    let next = "`git memtriage audit --hints` lists the ids; `git memtriage status` shows what is decided";
+    let finding = found.next().ok_or_else(|| Error::new(format!("no open finding has the id {id}"), next))?;
+    if found.next().is_some() {
+        let next = "name the note instead, or use `git memtriage review`";
+        return Err(Error::new(format!("more than one finding has the id {id}"), next));
+    }
+    let offered = finding.actions.iter().map(|action| action.name()).collect::<Vec<_>>().join(", ");
+    // Any note can be verified or put away; the other actions belong to some findings only.
+    match wanted.or(finding.actions.first().copied()) {
+        Some(action @ (Action::Archive | Action::Quarantine | Action::Verify | Action::Edit)) => Ok((finding, action)),
+        Some(action) if finding.actions.contains(&action) => Ok((finding, action)),
+        _ => Err(Error::new(format!("finding {id} does not have that action"), format!("it has: {offered}"))),
+    }
+}
