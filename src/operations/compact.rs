@@ -1,15 +1,14 @@
-//! Archives what is least missed, and moves the rest into sub-indexes, until the agent loads the whole index.
+//! Archives notes by their class: the STALE ones, or as many as it takes for the agent to load the whole index.
 
 use foldhash::HashSet;
 
 use super::Context;
-use super::classify::{archivable, archive_all, standings};
 use crate::audit::Audit;
-use crate::decision::Decision;
+use crate::decision::{Decision, Drafter};
 use crate::error::Result;
 use crate::life::class::{Class, Standing};
 use crate::life::split;
-use crate::review::Review;
+use crate::review::{Log, Review};
 use crate::store::index::{Index, is_index_like};
 use crate::store::{Budget, Page, Store, Type, Verb};
 use crate::text::{encoding, paths};
@@ -28,7 +27,7 @@ pub fn run(context: &Context, review: &mut Review, audit: &Audit) -> Result<bool
         let here = open.iter().copied().filter(|standing| store.index_path_for(&standing.note) == index.path);
         let of_class = |class| here.clone().filter(|standing| standing.class == class).collect::<Vec<_>>();
         archive_all(review, audit, &of_class(Class::Stale), None)?;
-        let warm = least_valuable(review, store, index, of_class(Class::Warm))?;
+        let warm = least_valuable(review.drafter(store), index, of_class(Class::Warm))?;
         archive_all(review, audit, &warm, None)?;
         split_if_needed(review, store, index, &standings)?;
     }
@@ -36,19 +35,13 @@ pub fn run(context: &Context, review: &mut Review, audit: &Audit) -> Result<bool
 }
 
 /// The fewest that bring the index under its limit. Where all of them would not, only those that `CLAUDE.md` has.
-fn least_valuable<'a>(
-    review: &Review,
-    store: &Store,
-    index: &Page,
-    mut warm: Vec<&'a Standing>,
-) -> Result<Vec<&'a Standing>> {
-    let drafter = review.drafter(store);
+fn least_valuable<'a>(drafter: Drafter, index: &Page, mut warm: Vec<&'a Standing>) -> Result<Vec<&'a Standing>> {
     let edits_of = |standing: &Standing| {
         drafter.unlisting(&standing.note).into_iter().filter(|(path, _)| *path == index.path).map(|(_, edit)| edit)
     };
     warm.retain(|standing| edits_of(standing).next().is_some());
     warm.sort_by_key(|standing| {
-        let note = store.note(&standing.note);
+        let note = drafter.store.note(&standing.note);
         // A person's rule works from its index line without ever being read.
         let is_rule = matches!(note.and_then(Page::kind), Some(Type::Feedback | Type::User));
         (!standing.duplicate, is_rule, standing.last_referenced, note.and_then(|note| note.modified))
@@ -67,6 +60,7 @@ fn least_valuable<'a>(
     Ok(warm)
 }
 
+/// Moves entries into sub-indexes.
 fn split_if_needed(review: &mut Review, store: &Store, index: &Page, standings: &[Standing]) -> Result<()> {
     let drafter = review.drafter(store);
     let bytes = drafter.read(&index.path)?;
@@ -91,4 +85,54 @@ fn split_if_needed(review: &mut Review, store: &Store, index: &Page, standings: 
         review.store.ui.notice(&format!("{} is still over the limit: shorten its header by hand", index.path));
     }
     review.commit(decision.writing(&index.path, split.index)).map(drop)
+}
+
+fn standings(context: &Context, review: &Review, audit: &Audit) -> Result<Vec<Standing>> {
+    let rules = review.read_outside(&context.place.rules_file())?;
+    context.judge(audit, review.files(), rules.as_deref(), |judge| judge.standings())
+}
+
+/// Not what the user has kept or taken back, nor a sub-index, nor the note that a duplicate gives way to.
+fn archivable<'a>(review: &Review, audit: &Audit, standings: &'a [Standing]) -> Result<Vec<&'a Standing>> {
+    let (store, refused) = (&audit.store, Log::read(review.store)?.refused());
+    let mut spared: HashSet<&String> = audit.spared.iter().collect();
+    for finding in &audit.findings {
+        spared.extend(&finding.other);
+        if refused.contains(&audit.fingerprint(finding)) {
+            spared.insert(&finding.note);
+        }
+    }
+    let is_open = |note: &Page| {
+        let fingerprint = Audit::fingerprint_of_note(note);
+        let is_kept = store.keeps(&fingerprint) || refused.contains(&fingerprint);
+        !is_kept && !store.is_listing(note) && !spared.contains(&note.path)
+    };
+    Ok(standings.iter().filter(|standing| store.note(&standing.note).is_some_and(is_open)).collect())
+}
+
+/// Returns how many notes are STALE.
+pub fn archive_stale(context: &Context, review: &mut Review, audit: &Audit, reason: Option<&str>) -> Result<usize> {
+    let standings = standings(context, review, audit)?;
+    let mut stale = archivable(review, audit, &standings)?;
+    stale.retain(|standing| standing.class == Class::Stale);
+    archive_all(review, audit, &stale, reason)?;
+    Ok(stale.len())
+}
+
+fn archive_all(review: &mut Review, audit: &Audit, standings: &[&Standing], reason: Option<&str>) -> Result<()> {
+    review.commit_many(standings.len(), |review| {
+        for standing in standings {
+            let Some(note) = audit.store.note(&standing.note) else { continue };
+            review.store.ui.step("Committing the archives");
+            let why = match standing.class {
+                Class::Stale => format!("STALE: {}", standing.evidence),
+                _ if standing.duplicate => "the index is over its limit, and CLAUDE.md has this already".into(),
+                _ => format!("the index is over its limit; WARM: {}", standing.evidence),
+            };
+            let draft = review.drafter(&audit.store).archive(&note.path, reason.unwrap_or(&why));
+            let proposals = vec![Audit::fingerprint_of_note(note)];
+            review.add_or_explain(draft.map(|decision| Decision { proposals, ..decision }))?;
+        }
+        Ok(())
+    })
 }

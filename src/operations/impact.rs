@@ -32,12 +32,9 @@ pub fn findings(context: &Context, range: Option<&str>) -> Result<Vec<Finding>> 
         Ok(found.filter(|finding| !finding.is(&rules::past_dated::RULE) && finding.other.is_none()).collect())
     };
     let mut findings = false_at(after)?;
-    if let Some(before) = before
-        && !findings.is_empty()
-    {
-        for old in false_at(before)? {
-            findings.retain(|new| (&old.id, &old.evidence.moved_to) != (&new.id, &new.evidence.moved_to));
-        }
+    let known = if findings.is_empty() { None } else { before.map(false_at).transpose()? };
+    for old in known.unwrap_or_default() {
+        findings.retain(|new| (&old.id, &old.evidence.moved_to) != (&new.id, &new.evidence.moved_to));
     }
     for finding in &mut findings {
         if range.is_none() {

@@ -1,11 +1,9 @@
 //! What each command does. An operation takes values and returns one: it knows no flag and prints nothing.
 
 pub mod adopt;
-pub mod classify;
 pub mod compact;
 pub mod debt;
 pub mod impact;
-pub mod merge;
 pub mod notes;
 pub mod open_review;
 pub mod promote;
@@ -14,6 +12,7 @@ pub mod report;
 pub mod setup;
 pub mod stores;
 pub mod sweep;
+pub mod sync;
 pub mod validate;
 pub mod walk;
 
@@ -22,7 +21,10 @@ use chrono::NaiveDate;
 use crate::audit::Audit;
 use crate::clock::Clock;
 use crate::error::Result;
-use crate::review::{Review, StoreRepo};
+use crate::life::class::Judge;
+use crate::life::overrides::Overrides;
+use crate::life::usage::lessons;
+use crate::review::{Review, StoreRepo, usage};
 use crate::store::{Files, Place, Store, git_dir, locate};
 use crate::sync::Landing;
 use crate::ui::Ui;
@@ -62,6 +64,13 @@ impl Context {
         if let Some(limit) = &audit.evidence.limit {
             self.ui.notice(&format!("{limit}, so no history can prove a reference dead; doubts are given as hints"));
         }
+    }
+
+    /// Lets `ask` class the notes by how the agent used them. `rules` is the user's `CLAUDE.md`.
+    pub fn judge<T>(&self, audit: &Audit, files: &Files, rules: Option<&[u8]>, ask: impl Fn(Judge) -> T) -> Result<T> {
+        let overrides = &Overrides::read(rules, &files.read_or_empty(&self.place.settings.enforce_log)?);
+        let usage = &usage::gather(&audit.store, files, &self.clock, self.ui)?;
+        Ok(ask(Judge { audit, usage, overrides, clock: &self.clock, lessons: &lessons(&audit.store, files) }))
     }
 
     pub fn find_repo(&self) -> Result<Option<StoreRepo>> {

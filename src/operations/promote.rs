@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Context, classify, report};
+use super::{Context, report};
 use crate::audit::Audit;
 use crate::decision::Decision;
 use crate::error::Result;
@@ -33,9 +33,9 @@ pub fn named(review: &Review, store: &Store, verb: Verb, names: &[String]) -> Re
 /// Each with its evidence.
 pub fn candidates(context: &Context, review: &Review, audit: &Audit, verb: Verb) -> Result<Vec<(Page, String)>> {
     let rules = review.read_outside(&context.place.rules_file())?;
-    classify::judging(context, audit, review.files(), rules.as_deref(), |judge| {
+    context.judge(audit, review.files(), rules.as_deref(), |judge| {
         let page = |path: &str| audit.store.note(path).or(judge.lessons.iter().find(|lesson| lesson.path == path));
-        let wanted = judge.standings().into_iter().filter(|standing| is_candidate(judge, standing, verb));
+        let wanted = judge.standings().into_iter().filter(|standing| is_candidate(&judge, standing, verb));
         wanted.filter_map(|standing| Some((page(&standing.note)?.clone(), standing.evidence))).collect()
     })
 }

@@ -43,10 +43,8 @@ fn resolve(store: &Store, name: &str) -> Result<String, &'static str> {
         paths::normalize(name)
     };
     // A link may also start at the report's own folder.
-    let from_report = match name.starts_with("../memories/") {
-        true => paths::normalize(name.trim_start_matches("../")).filter(|path| store.page(path).is_some()),
-        false => None,
-    };
+    let in_memories = name.starts_with("../memories/").then(|| name.trim_start_matches("../"));
+    let from_report = in_memories.and_then(paths::normalize).filter(|path| store.page(path).is_some());
     let path = in_store.or(from_report).ok_or("it lies outside the store")?;
     let is_held =
         |note: &Page| note.path == path || paths::stem(note.path.trim_end_matches(QUARANTINED)) == paths::stem(&path);

@@ -1,20 +1,12 @@
 //! `audit` and `stores`: every finding, in one store or in all.
 
-use serde_json::{Value, json};
-
-use super::exit_with;
+use super::*;
 use crate::agents::Care;
-use crate::audit::Audit;
-use crate::cli::report::{self, markdown, place_json, print_json, sarif};
-use crate::cli::terminal::{self, Line, Terminal, Tone, say, table};
-use crate::cli::{Format, Global};
 use crate::decision::proposals;
-use crate::error::{Error, Exit, Result};
-use crate::folders;
-use crate::operations::{self, Context, stores};
+use crate::operations::{self, stores};
 use crate::review::{Branch, StoreRepo, branch, snapshot, usage};
 use crate::rules::{Action, Category, Finding, Severity};
-use crate::text::{count, safe};
+use crate::text::safe;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -100,7 +92,7 @@ fn report_of(context: &Context, audit: &Audit) -> Result<String> {
 fn print(context: &Context, audit: &Audit, args: &Args) {
     let folder = folders::abbreviate(&context.place.root);
     say(Line::of(if args.all { Tone::Name } else { Tone::Dim }, format!("Store: {folder}")));
-    report::text::print(audit.findings.iter().filter(|finding| args.hints || finding.severity != Severity::Hint));
+    text::print(audit.findings.iter().filter(|finding| args.hints || finding.severity != Severity::Hint));
     let kept = if audit.kept > 0 { format!(", {} kept", audit.kept) } else { String::new() };
     let notes = count(audit.store.open_notes().count(), "note");
     let summary = format!("{notes}: {}{kept}.", report::tally(&audit.findings));

@@ -1,21 +1,12 @@
 //! `validate`, `impact` and `hook`: the checks that CI, git and the agent run.
 
 use std::io::Read;
-use std::path::PathBuf;
 
-use serde_json::json;
-
-use super::{exit_with, sync};
-use crate::audit::Audit;
-use crate::cli::report::{self, excerpt, legacy, markdown, place_json, print_json, sarif};
-use crate::cli::terminal::{self, say};
-use crate::cli::{Format, Global};
-use crate::error::{Error, Exit, Result};
-use crate::folders;
-use crate::operations::{Context, impact, validate};
+use super::*;
+use crate::operations::{impact, sync, validate};
 use crate::rules::{Finding, Severity};
 use crate::store::{self, Page, locate};
-use crate::text::{count, safe};
+use crate::text::safe;
 
 /// The agent does not wait for a review that holds the lock; its next stop catches up.
 const AGENT_LOCK_SECONDS: u64 = 2;
@@ -57,8 +48,8 @@ pub fn validate(global: &Global, args: &ValidateArgs) -> Result<Exit> {
         Format::Sarif => sarif::print([(&context.place, &findings[..])]),
         Format::Markdown => terminal::document(&markdown::summary(&summary, &findings)),
         Format::Text | Format::Legacy => {
-            excerpt::print_serious(&findings, &notes, &context.place.settings);
-            report::text::print(findings.iter().filter(|finding| finding.severity == Severity::Hint));
+            text::print_serious(&findings, &notes, &context.place.settings);
+            text::print(findings.iter().filter(|finding| finding.severity == Severity::Hint));
             say(format!("{summary}."));
         }
     }
@@ -117,21 +108,15 @@ fn impact_summary(findings: &[Finding]) -> String {
 
 fn print_impact(findings: &[Finding]) {
     if !findings.is_empty() {
-        report::text::print(findings);
+        text::print(findings);
         let command = if findings.iter().any(|finding| finding.fix.is_some()) { "sweep" } else { "review" };
         let lead = format!("{}. With the change in HEAD: ", impact_summary(findings));
         terminal::next_step(&lead, &format!("git memtriage {command}"));
     }
 }
 
-#[derive(clap::Args)]
-pub struct HookArgs {
-    #[arg(default_value = "pre-commit")]
-    event: Event,
-}
-
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Event {
+pub enum Event {
     /// Refuses a staged note that has an error
     PreCommit,
     /// Says which notes the staged code makes false, and lets the commit through
@@ -150,12 +135,12 @@ struct AgentInput {
     hook_event_name: String,
 }
 
-pub fn hook(global: &Global, args: &HookArgs) -> Result<Exit> {
+pub fn hook(global: &Global, event: Event) -> Result<Exit> {
     // This branch or worktree may not have the store.
     if global.store.as_ref().is_some_and(|store| !store.exists()) {
         return Ok(Exit::Done);
     }
-    let outcome = match args.event {
+    let outcome = match event {
         Event::PreCommit => return pre_commit(&global.context()?),
         Event::Impact => global.context().and_then(|at| impact::findings(&at, None)).map(|found| print_impact(&found)),
         Event::Snapshot => for_agent(global, snapshot_session),
@@ -169,7 +154,7 @@ fn pre_commit(context: &Context) -> Result<Exit> {
     let Some(store) = context.find_repo()? else { return Ok(Exit::Done) };
     let notes = validate::staged(&store)?;
     let findings = validate::check(context, &notes);
-    excerpt::print_serious(&findings, &notes, &context.place.settings);
+    text::print_serious(&findings, &notes, &context.place.settings);
     if report::count_of(&findings, Severity::Error) == 0 {
         return Ok(Exit::Done);
     }

@@ -1,31 +1,18 @@
 //! `debt` and `debt apply`.
 
-use serde_json::json;
-
-use super::deciding;
-use crate::cli::Format;
-use crate::cli::report::{diff, print_json};
+use super::*;
 use crate::cli::terminal::editor::Draft;
-use crate::cli::terminal::{self, Line, Tone, prompt, say, table};
 use crate::debt::{Item, Status};
-use crate::error::{Exit, Result};
 use crate::operations::debt::{self, Outcome, Request, settle};
-use crate::operations::{Context, report};
-use crate::review::Review;
+use crate::operations::report;
 use crate::store::Store;
 use crate::text::{encoding, secrets, shorten};
 
 /// How much of the target's section is shown above the new text.
 const CONTEXT_LINES: usize = 8;
 
-#[derive(clap::Args)]
-pub struct Args {
-    #[command(subcommand)]
-    command: Option<Command>,
-}
-
 #[derive(clap::Subcommand)]
-enum Command {
+pub enum Command {
     /// Write pending updates, oldest first
     #[command(after_help = "Example:\n  git memtriage debt apply 5c1e9d0")]
     Apply(Apply),
@@ -35,7 +22,7 @@ enum Command {
 }
 
 #[derive(clap::Args)]
-struct Apply {
+pub struct Apply {
     /// Items to write without a question; without any, each is offered
     #[arg(value_name = "ID")]
     ids: Vec<String>,
@@ -47,9 +34,9 @@ struct Apply {
     text: Option<String>,
 }
 
-pub fn debt(context: &Context, args: &Args) -> Result<Exit> {
-    if let Some(Command::Apply(args)) = &args.command {
-        return deciding(context, |review| apply(context, review, args));
+pub fn debt(context: &Context, command: Option<Command>) -> Result<Exit> {
+    if let Some(Command::Apply(args)) = command {
+        return deciding(context, |review| apply(context, review, &args));
     }
     let items = debt::list(context)?;
     let [pending, stale, applied, obsolete] = [Status::Pending, Status::Stale, Status::Applied, Status::Obsolete]

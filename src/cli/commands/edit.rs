@@ -1,9 +1,8 @@
 //! The `edit` action: a note in the user's editor, checked before it becomes a decision.
 
+use super::*;
 use crate::cli::terminal::editor::Draft;
-use crate::cli::terminal::{self, prompt, say};
-use crate::error::{Error, Exit, Result};
-use crate::review::{Review, SAVED};
+use crate::review::SAVED;
 use crate::store::Store;
 use crate::text::paths;
 

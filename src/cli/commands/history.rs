@@ -1,17 +1,11 @@
 //! `status`, `diff`, `drop` and `log`: the open review, and the past ones.
 
-use serde_json::{Value, json};
-
-use crate::cli::report::{decisions, diff, place_json, print_json};
-use crate::cli::terminal::{self, Line, Tone, say, table};
-use crate::error::{Exit, Result};
+use super::*;
 use crate::git::Commit;
-use crate::operations::Context;
 use crate::operations::open_review::{self, Dropped};
 use crate::review::log::{Episode, Kind};
 use crate::review::snapshot::{self, Tally};
 use crate::review::{Branch, Log, SAVED};
-use crate::text::count;
 
 /// Of a large change, the text names this many notes; the JSON names all.
 const MOST_NAMED: usize = 10;
@@ -20,9 +14,7 @@ pub fn status(context: &Context) -> Result<Exit> {
     let store = context.open_repo()?;
     snapshot::warn_of_deletion(&store)?;
     let branch = Branch::find(&store)?;
-    if let Some(branch) = &branch
-        && branch.is_squashed_in(&store)?
-    {
+    if branch.as_ref().map_or(Ok(false), |branch| branch.is_squashed_in(&store))? {
         terminal::notice("your branch has all that this review changes; to close it: git memtriage sync");
     }
     let (name, open) = branch.map(|branch| (branch.name, branch.decisions)).unwrap_or_default();
@@ -40,18 +32,11 @@ fn say_none_is_open() {
     terminal::next_step("No review is open. To start one: ", "git memtriage prune");
 }
 
-#[derive(clap::Args)]
-pub struct DiffArgs {
-    /// Only these decisions, as `status` numbers them
-    #[arg(value_name = "N")]
-    numbers: Vec<usize>,
-}
-
-pub fn diff(context: &Context, args: &DiffArgs) -> Result<Exit> {
+pub fn diff(context: &Context, numbers: &[usize]) -> Result<Exit> {
     let store = context.open_repo()?;
     let (name, open) = Branch::find(&store)?.map(|branch| (branch.name, branch.decisions)).unwrap_or_default();
     let mut diffs = Vec::new();
-    for (number, commit) in open_review::numbered(&open, &args.numbers)? {
+    for (number, commit) in open_review::numbered(&open, numbers)? {
         diffs.push((number, commit, diff::of_decision(&store, commit)?));
     }
     if terminal::is_json() {
@@ -103,24 +88,20 @@ pub fn drop(context: &Context, args: &DropArgs) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-#[derive(clap::Args)]
-pub struct LogArgs {
-    /// Only the newest N
-    #[arg(long, short = 'n', value_name = "N")]
-    limit: Option<usize>,
-}
-
-pub fn log(context: &Context, args: &LogArgs) -> Result<Exit> {
+pub fn log(context: &Context, limit: Option<usize>) -> Result<Exit> {
     let store = context.open_repo()?;
     snapshot::warn_of_deletion(&store)?;
     let log = Log::read(&store)?;
-    let wanted = log.episodes.iter().take(args.limit.unwrap_or(usize::MAX));
-    let episodes = wanted
-        .map(|episode| Ok((episode, Tally::of(&store, &episode.changes(&store)?))))
-        .collect::<Result<Vec<_>>>()?;
+    let mut episodes = Vec::new();
+    for episode in log.episodes.iter().take(limit.unwrap_or(usize::MAX)) {
+        episodes.push((episode, Tally::of(&store, &episode.changes(&store)?)));
+    }
     let day_of = |episode: &Episode| context.clock.day_of(episode.commits.first().map_or(0, |last| last.time));
     if terminal::is_json() {
-        let commit = |commit: &Commit| json!({ "commit": commit.id.to_string(), "subject": commit.subject(), "reverted": log.is_reverted(commit) });
+        let commit = |commit: &Commit| {
+            let (id, is_reverted) = (commit.id.to_string(), log.is_reverted(commit));
+            json!({ "commit": id, "subject": commit.subject(), "reverted": is_reverted })
+        };
         let listed = episodes.iter().map(|(episode, tally)| {
             json!({
                 "kind": episode.kind, "id": episode.id, "date": day_of(episode), "undone": log.is_undone(episode),

@@ -1,22 +1,13 @@
 //! `show` and `classify`: what is known of each note.
 
-use serde_json::json;
-
-use super::exit_with;
-use crate::audit::Audit;
+use super::*;
 use crate::claims::{Checked, Verdict};
-use crate::cli::Format;
-use crate::cli::report::{self, hygiene, place_json, print_json};
-use crate::cli::terminal::{self, Line, Tone, say, table};
 use crate::disk::read_regular;
-use crate::error::{Exit, Result};
-use crate::folders;
 use crate::git::{self, Commit};
 use crate::life::class::{Class, Standing, Step};
-use crate::operations::classify::judging;
-use crate::operations::{self, Context};
+use crate::operations;
 use crate::store::{Page, Type};
-use crate::text::{count, shorten};
+use crate::text::shorten;
 
 #[derive(clap::Args)]
 pub struct ShowArgs {
@@ -70,7 +61,7 @@ fn print_note(context: &Context, audit: &Audit, note: &Page, history: &[Commit])
     table::print(claims.iter().map(claim_row).collect());
     if audit.findings_of(&note.path).next().is_some() {
         heading("Findings");
-        report::text::print(audit.findings_of(&note.path));
+        text::print(audit.findings_of(&note.path));
     }
     heading(if history.is_empty() { "Git has no history of it yet." } else { "History" });
     let row = |commit: &Commit| {
@@ -94,32 +85,24 @@ fn claim_row(checked: &Checked) -> Vec<Line> {
     ]
 }
 
-#[derive(clap::Args)]
-pub struct ClassifyArgs {
-    /// Write the hygiene report to the workspace
-    #[arg(long)]
-    save: bool,
-}
-
-pub fn classify(context: &Context, args: &ClassifyArgs) -> Result<Exit> {
+pub fn classify(context: &Context, save: bool) -> Result<Exit> {
     let (files, rules) = (context.files(), read_regular(&context.place.rules_file()).ok());
     let audit = context.audit(&files)?;
     let (standings, skipped) =
-        judging(context, &audit, &files, rules.as_deref(), |judge| (judge.standings(), judge.usage.skipped))?;
-    let markdown = || hygiene::report(context.clock.today, &audit.store, &standings);
+        context.judge(&audit, &files, rules.as_deref(), |judge| (judge.standings(), judge.usage.skipped))?;
+    let hygiene = || markdown::hygiene(context.clock.today, &audit.store, &standings);
+    let found = json!({ "notes": standings, "skipped_lines": skipped });
     match terminal::format() {
-        Format::Json => {
-            print_json([place_json(&context.place), json!({ "notes": standings, "skipped_lines": skipped })])
-        }
-        Format::Markdown => terminal::document(&markdown()),
+        Format::Json => print_json([place_json(&context.place), found]),
+        Format::Markdown => terminal::document(&hygiene()),
         _ => terminal::paged(&context.place.root, || print_classes(&audit, &standings)),
     }
     if skipped > 0 {
         terminal::notice(&format!("skipped {} that could not be read", count(skipped, "transcript line")));
     }
-    if args.save {
+    if save {
         let name = context.place.settings.hygiene_report.replace("{date}", &context.clock.today.to_string());
-        let file = operations::report::save(context, &context.place.workspace(), &name, &markdown(), true)?;
+        let file = operations::report::save(context, &context.place.workspace(), &name, &hygiene(), true)?;
         say(format!("Saved {}", folders::abbreviate(&file)));
     }
     Ok(Exit::Done)
@@ -146,7 +129,7 @@ fn print_classes(audit: &Audit, standings: &[Standing]) {
     let rows = classes.into_iter().flat_map(|(class, tone)| of(class).map(move |standing| row(standing, tone)));
     table::print(rows.collect());
     let counts = classes.map(|(class, _)| format!("{} {}", of(class).count(), class.name()));
-    say(format!("{}. {}", counts.join(", "), hygiene::size_verdict(&audit.store)));
+    say(format!("{}. {}", counts.join(", "), markdown::size_verdict(&audit.store)));
     for (step, command) in [
         (Step::Archive, "archive --stale"),
         (Step::Promote, "promote"),

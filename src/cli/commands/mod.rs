@@ -1,25 +1,171 @@
 //! The commands, by topic: their flags, their questions and their words. The work is in `operations`.
 
 pub mod audit;
-pub mod check;
-pub mod debt;
-pub mod edit;
-pub mod history;
-pub mod look;
-pub mod notes;
-pub mod review;
-pub mod setup;
-pub mod sync;
-pub mod tidy;
+mod check;
+mod debt;
+mod edit;
+mod history;
+mod look;
+mod notes;
+mod review;
+mod setup;
+mod sync;
+mod tidy;
+
+// The files below share these names, with `use super::*`.
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::cli::report::{decisions, print_json};
-use crate::cli::{Cli, Command, Format, terminal};
-use crate::error::{Error, Exit, Result};
+use super::report::{self, decisions, diff, legacy, markdown, place_json, print_json, sarif, text};
+use super::terminal::{self, Line, Terminal, Tone, prompt, say, table};
+use super::{Cli, Format, Global};
+use crate::audit::Audit;
+use crate::error::{AtPath, Error, Exit, Result};
+use crate::folders;
 use crate::operations::Context;
+use crate::operations::sync::merge;
 use crate::review::Review;
 use crate::store::Verb;
+use crate::text::count;
+
+macro_rules! example {
+    ($arguments:literal) => {
+        concat!("Example:\n  git memtriage ", $arguments)
+    };
+}
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Show all findings; changes nothing
+    #[command(after_help = example!("audit --hints --category broken-ref"))]
+    Audit(audit::Args),
+    /// Show one note's claims, verdicts and history
+    #[command(after_help = example!("show project_auth.md"))]
+    Show(look::ShowArgs),
+    /// Check notes for damage and secrets
+    #[command(after_help = example!("validate --staged"))]
+    Validate(check::ValidateArgs),
+    /// Class each note as ENFORCE, HOT, WARM, STALE or UNKNOWN
+    #[command(after_help = example!("classify --save"))]
+    Classify {
+        /// Write the hygiene report to the workspace
+        #[arg(long)]
+        save: bool,
+    },
+    /// List memory updates that were proposed and never written
+    #[command(after_help = example!("debt apply"))]
+    Debt {
+        #[command(subcommand)]
+        command: Option<debt::Command>,
+    },
+    /// Show the notes that a change to the code makes false
+    #[command(after_help = example!("impact origin/main...HEAD --format sarif"))]
+    Impact(check::ImpactArgs),
+    /// List every store on this machine, worst first
+    #[command(after_help = example!("stores"))]
+    Stores,
+    /// Walk the findings, one keystroke each
+    #[command(after_help = example!("review --category stale --limit 10"))]
+    Review(review::Args),
+    /// Propose archives and index repairs
+    #[command(after_help = example!("prune --dry-run"))]
+    Prune(tidy::PruneArgs),
+    /// Correct moved paths, stamp the notes and write a report
+    #[command(after_help = example!("sweep --type reference"))]
+    Sweep(tidy::SweepArgs),
+    /// Bring the index back under the agent's limit
+    #[command(after_help = example!("compact"))]
+    Compact,
+    /// Take a finding's action
+    #[command(after_help = example!("apply a3f09c1 --action keep"))]
+    Apply(notes::ApplyArgs),
+    /// Record that notes are still true
+    #[command(after_help = example!("verify user_role.md"))]
+    Verify(notes::Named),
+    /// Take notes away from the agent until they are checked
+    #[command(after_help = example!("quarantine project_db.md --reason \"the port looks wrong\""))]
+    Quarantine(notes::Named),
+    /// Bring notes back from the archive or from quarantine
+    #[command(after_help = example!("restore project_import.md"))]
+    Restore(notes::Named),
+    /// Move notes to the archive
+    #[command(after_help = example!("archive project_import.md --reason \"the importer is gone\""))]
+    Archive(notes::ArchiveArgs),
+    /// Silence a note's findings until it or the evidence changes
+    #[command(after_help = example!("keep project_import.md"))]
+    Keep(notes::Named),
+    /// Put a rule under Hard Overrides, or a lesson in the index
+    #[command(after_help = example!("promote feedback_tests.md"))]
+    Promote(notes::Candidates),
+    /// Take a rule out of Hard Overrides
+    #[command(after_help = example!("demote feedback_tests.md"))]
+    Demote(notes::Candidates),
+    /// Write a lasting document from a note
+    #[command(after_help = example!("graduate feedback_tests.md"))]
+    Graduate(notes::Candidates),
+    /// Bring in the notes of a stranded store
+    #[command(after_help = example!("adopt ~/.claude/projects/-old-shop/memory"))]
+    Adopt {
+        /// The stranded store's folder, as `stores` lists it
+        #[arg(value_name = "STORE", allow_hyphen_values = true)]
+        stranded: PathBuf,
+    },
+    /// List the decisions of the open review
+    #[command(after_help = example!("status"))]
+    Status,
+    /// Show what the open review changes
+    #[command(after_help = example!("diff 2"))]
+    Diff {
+        /// Only these decisions, as `status` numbers them
+        #[arg(value_name = "N")]
+        numbers: Vec<usize>,
+    },
+    /// List past reviews and agent sessions
+    #[command(after_help = example!("log --limit 5"))]
+    Log {
+        /// Only the newest N
+        #[arg(long, short = 'n', value_name = "N")]
+        limit: Option<usize>,
+    },
+    /// Take decisions out of the open review
+    #[command(after_help = example!("drop 2 5"))]
+    Drop(history::DropArgs),
+    /// Fetch, land the open review and push
+    #[command(after_help = example!("sync --dry-run"))]
+    Sync(sync::SyncArgs),
+    /// Revert the last review, or a named review, session or commit
+    #[command(after_help = example!("undo 2026-12-25"))]
+    Undo {
+        /// A review, an agent session or a commit, as `log` names them; without it, the last review
+        what: Option<String>,
+    },
+    /// Commit what the agent wrote
+    #[command(after_help = example!("snapshot --session 7d0c4b52"))]
+    Snapshot {
+        /// The agent session that wrote it, so that `undo ID` can take it back
+        #[arg(long, value_name = "ID")]
+        session: Option<String>,
+    },
+    /// Put the store under git and install the hook
+    #[command(after_help = example!("init --agent-hooks"))]
+    Init(setup::InitArgs),
+    /// Print completions for a shell
+    #[command(after_help = example!("completions fish > ~/.config/fish/conf.d/git-memtriage.fish"))]
+    Completions {
+        /// The shell to print them for
+        shell: clap_complete::Shell,
+    },
+    /// Run by git and by the agent
+    #[command(hide = true)]
+    Hook {
+        #[arg(default_value = "pre-commit")]
+        event: check::Event,
+    },
+    /// Run by git to merge an index
+    #[command(hide = true)]
+    MergeDriver(sync::MergeDriverArgs),
+}
 
 pub fn run(cli: Cli) -> Result<Exit> {
     if cli.command.is_some() && cli.audit.are_given() {
@@ -33,8 +179,8 @@ pub fn run(cli: Cli) -> Result<Exit> {
         Command::Audit(args) => audit::audit(global, &args),
         Command::Show(args) => look::show(context()?, &args),
         Command::Validate(args) => check::validate(global, &args),
-        Command::Classify(args) => look::classify(&context()?, &args),
-        Command::Debt(args) => debt::debt(&context()?, &args),
+        Command::Classify { save } => look::classify(&context()?, save),
+        Command::Debt { command } => debt::debt(&context()?, command),
         Command::Impact(args) => check::impact(&context()?, &args),
         Command::Stores => Ok(audit::stores(global)),
         Command::Review(args) => review::review(&context()?, &args),
@@ -50,26 +196,26 @@ pub fn run(cli: Cli) -> Result<Exit> {
         Command::Promote(args) => notes::change_rank(&context()?, &args, Verb::Promote),
         Command::Demote(args) => notes::change_rank(&context()?, &args, Verb::Demote),
         Command::Graduate(args) => notes::change_rank(&context()?, &args, Verb::Graduate),
-        Command::Adopt(args) => setup::adopt(global, &args),
+        Command::Adopt { stranded } => setup::adopt(global, &stranded),
         Command::Status => history::status(&context()?),
-        Command::Diff(args) => history::diff(&context()?, &args),
-        Command::Log(args) => history::log(&context()?, &args),
+        Command::Diff { numbers } => history::diff(&context()?, &numbers),
+        Command::Log { limit } => history::log(&context()?, limit),
         Command::Drop(args) => history::drop(&context()?, &args),
         Command::Sync(args) => sync::sync(context()?, &args),
-        Command::Undo(args) => sync::undo(&context()?, &args),
-        Command::Snapshot(args) => sync::snapshot(&context()?, &args),
+        Command::Undo { what } => sync::undo(&context()?, what.as_deref()),
+        Command::Snapshot { session } => sync::snapshot(&context()?, session.as_deref()),
         Command::Init(args) => setup::init(&context()?, &args),
-        Command::Completions(args) => Ok(setup::completions(&args)),
-        Command::Hook(args) => check::hook(global, &args),
-        Command::MergeDriver(args) => sync::merge_driver(&args),
+        Command::Completions { shell } => Ok(setup::completions(shell)),
+        Command::Hook { event } => check::hook(global, event),
+        Command::MergeDriver(args) => Ok(exit_with(!merge(&args.base, &args.ours, &args.theirs, &args.path)?)),
     }
 }
 
 fn require_format(command: &Command, format: Format) -> Result<()> {
     let has_findings = matches!(command, Command::Audit(_) | Command::Validate(_) | Command::Impact(_));
-    let has_report = matches!(command, Command::Classify(_) | Command::Debt(_) | Command::Sweep(_));
+    let has_report = matches!(command, Command::Classify { .. } | Command::Debt { .. } | Command::Sweep(_));
     let commands = match format {
-        _ if matches!(command, Command::Hook(_) | Command::MergeDriver(_)) => return Ok(()),
+        _ if matches!(command, Command::Hook { .. } | Command::MergeDriver(_)) => return Ok(()),
         Format::Markdown if !has_findings && !has_report => "audit, validate, impact, classify, debt and sweep",
         Format::Sarif if !has_findings => "audit, validate and impact",
         Format::Legacy if !matches!(command, Command::Validate(_)) => "validate",

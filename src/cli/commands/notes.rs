@@ -1,15 +1,10 @@
 //! The commands that make one decision for each note or finding that is named.
 
-use super::{deciding, edit, tidy};
+use super::*;
 use crate::agents::claude;
-use crate::cli::report::diff;
-use crate::cli::terminal::{self, Line, Tone, prompt, say, table};
 use crate::decision::{Decision, Drafter};
-use crate::error::{Exit, Result};
-use crate::folders;
 use crate::life::overrides;
-use crate::operations::{Context, classify, notes, promote};
-use crate::review::Review;
+use crate::operations::{compact, notes, promote};
 use crate::rules::Action;
 use crate::store::Verb;
 
@@ -21,14 +16,8 @@ pub struct Named {
     #[arg(value_name = "NOTE", required = true)]
     notes: Vec<String>,
     /// Why, for the commit message
-    #[arg(long)]
-    reason: Option<String>,
-}
-
-impl Named {
-    fn reason(&self) -> &str {
-        self.reason.as_deref().unwrap_or(BY_NAME)
-    }
+    #[arg(long, default_value = BY_NAME, hide_default_value = true)]
+    reason: String,
 }
 
 fn commit(review: &mut Review, decision: Decision) -> Result<()> {
@@ -53,22 +42,22 @@ fn decide_each(context: &Context, names: &[String], draft: impl Fn(Drafter, &str
 }
 
 pub fn verify(context: &Context, args: &Named) -> Result<Exit> {
-    decide_each(context, &args.notes, |drafter, path| drafter.verify(path, args.reason()))
+    decide_each(context, &args.notes, |drafter, path| drafter.verify(path, &args.reason))
 }
 
 pub fn quarantine(context: &Context, args: &Named) -> Result<Exit> {
-    deciding(context, |review| notes::quarantine(review, &args.notes, args.reason()))
+    deciding(context, |review| notes::quarantine(review, &args.notes, &args.reason))
 }
 
 pub fn restore(context: &Context, args: &Named) -> Result<Exit> {
-    deciding(context, |review| notes::restore(review, &args.notes, args.reason()))
+    deciding(context, |review| notes::restore(review, &args.notes, &args.reason))
 }
 
 pub fn keep(context: &Context, args: &Named) -> Result<Exit> {
     deciding(context, |review| {
         let audit = context.audit(review.files())?;
         for path in notes::paths_of(&audit.store, &args.notes)? {
-            commit(review, notes::keep(review, &audit, &path, args.reason())?)?;
+            commit(review, notes::keep(review, &audit, &path, &args.reason)?)?;
         }
         Ok(())
     })
@@ -94,7 +83,7 @@ pub fn archive(context: &Context, args: &ArchiveArgs) -> Result<Exit> {
     }
     deciding(context, |review| {
         let audit = context.audit(review.files())?;
-        if classify::archive_stale(context, review, &audit, reason)? == 0 {
+        if compact::archive_stale(context, review, &audit, reason)? == 0 {
             say("No note is STALE.");
         }
         tidy::report_lines(&audit, review).map(drop)

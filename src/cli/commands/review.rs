@@ -1,23 +1,12 @@
 //! `review`: one finding at a time, one keystroke each.
 
-use std::path::PathBuf;
-
-use serde_json::json;
-
 use super::edit::{self, Edited, MOST_FAILURES};
-use super::{sync, tidy};
-use crate::audit::Audit;
-use crate::cli::report::{decisions, diff, print_json};
-use crate::cli::terminal::{self, Line, Tone, prompt, say, table};
-use crate::error::{Exit, Result};
-use crate::folders;
-use crate::operations::Context;
+use super::*;
 use crate::operations::report::saved;
 use crate::operations::walk::{self, Entry};
-use crate::review::Review;
 use crate::rules::{Action, Category, Severity, secret};
 use crate::store::Page;
-use crate::text::{count, shorten};
+use crate::text::shorten;
 
 const MOST_DIFF_LINES: usize = 40;
 
@@ -70,9 +59,10 @@ pub fn review(context: &Context, args: &Args) -> Result<Exit> {
         taken = walk(context, &mut review, &audit, &entries);
         summarize(&taken);
     }
+    let wants_sync = || prompt::choose("Sync these changes now?", &[prompt::YES, prompt::NO]) == prompt::YES.0;
     if terminal::is_json() {
         print_json([decisions::of_review(&review, known), json!({ "reviewed": taken.len() })]);
-    } else if !review.decisions.is_empty() && !entries.is_empty() && prompt::confirm("Sync these changes now?") {
+    } else if !review.decisions.is_empty() && !entries.is_empty() && wants_sync() {
         return sync::carry_out(context, &store, &sync::SyncArgs::default());
     } else if !review.decisions.is_empty() {
         decisions::print_next_step(&review.name, &review.decisions);

@@ -1,21 +1,13 @@
 //! `init`, `adopt` and `completions`: setting up a store and a machine.
 
-use std::path::{Path, PathBuf};
-
 use clap::CommandFactory;
 use clap_complete::Shell;
-use serde_json::json;
 
-use crate::cli::report::{decisions, place_json, print_json};
-use crate::cli::terminal::{self, say};
-use crate::cli::{Cli, Global};
-use crate::error::{AtPath, Error, Exit, Result};
-use crate::folders::{self, abbreviate};
-use crate::operations::setup::pre_commit::Installed;
-use crate::operations::setup::{self, agent_hooks};
-use crate::operations::{Context, adopt};
-use crate::review::{Review, StoreRepo};
-use crate::text::count;
+use super::*;
+use crate::operations::adopt;
+use crate::operations::setup;
+use crate::operations::setup::hooks::{self, Installed};
+use crate::review::StoreRepo;
 
 /// Git's bash completion calls `_git_memtriage` with the whole command line. Zsh finds ours by its name.
 const FOR_GIT_IN_BASH: &str = r#"
@@ -59,12 +51,12 @@ pub fn init(context: &Context, args: &InitArgs) -> Result<Exit> {
         announce(setup::install_impact_hook(context)?, "says which notes a commit makes false");
     }
     if args.agent_hooks {
-        say(format!("Claude Code snapshots each session: {}", abbreviate(&agent_hooks::install()?)));
+        say(format!("Claude Code snapshots each session: {}", folders::abbreviate(&hooks::install_for_agent()?)));
     }
     if let Some(folder) = args.man.clone().map(|folder| folder.unwrap_or_else(man_folder)) {
         std::fs::create_dir_all(&folder).at(&folder)?;
         clap_mangen::generate_to(Cli::command(), &folder).at(&folder)?;
-        say(format!("The man pages are in {}", abbreviate(&folder)));
+        say(format!("The man pages are in {}", folders::abbreviate(&folder)));
     } else if !man_folder().join("git-memtriage.1").exists() {
         say("For `git memtriage --help`, install the man pages: git memtriage init --man");
     }
@@ -90,33 +82,25 @@ fn man_folder() -> PathBuf {
 fn prepare(context: &Context) -> Result<StoreRepo> {
     let store = setup::put_under_git(context)?;
     if store.is_hosted() {
-        say(format!("The store is kept by the repository at {}", abbreviate(&store.repo.root)));
+        say(format!("The store is kept by the repository at {}", folders::abbreviate(&store.repo.root)));
     } else {
-        let history = abbreviate(&store.repo.shared_dir());
-        say(format!("The store {} is under git; its history is in {history}", abbreviate(&context.place.root)));
+        let history = folders::abbreviate(&store.repo.shared_dir());
+        say(format!(
+            "The store {} is under git; its history is in {history}",
+            folders::abbreviate(&context.place.root)
+        ));
     }
     announce(setup::install_checks(&store)?, "checks staged notes");
     Ok(store)
 }
 
 fn announce(hook: Installed, purpose: &str) {
-    match hook {
-        Installed::Done => say(format!("A pre-commit hook {purpose}.")),
-        Installed::ByHand(line) => {
-            terminal::next_step("Your pre-commit hook was left as it is. Add this line to it: ", &line)
-        }
-    }
+    let Installed::ByHand(line) = hook else { return say(format!("A pre-commit hook {purpose}.")) };
+    terminal::next_step("Your pre-commit hook was left as it is. Add this line to it: ", &line);
 }
 
-#[derive(clap::Args)]
-pub struct AdoptArgs {
-    /// The stranded store's folder, as `stores` lists it
-    #[arg(value_name = "STORE", allow_hyphen_values = true)]
-    stranded: PathBuf,
-}
-
-pub fn adopt(global: &Global, args: &AdoptArgs) -> Result<Exit> {
-    let stranded = adopt::find_stranded(&args.stranded)?;
+pub fn adopt(global: &Global, folder: &Path) -> Result<Exit> {
+    let stranded = adopt::find_stranded(folder)?;
     let context = match global.context() {
         found if global.store.is_some() => found?,
         Ok(context) if context.place.project.is_some() => context,
@@ -141,24 +125,18 @@ pub fn adopt(global: &Global, args: &AdoptArgs) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-#[derive(clap::Args)]
-pub struct CompletionsArgs {
-    /// The shell to print them for
-    shell: Shell,
-}
-
 /// For `git-memtriage`, and for `git memtriage` through git's own completion.
-pub fn completions(args: &CompletionsArgs) -> Exit {
+pub fn completions(shell: Shell) -> Exit {
     let all = Cli::command();
     // The generators offer hidden commands too.
     let visible = all.get_subcommands().filter(|command| !command.is_hide_set()).cloned();
     let bare = clap::Command::new("git-memtriage").version(env!("CARGO_PKG_VERSION"));
     let mut command = bare.args(all.get_arguments().cloned()).subcommands(visible);
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut command, "git-memtriage", &mut script);
+    clap_complete::generate(shell, &mut command, "git-memtriage", &mut script);
     // The generator spells a name with a dash in two ways, and then never matches a subcommand.
     terminal::document(&String::from_utf8_lossy(&script).replace("git__subcmd__memtriage", "git__memtriage"));
-    match args.shell {
+    match shell {
         Shell::Bash => terminal::document(FOR_GIT_IN_BASH),
         Shell::Fish => terminal::document(FOR_GIT_IN_FISH),
         _ => {}

@@ -1,19 +1,11 @@
 //! `sync`, `undo`, `snapshot` and `merge-driver`: the commands that change the store's own history.
 
-use std::path::PathBuf;
-
-use serde_json::json;
-
-use super::exit_with;
-use crate::cli::report::{decisions, print_json};
-use crate::cli::terminal::{self, say};
-use crate::error::{Exit, Result};
-use crate::git::{self, Commit, Destination};
-use crate::operations::{Context, merge, setup};
-use crate::review::{Branch, StoreRepo, snapshot, usage};
-use crate::store::{INDEX, locate};
+use super::*;
+use crate::git::{self, Destination};
+use crate::operations;
+use crate::review::{Branch, StoreRepo, snapshot};
+use crate::store::INDEX;
 use crate::sync::{self, Choices, Outcome, Plan, undo};
-use crate::text::count;
 
 #[derive(clap::Args, Default)]
 pub struct SyncArgs {
@@ -55,11 +47,7 @@ pub fn sync(mut context: Context, args: &SyncArgs) -> Result<Exit> {
 }
 
 pub fn carry_out(context: &Context, store: &StoreRepo, args: &SyncArgs) -> Result<Exit> {
-    // A wiped store must not wipe the other machines.
-    if !locate::has_notes(&context.place.root) && context.place.has_lost_its_notes()? {
-        return Err(context.place.emptiness());
-    }
-    setup::install_merge_driver(&store.repo)?;
+    operations::sync::prepare(store)?;
     let plan = Plan {
         pulls: !args.push_only,
         pushes: !args.pull_only,
@@ -123,15 +111,9 @@ fn rehearse(context: &Context, args: &SyncArgs) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-#[derive(clap::Args)]
-pub struct UndoArgs {
-    /// A review, an agent session or a commit, as `log` names them; without it, the last review
-    what: Option<String>,
-}
-
-pub fn undo(context: &Context, args: &UndoArgs) -> Result<Exit> {
+pub fn undo(context: &Context, what: Option<&str>) -> Result<Exit> {
     let store = context.writable()?;
-    let outcome = undo::run(&store, args.what.as_deref())?;
+    let outcome = undo::run(&store, what)?;
     if terminal::is_json() {
         print_json([json!(outcome)]);
     } else {
@@ -150,16 +132,9 @@ pub fn undo(context: &Context, args: &UndoArgs) -> Result<Exit> {
     Ok(if outcome.kept.is_empty() { Exit::Done } else { Exit::Conflict })
 }
 
-#[derive(clap::Args)]
-pub struct SnapshotArgs {
-    /// The agent session that wrote it, so that `undo ID` can take it back
-    #[arg(long, value_name = "ID")]
-    session: Option<String>,
-}
-
-pub fn snapshot(context: &Context, args: &SnapshotArgs) -> Result<Exit> {
+pub fn snapshot(context: &Context, session: Option<&str>) -> Result<Exit> {
     let store = context.writable()?;
-    let commit = take_snapshot(context, &store, args.session.as_deref())?;
+    let commit = operations::sync::take_snapshot(context, &store, session)?;
     snapshot::warn_of_deletion(&store)?;
     match commit {
         _ if terminal::is_json() => print_json([json!({ "commit": commit.map(|commit| commit.id.to_string()) })]),
@@ -169,24 +144,13 @@ pub fn snapshot(context: &Context, args: &SnapshotArgs) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-/// Commits what the agent wrote, and keeps each note's last use.
-pub fn take_snapshot(context: &Context, store: &StoreRepo, session: Option<&str>) -> Result<Option<Commit>> {
-    let (_, commit) = snapshot::take(store, session.filter(|session| !session.is_empty()))?;
-    usage::update(store, &context.clock)?;
-    Ok(commit)
-}
-
 #[derive(clap::Args)]
 pub struct MergeDriverArgs {
-    base: PathBuf,
+    pub base: PathBuf,
     /// Receives the result
-    ours: PathBuf,
-    theirs: PathBuf,
+    pub ours: PathBuf,
+    pub theirs: PathBuf,
     /// The file's path in the repository
     #[arg(default_value = INDEX)]
-    path: String,
-}
-
-pub fn merge_driver(args: &MergeDriverArgs) -> Result<Exit> {
-    merge::run(&args.base, &args.ours, &args.theirs, &args.path).map(|is_clean| exit_with(!is_clean))
+    pub path: String,
 }

@@ -1,23 +1,13 @@
 //! `prune`, `sweep` and `compact`: the commands that go through the whole store.
 
-use serde_json::{Map, Value, json};
-
-use super::deciding_with;
-use crate::audit::Audit;
-use crate::cli::Format;
-use crate::cli::report::print_json;
-use crate::cli::report::text::tone_of;
-use crate::cli::terminal::{self, Line, Tone, prompt, say, table};
-use crate::error::{Exit, Result};
-use crate::folders;
+use super::*;
+use crate::operations::compact;
 use crate::operations::prune::Prune;
 use crate::operations::report::sweep::{SCORES, Score};
 use crate::operations::sweep::{self, Swept};
-use crate::operations::{Context, compact};
-use crate::review::Review;
 use crate::rules::{Action, Finding};
 use crate::store::{Files, Type};
-use crate::text::{count, encoding};
+use crate::text::encoding;
 
 const CATEGORIES: &str = "dead-reference, past-dated, orphaned, duplicate, contradicted";
 
@@ -41,8 +31,9 @@ pub fn prune(context: &Context, args: &PruneArgs) -> Result<Exit> {
     }
     deciding_with(context, |review| {
         let prune = Prune::of(context, review, args.delete)?;
+        let wanted = prune.proposals();
         let taken =
-            if args.interactive { ask_each(review, &prune)? } else { prune.commit(review, &prune.proposals())? };
+            if args.interactive { ask_each(review, &prune, &wanted)? } else { prune.commit(review, &wanted)? };
         if !terminal::is_json() {
             summarize(&prune, &taken, review.files());
             if let left @ 1.. = prune.left_over(review.files()) {
@@ -53,16 +44,15 @@ pub fn prune(context: &Context, args: &PruneArgs) -> Result<Exit> {
     })
 }
 
-fn ask_each<'a>(review: &mut Review, prune: &'a Prune) -> Result<Vec<&'a Finding>> {
-    let (audit, wanted) = (&prune.audit, prune.proposals());
+fn ask_each<'a>(review: &mut Review, prune: &Prune, wanted: &[&'a Finding]) -> Result<Vec<&'a Finding>> {
+    let (audit, total) = (&prune.audit, wanted.len());
     let choices = [('y', "approve"), prompt::SKIP, ('a', "approve this category"), prompt::QUIT];
     let (mut taken, mut approved_rules) = (Vec::new(), Vec::new());
-    for (number, finding) in (1..).zip(&wanted) {
+    for (number, finding) in (1..).zip(wanted) {
         if !approved_rules.contains(&finding.rule) {
             let kind = audit.store.note(&finding.note).and_then(|note| note.kind()).map_or("no type", Type::name);
             say("");
-            let position =
-                Line::of(tone_of(finding.severity), format!("[{} {number}/{}] ", finding.rule, wanted.len()));
+            let position = Line::of(text::tone_of(finding.severity), format!("[{} {number}/{total}] ", finding.rule));
             say(position.and(Tone::Strong, &finding.note).and(Tone::Dim, format!(" ({kind})")));
             table::indented("> ", &finding.message.as_str().into());
             match prompt::choose(&format!("Proposal: {}.", prune.action_name(finding)), &choices) {
@@ -143,8 +133,8 @@ pub fn sweep(mut context: Context, args: &SweepArgs) -> Result<Exit> {
         }
         let scorecard = SCORES.iter().zip(sweep.scores).map(|(name, score)| (name.replace('-', "_"), json!(score)));
         Ok(json!({
-        "report": file.to_string_lossy(),
-            "scorecard": Map::from_iter(scorecard),
+            "report": file.to_string_lossy(),
+            "scorecard": Value::from_iter(scorecard),
             "corrections": sweep.corrections,
             "propose_archive": sweep.archives,
             "waiting": sweep.waiting,

@@ -2,14 +2,12 @@
 
 pub mod decisions;
 pub mod diff;
-pub mod excerpt;
-pub mod hygiene;
 pub mod legacy;
 pub mod markdown;
 pub mod sarif;
 pub mod text;
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use crate::cli::terminal;
 use crate::rules::{Finding, Severity};
@@ -18,13 +16,7 @@ use crate::text::count;
 
 /// One object with the keys of each part.
 pub fn merged(parts: impl IntoIterator<Item = Value>) -> Value {
-    let mut all = Map::new();
-    for part in parts {
-        if let Value::Object(keys) = part {
-            all.extend(keys);
-        }
-    }
-    Value::Object(all)
+    parts.into_iter().flat_map(|part| part.as_object().cloned().unwrap_or_default()).collect()
 }
 
 /// Prints one object with `schema` and the keys of each part.
@@ -48,9 +40,8 @@ pub fn is_any_serious(findings: &[Finding]) -> bool {
 
 /// "1 error, 3 warnings, 5 hints".
 pub fn tally(findings: &[Finding]) -> String {
-    let counts =
-        [Severity::Error, Severity::Warning, Severity::Hint].map(|kind| (count_of(findings, kind), kind.name()));
-    let parts: Vec<String> =
-        counts.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number, noun)).collect();
+    let counts = [Severity::Error, Severity::Warning, Severity::Hint].map(|kind| (count_of(findings, kind), kind));
+    let present = counts.into_iter().filter(|(number, _)| *number > 0);
+    let parts: Vec<String> = present.map(|(number, kind)| count(number, kind.name())).collect();
     if parts.is_empty() { "no findings".to_string() } else { parts.join(", ") }
 }

@@ -2,12 +2,13 @@
 
 pub mod editor;
 mod line;
-mod pager;
-pub mod progress;
+mod progress;
 pub mod prompt;
 pub mod table;
 
 use std::io::{IsTerminal, Write};
+use std::path::Path;
+use std::process::Stdio;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use serde_json::Value;
@@ -16,10 +17,8 @@ use super::Format;
 use crate::error::Error;
 use crate::text::{safe, secrets};
 use crate::ui::Ui;
+use crate::{git, shell};
 pub use line::{Line, Tone};
-pub use pager::paged;
-
-const BUFFER_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Color {
@@ -30,10 +29,9 @@ pub enum Color {
 
 #[derive(Default)]
 struct Output {
-    buffer: Vec<u8>,
     format: Format,
-    /// The pager is waiting for all of it.
-    is_held: bool,
+    /// What is written while the pager waits for all of it.
+    held: Option<String>,
     noticed: Vec<String>,
     failure: Option<std::io::Error>,
 }
@@ -41,32 +39,6 @@ struct Output {
 fn output() -> MutexGuard<'static, Output> {
     static OUTPUT: LazyLock<Mutex<Output>> = LazyLock::new(Mutex::default);
     OUTPUT.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl Output {
-    fn write(&mut self, text: &str) {
-        self.buffer.extend(text.as_bytes());
-        if !self.is_held && (self.buffer.len() > BUFFER_BYTES || std::io::stdout().is_terminal()) {
-            self.flush();
-        }
-    }
-
-    fn flush(&mut self) {
-        let (bytes, mut out) = (std::mem::take(&mut self.buffer), std::io::stdout());
-        // A reader that has seen enough, such as `head`, is no failure.
-        if let Err(cause) = out.write_all(&bytes).and_then(|()| out.flush())
-            && cause.kind() != std::io::ErrorKind::BrokenPipe
-        {
-            self.failure.get_or_insert(cause);
-        }
-    }
-
-    fn write_aside(&mut self, text: &str) {
-        if !self.is_held {
-            self.flush();
-        }
-        std::io::stderr().write_all(text.as_bytes()).ok();
-    }
 }
 
 pub fn set_up(color: Color, format: Format) {
@@ -92,12 +64,10 @@ pub fn columns() -> Option<usize> {
 }
 
 fn write_for_people(line: &Line, end: &str) {
-    progress::pause();
-    let mut output = output();
-    match output.format {
-        Format::Text | Format::Legacy => output.write(&(line.painted(console::colors_enabled()) + end)),
+    match format() {
+        Format::Text | Format::Legacy => document(&(line.painted(console::colors_enabled()) + end)),
         // Standard output belongs to a document.
-        _ => output.write_aside(&(line.painted(console::colors_enabled_stderr()) + end)),
+        _ => write_aside(line, end),
     }
 }
 
@@ -116,25 +86,52 @@ pub fn next_step(lead: &str, command: &str) {
     say(Line::of(Tone::Strong, format!("  {command}")));
 }
 
-fn aside(line: &Line) {
+fn write_aside(line: &Line, end: &str) {
     progress::pause();
-    output().write_aside(&(line.painted(console::colors_enabled_stderr()) + "\n"));
+    std::io::stderr().write_all((line.painted(console::colors_enabled_stderr()) + end).as_bytes()).ok();
 }
 
 /// Something to know that does not stop the command.
 pub fn notice(text: &str) {
-    aside(&Line::of(Tone::Warning, "note: ").and(Tone::Plain, text));
+    write_aside(&Line::of(Tone::Warning, "note: ").and(Tone::Plain, text), "\n");
 }
 
 pub fn error(error: &Error) {
-    aside(&Line::of(Tone::Bad, "error: ").and(Tone::Plain, error.to_string()));
-    error.next.iter().for_each(|step| aside(&Line::of(Tone::Name, " help: ").and(Tone::Plain, step)));
+    write_aside(&Line::of(Tone::Bad, "error: ").and(Tone::Plain, error.to_string()), "\n");
+    error.next.iter().for_each(|step| write_aside(&Line::of(Tone::Name, " help: ").and(Tone::Plain, step), "\n"));
 }
 
 /// Text for standard output whose parts were made safe by whoever composed it.
 pub fn document(text: &str) {
     progress::pause();
-    output().write(text);
+    if let Some(held) = &mut output().held {
+        return held.push_str(text);
+    }
+    let written = std::io::stdout().write_all(text.as_bytes()).and_then(|()| std::io::stdout().flush());
+    // A reader that has seen enough, such as `head`, is no failure.
+    if let Some(cause) = written.err().filter(|cause| cause.kind() != std::io::ErrorKind::BrokenPipe) {
+        output().failure.get_or_insert(cause);
+    }
+}
+
+/// Runs `print`, and shows what it wrote in git's pager if that fills the screen.
+pub fn paged(folder: &Path, print: impl FnOnce()) {
+    let Some((rows, _)) = console::Term::stdout().size_checked() else { return print() };
+    output().held = Some(String::new());
+    print();
+    let text = output().held.take().unwrap_or_default();
+    if text.lines().count() < usize::from(rows) || run_pager(folder, text.as_bytes()).is_none() {
+        document(&text);
+    }
+}
+
+fn run_pager(folder: &Path, text: &[u8]) -> Option<()> {
+    let mut command = shell::command(&git::user_program("GIT_PAGER", folder)?);
+    // Git's own defaults: keep colours, and leave the text on the screen.
+    command.envs([("LESS", "FRX"), ("LV", "-c")].into_iter().filter(|(name, _)| std::env::var_os(name).is_none()));
+    let mut pager = command.stdin(Stdio::piped()).spawn().ok()?;
+    pager.stdin.take()?.write_all(text).ok();
+    (!shell::was_not_found(pager.wait().ok()?)).then_some(())
 }
 
 pub fn json(mut value: Value) {
@@ -161,12 +158,10 @@ fn mask_strings(value: &mut Value) {
     }
 }
 
-/// Writes what is still buffered.
+/// Clears the progress line, and returns the first failure to write.
 pub fn finish() -> Result<(), Error> {
     progress::pause();
-    let mut output = output();
-    output.flush();
-    output.failure.take().map_or(Ok(()), |cause| Err(Error::file("standard output".as_ref(), &cause)))
+    output().failure.take().map_or(Ok(()), |cause| Err(Error::file("standard output".as_ref(), &cause)))
 }
 
 pub struct Terminal;

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use console::{Key, Term};
 
-use super::{Line, Tone, columns, output, say, write_for_people};
+use super::{Line, Tone, columns, say, write_for_people};
 
 /// Set by Ctrl-C or the end of input, after which nothing more is asked.
 static HAS_LEFT: AtomicBool = AtomicBool::new(false);
@@ -52,10 +52,6 @@ fn meant<'a>(answer: &str, choices: &'a [(char, &'a str)]) -> Option<&'a (char, 
     by(answer).or_else(|| others.iter().find_map(|other| by(other)))
 }
 
-pub fn confirm(question: &str) -> bool {
-    choose(question, &[YES, NO]) == YES.0
-}
-
 fn keyboard() -> Option<Term> {
     [Term::stdout(), Term::stderr()].into_iter().find(|terminal| std::io::stdin().is_terminal() && terminal.is_term())
 }
@@ -70,7 +66,6 @@ fn pose(question: &str, choices: &[(char, &str)]) {
         line = line.then(choice);
     }
     write_for_people(&line, "");
-    output().flush();
 }
 
 fn read(choices: &[(char, &str)]) -> Option<String> {

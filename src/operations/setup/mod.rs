@@ -1,7 +1,6 @@
 //! Puts the store under git, and installs the hooks. Each part keeps what the user has, and can be done again.
 
-pub mod agent_hooks;
-pub mod pre_commit;
+pub mod hooks;
 
 use super::Context;
 use crate::error::{Error, Result};
@@ -10,7 +9,7 @@ use crate::review::scaffold::MERGE_DRIVER;
 use crate::review::{Review, StoreRepo};
 use crate::store::git_dir;
 use crate::sync::Landing;
-use pre_commit::Installed;
+use hooks::Installed;
 
 pub fn put_under_git(context: &Context) -> Result<StoreRepo> {
     if context.find_repo()?.is_none() {
@@ -28,7 +27,7 @@ pub fn put_under_git(context: &Context) -> Result<StoreRepo> {
 /// The merge driver, and the hook that checks staged notes.
 pub fn install_checks(store: &StoreRepo) -> Result<Installed> {
     install_merge_driver(&store.repo)?;
-    pre_commit::install(&store.repo, "pre-commit", if store.is_hosted() { &store.prefix } else { "." })
+    hooks::install_pre_commit(&store.repo, "pre-commit", if store.is_hosted() { &store.prefix } else { "." })
 }
 
 pub fn install_impact_hook(context: &Context) -> Result<Installed> {
@@ -36,7 +35,7 @@ pub fn install_impact_hook(context: &Context) -> Result<Installed> {
     let repo = place.project.as_deref().map(Repo::around).transpose()?.flatten();
     let repo = repo.ok_or_else(|| Error::new("the store has no project under git", "name it with --project DIR"))?;
     let store = place.prefix_in_project().unwrap_or_else(|| place.root.to_string_lossy().into_owned());
-    pre_commit::install(&repo, "impact", &store)
+    hooks::install_pre_commit(&repo, "impact", &store)
 }
 
 /// Tells git how to merge an index. A clone has the attribute, but not this setting.

@@ -1,13 +1,13 @@
 //! Corrects what is proven, stamps every note, and saves a report.
 
 mod knowledge;
-mod outcome;
 
 use std::path::PathBuf;
 
 use super::report::sweep::{Correction, Remark, Score, Sweep, last_scores};
 use super::{Context, notes, report};
 use crate::audit::Audit;
+use crate::claims::{Checked, Kind, Setting, Verdict};
 use crate::decision::{Decision, Drafter, Stamp, proposals};
 use crate::error::Result;
 use crate::folders;
@@ -16,7 +16,6 @@ use crate::review::{Log, Review, branch};
 use crate::rules::{Action, Finding, Fix, Severity};
 use crate::store::{Page, Verb};
 use crate::text::count;
-use outcome::Outcome;
 
 pub struct Swept {
     pub sweep: Sweep,
@@ -42,7 +41,16 @@ pub fn run(context: &Context, review: &mut Review, names: &[String], kind: Optio
     let wanted: Vec<&Page> = audit.store.pages().chain(&others).filter(is_wanted).collect();
     let mut sweeper = Sweeper { audit: &audit, sweep: Sweep::default() };
     review.commit_many(audit.findings.len(), |review| sweeper.go_through(review, &wanted))?;
-    save_report(context, review, sweeper.sweep)
+
+    let sweep = sweeper.sweep;
+    let (workspace, pattern) = (context.place.workspace(), &context.place.settings.sweep_report);
+    let name = pattern.replace("{date}", &context.clock.today.to_string());
+    let last = last_scores(&workspace.join(folders::expand_home(pattern)));
+    let report = sweep.report(context.clock.today, branch::short_name(&review.name), last);
+    let todays = workspace.join(folders::expand_home(&name));
+    let is_repeat = sweep.corrections.is_empty() && sweep.changes.is_empty() && todays.exists();
+    let file = if is_repeat { todays } else { report::save(context, &workspace, &name, &report, false)? };
+    Ok(Swept { sweep, report, file, is_repeat })
 }
 
 fn type_of(note: &Page) -> &str {
@@ -68,8 +76,8 @@ impl Sweeper<'_> {
                 self.sweep.archives.push(Remark { note: note.path.clone(), message: finding.reason() });
                 continue;
             }
-            let mut own: Vec<_> =
-                audit.findings_of(&note.path).filter(|found| found.severity != Severity::Hint).collect();
+            let mut own: Vec<&Finding> = audit.findings_of(&note.path).collect();
+            own.retain(|finding| finding.severity != Severity::Hint);
             // A knowledge note links within its own vault, of which the store knows nothing.
             if store.page(&note.path).is_none() {
                 own.retain(|finding| finding.proves_false() || finding.severity == Severity::Error);
@@ -79,8 +87,7 @@ impl Sweeper<'_> {
             self.settle(review, note, &outcome, &mut stamps)?;
         }
         let is_swept = |path: &str| notes.iter().any(|note| note.path == path) || store.page(path).is_none();
-        for finding in proposals.into_iter().filter(|finding| finding.asks_for(Action::Fix) && is_swept(&finding.note))
-        {
+        for finding in proposals.into_iter().filter(|found| found.asks_for(Action::Fix) && is_swept(&found.note)) {
             if review.add_or_explain(review.drafter(store).answer(audit, finding, Action::Fix))? {
                 let message = review.decisions.last().map(|repair| repair.subject().to_string());
                 self.sweep.changes.extend(message.map(|message| Remark { note: finding.note.clone(), message }));
@@ -113,10 +120,9 @@ impl Sweeper<'_> {
             // The stamp vouches for the corrected text, so it goes with the last correction.
             let drafted = knowledge::rewrite(review, store, note, &mut decision, |text| {
                 Drafter::respell(text, &self.audit.evidence.records.of(note).claims, old, new);
-                if let Some(stamp) = &stamp
-                    && number + 1 == outcome.fixes.len()
-                {
-                    stamp.put_on(text);
+                match &stamp {
+                    Some(stamp) if number + 1 == outcome.fixes.len() => stamp.put_on(text),
+                    _ => {}
                 }
             });
             if review.add_or_explain(drafted.map(|_| decision))? {
@@ -136,13 +142,46 @@ impl Sweeper<'_> {
     }
 }
 
-fn save_report(context: &Context, review: &Review, sweep: Sweep) -> Result<Swept> {
-    let (workspace, pattern) = (context.place.workspace(), &context.place.settings.sweep_report);
-    let name = pattern.replace("{date}", &context.clock.today.to_string());
-    let last = last_scores(&workspace.join(folders::expand_home(pattern)));
-    let report = sweep.report(context.clock.today, branch::short_name(&review.name), last);
-    let todays = workspace.join(folders::expand_home(&name));
-    let is_repeat = sweep.corrections.is_empty() && sweep.changes.is_empty() && todays.exists();
-    let file = if is_repeat { todays } else { report::save(context, &workspace, &name, &report, false)? };
-    Ok(Swept { sweep, report, file, is_repeat })
+/// What a sweep makes of one note.
+struct Outcome<'a> {
+    score: Score,
+    /// `None` where the note gets no stamp.
+    confidence: Option<String>,
+    fixes: Vec<&'a Finding>,
+    /// What only a person can settle.
+    waiting: Vec<&'a Finding>,
+}
+
+impl<'a> Outcome<'a> {
+    /// For a note that is not proposed for the archive.
+    fn of(note: &Page, claims: &[Checked], findings: &[&'a Finding], is_refused: impl Fn(&Finding) -> bool) -> Self {
+        let is_damaged = findings.iter().any(|finding| finding.severity == Severity::Error);
+        let is_fix = |finding: &&Finding| {
+            matches!(finding.fix, Some(Fix::Respell { .. })) && !is_damaged && !is_refused(finding)
+        };
+        let (fixes, mut waiting): (Vec<_>, Vec<_>) = findings.iter().copied().partition(is_fix);
+        waiting.retain(|finding| !finding.asks_for(Action::Fix) || finding.proves_false());
+        // Links between notes and examples say nothing of the world.
+        let verdicts: Vec<Verdict> = claims
+            .iter()
+            .filter(|checked| checked.claim.setting != Setting::Fence)
+            .filter(|checked| !matches!(checked.claim.kind, Kind::Link(_)) || checked.ruling.proof.path.is_some())
+            .map(Checked::verdict)
+            .collect();
+        let is_proven = verdicts.iter().any(|verdict| matches!(verdict, Verdict::Holds | Verdict::Moved))
+            && !verdicts.contains(&Verdict::Unverifiable);
+        let is_kept_false =
+            !findings.iter().any(|finding| finding.proves_false()) && verdicts.iter().any(|verdict| verdict.is_false());
+        let before = note.front.get("confidence").unwrap_or_default().to_lowercase();
+        let (score, confidence) = if waiting.iter().any(|finding| finding.proves_false()) {
+            (Score::Drifted, "low")
+        } else if !fixes.is_empty() {
+            (Score::Drifted, if is_proven { "high" } else { "medium" })
+        } else if is_proven && !is_kept_false {
+            (Score::Verified, "high")
+        } else {
+            (Score::Unverifiable, if before == "high" || before == "low" { &before } else { "medium" })
+        };
+        Self { score, confidence: (!is_damaged).then(|| confidence.to_string()), fixes, waiting }
+    }
 }

@@ -1,16 +1,34 @@
-//! Git's merge of a Markdown file in a store. An index merges entry by entry; a note as any text.
+//! The steps around a sync: the snapshot, the checks before it, and git's merge of a file.
 
 use std::path::Path;
 
+use super::{Context, setup};
 use crate::error::{AtPath, Result};
 use crate::folders;
-use crate::git::{self, Repo};
+use crate::git::{self, Commit, Repo};
+use crate::review::{StoreRepo, snapshot, usage};
 use crate::store::index::is_index_like;
 use crate::store::{index_merge, locate};
 use crate::text::{encoding, paths};
 
+/// Commits what the agent wrote, and keeps each note's last use.
+pub fn take_snapshot(context: &Context, store: &StoreRepo, session: Option<&str>) -> Result<Option<Commit>> {
+    let (_, commit) = snapshot::take(store, session.filter(|session| !session.is_empty()))?;
+    usage::update(store, &context.clock)?;
+    Ok(commit)
+}
+
+pub fn prepare(store: &StoreRepo) -> Result<()> {
+    // A wiped store must not wipe the other machines.
+    if !locate::has_notes(&store.place.root) && store.place.has_lost_its_notes()? {
+        return Err(store.place.emptiness());
+    }
+    setup::install_merge_driver(&store.repo)
+}
+
+/// An index merges entry by entry; a note as any text.
 /// Writes the result to `our_file`, and returns whether it is free of conflicts. `path` is from the repository.
-pub fn run(base_file: &Path, our_file: &Path, their_file: &Path, path: &str) -> Result<bool> {
+pub fn merge(base_file: &Path, our_file: &Path, their_file: &Path, path: &str) -> Result<bool> {
     let read = |file: &Path| std::fs::read(file).at(file);
     let sides = [read(base_file)?, read(our_file)?, read(their_file)?];
     let place = locate::place_at(&folders::real(format!("./{}", paths::folder(path)).as_ref()), None).ok();
