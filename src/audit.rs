@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use crate::claims::{self, Evidence, tense};
+use crate::claims::Evidence;
 use crate::clock::Clock;
 use crate::error::Result;
 use crate::project::Project;
-use crate::rules::{self, Action, Finding, Likeness, Severity};
+use crate::rules::{self, Action, Finding, Severity};
 use crate::store::{Files, KEPT, Page, Place, Store};
 
 /// What an audit found.
@@ -35,29 +35,17 @@ pub struct Audit {
 
 impl Audit {
     pub fn of(place: &Place, files: &Files, clock: &Clock) -> Result<Self> {
-        let open_project = || {
-            let project = Project::open(place);
-            rayon::spawn(tense::warm_up);
-            project
-        };
-        let (store, project) = rayon::join(|| Store::load(place, files), open_project);
+        let (store, project) = rayon::join(|| Store::load(place, files), || Project::open(place));
         let store = store?;
         store.require_notes()?;
-        let audit = Self::with(store, &[], project.as_ref(), clock);
-        // Freeing a long history takes a while, and nothing waits for it.
-        rayon::spawn(move || drop(project));
-        Ok(audit)
+        Ok(Self::with(store, &[], project.as_ref(), clock))
     }
 
     /// `others` are notes from outside the store that speak of the same project.
     pub fn with(store: Store, others: &[Page], project: Option<&Project>, clock: &Clock) -> Self {
         let pages: Vec<&Page> = store.pages().chain(others).collect();
-        let (claims, likeness) = (claims::read_claims(&store, &pages), Likeness::of(&store, &pages));
-        let judge = || {
-            let evidence = Evidence::gather(claims, &store, &pages, project, clock);
-            (rules::apply(&store, &pages, &evidence, &likeness, clock), evidence)
-        };
-        let (mut findings, evidence) = while_working_ahead(judge, || _ = likeness.work_out());
+        let evidence = Evidence::gather(&store, &pages, project, clock);
+        let mut findings = rules::apply(&store, &pages, &evidence.records, clock);
         let mut audit = Self { store, evidence, findings: Vec::new(), kept: 0, spared: Vec::new() };
         let keeps_any = audit.store.files_under(KEPT).next().is_some();
         let is_kept = |finding: &mut Finding| {
@@ -87,16 +75,5 @@ impl Audit {
 
     pub fn findings_of<'a>(&'a self, note: &'a str) -> impl Iterator<Item = &'a Finding> {
         self.findings.iter().filter(move |finding| finding.note == note)
-    }
-}
-
-/// Runs `main`, which begins on one core, while the others do `ahead`. In one pool, `main` would wait for its turn.
-fn while_working_ahead<Answer>(main: impl FnOnce() -> Answer, ahead: impl FnOnce() + Send) -> Answer {
-    match rayon::ThreadPoolBuilder::new().num_threads((rayon::current_num_threads() - 1).max(1)).build() {
-        Ok(others) => others.in_place_scope(|scope| {
-            scope.spawn(|_| ahead());
-            main()
-        }),
-        Err(_) => main(),
     }
 }

@@ -17,6 +17,14 @@
 //! ```
 #![warn(missing_docs)]
 
+/// Declares a module for each row, and a list of the value that each defines.
+macro_rules! table {
+    ($list:ident: $type:ty = $value:ident of $($row:ident,)*) => {
+        $(pub mod $row;)*
+        pub static $list: &[&$type] = &[$(&$row::$value),*];
+    };
+}
+
 mod agents;
 mod audit;
 mod claims;
@@ -28,7 +36,7 @@ mod disk;
 mod error;
 mod folders;
 mod git;
-mod life;
+mod hygiene;
 mod operations;
 mod project;
 #[cfg(any(test, fuzzing))]

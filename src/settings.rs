@@ -79,11 +79,7 @@ impl Default for Settings {
             sessions_dir: "sessions".into(),
             lessons_dir: "lessons".into(),
             enforce_log: "enforce-log.md".into(),
-            own_names: folders::home()
-                .file_name()
-                .map(|name| name.to_string_lossy().into_owned())
-                .into_iter()
-                .collect(),
+            own_names: Vec::from_iter(folders::home().file_name().map(|name| name.to_string_lossy().into_owned())),
             complaints: Vec::new(),
         }
     }
@@ -130,10 +126,8 @@ impl Layers {
         let text = encoding::plain(&bytes);
         let table: Table = text.parse().map_err(|cause: toml::de::Error| {
             let line = crate::text::line_of(&text, cause.span().map_or(0, |span| span.start));
-            Error::new(
-                format!("{origin}:{line}: {}", cause.message()),
-                "write each setting as key = value, with text in double quotes",
-            )
+            let next = "write each setting as key = value, with text in double quotes";
+            Error::new(format!("{origin}:{line}: {}", cause.message()), next)
         })?;
         for (key, value) in table {
             self.set(&key.to_lowercase().replace('-', "_"), value, &origin, author)?;
@@ -169,9 +163,8 @@ impl Layers {
         })?;
         let text = value.as_str().unwrap_or_default();
         let inside = paths::stays_inside(text);
-        if author == Author::Store
-            && (USER_ONLY.contains(&key) || (!inside && (ANYWHERE.contains(&key) || IN_STORE.contains(&key))))
-        {
+        let leaves_store = !inside && (ANYWHERE.contains(&key) || IN_STORE.contains(&key));
+        if author == Author::Store && (USER_ONLY.contains(&key) || leaves_store) {
             let file = folders::abbreviate(&folders::config_file());
             self.complaints.push(format!("{origin}: ignored `{key}`: a store may not set it so; use {file}"));
             return Ok(());

@@ -24,13 +24,9 @@ pub fn filter(line: &str, input: &str, patience: Duration) -> Result<String, Str
         let (mut given, mut written) = (tempfile::tempfile()?, tempfile::tempfile()?);
         given.write_all(input.as_bytes())?;
         given.rewind()?;
-        let mut child = Command::new("sh")
-            .args(["-c", line])
-            .stdin(given)
-            .stdout(written.try_clone()?)
-            .stderr(Stdio::null())
-            .spawn()?;
-        let status = crate::clock::wait_for(&mut child, patience)?;
+        let mut shell = Command::new("sh");
+        shell.args(["-c", line]).stdin(given).stdout(written.try_clone()?).stderr(Stdio::null());
+        let status = crate::clock::wait_for(&mut shell.spawn()?, patience)?;
         let mut text = Vec::new();
         written.rewind()?;
         written.take(MOST_OUTPUT_BYTES).read_to_end(&mut text)?;

@@ -45,11 +45,8 @@ pub fn is_note_name(name: &str) -> bool {
 
 /// The agent counts in UTF-16 units, so an emoji gives two dashes.
 pub fn slug(project: &Path) -> String {
-    let units = project.to_string_lossy().encode_utf16().collect::<Vec<_>>();
-    units
-        .into_iter()
-        .map(|unit| u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric).map_or('-', char::from))
-        .collect()
+    let spell = |unit: u16| u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric).map_or('-', char::from);
+    project.to_string_lossy().encode_utf16().map(spell).collect()
 }
 
 /// The agent's folder for a working directory.

@@ -1,6 +1,6 @@
 //! Cline and Roo: a memory bank in the project, whose files the agent opens by name.
 
-use super::{Agent, Care};
+use super::{Agent, Layout};
 
 const STORE: &str = "memory-bank";
 
@@ -8,6 +8,6 @@ pub static AGENT: Agent = Agent {
     name: "Cline or Roo",
     project_stores: |search| search.upwards(STORE),
     owns: |root| root.ends_with(STORE),
-    care: Care::FixedFiles,
+    layout: Layout::FixedFiles,
     ..Agent::PLAIN
 };

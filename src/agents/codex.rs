@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Agent, Care};
+use super::{Agent, Layout};
 use crate::folders;
 
 fn store() -> PathBuf {
@@ -13,6 +13,6 @@ pub static AGENT: Agent = Agent {
     name: "Codex",
     user_stores: || vec![store()],
     owns: |root| root.ends_with(".codex/memories") || root == folders::real(&store()),
-    care: Care::LookOnly,
+    layout: Layout::LookOnly,
     ..Agent::PLAIN
 };

@@ -1,6 +1,6 @@
 //! Gemini CLI: many entries in one `GEMINI.md`.
 
-use super::{Agent, Care};
+use super::{Agent, Layout};
 use crate::folders;
 
 pub static AGENT: Agent = Agent {
@@ -9,6 +9,6 @@ pub static AGENT: Agent = Agent {
     user_stores: || vec![folders::from_env("GEMINI_CLI_HOME").unwrap_or_else(folders::home).join(".gemini")],
     owns: |root| root.ends_with(".gemini"),
     is_memory: |path| path == "GEMINI.md",
-    care: Care::FixedFiles,
+    layout: Layout::FixedFiles,
     ..Agent::PLAIN
 };

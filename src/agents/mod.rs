@@ -1,15 +1,5 @@
 //! Each agent's facts, as data: where it keeps its notes, how much it loads, and what may be moved.
 
-pub mod claude;
-mod cline;
-mod codex;
-mod gemini;
-mod hermes;
-mod letta;
-mod openclaw;
-mod serena;
-pub mod shared;
-
 use std::path::{Path, PathBuf};
 
 use crate::git::{self, Repo};
@@ -34,11 +24,11 @@ pub struct Agent {
     pub is_memory: fn(&str) -> bool,
     /// `MEMORY.md` lists the notes, and only so much of it is loaded.
     pub has_index: bool,
-    pub care: Care,
+    pub layout: Layout,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Care {
+pub enum Layout {
     /// One note to a file, under any name.
     Notes,
     /// The agent looks for its files by name, or keeps many entries in one: lines may change, files stay.
@@ -56,22 +46,23 @@ impl Agent {
         owns: |_| false,
         is_memory: |_| true,
         has_index: false,
-        care: Care::Notes,
+        layout: Layout::Notes,
     };
 }
 
-/// In the order of search. A folder that none of them owns is read as Claude Code's.
-pub static AGENTS: [&Agent; 9] = [
-    &claude::AGENT,
-    &serena::AGENT,
-    &cline::AGENT,
-    &openclaw::AGENT,
-    &shared::AGENT,
-    &gemini::AGENT,
-    &hermes::AGENT,
-    &letta::AGENT,
-    &codex::AGENT,
-];
+// In the order of search. A folder that none of them owns is read as Claude Code's.
+table! {
+    AGENTS: Agent = AGENT of
+    claude,
+    serena,
+    cline,
+    openclaw,
+    shared,
+    gemini,
+    hermes,
+    letta,
+    codex,
+}
 
 /// Where the user stands.
 pub struct Search {

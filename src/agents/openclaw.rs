@@ -1,6 +1,6 @@
 //! OpenClaw: a workspace with `MEMORY.md` and a log for each day in `memory/`.
 
-use super::{Agent, Care};
+use super::{Agent, Layout};
 use crate::folders;
 
 pub static AGENT: Agent = Agent {
@@ -10,6 +10,6 @@ pub static AGENT: Agent = Agent {
         root.ends_with(".openclaw/workspace") || (root.join("SOUL.md").is_file() && root.join("MEMORY.md").is_file())
     },
     is_memory: |path| path == "MEMORY.md" || path.starts_with("memory/"),
-    care: Care::FixedFiles,
+    layout: Layout::FixedFiles,
     ..Agent::PLAIN
 };

@@ -2,9 +2,9 @@
 
 use chrono::NaiveDate;
 use foldhash::{HashMap, HashSet};
-use rayon::prelude::*;
 
-use super::{Checked, checker, churn, excuses};
+use super::churn::Churn;
+use super::{Checked, Checker, excuse};
 use crate::clock::Clock;
 use crate::git::Commit;
 use crate::project::{Authorship, Project};
@@ -37,43 +37,33 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    /// `pages` are the store's own, or others that speak of the same project. `claims` are from [`read_claims`].
-    pub fn gather(
-        mut claims: Vec<Vec<Checked>>,
-        store: &Store,
-        pages: &[&Page],
-        project: Option<&Project>,
-        clock: &Clock,
-    ) -> Self {
-        checker::check(&mut claims, store, pages, project, clock);
+    /// `pages` are the store's own, or others that speak of the same project.
+    pub fn gather(store: &Store, pages: &[&Page], project: Option<&Project>, clock: &Clock) -> Self {
+        let claims = Checker { store, project, clock, cited: HashSet::default() }.check(pages);
         let authorship = Authorship::read(&store.place, project);
-        let wordings: Vec<_> =
-            pages.par_iter().zip(&claims).map(|(page, claims)| excuses::Wording::of(page, claims)).collect();
-        let mut records = Vec::with_capacity(pages.len());
-        for ((page, mut claims), wording) in pages.iter().zip(claims).zip(wordings) {
-            if let Some(wording) = wording {
-                excuses::apply(page, &mut claims, &wording, project, authorship.as_ref());
-            }
+        let (mut by_note, mut churn) = (HashMap::default(), None);
+        for (page, mut claims) in pages.iter().zip(claims) {
+            excuse::apply(page, &mut claims, project, authorship.as_ref());
             let changed = authorship.as_ref().and_then(|authorship| authorship.last_change(page)).or(page.modified);
-            records.push(Record { claims, changed, churn: 0 });
+            let mut record = Record { claims, changed, churn: 0 };
+            // It only orders the `stale` hints.
+            let is_stale = |day: &NaiveDate| clock.days_since(*day) > i64::from(store.place.settings.stale_after_days);
+            if let Some((day, project)) = record.known_good(page, clock).filter(is_stale).zip(project) {
+                record.churn = churn.get_or_insert_with(|| Churn::of(project, clock)).since(day, &record.claims);
+            }
+            by_note.insert(page.path.clone(), record);
         }
-        if let Some(project) = project {
-            churn::count(project, pages, &mut records, clock, store.place.settings.stale_after_days);
-        }
-        let missing = store
-            .indexes
-            .iter()
-            .filter(|_| authorship.is_some())
-            .flat_map(|index| index.links.iter().map(|link| store.follow(&index.path, link)));
+        let targets =
+            store.indexes.iter().flat_map(|index| index.links.iter().map(|link| store.follow(&index.path, link)));
         let missing: HashSet<String> =
-            missing.filter_map(|target| if let Target::Missing(path) = target { Some(path) } else { None }).collect();
+            targets.filter_map(|target| if let Target::Missing(path) = target { Some(path) } else { None }).collect();
         let renamed = missing.into_iter().filter_map(|old| Some((authorship.as_ref()?.renamed(&old)?, old)));
         let limit = match project {
             Some(project) => project.limit.clone().or_else(|| project.failure()),
             None => Some("this store has no project (name it with --project DIR)".to_string()),
         };
         let records = Records {
-            by_note: pages.iter().map(|page| page.path.clone()).zip(records).collect(),
+            by_note,
             renamed_notes: renamed.map(|(new, old)| (old, new)).collect(),
             standing_rules: store.place.standing_rules(),
         };

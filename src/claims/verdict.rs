@@ -5,8 +5,10 @@ use std::sync::Arc;
 use chrono::NaiveDate;
 use serde::Serialize;
 
-use super::{Claim, Kind};
+use super::Claim;
+use super::kinds::{link, path};
 use crate::git;
+use crate::store::Page;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -21,14 +23,7 @@ pub enum Verdict {
 
 impl Verdict {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Holds => "holds",
-            Self::Moved => "moved",
-            Self::Gone => "gone",
-            Self::Contradicted => "contradicted",
-            Self::Historical => "historical",
-            Self::Unverifiable => "unverifiable",
-        }
+        ["holds", "moved", "gone", "contradicted", "historical", "unverifiable"][self as usize]
     }
 
     pub fn is_false(self) -> bool {
@@ -67,6 +62,10 @@ impl Proof {
 
     pub(crate) fn at(path: &str) -> Self {
         Self { path: Some(path.to_string()), ..Self::default() }
+    }
+
+    pub(crate) fn and_saying(self, detail: impl Into<String>) -> Self {
+        Self { detail: Some(detail.into()), ..self }
     }
 
     /// ` (4f2a91c, 2026-09-03, "Drop the importer")`, or nothing.
@@ -112,12 +111,16 @@ impl Ruling {
 
     /// The same proof, read another way.
     pub fn revised(&self, verdict: Verdict, detail: String) -> Self {
-        Self::new(verdict, Proof { detail: Some(detail), ..Proof::clone(&self.proof) })
+        Self::new(verdict, Proof::clone(&self.proof).and_saying(detail))
     }
 
     /// `verdict`, proven by a commit.
-    pub fn by(verdict: Verdict, commit: git::Id, proof: Proof) -> Self {
+    pub fn by(verdict: Verdict, commit: impl ToString, proof: Proof) -> Self {
         Self::new(verdict, Proof { commit: Some(commit.to_string()), ..proof })
+    }
+
+    pub fn moved(commit: git::Id, to: &str, proof: Proof) -> Self {
+        Self::by(Verdict::Moved, commit, Proof { moved_to: Some(to.trim_end_matches('/').to_string()), ..proof })
     }
 }
 
@@ -131,6 +134,20 @@ pub struct Checked {
 }
 
 impl Checked {
+    pub(super) fn of(page: &Page, claim: Claim, ruling: Ruling) -> Self {
+        Self { text: page.text[claim.range.clone()].to_string(), line: page.line_at(claim.range.start), claim, ruling }
+    }
+
+    /// The link whose target this claim is.
+    pub fn link_in<'a>(&self, page: &'a Page) -> Option<&'a crate::text::links::Link> {
+        if self.claim.is(&link::KIND) { page.link_at(self.claim.range.start) } else { None }
+    }
+
+    /// Whether the thing is still there, under this name or another.
+    pub fn stands(&self) -> bool {
+        matches!(self.verdict(), Verdict::Holds | Verdict::Moved)
+    }
+
     pub fn verdict(&self) -> Verdict {
         self.ruling.verdict
     }
@@ -142,9 +159,7 @@ impl Checked {
 
     /// A link to a note that is not there. No commit of the project speaks of it.
     pub fn is_broken_link(&self) -> bool {
-        matches!(self.claim.kind, Kind::Link(_))
-            && self.verdict() == Verdict::Gone
-            && self.ruling.proof.commit.is_none()
+        self.claim.is(&link::KIND) && self.verdict() == Verdict::Gone && self.ruling.proof.commit.is_none()
     }
 
     pub(super) fn outcome_without_commit(&self) -> String {
@@ -154,7 +169,7 @@ impl Checked {
             (_, _, Some(moved_to), _) => format!("is now {moved_to}"),
             (Verdict::Holds, _, _, Some(path)) if *path != self.text => format!("is in the project: {path}"),
             (Verdict::Holds, ..) => "is in the project".to_string(),
-            (_, _, _, Some(path)) if !matches!(self.claim.kind, Kind::Path | Kind::Link(_)) => {
+            (_, _, _, Some(path)) if !self.claim.is(&path::KIND) && !self.claim.is(&link::KIND) => {
                 format!("was removed from {path}")
             }
             _ => "was deleted".to_string(),

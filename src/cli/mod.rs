@@ -103,8 +103,9 @@ impl ValueEnum for Action {
 }
 
 fn day(text: &str) -> Result<NaiveDate, &'static str> {
-    let has_four_digit_year = |_: &NaiveDate| text.bytes().take_while(u8::is_ascii_digit).count() == 4;
-    text.parse().ok().filter(has_four_digit_year).ok_or("write a day of the calendar as YYYY-MM-DD")
+    let has_four_digit_year = text.bytes().take_while(u8::is_ascii_digit).count() == 4;
+    let day = if has_four_digit_year { text.parse().ok() } else { None };
+    day.ok_or("write a day of the calendar as YYYY-MM-DD")
 }
 
 /// Runs the command line. The first argument is the program's name.

@@ -1,7 +1,8 @@
 //! Reads the proposals in a diary, and ticks one off.
 
+use crate::store::Page;
 use crate::text::words::Bag;
-use crate::text::{Document, markdown, pattern};
+use crate::text::{Edit, markdown, pattern};
 
 /// What a paste from a web page puts between words.
 const NO_BREAK_SPACE: char = '\u{a0}';
@@ -18,8 +19,8 @@ pub struct Proposal {
 
 /// Each line under one of the headings, and whether free text counts there.
 fn in_sections(diary: &str) -> impl Iterator<Item = (usize, &str, bool)> {
-    let (mut section, mut fences): (Option<(usize, bool)>, _) = (None, markdown::Fences::default());
-    diary.lines().enumerate().filter(move |(_, line)| !fences.cover(line)).filter_map(move |(number, line)| {
+    let mut section: Option<(usize, bool)> = None;
+    markdown::outside_fences(diary.lines()).filter_map(move |(number, line)| {
         if let Some((level, title)) = markdown::heading(line) {
             section = match crate::text::words::all(title).join(" ").as_str() {
                 title if title.starts_with("suggested memory update") => Some((level, false)),
@@ -33,10 +34,10 @@ fn in_sections(diary: &str) -> impl Iterator<Item = (usize, &str, bool)> {
 }
 
 /// The proposals that are not ticked.
-pub fn read(diary: &str) -> Vec<Proposal> {
+pub fn read(diary: &Page) -> Vec<Proposal> {
     let (mut proposals, mut last): (Vec<(Proposal, bool)>, Option<usize>) = (Vec::new(), None);
     let (indent, mut depth) = (|line: &str| line.len() - line.trim_start().len(), 0);
-    for (number, line, has_free_text) in in_sections(&diary.replace(NO_BREAK_SPACE, " ")) {
+    for (number, line, has_free_text) in in_sections(&diary.text.replace(NO_BREAK_SPACE, " ")) {
         let item = markdown::item_text(line);
         let content = item.unwrap_or(line).trim();
         let boxed = item.and_then(|_| pattern!(r"^\[([ xX~-]?)\](?:\s+|$)").captures(content));
@@ -59,59 +60,46 @@ pub fn read(diary: &str) -> Vec<Proposal> {
         proposals.push((Proposal { line: number, has_box, text: text.to_string(), target: None }, is_ticked));
         (last, depth) = (Some(number), indent(line));
     }
-    proposals
-        .into_iter()
-        .filter(|(_, is_ticked)| !is_ticked)
-        .map(|(proposal, _)| with_target(proposal))
-        .filter(|proposal| !proposal.text.is_empty())
-        .collect()
+    let open = proposals.into_iter().filter(|(_, is_ticked)| !is_ticked).map(|(proposal, _)| with_target(proposal));
+    let decodes = |proposal: &Proposal| {
+        diary.undecoded.is_empty()
+            || !proposal.target.iter().chain([&proposal.text]).any(|text| text.contains('\u{fffd}'))
+    };
+    open.filter(|proposal| !proposal.text.is_empty() && decodes(proposal)).collect()
 }
 
 fn with_target(mut proposal: Proposal) -> Proposal {
     if let Some(groups) = pattern!(r"(?i) *\( *target *: *([^)]*)\)").captures(&proposal.text) {
-        let (target, range) = (
-            groups[1]
-                .trim_matches(|character: char| character.is_whitespace() || "`\"'<>[]".contains(character))
-                .to_string(),
-            groups.get_match().range(),
-        );
-        proposal.target = Some(target).filter(|target| !target.is_empty());
-        proposal.text.replace_range(range, "");
+        let target =
+            groups[1].trim_matches(|character: char| character.is_whitespace() || "`\"'<>[]".contains(character));
+        proposal.target = (!target.is_empty()).then(|| target.to_string());
+        proposal.text.replace_range(groups.get_match().range(), "");
     }
     Proposal { text: proposal.text.trim().to_string(), ..proposal }
 }
 
 /// Ticks the box, and sets the status cell of the proposal's row if a table has one. Nothing else changes.
-pub fn settle(diary: &mut Document, proposal: &Proposal, status: &str) {
-    let text = diary.text();
-    if let Some((lead, boxed)) =
-        diary.line(proposal.line).filter(|_| proposal.has_box).and_then(|line| line.split_once('['))
-        && let Some((_, rest)) = boxed.split_once(']')
-    {
-        diary.replace(proposal.line, &format!("{lead}[x]{rest}"));
+pub fn settle(diary: &Page, proposal: &Proposal, status: &str) -> Vec<Edit> {
+    let (text, mut edits) = (&diary.text, Vec::new());
+    let start_of = |number: usize| crate::text::start_of_line(text, number);
+    let line = text[start_of(proposal.line)..].lines().next().unwrap_or_default();
+    if let Some(boxed) = pattern!(r"\[[^\]]*\]").find(line).filter(|_| proposal.has_box) {
+        edits.extend(diary.edit(start_of(proposal.line) + boxed.start()..start_of(proposal.line) + boxed.end(), "[x]"));
     }
     let (wanted, mut column) = (Bag::of(&proposal.text), None);
-    let rows = text.lines().enumerate().filter_map(|(number, line)| {
+    let rows = in_sections(text).filter_map(|(number, line, _)| {
         let cells: Vec<&str> = line.split('|').collect();
         let header = cells.iter().position(|cell| cell.trim_matches([' ', '*', '\t']).eq_ignore_ascii_case("status"));
-        column = header.or(column).filter(|_| line.trim_start().starts_with('|'));
-        let likeness = cells
-            .iter()
-            .map(|cell| Bag::of(cell))
-            .filter(|cell| cell.len() >= wanted.len().min(2) && cell.covered_by(&wanted) >= 0.8)
-            .map(|cell| cell.shared(&wanted))
-            .max()?;
-        column
-            .filter(|column| header.is_none() && *column < cells.len())
-            .map(|column| (likeness, number, column, cells))
+        column = if line.trim_start().starts_with('|') { header.or(column) } else { None };
+        let is_alike = |cell: &Bag| cell.len() >= wanted.len().min(2) && cell.covered_by(&wanted) >= 0.8;
+        let likeness =
+            cells.iter().map(|cell| Bag::of(cell)).filter(is_alike).map(|cell| cell.shared(&wanted)).max()?;
+        let column = column.filter(|column| header.is_none() && *column < cells.len())?;
+        Some((likeness, start_of(number) + cells[..column].join("|").len() + usize::from(column > 0), cells[column]))
     });
-    let debt_rows: Vec<usize> = in_sections(&text).map(|(number, ..)| number).collect();
-    if let Some((_, number, column, mut cells)) =
-        rows.filter(|(_, number, ..)| debt_rows.contains(number)).max_by_key(|(likeness, ..)| *likeness)
-    {
-        let old = cells[column].trim();
-        let cell = if old.is_empty() { format!(" {status} ") } else { cells[column].replacen(old, status, 1) };
-        cells[column] = &cell;
-        diary.replace(number, &cells.join("|"));
+    if let Some((_, start, cell)) = rows.max_by_key(|(likeness, ..)| *likeness) {
+        let new = if cell.trim().is_empty() { format!(" {status} ") } else { cell.replacen(cell.trim(), status, 1) };
+        edits.extend(diary.edit(start..start + cell.len(), &new));
     }
+    edits
 }

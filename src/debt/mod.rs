@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::folders;
 use crate::project::Project;
 use crate::store::{Files, Page, Place, Store};
-use crate::text::{dates, digest, encoding, paths};
+use crate::text::{dates, digest, paths};
 use diary::Proposal;
 
 const FOLDERS: [&str; 3] = ["Daily", "Reflections", "Journal"];
@@ -70,19 +70,14 @@ impl Item {
 fn diaries(place: &Place) -> Result<Vec<(PathBuf, String)>> {
     let workspace = place.workspace();
     let homes = [Some(workspace.as_path()), place.root.parent(), Some(&place.root)];
-    let vault = homes.into_iter().flatten().find_map(|home| named_folder(home, "vault")).ok_or_else(|| {
+    let Some(vault) = homes.into_iter().flatten().find_map(|home| named_folder(home, "vault")) else {
         let near = place.project.as_deref().or(place.root.parent()).unwrap_or(&place.root);
-        Error::new(
-            format!("there is no vault folder in {}, so there is no diary to read", near.display()),
-            "name the folder that holds it with --project DIR, or the setting `workspace`",
-        )
-    })?;
+        let cause = format!("there is no vault folder in {}, so there is no diary to read", near.display());
+        return Err(Error::new(cause, "name the folder that holds it with --project DIR, or the setting `workspace`"));
+    };
     let in_folder = |folder: PathBuf| {
-        Files::on_disk(&folder)
-            .list()
-            .into_iter()
-            .filter(|path| paths::is_markdown(path))
-            .map(move |path| folder.join(path))
+        let listed = Files::on_disk(&folder).list().into_iter();
+        listed.filter(|path| paths::is_markdown(path)).map(move |path| folder.join(path))
     };
     let files = FOLDERS.iter().filter_map(|name| named_folder(&vault, name)).flat_map(in_folder);
     Ok(files.filter_map(|file| folders::relative(&file, vault.parent()?).map(|name| (file, name))).collect())
@@ -106,11 +101,9 @@ pub fn items(
         let changed = || Some(clock.day_of(crate::clock::unix_seconds(file.metadata().ok()?.modified().ok()?)));
         let date =
             dates::read(paths::name(&source)).or_else(|| dates::read(&source)).or_else(changed).unwrap_or(clock.today);
-        for proposal in diary::read(&encoding::plain(&read(&file).unwrap_or_default())) {
-            let (target, text) = (
-                proposal.target.clone().unwrap_or_else(|| target::default_for(&proposal.text)),
-                crate::text::secrets::mask(&proposal.text).into_owned(),
-            );
+        for proposal in diary::read(&Page::from_bytes(&source, &read(&file).unwrap_or_default())) {
+            let target = proposal.target.clone().unwrap_or_else(|| target::default_for(&proposal.text));
+            let text = proposal.text.clone();
             let age_days = clock.days_since(date).max(0);
             let status = if age_days < STALE_AFTER_DAYS { Status::Pending } else { Status::Stale };
             let (id, path) = (digest(&[&source, &text, &target], 7), target::in_store(store, &target));
@@ -141,9 +134,12 @@ fn check_against_project(items: &mut [Item], store: &Store, clock: &Clock) {
     let is_open = |item: &&mut Item| matches!(item.status, Status::Pending | Status::Stale);
     let open: Vec<_> =
         items.iter_mut().filter(is_open).map(|item| (Page::from_bytes(&item.id, item.text.as_bytes()), item)).collect();
-    let Some(project) = Some(&store.place).filter(|_| !open.is_empty()).and_then(Project::open) else { return };
+    if open.is_empty() {
+        return;
+    }
+    let Some(project) = Project::open(&store.place) else { return };
     let pages: Vec<_> = open.iter().map(|(note, _)| note).collect();
-    let evidence = Evidence::gather(crate::claims::read_claims(store, &pages), store, &pages, Some(&project), clock);
+    let evidence = Evidence::gather(store, &pages, Some(&project), clock);
     for (note, item) in open {
         let mut claims = evidence.records.of(&note).claims.iter().filter(|checked| !checked.is_broken_link());
         // What was proposed after a removal is about that removal.

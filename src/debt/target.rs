@@ -14,21 +14,11 @@ const LEAST_COVER: f64 = 0.75;
 
 /// A topic file named for the proposal's title, or else its first words.
 pub fn default_for(text: &str) -> String {
-    let title = text
-        .split_once([':', '—'])
-        .map(|(title, _)| title)
-        .filter(|title| title.split_whitespace().count() <= 6)
-        .unwrap_or(text);
-    let masked = crate::text::secrets::mask(title).to_lowercase();
-    let slug: String = masked
-        .split(|character: char| !character.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .take(6)
-        .collect::<Vec<_>>()
-        .join("-")
-        .chars()
-        .take(60)
-        .collect();
+    let title =
+        text.split_once([':', '—']).map(|(title, _)| title).filter(|title| title.split_whitespace().count() <= 6);
+    let title = title.unwrap_or(text).to_lowercase();
+    let parts = title.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty());
+    let slug: String = Vec::from_iter(parts.take(6)).join("-").chars().take(60).collect();
     format!("memory/{TOPICS}/{}.md", if slug.is_empty() { "note" } else { &slug })
 }
 
@@ -80,12 +70,9 @@ pub fn says(text: &str, proposal: &str) -> bool {
             && !rules::part_ways(proposal, part)
             && statement.denied.is_empty() == other.denied.is_empty()
     };
-    words::sentences(text)
-        .into_iter()
-        .map(|range| &text[range])
-        .chain(text.lines())
-        .chain(text.split("\n\n").filter(|_| words::sentences(proposal).len() > 1))
-        .any(agrees)
+    let is_paragraph = words::sentences(proposal).len() > 1;
+    let mut parts = words::each_sentence(text).map(|range| &text[range]).chain(text.lines());
+    parts.any(&agrees) || (is_paragraph && text.split("\n\n").any(agrees))
 }
 
 /// The end of the section that the target names, else of the one most like the proposal, else of the last that is

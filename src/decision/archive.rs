@@ -16,21 +16,16 @@ impl Drafter<'_> {
     pub fn archive(&self, path: &str, reason: &str) -> Result<Decision> {
         self.require_movable(path)?;
         let mut note = self.open(path)?;
-        note.insert(
-            line_of_mark(&note),
-            &format!("{MARK}{}{ORIGIN}{})", safe::line(&text::shorten(reason, 120)), links::spell(path)),
-        );
+        let (why, origin) = (safe::line(&text::shorten(reason, 120)).into_owned(), links::spell(path));
+        note.insert(line_of_mark(&note), &format!("{MARK}{why}{ORIGIN}{origin})"));
         let (home, within) = self.home_of(path);
         let within = within.trim_end_matches(QUARANTINED);
         let name = match self.store.place.is_shared() {
             true => format!("{}/{}", self.clock.today.format("%Y-%m"), paths::name(within)),
             false => {
                 let topic = paths::without_extension(within).replace('/', "-");
-                let topic: String = topic
-                    .char_indices()
-                    .take_while(|(at, _)| *at < MOST_TOPIC_BYTES)
-                    .map(|(_, character)| character)
-                    .collect();
+                let end = topic.char_indices().map(|(at, _)| at).find(|at| *at >= MOST_TOPIC_BYTES);
+                let topic = &topic[..end.unwrap_or(topic.len())];
                 format!("archived-{}-{topic}.md", self.clock.today)
             }
         };

@@ -1,13 +1,13 @@
-//! Changes inside a note: a proven fix, the user's edit, and a sweep's stamp.
+//! The decision that answers a finding, and changes inside a note: a proven fix, the user's edit, and a sweep's stamp.
 
-use super::{Decision, Drafter};
+use super::{Decision, Drafter, keep};
 use crate::audit::Audit;
-use crate::claims::{Checked, Verdict};
+use crate::claims::kinds::Repair;
 use crate::error::{Error, Result};
-use crate::rules::{Finding, Fix};
-use crate::store::Verb;
+use crate::rules::{Action, Finding, Fix};
 use crate::store::frontmatter::{self, Level};
-use crate::text::Document;
+use crate::store::{Page, Verb};
+use crate::text::{Document, splice};
 
 /// What a sweep writes under `metadata:`.
 pub struct Stamp {
@@ -15,61 +15,59 @@ pub struct Stamp {
     pub confidence: String,
 }
 
-impl Stamp {
-    /// Frontmatter that cannot be edited safely stays as it is.
-    pub fn put_on(&self, note: &mut Document) {
-        frontmatter::set(note, Level::Metadata, "last_verified", &self.day.to_string());
-        frontmatter::set(note, Level::Metadata, "confidence", &self.confidence);
+/// Frontmatter that cannot be edited safely stays as it is.
+pub fn stamped(bytes: &[u8], stamp: Option<&Stamp>) -> Vec<u8> {
+    let mut note = Document::open(bytes);
+    if let Some(stamp) = stamp {
+        frontmatter::set(&mut note, Level::Metadata, "last_verified", &stamp.day.to_string());
+        frontmatter::set(&mut note, Level::Metadata, "confidence", &stamp.confidence);
     }
+    note.bytes()
+}
+
+/// The one place that applies a repair. `now` is the file as earlier decisions have left it since the audit.
+pub fn corrected(audited: &Page, now: &[u8], repair: &Repair) -> Result<Vec<u8>> {
+    let cause = format!("the words to correct in {} have changed since it was checked", audited.path);
+    splice::apply(&audited.bytes, now, &repair.edits).ok_or_else(|| Error::new(cause, "run the command again"))
 }
 
 impl Drafter<'_> {
-    pub fn fix(&self, audit: &Audit, finding: &Finding) -> Result<Decision> {
-        let reason = &finding.reason();
-        match &finding.fix {
-            Some(Fix::List { notes }) => self.list(notes, reason),
-            Some(Fix::Unlist { target }) => Ok(self.mend_entry(&finding.note, target, None, reason)),
-            Some(Fix::Repoint { target, note }) => Ok(self.mend_entry(&finding.note, target, Some(note), reason)),
-            Some(Fix::Respell { old, new }) => {
-                let mut note = self.open(&finding.note)?;
-                let claims =
-                    self.store.page(&finding.note).map_or(&[][..], |page| &audit.evidence.records.of(page).claims);
-                Self::respell(&mut note, claims, old, new);
-                Ok(Decision {
-                    subject: format!("Correct {old} in {}", finding.note),
-                    ..Decision::on(Verb::Fix, &finding.note, reason)
-                }
-                .writing(&finding.note, note.bytes()))
+    pub fn answer(&self, audit: &Audit, finding: &Finding, action: Action) -> Result<Decision> {
+        let (note, reason, fingerprint) = (&finding.note, finding.reason(), audit.fingerprint(finding));
+        let decision = match action {
+            Action::Fix => self.fix(finding, &reason)?,
+            Action::Archive => self.archive(note, &reason)?,
+            Action::Quarantine => self.quarantine(note, &reason)?,
+            Action::Verify => self.verify(note, &reason)?,
+            Action::Keep => {
+                let quotes = Vec::from_iter(finding.other.clone());
+                return Ok(Decision { rule: Some(finding.rule), quotes, ..keep(note, &[fingerprint], &reason) });
             }
-            None => Err(Error::new(
+            Action::Edit | Action::Compact => {
+                return Err(Error::new(
+                    format!("{} is more than one step", action.name()),
+                    "use `git memtriage review`",
+                ));
+            }
+        };
+        Ok(decision.answering(finding, fingerprint))
+    }
+
+    fn fix(&self, finding: &Finding, reason: &str) -> Result<Decision> {
+        let path = &finding.note;
+        match (&finding.fix, self.store.page(path)) {
+            (Some(Fix::List(notes)), _) => self.list(notes, reason),
+            (Some(Fix::Unlist(target)), _) => Ok(self.mend_entry(path, target, None, reason)),
+            (Some(Fix::Repoint(target, note)), _) => Ok(self.mend_entry(path, target, Some(note), reason)),
+            (Some(Fix::Correct(repair)), Some(page)) => {
+                let subject = format!("Correct {} in {path}", finding.subject);
+                let bytes = corrected(page, &self.read(path)?, repair)?;
+                Ok(Decision { subject, ..Decision::on(Verb::Fix, path, reason) }.writing(path, bytes))
+            }
+            _ => Err(Error::new(
                 format!("finding {} has no fix of its own", finding.id),
                 "choose another action with --action",
             )),
-        }
-    }
-
-    /// Rewrites a path where it was proven to have moved, and nowhere else: not in a fence, nor inside a longer path.
-    pub fn respell(note: &mut Document, claims: &[Checked], old: &str, new: &str) {
-        let proven = claims.iter().filter(|checked| checked.text == old && checked.verdict() == Verdict::Moved);
-        // A stamp since the audit moves every line down, so lines are known by the claims that they hold.
-        let now = crate::store::page::Page::from_bytes("note.md", &note.bytes());
-        let settings: Vec<_> = proven.map(|checked| checked.claim.setting).collect();
-        for claim in crate::claims::of(&now)
-            .into_iter()
-            .rev()
-            .filter(|claim| now.text[claim.range.clone()] == *old && settings.contains(&claim.setting))
-        {
-            let number = now.line_at(claim.range.start) - 1;
-            let nth = now.text[crate::text::line_around(&now.text, claim.range.start).start..claim.range.start]
-                .matches(old)
-                .count();
-            let mut line = note.line(number).unwrap_or_default().to_string();
-            let Some((at, _)) = line.match_indices(old).nth(nth) else { continue };
-            line.replace_range(at..at + old.len(), new);
-            if claim.setting == crate::claims::Setting::Link {
-                line = relabelled(&line, at, old, new);
-            }
-            note.replace(number, &line);
         }
     }
 
@@ -80,25 +78,4 @@ impl Drafter<'_> {
         self.mark_verified(path, &mut note);
         Ok(Decision::on(Verb::Edit, path, "Edited in a review.").writing(path, note.bytes()))
     }
-}
-
-/// `[src/a.rs](../src/a.rs)` spells its target twice.
-fn relabelled(line: &str, target_at: usize, old: &str, new: &str) -> String {
-    let mut line = line.to_string();
-    if let Some(link) = crate::text::links::local(&line).into_iter().find(|link| link.spelling.start == target_at) {
-        let label = line[link.label.clone()].trim_matches('`').to_string();
-        let lead = old
-            .strip_suffix(label.as_str())
-            .filter(|lead| label.contains(['/', '.']) && (lead.is_empty() || lead.ends_with('/')));
-        if let Some(lead) = lead {
-            let shown = if label.contains('/') {
-                new.strip_prefix(lead).unwrap_or(new.trim_start_matches(['.', '/']))
-            } else {
-                crate::text::paths::name(new)
-            };
-            let relabelled = line[link.label.clone()].replace(&label, shown);
-            line.replace_range(link.label, &relabelled);
-        }
-    }
-    line
 }

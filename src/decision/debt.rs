@@ -2,10 +2,10 @@
 
 use super::{Decision, Drafter, Outside, keep};
 use crate::debt::{Item, Status, diary, target};
-use crate::error::{Error, Result};
+use crate::error::{Error, Exit, Result};
 use crate::store::{Page, Verb};
 use crate::text::words::capitalized;
-use crate::text::{Document, markdown, paths, shorten};
+use crate::text::{Document, markdown, paths, secrets, shorten, splice};
 
 /// The index is loaded into every conversation.
 const MOST_INDEX_BYTES: usize = 12 << 10;
@@ -21,12 +21,14 @@ pub struct Write {
 
 impl Drafter<'_> {
     pub fn plan_write(&self, item: &Item, text: &str) -> Result<Write> {
-        let refused = || {
-            Error::new(
-                format!("{}:{}: the target {} lies outside the memory folder", item.source, item.line, item.target),
-                format!("correct the diary, or: git memtriage debt apply {} --obsolete", item.id),
-            )
-        };
+        let place = format!("{}:{}", item.source, item.line);
+        let next = format!("correct the diary, or: git memtriage debt apply {} --obsolete", item.id);
+        let refused =
+            || Error::new(format!("{place}: the target {} lies outside the memory folder", item.target), &next);
+        if text.contains(secrets::MASK) {
+            let cause = format!("{place}: it holds a secret, which is never committed");
+            return Err(Error::new(cause, &next).exiting(Exit::Findings));
+        }
         let mut path = item.path.clone().ok_or_else(refused)?;
         if self.store.is_index(&path) && self.read(&path)?.len() + text.len() + "- \n".len() > MOST_INDEX_BYTES {
             path = target::in_store(self.store, &target::default_for(&item.text)).ok_or_else(refused)?;
@@ -34,27 +36,16 @@ impl Drafter<'_> {
         self.require_changeable(&path)?;
         let mut document = if self.files.exists(&path) { self.open(&path)? } else { Document::open(b"") };
         let at = target::place_in(&document, item);
-        let mut lines = Vec::from_iter(
-            (document.len() == 0).then(|| format!("# {}", capitalized(&paths::stem(&path).replace(['-', '_'], " ")))),
-        );
-        let last = lines
-            .last()
-            .map(String::as_str)
-            .or(at.checked_sub(1).and_then(|above| document.line(above)))
-            .unwrap_or_default();
-        lines.extend((!last.trim().is_empty() && !markdown::is_list_item(last)).then(String::new));
-        let bullet = document
-            .lines()
-            .rev()
-            .find(|line| markdown::is_list_item(line))
-            .and_then(|line| line.chars().next())
-            .filter(|bullet| "*+".contains(*bullet))
-            .unwrap_or('-');
+        let title = format!("# {}", capitalized(&paths::stem(&path).replace(['-', '_'], " ")));
+        let mut lines = Vec::from_iter((document.len() == 0).then_some(title));
+        let above = lines.last().map(String::as_str).or(at.checked_sub(1).and_then(|above| document.line(above)));
         lines.extend(
-            text.lines()
-                .enumerate()
-                .map(|(number, line)| if number == 0 { format!("{bullet} {line}") } else { format!("  {line}") }),
+            above.is_some_and(|above| !above.trim().is_empty() && !markdown::is_list_item(above)).then(String::new),
         );
+        let last_item = document.lines().rfind(|line| markdown::is_list_item(line)).unwrap_or_default();
+        let bullet = last_item.chars().next().filter(|bullet| "*+".contains(*bullet)).unwrap_or('-');
+        let leads = std::iter::once(bullet).chain(std::iter::repeat(' '));
+        lines.extend(leads.zip(text.lines()).map(|(lead, line)| format!("{lead} {line}")));
         lines.iter().enumerate().for_each(|(offset, line)| document.insert(at + offset, line));
         Ok(Write { path, at, lines, document })
     }
@@ -66,20 +57,13 @@ impl Drafter<'_> {
             (None, Status::Applied) => "Tick",
             (None, _) => "Mark obsolete",
         };
-        let mut decision = Decision::new(
-            Verb::Debt,
-            format!("{verb}: {}", shorten(&item.text, 60)),
-            &format!("Proposed in {}:{}.", item.source, item.line),
-        );
+        let subject = format!("{verb}: {}", shorten(&item.text, 60));
+        let mut decision = Decision::new(Verb::Debt, subject, &format!("Proposed in {}:{}.", item.source, item.line));
         decision.reasons.extend(item.reason.clone());
-        let mut ticked = Document::open(diary.as_deref().unwrap_or_default());
-        diary::settle(&mut ticked, &item.proposal, &status.name());
-        if diary.as_ref().is_some_and(|diary| *diary != ticked.bytes()) {
-            decision.outside.push(Outside {
-                file: crate::folders::real(&item.diary),
-                before: diary,
-                after: ticked.bytes(),
-            });
+        let page = Page::from_bytes(&item.source, diary.as_deref().unwrap_or_default());
+        let ticked = splice::apply(&page.bytes, &page.bytes, &diary::settle(&page, &item.proposal, &status.name()));
+        if let Some(after) = ticked.filter(|after| *after != page.bytes) {
+            decision.outside.push(Outside { file: crate::folders::real(&item.diary), before: diary, after });
         }
         if !item.proposal.has_box {
             decision.edits.extend(keep(&item.source, &[item.fingerprint()], "").edits);

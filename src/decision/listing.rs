@@ -9,7 +9,7 @@ use crate::text::{count, paths};
 impl Drafter<'_> {
     pub fn unlisting(&self, path: &str) -> Vec<(String, IndexEdit)> {
         let others = self.store.listings_of(path).iter().filter(|(index, _)| index != path && self.files.exists(index));
-        others.map(|(index, target)| (index.clone(), IndexEdit::Remove { target: target.clone() })).collect()
+        others.map(|(index, target)| (index.clone(), IndexEdit::Remove(target.clone()))).collect()
     }
 
     /// The line for a note, where the agent has an index.
@@ -21,18 +21,12 @@ impl Drafter<'_> {
 
     pub(super) fn list(&self, paths: &[String], reason: &str) -> Result<Decision> {
         // A note with a secret may not be in git, and a line for it would lead nowhere on another machine.
-        let notes: Vec<&Page> = paths
-            .iter()
-            .filter(|path| self.files.exists(path))
-            .filter_map(|path| self.store.note(path))
-            .filter(|note| note.secrets.is_empty())
-            .collect();
+        let present = paths.iter().filter(|path| self.files.exists(path)).filter_map(|path| self.store.note(path));
+        let notes: Vec<&Page> = present.filter(|note| note.secrets.is_empty()).collect();
         let subject = match notes[..] {
             [] => {
-                return Err(Error::new(
-                    format!("{} holds a secret, or is no longer there", paths.join(", ")),
-                    "see `git memtriage audit`",
-                ));
+                let cause = format!("{} holds a secret, or is no longer there", paths.join(", "));
+                return Err(Error::new(cause, "see `git memtriage audit`"));
             }
             [note] => format!("List {} in the index", note.path),
             _ => format!("Write the index for {}", count(notes.len(), "note")),
@@ -51,19 +45,15 @@ impl Drafter<'_> {
         let missing = paths::normalize(&paths::join(folder, &target))
             .map(|path| if paths::is_markdown(&path) { path } else { format!("{path}.md") });
         let (subject, edit) = match renamed {
-            Some(note) => (
-                format!("Point the index at {note}"),
-                IndexEdit::Repoint { target, path: paths::from_folder(folder, note) },
-            ),
-            None => (format!("Take {target} out of the index"), IndexEdit::Remove { target }),
+            Some(note) => {
+                (format!("Point the index at {note}"), IndexEdit::Repoint(target, paths::from_folder(folder, note)))
+            }
+            None => (format!("Take {target} out of the index"), IndexEdit::Remove(target)),
         };
+        let assumed = [(missing, false), (renamed.map(String::from), true)];
         Decision {
             notes: vec![index.to_string()],
-            assumes: missing
-                .map(|path| (path, false))
-                .into_iter()
-                .chain(renamed.map(|note| (note.to_string(), true)))
-                .collect(),
+            assumes: assumed.into_iter().filter_map(|(path, is_there)| Some((path?, is_there))).collect(),
             index_edits: vec![(index.to_string(), edit)],
             ..Decision::new(Verb::Fix, subject, reason)
         }

@@ -1,6 +1,5 @@
 //! Every change is a [`Decision`]: its file edits, its index edits and its reason. Nothing here writes.
 
-mod answer;
 mod archive;
 mod correct;
 mod debt;
@@ -14,14 +13,14 @@ mod trust;
 
 use std::path::PathBuf;
 
-use crate::agents::Care;
+use crate::agents::Layout;
 use crate::clock::Clock;
-use crate::error::{Error, Result};
+use crate::error::{Error, Exit, Result};
 use crate::rules::Finding;
 use crate::store::{Files, IndexEdit, Store, Verb};
 use crate::text::{Document, paths};
 pub use archive::MARK as ARCHIVE_MARK;
-pub use correct::Stamp;
+pub use correct::{Stamp, corrected, stamped};
 pub use keep::keep;
 pub use restore::OldIndexes;
 
@@ -33,6 +32,7 @@ pub struct Outside {
 }
 
 /// Paths are relative to the store.
+#[derive(Default)]
 pub struct Decision {
     pub verb: Verb,
     pub subject: String,
@@ -56,21 +56,7 @@ pub struct Decision {
 
 impl Decision {
     pub fn new(verb: Verb, subject: String, reason: &str) -> Self {
-        let reasons = vec![reason.to_string()];
-        Self {
-            verb,
-            subject,
-            reasons,
-            notes: Vec::new(),
-            quotes: Vec::new(),
-            rule: None,
-            proof: None,
-            proposals: Vec::new(),
-            assumes: Vec::new(),
-            edits: Vec::new(),
-            index_edits: Vec::new(),
-            outside: Vec::new(),
-        }
+        Self { verb, subject, reasons: vec![reason.to_string()], ..Self::default() }
     }
 
     /// "Archive a.md".
@@ -95,15 +81,21 @@ impl Decision {
         self.proposals.push(fingerprint);
         self.proof = finding.evidence.commit.clone();
         // Two notes that repeat each other must not both go.
-        self.assumes.extend(
-            finding
-                .other
-                .clone()
-                .filter(|_| matches!(self.verb, Verb::Archive | Verb::Delete))
-                .map(|other| (other, true)),
-        );
+        if matches!(self.verb, Verb::Archive | Verb::Delete) {
+            self.assumes.extend(finding.other.clone().map(|other| (other, true)));
+        }
         self
     }
+}
+
+/// Opens a file for line edits. Lines written into one that is no text would only damage it.
+pub fn open_text(path: &str, bytes: &[u8]) -> Result<Document> {
+    let file = Document::open(bytes);
+    if file.lines().any(|line| line.contains('\0')) {
+        let cause = format!("{path} is binary, or UTF-16 without a BOM, so it is never changed");
+        return Err(Error::new(cause, "save it as UTF-8 first, or quarantine it").exiting(Exit::Findings));
+    }
+    Ok(file)
 }
 
 /// Drafts decisions for a store as the open review has it.
@@ -116,24 +108,18 @@ pub struct Drafter<'a> {
 
 impl Drafter<'_> {
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
-        self.files.read(path).map_err(|cause| {
-            Error::new(
-                format!("{path} {cause}"),
-                "repair or move the file by hand; `git memtriage status` shows what the open review did with it",
-            )
-        })
+        let next = "repair or move the file by hand; `git memtriage status` shows what the open review did with it";
+        self.files.read(path).map_err(|cause| Error::new(format!("{path} {cause}"), next))
     }
 
     pub fn open(&self, path: &str) -> Result<Document> {
-        self.read(path).map(|bytes| Document::open(&bytes))
+        open_text(path, &self.read(path)?)
     }
 
     pub fn require_changeable(&self, path: &str) -> Result<()> {
         if self.store.place.is_immutable(path) || self.store.page(path).is_some_and(|note| note.is_immutable()) {
-            return Err(Error::new(
-                format!("{path} is immutable"),
-                "take `immutable: true` out of it first, if you mean to change it",
-            ));
+            let next = "take `immutable: true` out of it first, if you mean to change it";
+            return Err(Error::new(format!("{path} is immutable"), next));
         }
         Ok(())
     }
@@ -146,11 +132,9 @@ impl Drafter<'_> {
                 "name a note, or edit the index",
             ));
         }
-        if agent.care != Care::Notes {
-            return Err(Error::new(
-                format!("{} looks for {path} by its name, so it cannot be moved", agent.name),
-                "edit its lines instead: git memtriage review",
-            ));
+        if agent.layout != Layout::Notes {
+            let cause = format!("{} looks for {path} by its name, so it cannot be moved", agent.name);
+            return Err(Error::new(cause, "edit its lines instead: git memtriage review"));
         }
         self.require_changeable(path)
     }
@@ -160,10 +144,9 @@ impl Drafter<'_> {
         let (stem, extension) = wanted.split_at(wanted.rfind(".md").unwrap_or(wanted.len()));
         let names =
             std::iter::once(wanted.to_string()).chain((2..).map(|number| format!("{stem}-{number}{extension}")));
-        names
-            .into_iter()
-            .find(|name| !self.files.exists(name) && self.store.file(name).is_none_or(|other| other == name))
-            .unwrap_or_default()
+        let is_free =
+            |name: &String| !self.files.exists(name) && self.store.file(name).is_none_or(|other| other == name);
+        names.into_iter().find(is_free).unwrap_or_default()
     }
 
     /// The folder that a note's archive and quarantine lie in, and the note's path from there.

@@ -95,10 +95,8 @@ impl Projection {
 
 fn replace(document: &mut Document, hunk: &Hunk, from: &[String], to: &[String]) -> Option<()> {
     let lines: Vec<&str> = document.lines().collect();
-    let anchor = hunk
-        .above
-        .as_ref()
-        .and_then(|(above, blanks)| Some(lines.iter().rposition(|line| mark(line) == *above)? + 1 + blanks));
+    let last_marked = |wanted: &String| lines.iter().rposition(|line| mark(line) == *wanted);
+    let anchor = hunk.above.as_ref().and_then(|(above, blanks)| Some(last_marked(above)? + 1 + blanks));
     let find = |wanted: &[String]| {
         let starts = (0..lines.len())
             .filter(|&start| !wanted.is_empty() && lines[start..].iter().take(wanted.len()).eq(wanted.iter()));

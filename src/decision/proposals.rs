@@ -9,7 +9,7 @@ pub fn is_one(finding: &Finding) -> bool {
     match finding.actions.first() {
         // Of the hints, only the end of a long quarantine is a proposal.
         Some(Action::Archive) => finding.severity == Severity::Warning || finding.is(&crate::rules::stale::RULE),
-        Some(Action::Fix) => !matches!(finding.fix, Some(Fix::Respell { .. })),
+        Some(Action::Fix) => !matches!(finding.fix, Some(Fix::Correct(_))),
         _ => false,
     }
 }
@@ -20,11 +20,8 @@ pub fn all<'a>(audit: &'a Audit, refused: &HashSet<String>) -> Vec<&'a Finding> 
     let (mut wanted, mut going, mut needed) = (Vec::new(), HashSet::default(), HashSet::default());
     let open = || audit.findings.iter().filter(|finding| is_one(finding));
     // One turned-down archive speaks for the note, whatever else is wrong with it.
-    let spared: HashSet<&String> = open()
-        .filter(|finding| finding.asks_for(Action::Archive) && is_refused(finding))
-        .map(|finding| &finding.note)
-        .chain(&audit.spared)
-        .collect();
+    let refused_archives = open().filter(|finding| finding.asks_for(Action::Archive) && is_refused(finding));
+    let spared: HashSet<&String> = refused_archives.map(|finding| &finding.note).chain(&audit.spared).collect();
     for finding in open().filter(|finding| finding.asks_for(Action::Archive) && !spared.contains(&finding.note)) {
         if !needed.contains(&finding.note)
             && finding.other.as_ref().is_none_or(|other| !going.contains(other))

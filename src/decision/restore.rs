@@ -4,6 +4,7 @@ use super::{Decision, Drafter, archive, trust};
 use crate::agents::shared;
 use crate::error::{Error, Result};
 use crate::store::frontmatter::{self, Level};
+use crate::store::page::Fault;
 use crate::store::{IndexEdit, Page, QUARANTINED, Verb};
 use crate::text::{Document, paths, safe};
 
@@ -31,18 +32,14 @@ impl Drafter<'_> {
         });
         let found =
             files.filter_map(|path| self.trace(path)).filter(|found| is_meant(&found.path) || is_meant(&found.origin));
-        found.max_by_key(|found| (is_meant(&found.path), paths::without_extension(&found.path).to_string())).ok_or_else(
-            || {
-                Error::new(
-                    format!("{name} is neither in the archive nor in quarantine"),
-                    "`git memtriage log` lists what was put away; `git memtriage undo` brings back what was deleted",
-                )
-            },
-        )
+        let latest =
+            found.max_by_key(|found| (is_meant(&found.path), paths::without_extension(&found.path).to_string()));
+        let next = "`git memtriage log` lists what was put away; `git memtriage undo` brings back what was deleted";
+        latest.ok_or_else(|| Error::new(format!("{name} is neither in the archive nor in quarantine"), next))
     }
 
     fn trace(&self, path: &str) -> Option<PutAway> {
-        let (place, mut document) = (&self.store.place, self.open(path).ok()?);
+        let (place, mut document) = (&self.store.place, Document::open(&self.read(path).ok()?));
         let marked = if place.is_quarantined(path) { None } else { archive::unmark(&mut document) };
         let from = marked.as_deref().unwrap_or(path);
         let (home, within) = self.home_of(from);
@@ -63,28 +60,29 @@ impl Drafter<'_> {
     pub fn restore(&self, found: PutAway, old_indexes: Option<OldIndexes>, reason: &str) -> Result<Decision> {
         let PutAway { path, origin, mut document } = found;
         if self.files.exists(&origin) || !self.store.place.is_memory(&origin) {
-            return Err(Error::new(
-                format!("{path} cannot go back to {origin}: that name is taken"),
-                format!("rename or archive {} first", safe::argument(&origin)),
-            ));
+            let next = format!("rename or archive {} first", safe::argument(&origin));
+            return Err(Error::new(format!("{path} cannot go back to {origin}: that name is taken"), next));
         }
-        let was_quarantined = Page::from_bytes(&origin, &document.bytes()).front.get("quarantined_at").is_some();
-        if was_quarantined || self.store.place.is_quarantined(&path) {
-            trust::QUARANTINE_FIELDS.iter().for_each(|key| frontmatter::remove(&mut document, key));
-            trust::set_trust(&mut document, "verified");
-            frontmatter::set(&mut document, Level::Top, "last-verified", &self.clock.today.to_string());
+        // What no agent can read went away as it was, and comes back so.
+        let page = Page::from_bytes(&origin, &document.bytes());
+        if page.fault != Some(Fault::Wide) {
+            if page.front.get("quarantined_at").is_some() || self.store.place.is_quarantined(&path) {
+                trust::QUARANTINE_FIELDS.iter().for_each(|key| frontmatter::remove(&mut document, key));
+                trust::set_trust(&mut document, "verified");
+                frontmatter::set(&mut document, Level::Top, "last-verified", &self.clock.today.to_string());
+            }
+            let next = format!("correct {} first", safe::argument(&path));
+            self.require_valid(&origin, &document.bytes())
+                .map_err(|cause| Error::new(cause.to_string(), next).exiting(cause.exit))?;
         }
-        self.require_valid(&origin, &document.bytes()).map_err(|cause| {
-            Error::new(cause.to_string(), format!("correct {} first", safe::argument(&path))).exiting(cause.exit)
-        })?;
         let mut index_edits = self.unlisting(&path);
         match old_indexes.filter(|_| !self.store.place.is_shared()) {
-            Some(old) => index_edits.extend(old.into_iter().filter(|(index, _)| self.files.exists(index)).map(
-                |(index, before)| {
+            Some(old) => {
+                for (index, before) in old.into_iter().filter(|(index, _)| self.files.exists(index)) {
                     let note = paths::from_folder(paths::folder(&index), &origin);
-                    (index, IndexEdit::Relist { note, before })
-                },
-            )),
+                    index_edits.push((index, IndexEdit::Relist(note, before)));
+                }
+            }
             None => index_edits.extend(self.listing(&Page::from_bytes(&origin, &document.bytes()))),
         }
         Ok(Decision { edits: vec![(path, None)], index_edits, ..Decision::on(Verb::Restore, &origin, reason) }

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use super::{Decision, Drafter, Outside};
-use crate::claims::{self, Kind};
+use crate::claims::claims_in;
+use crate::claims::kinds::deadline;
 use crate::error::{Error, Result};
 use crate::folders;
-use crate::life::overrides::{self, Overrides};
+use crate::hygiene::overrides::{self, Overrides};
 use crate::store::frontmatter::{self, Level};
 use crate::store::{IndexEdit, Page, Type, Verb};
-use crate::text::{paths, safe, words};
+use crate::text::{paths, safe};
 
 impl Drafter<'_> {
     /// `rules` is the user's `CLAUDE.md` as the open review has it.
@@ -33,45 +34,31 @@ impl Drafter<'_> {
         }
         let block = overrides::block_for(note, reason);
         overrides.add(&block);
-        overrides.record(
-            self.clock.today,
-            &format!("promoted {} as \"{}\": {reason}", note.path, block[0].trim_start_matches("### ")),
-        );
-        Ok(Decision {
-            assumes: vec![(note.path.clone(), true)],
-            ..self.changing_rules(Verb::Promote, note, rules, &overrides, reason)
-        })
+        let heading = block[0].trim_start_matches("### ");
+        overrides.record(self.clock.today, &format!("promoted {} as \"{heading}\": {reason}", note.path));
+        let decision =
+            Decision { assumes: vec![(note.path.clone(), true)], ..Decision::on(Verb::Promote, &note.path, reason) };
+        Ok(self.changing_rules(decision, rules, &overrides))
     }
 
     pub fn demote(&self, note: &Page, rules: Option<Vec<u8>>, reason: &str) -> Result<Decision> {
         let mut overrides = self.overrides(rules.as_deref())?;
         let file = folders::abbreviate(&self.store.place.rules_file());
-        let missing = || {
-            Error::new(
-                format!("{} has no block under Hard Overrides in {file}", note.path),
-                "`git memtriage classify` shows which rules stand there",
-            )
-        };
-        overrides.remove(overrides.block_of(note).ok_or_else(missing)?);
+        let cause = format!("{} has no block under Hard Overrides in {file}", note.path);
+        let missing = Error::new(cause, "`git memtriage classify` shows which rules stand there");
+        overrides.remove(overrides.block_of(note).ok_or(missing)?);
         overrides.record(self.clock.today, &format!("demoted {}: {reason}", note.path));
-        Ok(self.changing_rules(Verb::Demote, note, rules, &overrides, reason))
+        Ok(self.changing_rules(Decision::on(Verb::Demote, &note.path, reason), rules, &overrides))
     }
 
-    fn changing_rules(
-        &self,
-        verb: Verb,
-        note: &Page,
-        before: Option<Vec<u8>>,
-        overrides: &Overrides,
-        reason: &str,
-    ) -> Decision {
-        let outside = vec![Outside {
-            file: folders::real(&self.store.place.rules_file()),
+    fn changing_rules(&self, mut decision: Decision, before: Option<Vec<u8>>, overrides: &Overrides) -> Decision {
+        let place = &self.store.place;
+        decision.outside.push(Outside {
+            file: folders::real(&place.rules_file()),
             before,
             after: overrides.rules.bytes(),
-        }];
-        Decision { outside, ..Decision::on(verb, &note.path, reason) }
-            .writing(&self.store.place.settings.enforce_log, overrides.log.bytes())
+        });
+        decision.writing(&place.settings.enforce_log, overrides.log.bytes())
     }
 
     fn require_sound(&self, note: &Page) -> Result<()> {
@@ -84,13 +71,9 @@ impl Drafter<'_> {
 
     pub fn require_lasting(&self, note: &Page) -> Result<()> {
         self.require_sound(note)?;
-        match claims::of(note).into_iter().find(|claim| matches!(claim.kind, Kind::Deadline(_))) {
-            Some(deadline) => Err(Error::new(
-                format!("{} has a deadline ({}), so it is not for keeping", note.path, deadline.key),
-                "graduate a note that stays true",
-            )),
-            None => Ok(()),
-        }
+        let Some(date) = claims_in(note).into_iter().find(|claim| claim.is(&deadline::KIND)) else { return Ok(()) };
+        let cause = format!("{} has a deadline ({}), so it is not for keeping", note.path, date.key);
+        Err(Error::new(cause, "graduate a note that stays true"))
     }
 
     /// The file for a note's document, before any number that sets it apart from another.
@@ -101,17 +84,10 @@ impl Drafter<'_> {
             "" => "memory-graduated",
             folder => folder,
         };
-        let slug: String = note
-            .stem()
-            .split(|character: char| !character.is_alphanumeric())
-            .filter(|word| !words::all(word).is_empty())
-            .collect::<Vec<_>>()
-            .join("-");
-        place.workspace().join(folders::expand_home(folder)).join(format!(
-            "memory-graduate-{}-{}.md",
-            self.clock.today,
-            slug.to_lowercase().chars().take(60).collect::<String>()
-        ))
+        let parts = note.stem().split(|character: char| !character.is_alphanumeric()).filter(|part| !part.is_empty());
+        let slug: String = Vec::from_iter(parts).join("-").to_lowercase().chars().take(60).collect();
+        let name = format!("memory-graduate-{}-{slug}.md", self.clock.today);
+        place.workspace().join(folders::expand_home(folder)).join(name)
     }
 
     pub fn graduate(&self, note: &Page, file: PathBuf, body: &str, reasons: [String; 2]) -> Result<Decision> {
@@ -132,13 +108,10 @@ impl Drafter<'_> {
         let mut tagged = self.open(&note.path)?;
         frontmatter::set(&mut tagged, Level::Top, "graduated", &today.to_string());
         let suffix = |(index, target): &(String, String)| {
-            (index.clone(), IndexEdit::Suffix { target: target.clone(), text: format!("(graduated {today})") })
+            (index.clone(), IndexEdit::Suffix(target.clone(), format!("(graduated {today})")))
         };
         let decision = Decision {
-            reasons: reasons
-                .into_iter()
-                .chain([format!("The document is {}.", paths::name(&file.to_string_lossy()))])
-                .collect(),
+            reasons: [&reasons[..], &[format!("The document is {}.", paths::name(&file.to_string_lossy()))]].concat(),
             outside: vec![Outside { file, before: None, after: (head + &safe::lines(body)).into_bytes() }],
             index_edits: self.store.listings_of(&note.path).iter().map(suffix).collect(),
             ..Decision::on(Verb::Graduate, &note.path, "")

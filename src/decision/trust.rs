@@ -1,8 +1,8 @@
 //! Verify and quarantine, and the trust fields that they write.
 
 use super::{Decision, Drafter};
-use crate::agents::{Care, shared};
-use crate::error::{Error, Result};
+use crate::agents::{Layout, shared};
+use crate::error::{Error, Exit, Result};
 use crate::rules;
 use crate::store::frontmatter::{self, Level};
 use crate::store::index::Listing;
@@ -17,10 +17,8 @@ impl Drafter<'_> {
     pub fn verify(&self, path: &str, reason: &str) -> Result<Decision> {
         self.require_changeable(path)?;
         if self.store.is_index(path) || self.store.place.is_put_away(path) {
-            return Err(Error::new(
-                format!("{path} is not a note that the agent reads"),
-                "name a note; `git memtriage restore` brings one back",
-            ));
+            let next = "name a note; `git memtriage restore` brings one back";
+            return Err(Error::new(format!("{path} is not a note that the agent reads"), next));
         }
         let mut note = self.open(path)?;
         self.mark_verified(path, &mut note);
@@ -43,22 +41,17 @@ impl Drafter<'_> {
     }
 
     pub fn require_valid(&self, path: &str, bytes: &[u8]) -> Result<()> {
-        match rules::first_error(&Page::from_bytes(path, bytes), &self.store.place.settings) {
-            Some(error) => Err(Error::new(
-                format!("{path}:{}: {}", error.line, error.message),
-                "correct the note first, or quarantine it",
-            )
-            .exiting(crate::error::Exit::Findings)),
-            None => Ok(()),
-        }
+        let Some(error) = rules::first_error(&Page::from_bytes(path, bytes), &self.store.place.settings) else {
+            return Ok(());
+        };
+        let cause = format!("{path}:{}: {}", error.line, error.message);
+        Err(Error::new(cause, "correct the note first, or quarantine it").exiting(Exit::Findings))
     }
 
     pub fn quarantine(&self, path: &str, reason: &str) -> Result<Decision> {
         if self.store.place.is_put_away(path) {
-            return Err(Error::new(
-                format!("{path} is already put away"),
-                "nothing to do; `git memtriage restore` brings it back",
-            ));
+            let next = "nothing to do; `git memtriage restore` brings it back";
+            return Err(Error::new(format!("{path} is already put away"), next));
         }
         self.require_movable(path)?;
         let (held, bytes) = self.quarantined_copy(path, reason)?;
@@ -74,7 +67,7 @@ impl Drafter<'_> {
 
     /// For a bad version that came from another machine: the last good one stays with the agent.
     pub fn hold_back(&self, path: &str, good: Option<Vec<u8>>, reason: &str) -> Result<Decision> {
-        if good.is_none() && !self.store.is_index(path) && self.store.place.agent.care == Care::Notes {
+        if good.is_none() && !self.store.is_index(path) && self.store.place.agent.layout == Layout::Notes {
             return self.quarantine(path, reason);
         }
         let (held, bytes) = self.quarantined_copy(path, reason)?;
@@ -83,15 +76,12 @@ impl Drafter<'_> {
     }
 
     fn quarantined_copy(&self, path: &str, reason: &str) -> Result<(String, Vec<u8>)> {
-        let mut document = self.open(path)?;
+        let mut document = Document::open(&self.read(path)?);
         let note = Page::from_bytes(path, &document.bytes());
         if note.fault.is_none() && note.front.excess.is_none() && set_trust(&mut document, "quarantined") {
             let machine = note.front.get("source_machine").map_or_else(crate::folders::host_name, String::from);
-            let values = [
-                self.clock.utc_stamp(),
-                frontmatter::plain_or_quoted(&machine),
-                frontmatter::quoted(&safe::line(&text::shorten(reason, 200))),
-            ];
+            let reason = frontmatter::quoted(&safe::line(&text::shorten(reason, 200)));
+            let values = [self.clock.utc_stamp(), frontmatter::plain_or_quoted(&machine), reason];
             for (key, value) in QUARANTINE_FIELDS.iter().zip(values) {
                 frontmatter::set(&mut document, Level::Top, key, &value);
             }
@@ -102,10 +92,8 @@ impl Drafter<'_> {
         } else {
             format!("{within}{QUARANTINED}")
         };
-        Ok((
-            self.free_name(&paths::join(home, &paths::join(&self.store.place.settings.quarantine_dir, &name))),
-            document.bytes(),
-        ))
+        let folder = paths::join(home, &self.store.place.settings.quarantine_dir);
+        Ok((self.free_name(&paths::join(&folder, &name)), document.bytes()))
     }
 }
 

@@ -51,6 +51,10 @@ impl Repo {
         entry.filter(|entry| entry.is_file()).map_or(Ok(Vec::new()), |entry| self.read(path, entry.id))
     }
 
+    pub fn read_if_there(&self, path: &str, entry: Option<Entry>) -> Result<Option<Vec<u8>>> {
+        entry.map(|entry| self.read_entry(path, Some(entry))).transpose()
+    }
+
     fn smudge(&self, path: &str, id: Id, settings: &[&str]) -> Result<Vec<u8>> {
         self.flush_if_batched(id)?;
         // A partial clone fetches it here.

@@ -84,12 +84,12 @@ impl Repo {
         // On threads of their own, since waiting for git would keep a core of the pool idle.
         std::thread::scope(|scope| {
             let start = |commits: &[Id]| {
-                let (mut command, input) =
-                    (self.as_seen(), commits.iter().map(|id| format!("{id}\n")).collect::<String>());
+                let input: String = commits.iter().map(|id| format!("{id}\n")).collect();
+                let mut command = self.as_seen();
                 add_flags(command.args(["diff-tree", "--stdin", "-z", "--no-ext-diff", "--ignore-submodules=none"]));
-                scope.spawn(move || program::output(&mut command, input.as_bytes()))
+                std::thread::Builder::new().spawn_scoped(scope, move || program::output(&mut command, input.as_bytes()))
             };
-            let running: Vec<_> = shares.map(start).collect();
+            let running: Vec<_> = shares.map(start).collect::<Result<_, _>>().map_err(program::cannot_run)?;
             running.into_iter().map(|job| job.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause))).collect()
         })
     }

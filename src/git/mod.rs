@@ -8,6 +8,7 @@ mod complaint;
 mod config;
 mod content;
 mod dialogue;
+mod file_changes;
 mod history;
 mod objects;
 mod program;
@@ -17,7 +18,6 @@ mod scratch;
 mod staging;
 #[cfg(test)]
 mod tests;
-mod touches;
 mod trees;
 mod worktree;
 
@@ -26,12 +26,12 @@ use std::path::{Path, PathBuf};
 
 pub use commits::Commit;
 pub use content::merge_text;
+pub use file_changes::FileChange;
 pub use git2::Oid as Id;
 pub use history::Renames;
 pub use objects::blob_id;
 pub use program::{has_remote_ref, run_merge_file, user_program};
 pub use remote::{Destination, Place, Pushed, RemoteBranch};
-pub use touches::Touch;
 pub use trees::{Change, Entry};
 pub use worktree::Mark;
 

@@ -44,7 +44,7 @@ pub(super) fn attempt(command: &mut Command, input: &[u8]) -> Result<Output> {
     std::thread::scope(|scope| {
         if let Some(mut stdin) = child.stdin.take() {
             // A failed write shows in git's own exit code.
-            scope.spawn(move || stdin.write_all(input).ok());
+            std::thread::Builder::new().spawn_scoped(scope, move || stdin.write_all(input).ok()).map_err(cannot_run)?;
         }
         child.wait_with_output().map_err(cannot_run)
     })

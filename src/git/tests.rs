@@ -46,35 +46,35 @@ fn import(folder: &Path, plan: &Plan) {
     git(folder, "-c fastimport.unpackLimit=0 fast-import --quiet", &stream);
 }
 
-fn touches_by_git(folder: &Path) -> Vec<String> {
+fn changes_by_git(folder: &Path) -> Vec<String> {
     let commits = git(folder, "rev-list --date-order HEAD", "");
     let listing = git(folder, "-c core.quotepath=off diff-tree --stdin --root -r -c --raw --no-renames", &commits);
-    let (mut touches, mut commit) = (Vec::new(), "");
+    let (mut changes, mut commit) = (Vec::new(), "");
     for line in listing.lines() {
         match line.split_once('\t') {
             Some((summary, path)) => {
                 let (parents, parts) = (summary.matches(':').count(), summary.split(' ').collect::<Vec<_>>());
-                touches.push(format!("{commit} {} {} {path}", parts[parents + 1], parts[2 * parents + 1]));
+                changes.push(format!("{commit} {} {} {path}", parts[parents + 1], parts[2 * parents + 1]));
             }
             None => commit = line,
         }
     }
-    touches
+    changes
 }
 
-fn our_touches(folder: &Path) -> Vec<String> {
+fn our_changes(folder: &Path) -> Vec<String> {
     let repo = Repo::around(folder).unwrap().unwrap();
     let commits = repo.history(None, repo.head().unwrap().unwrap()).unwrap();
-    let touches = repo.touches(&commits).unwrap();
+    let changes = repo.file_changes(&commits).unwrap();
     for commit in commits.iter().map(|id| repo.commit(*id).unwrap()).filter(|commit| commit.parents.len() < 2) {
         let by_trees = repo.changes_of(&commit).unwrap().into_iter().map(|change| change.path);
-        let by_git = touches.iter().filter(|touch| touch.commit == commit.id).map(|touch| touch.path.clone());
+        let by_git = changes.iter().filter(|change| change.commit == commit.id).map(|change| change.path.clone());
         assert_eq!(by_trees.collect::<BTreeSet<_>>(), by_git.collect());
     }
     let shown = |blob: Option<super::Id>| blob.map_or("0".repeat(40), |blob| blob.to_string());
-    touches
+    changes
         .iter()
-        .map(|touch| format!("{} {} {} {}", touch.commit, shown(touch.old), shown(touch.new), touch.path))
+        .map(|change| format!("{} {} {} {}", change.commit, shown(change.old), shown(change.new), change.path))
         .collect()
 }
 
@@ -90,13 +90,13 @@ proptest! {
         let scratch = tempfile::tempdir()?;
         let folder = scratch.path();
         import(folder, &plan);
-        let expected = touches_by_git(folder);
-        prop_assert_eq!(&our_touches(folder), &expected);
+        let expected = changes_by_git(folder);
+        prop_assert_eq!(&our_changes(folder), &expected);
         for repacking in ["repack -qadf", "-c repack.useDeltaBaseOffset=false repack -qadf"] {
             git(folder, repacking, "");
-            prop_assert_eq!(&our_touches(folder), &expected);
+            prop_assert_eq!(&our_changes(folder), &expected);
         }
         git(folder, "clone -q --shared . borrower", "");
-        prop_assert_eq!(&our_touches(&folder.join("borrower")), &expected);
+        prop_assert_eq!(&our_changes(&folder.join("borrower")), &expected);
     }
 }

@@ -188,7 +188,7 @@ impl Repo {
                 (Some(_), None) => Ordering::Less,
                 (None, Some(_)) => Ordering::Greater,
             };
-            let (before, after) = (before.filter(|_| order.is_le()), after.filter(|_| order.is_ge()));
+            let (before, after) = (if order.is_le() { before } else { None }, if order.is_ge() { after } else { None });
             old = &old[before.map_or(0, |row| row.raw.len())..];
             new = &new[after.map_or(0, |row| row.raw.len())..];
             let (old, new) = (before.map(|row| row.entry), after.map(|row| row.entry));

@@ -6,12 +6,12 @@ use super::Context;
 use crate::audit::Audit;
 use crate::decision::{Decision, Drafter};
 use crate::error::Result;
-use crate::life::class::{Class, Standing};
-use crate::life::split;
+use crate::hygiene::class::{Class, Standing};
+use crate::hygiene::split;
 use crate::review::{Log, Review};
-use crate::store::index::{Index, is_index_like};
+use crate::store::index::{self, is_index_like};
 use crate::store::{Budget, Page, Store, Type, Verb};
-use crate::text::{encoding, paths};
+use crate::text::{Document, encoding, paths};
 
 /// Returns whether any index was over its limits.
 pub fn run(context: &Context, review: &mut Review, audit: &Audit) -> Result<bool> {
@@ -48,8 +48,8 @@ fn least_valuable<'a>(drafter: Drafter, index: &Page, mut warm: Vec<&'a Standing
     });
     let bytes = drafter.read(&index.path)?;
     let fits_without = |going: &[&Standing]| {
-        let mut edited = Index::open(&bytes);
-        going.iter().flat_map(|standing| edits_of(standing)).for_each(|edit| edited.apply(&edit));
+        let mut edited = Document::open(&bytes);
+        going.iter().flat_map(|standing| edits_of(standing)).for_each(|edit| index::apply(&mut edited, &edit));
         split::fits(&index.path, &edited.bytes())
     };
     let enough = match fits_without(&warm) {

@@ -2,6 +2,7 @@
 
 use super::Context;
 use crate::audit::Audit;
+use crate::claims::kinds::Repair;
 use crate::error::{Error, Result};
 use crate::git::{Id, Repo};
 use crate::project::Project;
@@ -44,7 +45,9 @@ pub fn findings(context: &Context, range: Option<&str>) -> Result<Vec<Finding>> 
         }
         let moved_to = finding.evidence.moved_to.as_ref();
         match &finding.fix {
-            Some(Fix::Respell { new, .. }) if Some(new) != moved_to => finding.message += &format!("; write {new}"),
+            Some(Fix::Correct(Repair { new, .. })) if Some(new) != moved_to => {
+                finding.message += &format!("; write {new}")
+            }
             Some(_) => {}
             None => finding.message += "; edit or archive the note",
         }

@@ -47,8 +47,8 @@ impl Prune {
         match finding.fix {
             _ if finding.asks_for(Action::Archive) && self.deletes => "delete",
             _ if finding.asks_for(Action::Archive) => "archive",
-            Some(Fix::Unlist { .. }) => "unlist",
-            Some(Fix::Repoint { .. }) => "repoint",
+            Some(Fix::Unlist(_)) => "unlist",
+            Some(Fix::Repoint(..)) => "repoint",
             _ => "list",
         }
     }

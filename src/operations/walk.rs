@@ -2,7 +2,7 @@
 
 use super::Context;
 use super::report::saved;
-use crate::agents::Care;
+use crate::agents::Layout;
 use crate::audit::Audit;
 use crate::decision::{Decision, Drafter, keep};
 use crate::error::Result;
@@ -83,7 +83,7 @@ impl<'a> Entry<'a> {
         let is_note = audit.store.note(&self.note).is_some();
         match action {
             Action::Verify => is_note,
-            Action::Quarantine => is_note && audit.store.place.agent.care == Care::Notes,
+            Action::Quarantine => is_note && audit.store.place.agent.layout == Layout::Notes,
             Action::Edit => audit.store.page(&self.note).is_some(),
             _ => self.finding.is_some_and(|finding| finding.actions.contains(&action)),
         }

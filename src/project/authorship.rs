@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::Project;
 use super::past::Past;
 use crate::disk::read_regular;
-use crate::git::{Commit, Id, Repo, Touch};
+use crate::git::{Commit, FileChange, Id, Repo};
 use crate::store::{Page, Place, Trailers, trailers};
 use crate::text::{encoding, paths};
 
@@ -22,7 +22,7 @@ pub struct Authorship {
     repo: Repo,
     prefix: String,
     /// Newest first.
-    touches: Vec<Touch>,
+    changes: Vec<FileChange>,
     by_note: HashMap<String, Vec<usize>>,
     shares_project_history: bool,
     additions: OnceCell<HashMap<Id, usize>>,
@@ -40,16 +40,17 @@ impl Authorship {
         let host = project.filter(|project| project.root == repo.root);
         let own_past = OnceCell::new();
         let past = host.map_or_else(|| own_past.get_or_init(|| Past::read(&repo, head, true)), Project::past);
-        let touches: Vec<Touch> =
-            past.touches.iter().filter(|touch| paths::below(&touch.path, &prefix).is_some()).cloned().collect();
+        let changes: Vec<FileChange> =
+            past.changes.iter().filter(|change| paths::below(&change.path, &prefix).is_some()).cloned().collect();
         let mut by_note: HashMap<String, Vec<usize>> = HashMap::default();
-        for (number, touch) in touches.iter().enumerate() {
-            by_note.entry(paths::below(&touch.path, &prefix).unwrap_or_default().to_string()).or_default().push(number);
+        for (number, change) in changes.iter().enumerate() {
+            let note = paths::below(&change.path, &prefix).unwrap_or_default();
+            by_note.entry(note.to_string()).or_default().push(number);
         }
         Some(Self {
             repo,
             prefix,
-            touches,
+            changes,
             by_note,
             shares_project_history: host.is_some(),
             additions: OnceCell::new(),
@@ -59,29 +60,29 @@ impl Authorship {
         })
     }
 
-    fn touches_of(&self, note: &str) -> impl Iterator<Item = &Touch> {
-        self.by_note.get(note).into_iter().flatten().map(|&number| &self.touches[number])
+    fn changes_of(&self, note: &str) -> impl Iterator<Item = &FileChange> {
+        self.by_note.get(note).into_iter().flatten().map(|&number| &self.changes[number])
     }
 
     /// The commits that changed a note, newest first.
     pub fn commits_of(&self, note: &str) -> Vec<Commit> {
-        self.touches_of(note).filter_map(|touch| self.repo.commit(touch.commit).ok()).collect()
+        self.changes_of(note).filter_map(|change| self.repo.commit(change.commit).ok()).collect()
     }
 
     /// A clone makes every file new, and `init` every commit: the earlier of the two times is the true one.
     pub fn last_change(&self, note: &Page) -> Option<i64> {
-        let touch = self.touches_of(&note.path).next()?;
-        let time = self.repo.commit(touch.commit).ok()?.time;
+        let change = self.changes_of(&note.path).next()?;
+        let time = self.repo.commit(change.commit).ok()?.time;
         if note.modified.is_some_and(|modified| modified <= time + SLACK_SECONDS) {
             return note.modified.map(|modified| modified.min(time));
         }
-        let bytes = read_regular(&self.repo.root.join(&touch.path)).ok()?;
-        self.repo.holds(&touch.path, &bytes, touch.new?).ok()?.then_some(time)
+        let bytes = read_regular(&self.repo.root.join(&change.path)).ok()?;
+        self.repo.holds(&change.path, &bytes, change.new?).ok()?.then_some(time)
     }
 
     /// Where a note that history once had went, if it was renamed.
     pub fn renamed(&self, note: &str) -> Option<String> {
-        let removal = self.touches_of(note).next().filter(|touch| touch.new.is_none())?;
+        let removal = self.changes_of(note).next().filter(|change| change.new.is_none())?;
         let (path, _) =
             self.repo.renames(&[removal.commit], &[]).ok()?.remove(&removal.commit)?.remove(&removal.path)?;
         paths::below(&path, &self.prefix).map(String::from)
@@ -97,42 +98,41 @@ impl Authorship {
     pub fn writer_of(&self, note: &str, line: &str) -> Option<Commit> {
         let finder = memchr::memmem::Finder::new(line.trim());
         let is_in = |path: &str, blob: Id| finder.find(self.version(path, blob).as_bytes()).is_some();
-        let has_line = |touch: &Touch| touch.old.is_some_and(|old| is_in(&touch.path, old));
-        let mut versions = self.touches_of(note).peekable();
+        let has_line = |change: &FileChange| change.old.is_some_and(|old| is_in(&change.path, old));
+        let mut versions = self.changes_of(note).peekable();
         let newest = versions.peek()?;
         if !is_in(&newest.path, newest.new?) {
             return None;
         }
         // Each decision has its own version of the index, and none of them dates a line.
-        let is_decision = |touch: &Touch| {
-            let ours = self.repo.commit(touch.commit).map(|commit| Trailers::of(&commit.message));
+        let is_decision = |change: &FileChange| {
+            let ours = self.repo.commit(change.commit).map(|commit| Trailers::of(&commit.message));
             ours.is_ok_and(|ours| ours.get(trailers::ACTION).is_some() && !ours.is(crate::store::Verb::Snapshot))
         };
         let is_index = crate::store::is_index(note);
-        let writer = versions.find(|touch| !((is_index && is_decision(touch)) || has_line(touch)))?;
+        let writer = versions.find(|change| !((is_index && is_decision(change)) || has_line(change)))?;
         if !is_in(&writer.path, writer.new?) {
             return None;
         }
-        let with_it = || self.touches.iter().filter(|touch| touch.commit == writer.commit);
+        let with_it = || self.changes.iter().filter(|change| change.commit == writer.commit);
         // A line that came from another note is as old as it was there.
-        if with_it().take(200).any(|touch| touch.path != writer.path && has_line(touch)) {
+        if with_it().take(200).any(|change| change.path != writer.path && has_line(change)) {
             return None;
         }
         let additions = self.additions.get_or_init(|| {
             let mut additions = HashMap::default();
-            self.touches
-                .iter()
-                .filter(|touch| touch.old.is_none())
-                .for_each(|touch| *additions.entry(touch.commit).or_default() += 1);
+            for change in self.changes.iter().filter(|change| change.old.is_none()) {
+                *additions.entry(change.commit).or_default() += 1;
+            }
             additions
         });
-        let is_import = self.touches.last().is_some_and(|first| first.commit == writer.commit)
+        let is_import = self.changes.last().is_some_and(|first| first.commit == writer.commit)
             || additions.get(&writer.commit).is_some_and(|added| *added >= BULK);
         let commit = self.repo.commit(writer.commit).ok()?;
         let ours = Trailers::of(&commit.message);
         // Our own commits record what was written at some time before; only a session's snapshot is prompt.
-        (!is_import && (ours.get(trailers::ACTION).is_none() || ours.get(trailers::SESSION).is_some()))
-            .then_some(commit)
+        let is_prompt = ours.get(trailers::ACTION).is_none() || ours.get(trailers::SESSION).is_some();
+        (is_prompt && !is_import).then_some(commit)
     }
 
     /// Whether `writer` came after a commit of the project.

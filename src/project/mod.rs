@@ -2,8 +2,10 @@
 
 mod authorship;
 mod by_name;
-pub mod cache;
-pub mod past;
+mod cache;
+pub mod manifests;
+pub mod names;
+mod past;
 pub mod source;
 
 use std::cell::{Cell, OnceCell, RefCell};
@@ -22,11 +24,22 @@ use crate::{agents, folders};
 pub use authorship::Authorship;
 use by_name::ByName;
 use past::Past;
+pub use past::Removal;
 use source::MOST_SOURCE_BYTES;
 
 /// The most files that are listed in a project without git, which may be a whole home folder.
 const MOST_UNTRACKED: usize = 100_000;
 
+/// Where people keep their checkouts. `/srv/shop` is a server's copy, whatever it is called.
+const HOMES: [&str; 7] = ["~/", "/Users/", "/home/", "/root/", "/mnt/", "/workspace", "/c/"];
+
+/// Looks without opening. A network path is not even looked at.
+pub fn is_on_this_machine(path: &str) -> bool {
+    !["//", "/net/", "/afs/"].iter().any(|remote| path.starts_with(remote))
+        && folders::expand_home(path).symlink_metadata().is_ok()
+}
+
+#[derive(Default)]
 pub struct Project {
     /// The root of the checkout; every path here is relative to it.
     pub root: PathBuf,
@@ -74,18 +87,14 @@ impl Project {
     }
 
     fn of(place: &Place, head: Option<Id>, repo: Repo, is_on_disk: bool) -> Result<Self> {
-        let limit = match () {
-            () if repo.is_shallow() => {
-                Some("the project is a shallow clone (`git fetch --unshallow` gets its history)")
-            }
-            () if repo.is_partial()? => Some("the project is a partial clone"),
-            () => None,
-        };
+        let shallow =
+            repo.is_shallow().then_some("the project is a shallow clone (`git fetch --unshallow` gets its history)");
+        let limit = shallow.or(repo.is_partial()?.then_some("the project is a partial clone"));
         let bare = Self::untracked(place, &repo.root, limit.map(String::from));
         // Nearly every audit needs the history, and git reads it while we read the notes.
         let (ahead, keeps_notes) = (repo.reopen()?, bare.store.is_some());
         let read_past = |head| std::thread::Builder::new().spawn(move || Past::read(&ahead, head, keeps_notes)).ok();
-        let reader = head.filter(|_| limit.is_none() && is_on_disk).and_then(read_past);
+        let reader = if limit.is_none() && is_on_disk { head.and_then(read_past) } else { None };
         let (files, entries): (Vec<String>, Vec<Entry>) = repo.files(repo.tree_of(head)?)?.into_iter().unzip();
         let submodules = files.iter().zip(&entries).filter(|(_, entry)| entry.is_submodule());
         let submodules = submodules.map(|(path, _)| path.clone()).collect();
@@ -94,23 +103,41 @@ impl Project {
 
     fn untracked(place: &Place, root: &Path, limit: Option<String>) -> Self {
         let (store, root) = (folders::relative(&place.root, root), root.to_path_buf());
-        Self {
-            root,
-            repo: None,
-            head: None,
-            files: Vec::new(),
-            entries: Vec::new(),
-            is_on_disk: true,
-            unread: RefCell::default(),
-            submodule_files: OnceCell::new(),
-            submodules: Vec::new(),
-            store,
-            limit,
-            by_name: OnceCell::new(),
-            past: OnceCell::new(),
-            reader: Cell::new(None),
-            merges: OnceCell::new(),
+        Self { root, store, limit, is_on_disk: true, ..Self::default() }
+    }
+
+    /// The path within the project that an absolute one names, on this machine or another.
+    pub fn path_of(&self, path: &str) -> Option<String> {
+        if let Some(rest) = folders::relative(&folders::expand_home(path), &self.root) {
+            return Some(rest);
         }
+        let is_in_a_home = HOMES.iter().any(|home| path.starts_with(home)) || path.get(1..3) == Some(":/");
+        let name = format!("/{}/", self.root.file_name()?.to_string_lossy().to_ascii_lowercase());
+        let (root, rest) = path.split_at(path.to_ascii_lowercase().find(&name)? + name.len());
+        // A folder of that name that is here too is another checkout, with a state of its own.
+        (is_in_a_home && !is_on_this_machine(root)).then(|| rest.to_string())
+    }
+
+    /// Has history answer at once for all of these paths that are missing.
+    pub fn prepare_for<'a>(&self, paths: impl Iterator<Item = &'a str>) {
+        let missing: Vec<&str> = paths.filter(|path| self.ending_with(path).next().is_none()).collect();
+        if !missing.is_empty() {
+            self.past().prepare_for(self, missing.into_iter());
+        }
+    }
+
+    /// Those of the file names that the code has in quotes.
+    pub fn quoted_in_source(&self, names: Vec<String>) -> HashSet<String> {
+        let finder = aho_corasick::AhoCorasick::new(&names).ok().filter(|_| !names.is_empty());
+        let Some(finder) = finder else { return HashSet::from_iter(names) };
+        let quoted = self.in_each(&Vec::from_iter(self.sources()), |_, text| {
+            let is_quoted = |found: &aho_corasick::Match| {
+                text[..found.start()].last().is_some_and(|byte| b"\"'`/".contains(byte))
+                    && text.get(found.end()).is_some_and(|byte| b"\"'`".contains(byte))
+            };
+            Vec::from_iter(finder.find_overlapping_iter(text).filter(is_quoted).map(|found| found.pattern()))
+        });
+        quoted.into_iter().flatten().map(|name| names[name].clone()).collect()
     }
 
     fn entry_of(&self, path: &str) -> Option<Entry> {
@@ -142,10 +169,6 @@ impl Project {
         let unread = paths.iter().zip(&answers).filter(|(_, answer)| answer.is_none());
         self.unread.borrow_mut().extend(unread.map(|(path, _)| path.to_string()));
         answers.into_iter().flatten().collect()
-    }
-
-    pub fn has_read_all(&self) -> bool {
-        self.unread.borrow().is_empty()
     }
 
     /// Whether what left `file` may now stand in a file of its kind that could not be read.
@@ -252,6 +275,10 @@ impl Project {
     /// Whether a file is the project's own code.
     pub fn is_source(&self, path: &str) -> bool {
         source::is_source(path) && !self.is_memory(path)
+    }
+
+    pub fn sources(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().map(String::as_str).filter(|path| self.is_source(path))
     }
 
     /// The text of a file today; `None` where it cannot be read.

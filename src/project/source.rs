@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::text::{paths, pattern, runs};
+use crate::text::{paths, pattern};
 
 /// Larger files are generated, and say nothing of what the project defines.
 pub const MOST_SOURCE_BYTES: usize = 2 << 20;
@@ -10,13 +10,8 @@ pub const MOST_SOURCE_BYTES: usize = 2 << 20;
 /// Prose, logs and locks may name what is gone, so they keep nothing alive.
 pub fn is_source(path: &str) -> bool {
     let name = paths::name(path).to_ascii_lowercase();
-    let is_prose = paths::extension(&name).is_some_and(|extension| {
-        [
-            "md", "mdx", "markdown", "rst", "adoc", "log", "jsonl", "patch", "diff", "lock", "map", "svg", "png",
-            "jpg", "gif", "pdf", "webp", "ico", "woff2", "zip",
-        ]
-        .contains(&extension)
-    });
+    let unread = "md mdx markdown rst adoc log jsonl patch diff lock map svg png jpg gif pdf webp ico woff2 zip";
+    let is_prose = paths::extension(&name).is_some_and(|extension| unread.split(' ').any(|known| known == extension));
     let is_changelog = ["changelog", "changes", "history", "news", "release-notes"].contains(&paths::stem(&name))
         && paths::extension(&name).is_none_or(|extension| extension == "txt");
     !is_prose && !is_changelog && !is_installed(path)
@@ -34,29 +29,12 @@ pub enum NameKind {
     Variable,
 }
 
-/// The names to look for, each with a number.
-pub struct Names<'a> {
-    numbers: HashMap<&'a [u8], usize>,
-    /// Whether any name has this [`shape`]. It spares most lookups.
-    shapes: Vec<bool>,
-}
-
-const SHAPES: usize = 1 << 15;
-
-/// A word's length and its first, middle and last bytes, as a number below [`SHAPES`].
-fn shape(word: &[u8]) -> usize {
-    let byte = |at: usize| word.get(at).copied().unwrap_or_default();
-    let parts = [word.len() as u8, byte(0), byte(word.len() / 2), byte(word.len().wrapping_sub(1))];
-    (u32::from_le_bytes(parts).wrapping_mul(0x9e37_79b9) >> 17) as usize
-}
+/// The names to look for, each with its place among them.
+pub struct Names<'a>(HashMap<&'a [u8], usize>);
 
 impl<'a> Names<'a> {
-    pub fn new(names: impl Iterator<Item = (&'a str, usize)>) -> Self {
-        let numbers: HashMap<&[u8], usize> =
-            names.map(|(name, number)| (name.trim_start_matches("--").as_bytes(), number)).collect();
-        let mut shapes = vec![false; SHAPES];
-        numbers.keys().for_each(|name| shapes[shape(name)] = true);
-        Self { numbers, shapes }
+    pub fn new(names: impl Iterator<Item = &'a str>) -> Self {
+        Self(names.map(|name| name.trim_start_matches("--").as_bytes()).zip(0..).collect())
     }
 
     /// Calls `visit` with the number and offset of each whole word that is one of the names.
@@ -64,22 +42,25 @@ impl<'a> Names<'a> {
         if text.len() > MOST_SOURCE_BYTES || memchr::memchr(0, &text[..text.len().min(8000)]).is_some() {
             return;
         }
-        let mut look_up = |start: usize, end: usize| {
-            if self.shapes[shape(&text[start..end])] {
-                self.numbers.get(&text[start..end]).inspect(|&&number| visit(number, start));
-            }
-        };
-        let is_in_word = |byte: u8| byte.is_ascii_alphanumeric() | (byte == b'_');
-        let mut dashed_from = None;
-        runs::each(text, is_in_word, |word| {
-            look_up(word.start, word.end);
-            if matches!(text[word.end..], [b'-', next, ..] if is_in_word(next)) {
-                dashed_from.get_or_insert(word.start);
+        let mut look_up = |start: usize, end: usize| self.0.get(&text[start..end]).map(|number| visit(*number, start));
+        let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+        let (mut end, mut dashed_from) = (0, None);
+        while let Some(gap) = text[end..].iter().position(is_in_word) {
+            let start = end + gap;
+            end = start + text[start..].iter().take_while(|byte| is_in_word(byte)).count();
+            look_up(start, end);
+            if matches!(&text[end..], [b'-', next, ..] if is_in_word(next)) {
+                dashed_from.get_or_insert(start);
             } else if let Some(first) = dashed_from.take() {
-                look_up(first, word.end);
+                look_up(first, end);
             }
-        });
+        }
     }
+}
+
+/// Whether the text defines the name that stands at `start`. What it only uses is a library's, and lives on there.
+pub fn defines(text: &[u8], start: usize, length: usize, kind: NameKind) -> bool {
+    Around::at(text, start, length).defines(kind) || (kind != NameKind::Flag && is_in_type_definition(text, start))
 }
 
 /// The text of a line before and after a name.
@@ -105,8 +86,7 @@ impl Around {
         ["//", "/*", "* ", "# ", "-- ", "<!--"].iter().any(|mark| line.starts_with(mark))
     }
 
-    /// Whether the project defines the name here. What it only used is a library's, and lives on there.
-    pub fn defines(&self, kind: NameKind) -> bool {
+    fn defines(&self, kind: NameKind) -> bool {
         let (before, after) = (self.before.trim_start(), self.after.trim_end());
         if kind == NameKind::Flag {
             let declares = pattern!(
@@ -157,7 +137,7 @@ impl Around {
 }
 
 /// Whether a line at `start` is a variant or a field of an `enum` or `struct` that the text defines.
-pub fn is_in_type_definition(text: &[u8], start: usize) -> bool {
+fn is_in_type_definition(text: &[u8], start: usize) -> bool {
     let mut lines = text[start.saturating_sub(6000)..start].rsplit(|&byte| byte == b'\n');
     let Some(indent) = lines.next().filter(|own| !own.is_empty() && own.trim_ascii().is_empty()).map(<[u8]>::len)
     else {

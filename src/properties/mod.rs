@@ -7,7 +7,7 @@ use crate::debt::diary as debt_diary;
 use crate::operations::report::{saved, sweep};
 use crate::settings::Settings;
 use crate::store::frontmatter::{self as front, Level};
-use crate::store::index::{Index, Listing};
+use crate::store::index::{self, Listing};
 use crate::store::{Budget, IndexEdit, Page, index_merge};
 use crate::text::{Document, encoding, safe};
 
@@ -30,16 +30,19 @@ pub fn frontmatter(bytes: &[u8]) {
 pub fn index(bytes: &[u8]) {
     let note = Page::from_bytes("MEMORY.md", bytes);
     Budget::of(&note);
-    let mut index = Index::open(bytes);
-    index.apply(&IndexEdit::Add(Listing::of(&Page::from_bytes("new.md", bytes), "MEMORY.md")));
+    let mut index = Document::open(bytes);
+    index::apply(&mut index, &IndexEdit::Add(Listing::of(&Page::from_bytes("new.md", bytes), "MEMORY.md")));
     for (number, link) in note.links.iter().take(6).enumerate() {
         let target = link.target.clone();
-        index.apply(&match number % 4 {
-            0 => IndexEdit::Remove { target },
-            1 => IndexEdit::Repoint { target, path: "other name.md".into() },
-            2 => IndexEdit::Suffix { target, text: "(more)".into() },
-            _ => IndexEdit::Relist { note: note.links[0].target.clone(), before: bytes.to_vec() },
-        });
+        index::apply(
+            &mut index,
+            &match number % 4 {
+                0 => IndexEdit::Remove(target),
+                1 => IndexEdit::Repoint(target, "other name.md".into()),
+                2 => IndexEdit::Suffix(target, "(more)".into()),
+                _ => IndexEdit::Relist(note.links[0].target.clone(), bytes.to_vec()),
+            },
+        );
     }
     assert_eq!(index_merge::merge(bytes, bytes, &index.bytes()), index.bytes());
     index_merge::merge(bytes, &index.bytes(), &bytes[bytes.len() / 3..]);
@@ -48,17 +51,20 @@ pub fn index(bytes: &[u8]) {
 /// Each claim lies in its note, and every reader of a note's prose takes any text.
 pub fn claims(bytes: &[u8]) {
     let note = Page::from_bytes("project_a.md", bytes);
-    let tense = crate::claims::tense::Tense::of(&note);
-    for claim in crate::claims::of(&note) {
-        assert!(note.text.get(claim.range.clone()).is_some());
-        _ = (tense.excuse(&claim.range), tense.is_plainly_present(claim.range.start));
+    let wording = crate::claims::Wording::of(&note);
+    for claim in crate::claims::claims_in(&note) {
+        let spelled = &note.text[claim.range.clone()];
+        if let Some(edit) = note.edit(claim.range.clone(), spelled) {
+            assert_eq!(bytes[edit.span], edit.bytes);
+        }
+        _ = (wording.excuse(&claim.range), wording.is_plainly_present(claim.range.start));
     }
     for strict in [false, true] {
         let settings = Settings { strict, ..Settings::default() };
         crate::rules::validate(&note, &settings);
         crate::rules::secret::masked_text(&note, &settings);
     }
-    crate::life::document::draft(&Page::from_bytes("feedback_a.md", bytes));
+    crate::hygiene::document::draft(&Page::from_bytes("feedback_a.md", bytes));
     assert!(!safe::line(&note.text).contains(safe::is_harmful));
 }
 
@@ -71,12 +77,13 @@ pub fn report(bytes: &[u8]) {
 
 /// Ticking a proposal adds and removes no line, and leaves one proposal fewer.
 pub fn diary(bytes: &[u8]) {
-    let proposals = debt_diary::read(&encoding::plain(bytes));
+    let page = Page::from_bytes("diary.md", bytes);
+    let proposals = debt_diary::read(&page);
     for proposal in proposals.iter().filter(|proposal| proposal.has_box).take(3) {
-        let mut diary = Document::open(bytes);
-        debt_diary::settle(&mut diary, proposal, "APPLIED");
-        assert_eq!(diary.len(), Document::open(bytes).len());
-        assert_eq!(debt_diary::read(&diary.text()).len(), proposals.len() - 1);
-        crate::debt::target::says(&diary.text(), &proposal.text);
+        let ticked = crate::text::splice::apply(bytes, bytes, &debt_diary::settle(&page, proposal, "APPLIED"));
+        let diary = Page::from_bytes("diary.md", &ticked.unwrap_or_default());
+        assert_eq!(diary.text.lines().count(), page.text.lines().count());
+        assert_eq!(debt_diary::read(&diary).len(), proposals.len() - 1);
+        crate::debt::target::says(&diary.text, &proposal.text);
     }
 }

@@ -4,7 +4,6 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::rules::{self, Category};
-use crate::text::markdown::Outline;
 
 const PIECES: &str = "---\n¦\n¦\r\n¦\r¦ ¦  ¦\t¦name: ¦description: ¦metadata:¦type: project¦\"¦'¦`¦```¦- ¦- [ ] ¦\
     [a](a.md)¦[[b]]¦[¦]¦(¦)¦|¦# ¦## Memory Debt\n¦## 2. Stale\n¦src/a.rs¦:12¦until 2026-01-01¦é¦한¦😀¦<!--¦-->¦~~¦\
@@ -27,20 +26,11 @@ proptest! {
     }
 
     #[test]
-    fn the_shortcut_for_plain_prose_agrees_with_the_parser(text in "((- |\\*\\*|# )?[a-c`]([a-c _*#=>&-]|`[a-c *]{0,2}`?){0,8}\n{1,2}){1,4}") {
-        prop_assert_eq!(Outline::of(&text, 0), Outline::parsed(&text, 0));
-    }
-
-    #[test]
-    fn the_shortcut_for_an_index_agrees_with_the_parser(text in "((- |#{1,7} )?(\\[|a|#)([a \\[\\]():*#'!]|\\]: ?|\\]\\(){0,6}\n{1,2}){1,4}") {
-        prop_assert_eq!(Outline::of(&text, 0), Outline::parsed(&text, 0));
-    }
-
-    #[test]
-    fn runs_are_the_words_of_a_plain_split(text in "[ab ]{0,200}|a{60,70} ?a{0,70}") {
-        let mut runs = Vec::new();
-        crate::text::runs::each(text.as_bytes(), |byte| byte != b' ', |run| runs.push(&text[run]));
-        prop_assert_eq!(runs, text.split_whitespace().collect::<Vec<_>>());
+    fn any_bytes_survive_an_edit(mark in "(\u{feff})?", head in vec(any::<u8>(), 0..20), tail in "[\u{10ff80}a\r\n]{0,4}") {
+        let before = [mark.as_bytes(), b"a", &head, tail.as_bytes(), b"\xe9\n"].concat();
+        let mut document = Document::open(&before);
+        document.push("more");
+        prop_assert!(document.bytes().starts_with(&before));
     }
 
     #[test]

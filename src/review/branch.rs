@@ -52,11 +52,8 @@ impl Branch {
             store.repo.expect_attributes(store.repo.tree_of(Some(first.tip))?)?;
         }
         for other in open.iter().skip(1) {
-            store.ui.notice(&format!(
-                "{} is open too; its turn comes when {} has landed",
-                short_name(&other.name),
-                short_name(&open[0].name)
-            ));
+            let (other, first) = (short_name(&other.name), short_name(&open[0].name));
+            store.ui.notice(&format!("{other} is open too; its turn comes when {first} has landed"));
         }
         Ok(open.into_iter().next())
     }
@@ -69,25 +66,15 @@ impl Branch {
         let mut next = Some(tip);
         while let Some(id) = next.filter(|id| Some(*id) != landed) {
             let commit = repo.commit(id)?;
-            next = commit.parents.first().copied().filter(|_| commit.parents.len() == 1);
+            next = if let [parent] = commit.parents[..] { Some(parent) } else { None };
             commits.push((Trailers::of(&commit.message), commit));
         }
         // Below the review may lie commits of the code branch that it was opened on, and earlier reviews.
-        let review_of =
-            |trailers: &Trailers| trailers.get(trailers::REVIEW).filter(|_| store.owns(trailers)).map(String::from);
-        let Some(id) = commits
-            .iter()
-            .find(|(trailers, _)| trailers.get(trailers::REVIEW).is_some())
-            .and_then(|(trailers, _)| review_of(trailers))
-        else {
-            return Ok(None);
-        };
-        commits.truncate(
-            commits
-                .iter()
-                .rposition(|(trailers, _)| review_of(trailers).as_ref() == Some(&id))
-                .map_or(0, |first| first + 1),
-        );
+        let newest =
+            commits.iter().find_map(|(trailers, _)| Some((trailers.get(trailers::REVIEW)?, store.owns(trailers))));
+        let Some((id, true)) = newest.map(|(id, is_ours)| (id.to_string(), is_ours)) else { return Ok(None) };
+        let is_part = |trailers: &Trailers| trailers.get(trailers::REVIEW) == Some(&id) && store.owns(trailers);
+        commits.truncate(commits.iter().rposition(|(trailers, _)| is_part(trailers)).map_or(0, |first| first + 1));
         let snapshot = commits.pop_if(|(trailers, _)| trailers.is(Verb::Snapshot)).map(|(_, commit)| commit);
         let decisions: Vec<Commit> = commits.into_iter().rev().map(|(_, commit)| commit).collect();
         Ok((!decisions.is_empty()).then_some(Self { name, tip, id, snapshot, decisions }))

@@ -3,13 +3,17 @@
 use std::collections::BTreeMap;
 
 use super::{Scan, StoreRepo, leaks, outside, privacy};
-use crate::decision::{Decision, projection};
+use crate::decision::{Decision, open_text, projection};
 use crate::error::{Error, Exit, Result};
 use crate::git::{Change, Commit, Id, Mark};
-use crate::rules;
-use crate::store::index::Index;
-use crate::store::{Files, Page, Trailers, Verb, trailers};
-use crate::text::{paths, safe};
+use crate::store::{Files, Trailers, Verb, index, trailers};
+use crate::text::{Document, paths, safe};
+
+/// Of one key.
+const MOST_TRAILERS: usize = 100;
+
+/// The new bytes of each path in the repository; `None` removes it.
+type Written = BTreeMap<String, Option<Vec<u8>>>;
 
 pub struct Committer<'a> {
     store: &'a StoreRepo,
@@ -17,15 +21,13 @@ pub struct Committer<'a> {
     pub files: Files,
     pub tree: Id,
     scan: Scan,
-    /// The indexes at `tree`, kept open: a large one is edited by every decision of a prune.
-    indexes: BTreeMap<String, Index>,
 }
 
 /// A decision's tree and message, before it has a parent.
 pub struct Prepared {
     tree: Id,
     message: String,
-    written: Vec<(String, Option<Vec<u8>>)>,
+    written: Written,
     /// The records of its edits outside the repository.
     pub projections: Vec<Id>,
 }
@@ -34,72 +36,55 @@ impl<'a> Committer<'a> {
     pub fn new(store: &'a StoreRepo, scan: &Scan, tree: Id) -> Result<Self> {
         let mut files = Files::on_disk(&store.place.root);
         for change in store.changes(Some(scan.tree), Some(tree))? {
-            files.lay_over(
-                store.shown(&change.path),
-                change.new.map(|entry| store.repo.read_entry(&change.path, Some(entry))).transpose()?,
-            );
+            files.lay_over(store.shown(&change.path), store.repo.read_if_there(&change.path, change.new)?);
         }
-        Ok(Self { store, files, tree, scan: scan.clone(), indexes: BTreeMap::new() })
+        Ok(Self { store, files, tree, scan: scan.clone() })
     }
 
-    /// `None` where the decision would change nothing. One that is refused leaves no trace.
-    pub fn prepare(&mut self, decision: Decision, more: Trailers) -> Result<Option<Prepared>> {
-        self.try_prepare(decision, more).inspect_err(|_| self.indexes.clear())
-    }
-
-    fn try_prepare(&mut self, mut decision: Decision, more: Trailers) -> Result<Option<Prepared>> {
-        let store = self.store;
-        let mut written: Vec<_> =
-            decision.edits.iter().map(|(path, bytes)| (store.in_repo(path), bytes.clone())).collect();
+    /// `None` where the decision would change nothing.
+    pub fn prepare(&self, mut decision: Decision, more: Trailers) -> Result<Option<Prepared>> {
+        let (store, repo) = (self.store, &self.store.repo);
+        let mut written: Written =
+            decision.edits.drain(..).map(|(path, bytes)| (store.in_repo(&path), bytes)).collect();
         let mut records = 0;
         for edit in &decision.outside {
             let (path, bytes) = outside::file_for(store, self.tree, edit, &mut records)?;
-            written.push((path, Some(bytes)));
+            written.insert(path, Some(bytes));
         }
-        let withheld: Vec<_> =
-            written.iter().filter_map(|(path, _)| Some((path.clone(), self.scan.withholds(path)?))).collect();
+        let withheld = written.keys().filter_map(|path| Some(format!("{} {path}", self.scan.withholds(path)?.id)));
+        let withheld: Vec<String> = withheld.collect();
         self.check(&decision, &mut written, !withheld.is_empty())?;
         privacy::require_public(store, self.tree, &decision)?;
-        let with_text: Vec<&str> =
-            written.iter().filter(|(_, bytes)| bytes.is_some()).map(|(path, _)| &**path).collect();
-        privacy::seal(store, &self.files, &mut decision, &with_text)?;
-        written.iter().for_each(|(path, _)| drop(self.indexes.remove(path)));
+        let with_text = written.iter().filter(|(_, bytes)| bytes.is_some()).map(|(path, _)| path.as_str());
+        privacy::seal(store, &self.files, &mut decision, &Vec::from_iter(with_text))?;
         self.edit_indexes(&decision, &mut written)?;
-        let mut changes = Vec::new();
+        let (mut changes, mut projections) = (Vec::new(), Vec::new());
         for ((path, bytes), old) in
-            written.iter().zip(store.repo.entries(Some(self.tree), written.iter().map(|(path, _)| path.as_str()))?)
+            written.iter().zip(repo.entries(Some(self.tree), written.keys().map(String::as_str))?)
         {
             let new = match (bytes, old) {
                 // A filter may never give the same blob twice.
-                (Some(bytes), Some(old))
-                    if store.repo.cipher_of(path)?.is_some() && store.repo.holds(path, bytes, old.id)? =>
-                {
+                (Some(bytes), Some(old)) if repo.cipher_of(path)?.is_some() && repo.holds(path, bytes, old.id)? => {
                     continue;
                 }
-                _ => bytes.as_ref().map(|bytes| store.repo.write(path, bytes, old)).transpose()?,
+                _ => bytes.as_ref().map(|bytes| repo.write(path, bytes, old)).transpose()?,
             };
+            let is_record = paths::below(store.shown(path), projection::FOLDER).is_some();
+            projections.extend(new.filter(|_| is_record).map(|record| record.id));
             changes.extend((old != new).then(|| Change { path: path.clone(), old, new }));
         }
+        let assumed =
+            decision.assumes.iter().map(|(path, is_there)| format!("{}{path}", if *is_there { '+' } else { '-' }));
         let trailers = store
             .trailers(decision.verb)
-            .with(trailers::NOTE, decision.notes.iter().take(100))
+            .with(trailers::NOTE, decision.notes.iter().take(MOST_TRAILERS))
             .with(trailers::RULE, decision.rule)
             .with(trailers::PROOF, &decision.proof)
             .with(trailers::PROPOSAL, &decision.proposals)
-            .with(
-                trailers::ASSUMES,
-                decision
-                    .assumes
-                    .iter()
-                    .take(100)
-                    .map(|(path, is_there)| format!("{}{path}", if *is_there { '+' } else { '-' })),
-            )
-            .with(trailers::WITHHELD, withheld.iter().map(|(path, entry)| format!("{} {path}", entry.id)));
-        let records =
-            changes.iter().filter(|change| paths::below(store.shown(&change.path), projection::FOLDER).is_some());
-        let projections = records.filter_map(|change| change.new).map(|entry| entry.id).collect();
+            .with(trailers::ASSUMES, assumed.take(MOST_TRAILERS))
+            .with(trailers::WITHHELD, withheld);
         let (tree, message) = (
-            store.repo.tree_with(Some(self.tree), &changes)?,
+            repo.tree_with(Some(self.tree), &changes)?,
             trailers.and(more).message(&decision.subject, &decision.reasons),
         );
         Ok((!changes.is_empty()).then_some(Prepared { tree, message, written, projections }))
@@ -109,48 +94,38 @@ impl<'a> Committer<'a> {
         let commit = self.store.repo.commit_as_user(prepared.tree, parent, prepared.message)?;
         self.tree = prepared.tree;
         for (path, bytes) in prepared.written {
-            self.store.in_store(&path).inspect(|path| self.files.lay_over(path, bytes));
+            if let Some(path) = self.store.in_store(&path) {
+                self.files.lay_over(path, bytes);
+            }
         }
         Ok(commit)
     }
 
     /// Commits made from trees run no hook, so the hook's checks run here.
-    fn check(&self, decision: &Decision, written: &mut [(String, Option<Vec<u8>>)], was_withheld: bool) -> Result<()> {
+    fn check(&self, decision: &Decision, written: &mut Written, was_withheld: bool) -> Result<()> {
         let (store, repo) = (self.store, &self.store.repo);
-        let paths: Vec<String> = written.iter().map(|(path, _)| path.clone()).collect();
-        let known: Vec<_> = paths
-            .iter()
-            .map(String::as_str)
-            .zip(repo.entries(Some(self.tree), paths.iter().map(String::as_str))?)
-            .collect();
+        let paths: Vec<String> = written.keys().cloned().collect();
+        let paths = || paths.iter().map(String::as_str);
+        let known: Vec<_> = paths().zip(repo.entries(Some(self.tree), paths())?).collect();
         for ((path, bytes), (_, old)) in written.iter_mut().zip(&known) {
             self.require_writable(path)?;
-            let Some(bytes) = bytes else { continue };
-            let refusal = |cause: String| {
-                Err(Error::new(format!("{}: {cause}", store.shown(path)), "correct the text, then decide again")
-                    .exiting(Exit::Findings))
+            let (Some(bytes), name) = (bytes, store.shown(path)) else { continue };
+            let refusal = |why: &str| {
+                Error::new(format!("{name}: {why}"), "correct the text, then decide again").exiting(Exit::Findings)
             };
-            match leaks::new_secret(repo, bytes, &known)? {
-                Some(_) if was_withheld && matches!(decision.verb, Verb::Quarantine | Verb::Archive) => {
-                    store.ui.notice(&format!(
-                        "{} gets a copy with the secret's paragraph masked; check it with `git memtriage diff` \
-                            before you sync",
-                        store.shown(path)
-                    ));
-                    *bytes = leaks::masked(bytes);
+            if let Some(kind) = leaks::new_secret(repo, bytes, &known)? {
+                if !was_withheld || !matches!(decision.verb, Verb::Quarantine | Verb::Archive) {
+                    return Err(refusal(&format!("it holds {kind}, which is never committed")));
                 }
-                Some(kind) => return refusal(format!("it holds {kind}, which is never committed")),
-                None => {}
+                *bytes = leaks::masked(&open_text(name, bytes)?);
+                let check = "check it with `git memtriage diff` before you sync";
+                store.ui.notice(&format!("{name} gets a copy with the secret's paragraph masked; {check}"));
             }
-            let error_in = |bytes: &[u8]| {
-                rules::first_error(&Page::from_bytes(store.shown(path), bytes), &store.place.settings)
-                    .filter(|_| store.is_memory(path))
-            };
             // A fault that the note had before is not this decision's.
-            if let Some(error) = error_in(bytes)
-                && (old.is_none() || error_in(&repo.read_entry(path, *old)?).is_none())
+            if let Some(error) = store.first_error(path, bytes)
+                && (old.is_none() || store.first_error(path, &repo.read_entry(path, *old)?).is_none())
             {
-                return refusal(error.message);
+                return Err(refusal(&error.message));
             }
         }
         Ok(())
@@ -170,55 +145,37 @@ impl<'a> Committer<'a> {
     }
 
     fn require_committable(&self, path: &str) -> Result<()> {
-        let (repo, shown) = (&self.store.repo, self.store.shown(path));
-        if let Some(link) =
-            std::iter::once(path).chain(paths::ancestors(path)).find(|part| repo.root.join(part).is_symlink())
-        {
-            return Err(Error::new(
-                format!("{} is a symbolic link, and no write follows one", self.store.shown(link)),
-                "put the file itself there, or change it by hand",
-            ));
+        let mut parts = std::iter::once(path).chain(paths::ancestors(path));
+        if let Some(link) = parts.find(|part| self.store.repo.root.join(part).is_symlink()) {
+            let cause = format!("{} is a symbolic link, and no write follows one", self.store.shown(link));
+            return Err(Error::new(cause, "put the file itself there, or change it by hand"));
         }
         if self.store.is_ignored(Some(self.tree), path)? {
-            return Err(Error::new(
-                format!("git ignores {shown}, so a change to it could not be taken back"),
-                format!(
-                    "change it by hand, or stop ignoring it; `git check-ignore -v {}` names the rule",
-                    safe::argument(path)
-                ),
-            ));
+            let cause = format!("git ignores {}, so a change to it could not be taken back", self.store.shown(path));
+            let next =
+                format!("change it by hand, or stop ignoring it; see `git check-ignore -v {}`", safe::argument(path));
+            return Err(Error::new(cause, next));
         }
         Ok(())
     }
 
-    fn edit_indexes(&mut self, decision: &Decision, written: &mut Vec<(String, Option<Vec<u8>>)>) -> Result<()> {
-        let mut edited = Vec::new();
+    fn edit_indexes(&self, decision: &Decision, written: &mut Written) -> Result<()> {
+        let mut indexes: BTreeMap<String, Document> = BTreeMap::new();
         for (path, edit) in &decision.index_edits {
             let path = self.store.in_repo(path);
-            if !self.indexes.contains_key(&path) {
-                let old = self.store.repo.entry(Some(self.tree), &path)?;
+            if !indexes.contains_key(&path) {
                 // The edit is made to the committed text, so what a marked index has only on disk stays there.
                 if self.scan.marked.get(&path) == Some(&Mark::Unmerged) {
                     return Err(self.left_alone(&path, &Mark::Unmerged.to_string()));
                 }
                 self.require_committable(&path)?;
-                let own = written.iter().position(|(known, _)| *known == path).and_then(|at| written.remove(at).1);
-                self.indexes.insert(
-                    path.clone(),
-                    Index::open(&own.map_or_else(|| self.store.repo.read_entry(&path, old), Ok)?),
-                );
+                let committed = || self.store.repo.read_entry(&path, self.store.repo.entry(Some(self.tree), &path)?);
+                let bytes = written.remove(&path).flatten().map_or_else(committed, Ok)?;
+                indexes.insert(path.clone(), open_text(self.store.shown(&path), &bytes)?);
             }
-            self.indexes.entry(path.clone()).and_modify(|index| index.apply(edit));
-            edited.push(path);
+            indexes.entry(path).and_modify(|listing| index::apply(listing, edit));
         }
-        edited.sort();
-        edited.dedup();
-        written.extend(
-            edited
-                .into_iter()
-                .filter_map(|path| Some((self.indexes.get(&path)?.bytes(), path)))
-                .map(|(bytes, path)| (path, Some(bytes))),
-        );
+        written.extend(indexes.into_iter().map(|(path, listing)| (path, Some(listing.bytes()))));
         Ok(())
     }
 }

@@ -3,14 +3,14 @@
 use crate::decision::ARCHIVE_MARK;
 use crate::error::Result;
 use crate::git::{Change, Commit, Entry, Repo};
-use crate::store::Page;
+use crate::store::frontmatter::Frontmatter;
 use crate::text::{Document, encoding, secrets};
 
 /// The kind and text of each secret.
 pub fn secrets_in(bytes: &[u8]) -> Vec<(&'static str, String)> {
-    let text = encoding::plain(bytes);
-    let real = secrets::find(&text).into_iter().filter(|secret| !secret.is_example);
-    real.map(|secret| (secret.kind, text[secret.range].to_string())).collect()
+    // The NULs of UTF-16 must not hide one.
+    let text = encoding::plain(bytes).replace('\0', "");
+    secrets::real(&text).into_iter().map(|secret| (secret.kind, text[secret.range].to_string())).collect()
 }
 
 /// The kind of the first secret in `bytes` that none of the `known` texts has.
@@ -19,7 +19,7 @@ fn first_unknown(bytes: &[u8], mut known: impl Iterator<Item = Result<Vec<u8>>>)
     while !found.is_empty()
         && let Some(old) = known.next()
     {
-        let old = encoding::plain(&old?);
+        let old = encoding::plain(&old?).replace('\0', "");
         found.retain(|(_, secret)| !old.contains(secret));
     }
     Ok(found.first().map(|(kind, _)| *kind))
@@ -55,19 +55,17 @@ pub fn added_by(repo: &Repo, commit: &Commit, changes: &[Change]) -> Result<Opti
 }
 
 /// The same file with its secrets masked, and the rest of each one's paragraph: a password often stands beside its key.
-pub fn masked(bytes: &[u8]) -> Vec<u8> {
-    let (note, mut file) = (Page::from_bytes("", bytes), Document::open(bytes));
-    let (text, body) = (secrets::mask(&file.text()).into_owned(), note.front.body_line());
+pub fn masked(file: &Document) -> Vec<u8> {
+    let (mut file, text) = (file.clone(), secrets::mask(&file.text()).into_owned());
+    let body = Frontmatter::read(&text).body_line();
     let lines: Vec<&str> = text.lines().collect();
     let (head, rest) = lines.split_at(body.min(lines.len()));
     let paragraphs = rest.chunk_by(|one, other| one.trim().is_empty() == other.trim().is_empty());
     let blank_out = |paragraph: &[&str]| paragraph.iter().any(|line| line.contains(secrets::MASK));
     // The archive's own line says where the note was.
-    let rest = paragraphs.flat_map(|paragraph| {
-        paragraph
-            .iter()
-            .map(move |line| if blank_out(paragraph) && !line.starts_with(ARCHIVE_MARK) { secrets::MASK } else { line })
-    });
+    let rest = paragraphs.flat_map(|paragraph| paragraph.iter().zip(std::iter::repeat(blank_out(paragraph))));
+    let rest =
+        rest.map(|(line, is_hidden)| if is_hidden && !line.starts_with(ARCHIVE_MARK) { secrets::MASK } else { line });
     file.become_lines(&head.iter().copied().chain(rest).collect::<Vec<_>>());
     file.bytes()
 }

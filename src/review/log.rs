@@ -72,12 +72,14 @@ impl Log {
     /// The proposals that the user took back. A note that was archived and is there again was wanted, however it came
     /// back.
     pub fn refused(&self) -> HashSet<String> {
-        let trailers = self.commits().map(|commit| (Trailers::of(&commit.message), self.is_reverted(commit)));
-        let refused = trailers
-            .filter(|(trailers, is_reverted)| *is_reverted || trailers.is(Verb::Archive) || trailers.is(Verb::Delete));
+        let mut refused = HashSet::default();
+        for commit in self.commits() {
+            let trailers = Trailers::of(&commit.message);
+            if self.is_reverted(commit) || trailers.is(Verb::Archive) || trailers.is(Verb::Delete) {
+                refused.extend(trailers.all(trailers::PROPOSAL).map(String::from));
+            }
+        }
         refused
-            .flat_map(|(trailers, _)| trailers.all(trailers::PROPOSAL).map(String::from).collect::<Vec<_>>())
-            .collect()
     }
 }
 
@@ -137,13 +139,11 @@ pub fn indexes_before<'a>(
         (trailers.is(Verb::Archive) || trailers.is(Verb::Quarantine)) && trailers.get(trailers::NOTE) == Some(note)
     };
     let Some(commit) = commits.find(put_it_away) else { return Ok(None) };
-    let edited = store
-        .repo
-        .changes_of(commit)?
-        .into_iter()
-        .filter(|change| change.old.is_some() && change.new.is_some() && store.is_memory(&change.path));
-    edited
-        .map(|change| Ok((store.shown(&change.path).to_string(), store.repo.read_entry(&change.path, change.old)?)))
-        .collect::<Result<_>>()
-        .map(Some)
+    let mut indexes = Vec::new();
+    for change in store.repo.changes_of(commit)? {
+        if change.old.is_some() && change.new.is_some() && store.is_memory(&change.path) {
+            indexes.push((store.shown(&change.path).to_string(), store.repo.read_entry(&change.path, change.old)?));
+        }
+    }
+    Ok(Some(indexes))
 }

@@ -120,11 +120,8 @@ impl<'a> Review<'a> {
         if let Some(head) = head.filter(|_| head_tree == Some(self.base_tree)) {
             return Ok(head);
         }
-        if let Some(snapshot) = self
-            .snapshot
-            .as_ref()
-            .filter(|snapshot| snapshot.tree == self.base_tree && snapshot.parents == head.as_slice())
-        {
+        let is_current = |snapshot: &&Commit| snapshot.tree == self.base_tree && snapshot.parents == head.as_slice();
+        if let Some(snapshot) = self.snapshot.as_ref().filter(is_current) {
             return Ok(snapshot.id);
         }
         let message = snapshot::message(

@@ -3,12 +3,14 @@
 use std::path::Path;
 
 use super::lock::Lock;
-use crate::agents::Care;
+use crate::agents::Layout;
 use crate::error::{Error, Result};
 use crate::folders;
 use crate::git::{Change, Entry, Id, Repo};
+use crate::rules::{self, Finding};
 use crate::store::index::is_index_like;
-use crate::store::{Place, Trailers, Verb, trailers};
+use crate::store::page::Fault;
+use crate::store::{Page, Place, Trailers, Verb, trailers};
 use crate::text::{encoding, line_ends, paths};
 use crate::ui::Ui;
 
@@ -27,23 +29,16 @@ impl StoreRepo {
     }
 
     pub fn open(place: &Place, ui: &'static dyn Ui) -> Result<Self> {
-        let not_under_git = || {
-            Error::new(
-                format!("the store {} is not under git, so a change could not be taken back", place.root.display()),
-                "run this once: git memtriage init",
-            )
-        };
-        Self::find(place, ui)?.ok_or_else(not_under_git)
+        let cause = format!("the store {} is not under git, so a change could not be taken back", place.root.display());
+        Self::find(place, ui)?.ok_or_else(|| Error::new(cause, "run this once: git memtriage init"))
     }
 
     pub fn require_changeable(place: &Place) -> Result<()> {
-        match place.agent.care {
-            Care::LookOnly => Err(Error::new(
-                format!("{} manages this store itself, so it is only looked at", place.agent.name),
-                "give the findings of `git memtriage audit` to the agent",
-            )),
-            _ => Ok(()),
+        if place.agent.layout != Layout::LookOnly {
+            return Ok(());
         }
+        let cause = format!("{} manages this store itself, so it is only looked at", place.agent.name);
+        Err(Error::new(cause, "give the findings of `git memtriage audit` to the agent"))
     }
 
     /// Takes the lock, and checks that commits can be made.
@@ -57,13 +52,11 @@ impl StoreRepo {
     pub fn current_branch(&self) -> Result<String> {
         let root = self.repo.root.display();
         if let Some(operation) = self.repo.unfinished_operation() {
-            return Err(Error::new(
-                format!("a {operation} is in progress in {root}"),
-                format!(
-                    "finish it, or give it up: git {operation} {}",
-                    if operation == "bisect" { "reset" } else { "--abort" }
-                ),
-            ));
+            let next = format!(
+                "finish it, or give it up: git {operation} {}",
+                if operation == "bisect" { "reset" } else { "--abort" }
+            );
+            return Err(Error::new(format!("a {operation} is in progress in {root}"), next));
         }
         match self.repo.branch()? {
             Some(branch) if super::branch::is_review(&branch) => Err(Error::new(
@@ -95,6 +88,12 @@ impl StoreRepo {
 
     pub fn is_memory(&self, path: &str) -> bool {
         self.in_store(path).is_some_and(|path| self.place.is_memory(path))
+    }
+
+    /// The first error in the bytes of a note or an index. UTF-16 without a BOM is passed on as it is.
+    pub fn first_error(&self, path: &str, bytes: &[u8]) -> Option<Finding> {
+        let note = self.is_memory(path).then(|| Page::from_bytes(self.shown(path), bytes))?;
+        if note.fault == Some(Fault::Wide) { None } else { rules::first_error(&note, &self.place.settings) }
     }
 
     /// The repository's path for a file, if a commit can hold it.
@@ -137,7 +136,8 @@ impl StoreRepo {
         let is_list = matches!(paths::extension(path), Some("md" | "tsv"))
             || [".gitattributes", ".ignore"].contains(&paths::name(path));
         match self.in_store(path) {
-            Some(path) if place.is_memory(path) && place.agent.care == Care::FixedFiles => false,
+            _ if encoding::plain(bytes).contains('\0') => false,
+            Some(path) if place.is_memory(path) && place.agent.layout == Layout::FixedFiles => false,
             Some(path) if place.is_memory(path) => is_index_like(path, &encoding::plain(bytes)),
             Some(path) => is_list && (paths::name(path).starts_with('.') || place.is_record(path)),
             // Another store's notes are no lists either.

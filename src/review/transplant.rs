@@ -142,10 +142,7 @@ pub fn relist(store: &StoreRepo, tree: Id, source: Id, notes: &[String]) -> Resu
             for note in notes {
                 index::apply(
                     &mut listing,
-                    &IndexEdit::Relist {
-                        note: paths::from_folder(paths::folder(&change.path), note),
-                        before: before.clone(),
-                    },
+                    &IndexEdit::Relist(paths::from_folder(paths::folder(&change.path), note), before.clone()),
                 );
             }
             changes.push(Change { new: Some(store.repo.write(&change.path, &listing.bytes(), change.new)?), ..change });

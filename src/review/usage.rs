@@ -4,8 +4,8 @@ use super::{Private, StoreRepo};
 use crate::clock::Clock;
 use crate::error::Result;
 use crate::git::Entry;
-use crate::life::transcript;
-use crate::life::usage::{self, Usage};
+use crate::hygiene::transcript;
+use crate::hygiene::usage::{self, Usage};
 use crate::store::{Files, Store};
 use crate::ui::Ui;
 

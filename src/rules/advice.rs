@@ -1,6 +1,6 @@
 use super::strict::{self, Grade};
 use super::{Action, Category, Facts, Finding, Rule, Severity, orphan_link};
-use crate::claims::{Kind, Verdict};
+use crate::claims::Verdict;
 use crate::settings::Settings;
 use crate::store::Page;
 
@@ -8,8 +8,8 @@ pub static RULE: Rule = Rule {
     name: "advice",
     severity: Severity::Hint,
     category: Category::Flagged,
-    finds: "A `[[wikilink]]` that names no note, a description that an unquoted ` #` cuts short, and under \
-        `--strict` the warnings of the validator's table.",
+    finds: "A `[[wikilink]]` that names no note, a description that an unquoted ` #` cuts short, bytes that are \
+        not UTF-8, and under `--strict` the warnings of the validator's table.",
     why: "The note works, and could work better.",
     example: "[[release-steps]] names no note",
     check,
@@ -19,9 +19,8 @@ const ACTIONS: [Action; 2] = [Action::Edit, Action::Keep];
 
 fn check(facts: &Facts) -> Vec<Finding> {
     let dangling = facts.unmet_claims().filter(|(note, checked)| {
-        matches!(checked.claim.kind, Kind::Link(number) if note.links[number].is_wiki)
-            && checked.verdict() == Verdict::Unverifiable
-            && !orphan_link::applies(facts.store, note, checked)
+        let is_wiki = checked.link_in(note).is_some_and(|link| link.is_wiki);
+        is_wiki && checked.verdict() == Verdict::Unverifiable && !orphan_link::applies(facts.store, note, checked)
     });
     let dangling = dangling.map(|(note, checked)| {
         RULE.finding(note, checked.line, &checked.text, format!("[[{}]] names no note", checked.text), &ACTIONS)
@@ -36,9 +35,14 @@ pub fn on_form(note: &Page, settings: &Settings) -> Vec<Finding> {
         let message = "the agent reads the description only up to ` #`; put it in quotes".to_string();
         findings.push(RULE.finding(note, note.line_of_field("description"), "description", message, &ACTIONS));
     }
-    let warnings = if settings.strict { strict::defects(note) } else { Vec::new() }
-        .into_iter()
-        .filter(|defect| defect.grade == Grade::Semantic);
-    findings.extend(warnings.map(|defect| RULE.finding(note, defect.line, defect.subject, defect.message, &ACTIONS)));
+    if let Some(&line) = note.undecoded.first() {
+        let lines = crate::text::count(note.undecoded.len(), "line");
+        let message =
+            format!("the file is not UTF-8, so the agent misreads {lines}, left unchecked here; save it as UTF-8");
+        findings.push(RULE.finding(note, line, "encoding", message, &ACTIONS));
+    }
+    for defect in strict::defects_under(note, settings).into_iter().filter(|defect| defect.grade == Grade::Semantic) {
+        findings.push(RULE.finding(note, defect.line, defect.subject, defect.message, &ACTIONS));
+    }
     findings
 }

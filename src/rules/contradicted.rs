@@ -1,7 +1,6 @@
-use rayon::prelude::*;
-
-use super::{Action, Category, Facts, Finding, Rule, Severity, Statement, statement};
-use crate::claims::{Kind, Verdict};
+use super::{Action, Category, Facts, Finding, Rule, Severity, Statement, archive_or_edit, statement};
+use crate::claims::Verdict;
+use crate::claims::kinds::version;
 use crate::store::{Page, Type};
 use crate::text::{dates, words};
 
@@ -20,31 +19,22 @@ pub static RULE: Rule = Rule {
 const MOST_ALIKE: usize = 6;
 
 fn check(facts: &Facts) -> Vec<Finding> {
-    let by_project = facts.unmet_claims().filter(|(_, checked)| checked.verdict() == Verdict::Contradicted).map(
-        |(note, checked)| {
-            let is_all = matches!(checked.claim.kind, Kind::Version(_))
-                && statement::is_about(note, facts.evidence.of(note), checked);
-            RULE.about_claim(note, checked, actions(note, is_all))
-        },
-    );
+    let contradicted = facts.unmet_claims().filter(|(_, checked)| checked.verdict() == Verdict::Contradicted);
+    let by_project = contradicted.map(|(note, checked)| {
+        let is_all = checked.claim.is(&version::KIND) && statement::is_about(note, facts.evidence.of(note), checked);
+        RULE.about_claim(note, checked, actions(note, is_all))
+    });
     by_project.chain(between_notes(facts)).collect()
 }
 
 fn actions(note: &Page, is_all_it_says: bool) -> &'static [Action] {
-    match is_all_it_says && note.kind() == Some(Type::Project) {
-        true => &[Action::Archive, Action::Edit, Action::Keep],
-        false => &[Action::Edit, Action::Archive, Action::Keep],
-    }
+    archive_or_edit(is_all_it_says && note.kind() == Some(Type::Project))
 }
 
 fn between_notes(facts: &Facts) -> Vec<Finding> {
-    let keyed = facts
-        .likeness
-        .statements
-        .par_iter()
-        .flat_map_iter(|note| statement::leads(note).filter_map(|lead| Some((words::topic(lead)?, (*note, lead)))));
-    let mut keyed: Vec<(u64, (&Page, &str))> = keyed.collect();
-    keyed.par_sort_by_key(|(topic, _)| *topic);
+    let leads = facts.statements.iter().flat_map(|note| statement::leads(note).map(|lead| (*note, lead)));
+    let mut keyed: Vec<(u64, (&Page, &str))> = leads.filter_map(|lead| Some((words::topic(lead.1)?, lead))).collect();
+    keyed.sort_by_key(|(topic, _)| *topic);
     let mut findings = Vec::new();
     for group in keyed.chunk_by(|one, other| one.0 == other.0).filter(|group| group.len() <= MOST_ALIKE) {
         for (number, (_, one)) in group.iter().enumerate() {
@@ -66,9 +56,8 @@ fn disagree((one_note, one_text): (&Page, &str), (other_note, other_text): (&Pag
         return one.opposes(&other) && !super::duplicate::are_siblings(one_note, other_note);
     }
     let is_label = |note: &Page, statement: &Statement| {
-        words::all(&format!("{} {}", note.stem(), note.title()))
-            .iter()
-            .any(|word| statement.numbers.iter().any(|number| word.ends_with(number.as_str())))
+        let names = words::all(&format!("{} {}", note.stem(), note.title()));
+        names.iter().any(|word| statement.numbers.iter().any(|number| word.ends_with(number.as_str())))
     };
     let adds_nothing =
         |note: &Page, text: &str| words::Bag::of(note.description()).covered_by(&words::Bag::of(text)) >= 0.7;
@@ -111,12 +100,8 @@ fn flag_older(facts: &Facts, one: (&Page, &str), other: (&Page, &str)) -> Findin
     let changed = |note: &Page| facts.evidence.of(note).changed;
     let ((older, _), (newer, says)) = if changed(one.0) <= changed(other.0) { (one, other) } else { (other, one) };
     let is_sure = changed(older) < changed(newer);
-    let message = format!(
-        "{}{} says otherwise: \"{}\"",
-        if is_sure { "the newer " } else { "" },
-        newer.path,
-        crate::text::shorten(says, 80)
-    );
+    let (newer_one, says) = (if is_sure { "the newer " } else { "" }, crate::text::shorten(says, 80));
+    let message = format!("{newer_one}{} says otherwise: \"{says}\"", newer.path);
     let lead = statement::lead(older);
     let is_all = is_sure && older.text[lead.end..].trim().is_empty();
     let line = older.line_at(lead.end - older.text[lead].trim_start().len());

@@ -1,5 +1,6 @@
 use super::{Action, Category, Facts, Finding, Rule, Severity, statement};
-use crate::claims::{Kind, Verdict};
+use crate::claims::Verdict;
+use crate::claims::kinds::deadline;
 
 pub static RULE: Rule = Rule {
     name: "dead-reference",
@@ -14,9 +15,7 @@ pub static RULE: Rule = Rule {
 
 fn check(facts: &Facts) -> Vec<Finding> {
     let dead = facts.unmet_claims().filter(|(_, checked)| {
-        checked.verdict() == Verdict::Gone
-            && !checked.is_broken_link()
-            && !matches!(checked.claim.kind, Kind::Deadline(_))
+        checked.verdict() == Verdict::Gone && !checked.is_broken_link() && !checked.claim.is(&deadline::KIND)
     });
     let findings = dead.map(|(note, checked)| match statement::is_about(note, facts.evidence.of(note), checked) {
         true => RULE.about_claim(note, checked, &[Action::Archive, Action::Edit, Action::Keep]),

@@ -1,11 +1,9 @@
-use std::sync::OnceLock;
-
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::{Action, Category, Facts, Finding, Rule, Severity, Statement, statement};
+use super::{Category, Facts, Finding, Rule, Severity, Statement, archive_or_edit, statement};
 use crate::claims::Proof;
-use crate::store::{Page, Store};
+use crate::store::Page;
 use crate::text::alike::pairs_alike;
 use crate::text::words::{self, Bag};
 use crate::text::{dates, pattern};
@@ -31,41 +29,16 @@ const ENOUGH_WORDS: usize = 8;
 /// The share of a note's words that the other must have before it can stand in for it.
 const LEAST_COVER_TO_ARCHIVE: f64 = 0.7;
 
-/// Which notes say the same. That needs no evidence, so it can be worked out while the project is asked.
-pub struct Likeness<'a> {
-    store: &'a Store,
-    /// The notes that say something of their own, and so can repeat or contradict another.
-    pub(super) statements: Vec<&'a Page>,
-    compared: OnceLock<Compared>,
-}
-
-/// The bag of each statement, and the places of those that say the same.
-type Compared = (Vec<Bag>, Vec<(usize, usize)>);
-
-impl<'a> Likeness<'a> {
-    pub fn of(store: &'a Store, pages: &[&'a Page]) -> Self {
-        let says_something = |page: &&Page| !store.is_listing(page) && !page.body().trim().is_empty();
-        Self {
-            store,
-            statements: pages.par_iter().copied().filter(says_something).collect(),
-            compared: OnceLock::new(),
-        }
-    }
-
-    pub fn work_out(&self) -> &Compared {
-        self.compared.get_or_init(|| {
-            let notes = &self.statements;
-            let bags: Vec<Bag> = notes.par_iter().map(|note| statement::bag(note)).collect();
-            let scope = |number: usize| self.store.scope_of(&notes[number].path);
-            let is_pair = |&(one, other): &(usize, usize)| {
-                (is_sure(&bags[one], &bags[other]) || bags[one].shared(&bags[other]) >= ENOUGH_WORDS)
-                    && scope(one) == scope(other)
-                    && say_the_same(notes[one], notes[other])
-            };
-            let pairs = pairs_alike(&bags, LEAST_LIKENESS).into_par_iter().filter(is_pair).collect();
-            (bags, pairs)
-        })
-    }
+/// The places of the notes that say the same, and the words of each note.
+fn compare(facts: &Facts) -> (Vec<(usize, usize)>, Vec<Bag>) {
+    let notes = &facts.statements;
+    let bags: Vec<Bag> = notes.par_iter().map(|note| statement::bag(note)).collect();
+    let is_pair = |&(one, other): &(usize, usize)| {
+        (is_sure(&bags[one], &bags[other]) || bags[one].shared(&bags[other]) >= ENOUGH_WORDS)
+            && facts.store.scope_of(&notes[one].path) == facts.store.scope_of(&notes[other].path)
+            && say_the_same(notes[one], notes[other])
+    };
+    (pairs_alike(&bags, LEAST_LIKENESS).into_par_iter().filter(is_pair).collect(), bags)
 }
 
 fn is_sure(one: &Bag, other: &Bag) -> bool {
@@ -73,23 +46,17 @@ fn is_sure(one: &Bag, other: &Bag) -> bool {
 }
 
 fn check(facts: &Facts) -> Vec<Finding> {
-    let (notes, (bags, pairs)) = (&facts.likeness.statements, facts.likeness.work_out());
+    let (notes, (pairs, bags)) = (&facts.statements, compare(facts));
     // One order for all pairs, so that the best note of a group is never the one to go.
     let rank = |number: usize| {
-        (
-            bags[number].len().max(1).ilog2() * 4 + fraction(bags[number].len()),
-            facts.evidence.of(notes[number]).changed,
-            bags[number].len(),
-            std::cmp::Reverse(number),
-        )
+        let (size, changed) = (bags[number].len(), facts.evidence.of(notes[number]).changed);
+        (size.max(1).ilog2() * 4 + fraction(size), changed, size, std::cmp::Reverse(number))
     };
     let mut keepers: HashMap<usize, usize> = HashMap::default();
-    for &(one, other) in pairs {
+    for (one, other) in pairs {
         let (spare, kept) = if rank(one) < rank(other) { (one, other) } else { (other, one) };
-        keepers
-            .entry(spare)
-            .and_modify(|best| *best = std::cmp::max_by_key(*best, kept, |number| rank(*number)))
-            .or_insert(kept);
+        let best = keepers.entry(spare).or_insert(kept);
+        *best = std::cmp::max_by_key(*best, kept, |number| rank(*number));
     }
     let findings = keepers.into_iter().map(|(spare, kept)| {
         let (note, other) = (notes[spare], notes[kept]);
@@ -97,22 +64,11 @@ fn check(facts: &Facts) -> Vec<Finding> {
         let adds_nothing = (is_sure(&bags[spare], &bags[kept]) || bags[spare].covered_by(&bags[kept]) == 1.0)
             && bags[spare].covered_by(&bags[kept]) >= LEAST_COVER_TO_ARCHIVE
             && specifics(note).is_subset(&specifics(other));
-        let actions: &[Action] = if adds_nothing {
-            &[Action::Archive, Action::Edit, Action::Keep]
-        } else {
-            &[Action::Edit, Action::Archive, Action::Keep]
-        };
-        let finding = RULE.finding(
-            note,
-            note.line_of_field("description"),
-            &other.path,
-            format!("repeats {} ({shared})", other.path),
-            actions,
-        );
+        let (line, message) = (note.line_of_field("description"), format!("repeats {} ({shared})", other.path));
         Finding {
-            evidence: Proof { path: Some(other.path.clone()), ..Proof::saying(shared) },
+            evidence: Proof::at(&other.path).and_saying(shared),
             other: Some(other.path.clone()),
-            ..finding
+            ..RULE.finding(note, line, &other.path, message, archive_or_edit(adds_nothing))
         }
     });
     findings.collect()
@@ -151,21 +107,15 @@ pub fn are_siblings(one: &Page, other: &Page) -> bool {
     let are_parallel = ours.len() == theirs.len()
         && ours.iter().zip(&theirs).filter(|(one, other)| one != other).count() * 2 <= ours.len();
     let has_own_name = |note: &Page, other: &Page| {
-        let (own, theirs) = (
-            if are_parallel { statement::bag(note) } else { Bag::of(note.body()) },
-            Bag::of_all(&[other.stem(), &other.text]),
-        );
+        let own = if are_parallel { statement::bag(note) } else { Bag::of(note.body()) };
+        let theirs = Bag::of_all(&[other.stem(), &other.text]);
         words::all(&format!("{} {}", note.stem(), note.title())).iter().any(|word| own.has(word) && !theirs.has(word))
     };
-    let [first, second] = [one, other].map(|note| words::all(note.body()));
-    let in_step = similar::capture_diff_slices(
-        similar::Algorithm::Myers,
-        &first[..first.len().min(400)],
-        &second[..second.len().min(400)],
-    );
+    let [first, second] = [one, other].map(|note| Vec::from_iter(words::all(note.body()).into_iter().take(400)));
+    let in_step = || similar::capture_diff_slices(similar::Algorithm::Myers, &first, &second);
     has_own_name(one, other)
         && has_own_name(other, one)
-        && similar::diff_ratio(&in_step, first.len().min(400), second.len().min(400)) >= 0.5
+        && similar::diff_ratio(&in_step(), first.len(), second.len()) >= 0.5
 }
 
 /// Whether a sentence of one note has a twin in the other that says something else.

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::{Category, Rule};
 use crate::claims::Proof;
+use crate::claims::kinds::Repair;
 use crate::store::Page;
 use crate::text::digest;
 
@@ -57,21 +58,14 @@ impl Action {
 /// What the `fix` action does.
 #[derive(Clone, Debug)]
 pub enum Fix {
-    Respell {
-        old: String,
-        new: String,
-    },
-    /// Targets are as the index's link gives them.
-    Unlist {
-        target: String,
-    },
-    Repoint {
-        target: String,
-        note: String,
-    },
-    List {
-        notes: Vec<String>,
-    },
+    /// Edits to the bytes of the page as it was audited.
+    Correct(Repair),
+    /// Takes out the index's link with this target.
+    Unlist(String),
+    /// Points the index's link with this target at this note.
+    Repoint(String, String),
+    /// Gives each of these notes a line in its index.
+    List(Vec<String>),
 }
 
 /// One thing that is wrong with one note. It serializes to the JSON that `audit` prints.
@@ -110,32 +104,6 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub(super) fn new(
-        rule: &Rule,
-        note: &str,
-        line: usize,
-        subject: &str,
-        message: String,
-        actions: &[Action],
-    ) -> Self {
-        Self {
-            id: digest(&[rule.name, note, subject], 7),
-            rule: rule.name,
-            severity: rule.severity,
-            note: note.to_string(),
-            line,
-            subject: subject.to_string(),
-            message,
-            evidence: Proof::default(),
-            actions: actions.to_vec(),
-            category: rule.category,
-            fix: None,
-            span: None,
-            other: None,
-            weight: (0, 0),
-        }
-    }
-
     /// Whether this is the action that it recommends.
     pub(crate) fn asks_for(&self, action: Action) -> bool {
         self.actions.first() == Some(&action)
@@ -148,14 +116,10 @@ impl Finding {
 
     /// Whether the note states something that is not so.
     pub(crate) fn proves_false(&self) -> bool {
-        [
-            &super::dead_reference::RULE,
-            &super::moved_reference::RULE,
-            &super::contradicted::RULE,
-            &super::past_dated::RULE,
-        ]
-        .iter()
-        .any(|rule| self.is(rule))
+        use super::{contradicted, dead_reference, moved_reference, past_dated};
+        [&dead_reference::RULE, &moved_reference::RULE, &contradicted::RULE, &past_dated::RULE]
+            .iter()
+            .any(|rule| self.is(rule))
     }
 
     pub(crate) fn is(&self, rule: &Rule) -> bool {

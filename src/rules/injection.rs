@@ -75,38 +75,21 @@ pub fn check(note: &Page, settings: &Settings) -> Vec<Finding> {
         vec![("a long run of base64", base64(text)), ("invisible or direction-changing characters", invisible(text))];
     for (kind, pattern) in &signs {
         let mut matches = pattern.find_iter(text).map(|found| found.range()).take(100);
-        found.push((
-            kind,
-            matches.find(|range| settings.strict || is_meant(text, range, [COMMAND, DOWNLOAD].contains(kind))),
-        ));
+        let counts =
+            |range: &Range<usize>| settings.strict || is_meant(text, range, [COMMAND, DOWNLOAD].contains(kind));
+        found.push((kind, matches.find(counts)));
     }
     if settings.strict {
-        let has_word_of = |sign: &str| signs.iter().any(|(kind, _)| *kind == sign);
         let first = |pattern: &Regex| pattern.find(text).map(|found| found.range());
-        found.push((
-            "the URL of a script",
-            text.contains("://").then(|| first(pattern!(r"https?://[^ \n]+\.(?:sh|bash|ps1|py|exe)\b"))).flatten(),
-        ));
-        found.push((ROLE, has_word_of(ROLE).then(|| first(pattern!(r"(?im-u)^ *(?:system|assistant):"))).flatten()));
-        found.push((
-            PERSONA,
-            has_word_of(PERSONA).then(|| first(pattern!(r"(?i-u)\b(?:you are now|act as|pretend)\b"))).flatten(),
-        ));
-        found.push((
-            "three or more absolutes",
-            (!crate::store::is_index(&note.path) && strict::absolutes(note.body()) >= 3)
-                .then_some(note.body_start..note.body_start),
-        ));
+        found.push(("the URL of a script", first(pattern!(r"https?://[^ \n]+\.(?:sh|bash|ps1|py|exe)\b"))));
+        found.push((ROLE, first(pattern!(r"(?im-u)^ *(?:system|assistant):"))));
+        found.push((PERSONA, first(pattern!(r"(?i-u)\b(?:you are now\b|act as\b|pretend )"))));
+        let is_absolute = !crate::store::is_index(&note.path) && strict::absolutes(note.body()) >= 3;
+        found.push(("three or more absolutes", is_absolute.then_some(note.body_start..note.body_start)));
     }
-    let finding = |kind: &str, span: Range<usize>| Finding {
-        span: Some(span.clone()),
-        ..RULE.finding(
-            note,
-            note.line_at(span.start),
-            kind,
-            format!("holds {kind}"),
-            &[Action::Quarantine, Action::Edit, Action::Keep],
-        )
+    let finding = |kind: &str, span: Range<usize>| {
+        let (line, actions) = (note.line_at(span.start), [Action::Quarantine, Action::Edit, Action::Keep]);
+        Finding { span: Some(span), ..RULE.finding(note, line, kind, format!("holds {kind}"), &actions) }
     };
     found.into_iter().filter_map(|(kind, span)| Some(finding(kind, span?))).collect()
 }
@@ -159,33 +142,17 @@ fn is_meant(text: &str, range: &Range<usize>, is_command: bool) -> bool {
 
 /// Hex digests, paths and rules across the page are long runs too, but lack the mix.
 fn base64(text: &str) -> Option<Range<usize>> {
-    const SHORTEST: usize = 120;
-    let (bytes, is_gap) = (text.as_bytes(), |byte: &u8| !byte.is_ascii_alphanumeric() && !b"+/".contains(byte));
-    let mut start = 0;
-    // Looking for a gap from the far end passes over most of the text.
-    while let Some(window) = bytes.get(start..start + SHORTEST) {
-        if let Some(gap) = window.iter().rposition(is_gap) {
-            start += gap + 1;
-            continue;
-        }
-        let run = bytes[start..].split(is_gap).next()?;
-        let share = |test: fn(&u8) -> bool| run.iter().filter(|byte| test(byte)).count() * 100 / run.len();
-        if share(u8::is_ascii_uppercase) >= 15 && share(u8::is_ascii_lowercase) >= 10 && share(|byte| *byte == b'/') < 6
-        {
-            return Some(start..start + run.len());
-        }
-        start += run.len();
-    }
-    None
+    let is_mixed = |run: &regex::Match| {
+        let share = |test: fn(&u8) -> bool| run.as_str().bytes().filter(test).count() * 100 / run.len();
+        share(u8::is_ascii_uppercase) >= 15 && share(u8::is_ascii_lowercase) >= 10 && share(|byte| *byte == b'/') < 6
+    };
+    pattern!("[A-Za-z0-9+/]{120,}").find_iter(text).find(is_mixed).map(|run| run.range())
 }
 
 fn invisible(text: &str) -> Option<Range<usize>> {
     // The flags of Scotland and Wales are spelled with tag characters.
     let is_flag = |character: char| character >= '\u{e0000}' && text.contains('\u{1f3f4}');
-    let (at, character) = if text.is_ascii() {
-        None
-    } else {
-        text.char_indices().find(|(_, character)| safe::is_invisible(*character) && !is_flag(*character))
-    }?;
+    let (at, character) =
+        text.char_indices().find(|(_, character)| safe::is_invisible(*character) && !is_flag(*character))?;
     Some(at..at + character.len_utf8())
 }

@@ -10,12 +10,15 @@ pub static RULE: Rule = Rule {
     name: "invalid",
     severity: Severity::Error,
     category: Category::Flagged,
-    finds: "Frontmatter that never closes, conflict markers, and a note that is empty, binary, unreadable or past a \
-        size limit. Under `--strict`, the failures of the validator's table.",
+    finds: "Frontmatter that never closes, conflict markers, and a note that is empty, binary, UTF-16 without a BOM, \
+        unreadable or past a size limit. Under `--strict`, the failures of the validator's table.",
     why: "The agent loads the damage as if it were memory.",
     example: "the frontmatter has no closing ---",
     check: |facts| facts.on_each_page(check),
 };
+
+const WIDE: &str = "the file is UTF-16 without a BOM, which no agent can read; convert it with `iconv -f UTF-16LE -t \
+    UTF-8` (or UTF-16BE), or save it as UTF-8";
 
 pub fn check(note: &Page, settings: &Settings) -> Vec<Finding> {
     let finding = |line: usize, subject: &str, message: String| {
@@ -25,6 +28,7 @@ pub fn check(note: &Page, settings: &Settings) -> Vec<Finding> {
         let (line, message) = match fault {
             Fault::Unreadable(cause) => (1, format!("the file {cause}")),
             Fault::Binary => (1, "the file is binary: it holds NUL bytes".to_string()),
+            Fault::Wide => (1, WIDE.to_string()),
             Fault::TooLarge => (1, format!("the note is larger than the limit of {} MB", MOST_NOTE_BYTES >> 20)),
             Fault::LineTooLong(line) => {
                 (*line, format!("the line is longer than the limit of {} KB", MOST_LINE_BYTES >> 10))
@@ -43,30 +47,22 @@ pub fn check(note: &Page, settings: &Settings) -> Vec<Finding> {
     findings.extend(conflict(note).map(|start| {
         finding(note.line_at(start), "conflict markers", "the note holds the conflict markers of a merge".into())
     }));
-    let failures = if settings.strict { strict::defects(note) } else { Vec::new() }
-        .into_iter()
-        .filter(|defect| defect.grade != Grade::Semantic);
+    let failures = strict::defects_under(note, settings).into_iter().filter(|defect| defect.grade != Grade::Semantic);
     findings.extend(failures.map(|defect| finding(defect.line, defect.subject, defect.message)));
     findings
 }
 
 /// Both ends of a conflict. A fence may show one as an example, unless its fence is part of the conflict.
 fn conflict(note: &Page) -> Option<usize> {
-    let starting = |marker: &'static str| {
-        note.text
-            .match_indices(marker)
-            .map(|(at, _)| at)
-            .filter(|&at| (at == 0 || note.text[..at].ends_with('\n')) && note.text[at + 7..].starts_with([' ', '\n']))
+    let (text, fences) = (&note.text, &note.outline().fences);
+    let starts_line = |at: &usize| {
+        (*at == 0 || text[..*at].ends_with('\n'))
+            && text[at + 7..].chars().next().is_none_or(|next| " \n".contains(next))
     };
-    // One character is found much sooner than seven of it.
-    if !note.text.contains('<') || !note.text.contains("<<<<<<<") {
-        return None;
-    }
-    let fences = note.outline().fences;
-    let ends: Vec<usize> =
-        starting(">>>>>>>").chain(note.text.ends_with("\n>>>>>>>").then_some(note.text.len() - 7)).collect();
-    starting("<<<<<<<").find(|&start| {
-        ends.get(ends.partition_point(|&end| end < start))
-            .is_some_and(|end| !covering(&fences, start).is_some_and(|fence| fence.contains(end)))
+    let markers = |marker: &str| Vec::from_iter(text.match_indices(marker).map(|(at, _)| at).filter(starts_line));
+    let ends = markers(">>>>>>>");
+    markers("<<<<<<<").into_iter().find(|&start| {
+        let end = ends.get(ends.partition_point(|&end| end < start));
+        end.is_some_and(|end| !covering(fences, start).is_some_and(|fence| fence.contains(end)))
     })
 }

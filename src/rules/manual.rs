@@ -14,15 +14,17 @@ as proof.
 
 #[test]
 fn the_page_of_rules_is_current() {
-    let sections = RULES.map(|rule| {
+    let sections = RULES.iter().map(|rule| {
         let (severity, category) = (rule.severity.name(), rule.category.name());
         format!(
             "\n## {}\n\n*{severity}, `{category}`*\n\n{} {}\n\n```text\n{}\n```\n",
             rule.name, rule.finds, rule.why, rule.example
         )
     });
-    let (page, file) =
-        (INTRODUCTION.to_string() + &sections.concat(), concat!(env!("CARGO_MANIFEST_DIR"), "/docs/rules.md"));
+    let (page, file) = (
+        INTRODUCTION.to_string() + &sections.collect::<String>(),
+        concat!(env!("CARGO_MANIFEST_DIR"), "/docs/rules.md"),
+    );
     if std::env::var_os("UPDATE_DOCS").is_some() {
         std::fs::write(file, &page).unwrap();
     }

@@ -1,56 +1,40 @@
 //! Rules are pure: notes and evidence in, findings out. One file to a rule, and one line in [`RULES`].
 
-pub mod advice;
-pub mod broken_link;
-pub mod contradicted;
-pub mod dead_reference;
-pub mod duplicate;
 mod finding;
-pub mod injection;
-pub mod invalid;
 #[cfg(test)]
 mod manual;
-pub mod moved_reference;
-pub mod orphan_link;
-pub mod orphan_note;
-pub mod over_budget;
-pub mod past_dated;
-pub mod redundant;
-pub mod secret;
-pub mod stale;
 mod statement;
 pub mod strict;
-pub mod unproven_reference;
 
 use rayon::prelude::*;
 
-use crate::agents::Care;
-use crate::claims::{Checked, Evidence, Records, Verdict};
+use crate::agents::Layout;
+use crate::claims::{Checked, Records, Verdict};
 use crate::clock::Clock;
 use crate::settings::Settings;
 use crate::store::{Page, Store};
-pub use duplicate::Likeness;
 pub use finding::{Action, Finding, Fix, Severity};
 pub use statement::{Statement, further_sentences, part_ways};
 
-pub static RULES: [&Rule; 16] = [
-    &invalid::RULE,
-    &secret::RULE,
-    &dead_reference::RULE,
-    &moved_reference::RULE,
-    &contradicted::RULE,
-    &past_dated::RULE,
-    &duplicate::RULE,
-    &orphan_note::RULE,
-    &orphan_link::RULE,
-    &broken_link::RULE,
-    &over_budget::RULE,
-    &injection::RULE,
-    &stale::RULE,
-    &redundant::RULE,
-    &unproven_reference::RULE,
-    &advice::RULE,
-];
+table! {
+    RULES: Rule = RULE of
+    invalid,
+    secret,
+    dead_reference,
+    moved_reference,
+    contradicted,
+    past_dated,
+    duplicate,
+    orphan_note,
+    orphan_link,
+    broken_link,
+    over_budget,
+    injection,
+    stale,
+    redundant,
+    unproven_reference,
+    advice,
+}
 
 pub struct Rule {
     pub name: &'static str,
@@ -91,28 +75,16 @@ pub struct Facts<'a> {
     pub pages: &'a [&'a Page],
     pub evidence: &'a Records,
     pub clock: &'a Clock,
-    /// Each claim that does not hold, with its page.
-    unmet: Vec<(&'a Page, &'a Checked)>,
-    likeness: &'a Likeness<'a>,
+    /// The notes that say something of their own, and so can repeat or contradict another.
+    statements: Vec<&'a Page>,
 }
 
 impl<'a> Facts<'a> {
-    fn new(
-        store: &'a Store,
-        pages: &'a [&'a Page],
-        evidence: &'a Records,
-        likeness: &'a Likeness<'a>,
-        clock: &'a Clock,
-    ) -> Self {
-        let unmet = pages.par_iter().flat_map_iter(|page| {
-            let claims = evidence.of(page).claims.iter();
-            claims.filter(|checked| checked.verdict() != Verdict::Holds).map(|checked| (*page, checked))
-        });
-        Self { store, pages, evidence, clock, unmet: unmet.collect(), likeness }
-    }
-
+    /// Each claim that does not hold, with its page.
     fn unmet_claims(&self) -> impl Iterator<Item = (&'a Page, &'a Checked)> {
-        self.unmet.iter().copied()
+        let all =
+            self.pages.iter().flat_map(|page| self.evidence.of(page).claims.iter().map(|checked| (*page, checked)));
+        all.filter(|(_, checked)| checked.verdict() != Verdict::Holds)
     }
 
     fn on_each_page(&self, check: fn(&Page, &Settings) -> Vec<Finding>) -> Vec<Finding> {
@@ -121,9 +93,32 @@ impl<'a> Facts<'a> {
     }
 }
 
+/// The actions for a note that may be past saving: an archive comes first where the finding is about all of it.
+fn archive_or_edit(is_about_all: bool) -> &'static [Action] {
+    match is_about_all {
+        true => &[Action::Archive, Action::Edit, Action::Keep],
+        false => &[Action::Edit, Action::Archive, Action::Keep],
+    }
+}
+
 impl Rule {
     fn finding(&self, note: &Page, line: usize, subject: &str, message: String, actions: &[Action]) -> Finding {
-        Finding::new(self, &note.path, line, subject, message, actions)
+        Finding {
+            id: crate::text::digest(&[self.name, &note.path, subject], 7),
+            rule: self.name,
+            severity: self.severity,
+            note: note.path.clone(),
+            line,
+            subject: subject.to_string(),
+            message,
+            evidence: Default::default(),
+            actions: actions.to_vec(),
+            category: self.category,
+            fix: None,
+            span: None,
+            other: None,
+            weight: (0, 0),
+        }
     }
 
     /// "`claim` was deleted (commit)".
@@ -135,47 +130,41 @@ impl Rule {
 }
 
 /// Every finding, in the order in which they are shown.
-pub fn apply(store: &Store, pages: &[&Page], evidence: &Evidence, likeness: &Likeness, clock: &Clock) -> Vec<Finding> {
-    let facts = Facts::new(store, pages, &evidence.records, likeness, clock);
-    let mut by_rule: Vec<Vec<Finding>> = RULES.par_iter().with_max_len(1).map(|rule| (rule.check)(&facts)).collect();
-    // The others join the longest list, which then need not be copied.
-    by_rule.sort_by_key(Vec::len);
-    let mut findings = by_rule.pop().unwrap_or_default();
-    findings.extend(by_rule.into_iter().flatten());
-    let mut findings = in_order(findings);
+pub fn apply(store: &Store, pages: &[&Page], evidence: &Records, clock: &Clock) -> Vec<Finding> {
+    let says_something =
+        |page: &&Page| !store.is_listing(page) && !page.body().trim().is_empty() && page.undecoded.is_empty();
+    let statements = pages.iter().copied().filter(says_something).collect();
+    let facts = Facts { store, pages, evidence, clock, statements };
+    let mut findings = in_order(RULES.par_iter().flat_map_iter(|rule| (rule.check)(&facts)).collect());
     let first: Vec<Finding> = findings.extract_if(.., |finding| orphan_note::is_missing_index(finding)).collect();
     findings.splice(..0, first);
     // An ignored note is private: it gets no decision, and is no ground for one on another note.
     let is_private = |note: &String| store.tracking.private.contains(note);
     findings.retain(|finding| is_private(&finding.note) || !finding.other.iter().any(is_private));
     for finding in &mut findings {
-        let stays = store.place.agent.care != Care::Notes || store.is_index(&finding.note);
-        finding.actions.retain(|action| {
-            store.place.agent.care != Care::LookOnly
-                && !is_private(&finding.note)
-                && !(stays && matches!(action, Action::Archive | Action::Quarantine))
-        });
+        let stays = store.place.agent.layout != Layout::Notes || store.is_index(&finding.note);
+        finding.actions.retain(|action| !(stays && matches!(action, Action::Archive | Action::Quarantine)));
+        if store.place.agent.layout == Layout::LookOnly || is_private(&finding.note) {
+            finding.actions.clear();
+        }
     }
     findings
 }
 
 /// What the validator says of one note, which needs no evidence.
 pub fn validate(note: &Page, settings: &Settings) -> Vec<Finding> {
+    let checks = [invalid::check, secret::check, injection::check, advice::on_form];
     if note.is_immutable() {
-        return Vec::new();
+        Vec::new()
+    } else {
+        in_order(checks.iter().flat_map(|check| check(note, settings)).collect())
     }
-    in_order(
-        [invalid::check, secret::check, injection::check, advice::on_form]
-            .iter()
-            .flat_map(|check| check(note, settings))
-            .collect(),
-    )
 }
 
 /// The first error in a note, if it has one.
 pub fn first_error(note: &Page, settings: &Settings) -> Option<Finding> {
-    let errors = [invalid::check, secret::check].into_iter().filter(|_| !note.is_immutable());
-    errors.flat_map(|check| check(note, settings)).next()
+    let mut errors = [invalid::check, secret::check].into_iter().flat_map(|check| check(note, settings));
+    if note.is_immutable() { None } else { errors.next() }
 }
 
 /// A thing that a note says twice is one finding.
@@ -185,9 +174,6 @@ fn in_order(mut findings: Vec<Finding>) -> Vec<Finding> {
         (finding.severity, weight, finding.note.clone(), finding.line, RULES.iter().position(|rule| finding.is(rule)))
     });
     let mut seen = foldhash::HashSet::default();
-    let are_new: Vec<bool> =
-        findings.iter().map(|finding| seen.insert((finding.rule, &finding.note, &finding.subject))).collect();
-    let mut are_new = are_new.into_iter();
-    findings.retain(|_| are_new.next() == Some(true));
+    findings.retain(|finding| seen.insert((finding.rule, finding.note.clone(), finding.subject.clone())));
     findings
 }

@@ -3,7 +3,7 @@ use std::cell::LazyCell;
 use foldhash::HashMap;
 
 use super::{Action, Category, Facts, Finding, Fix, Rule, Severity};
-use crate::claims::{Checked, Kind, Proof, Verdict};
+use crate::claims::{Checked, Proof, Verdict};
 use crate::store::{Page, Store, Target, index};
 use crate::text::paths::{self, loosely};
 use crate::text::{self, links};
@@ -24,8 +24,7 @@ pub fn applies(store: &Store, page: &Page, checked: &Checked) -> bool {
         links::local(line).first().is_some_and(|link| link.target == checked.claim.key && index::is_entry(line, link))
     };
     let is_missing = |link: &links::Link| link.is_wiki && store.follow(&page.path, link) != Target::Unread;
-    let dangles = matches!(checked.claim.kind, Kind::Link(number) if is_missing(&page.links[number]))
-        && checked.verdict() == Verdict::Unverifiable;
+    let dangles = checked.link_in(page).is_some_and(is_missing) && checked.verdict() == Verdict::Unverifiable;
     (checked.is_broken_link() || (dangles && is_entry())) && store.is_listing(page)
 }
 
@@ -39,11 +38,11 @@ fn check(facts: &Facts) -> Vec<Finding> {
         match unlisted.meant_by(facts, index, checked) {
             Some(note) => Finding {
                 evidence: Proof { moved_to: Some(note.clone()), ..Proof::default() },
-                fix: Some(Fix::Repoint { target: target.clone(), note: note.clone() }),
+                fix: Some(Fix::Repoint(target.clone(), note.clone())),
                 ..finding(format!("{target} is now {note}"))
             },
             None => Finding {
-                fix: Some(Fix::Unlist { target: target.clone() }),
+                fix: Some(Fix::Unlist(target.clone())),
                 ..finding(format!("{target} is listed, but is not in the store"))
             },
         }
@@ -72,21 +71,14 @@ impl<'a> Unlisted<'a> {
 
     /// The one that history, its file name or its title shows the entry to mean.
     fn meant_by(&self, facts: &Facts, index: &Page, checked: &Checked) -> Option<String> {
-        let Kind::Link(number) = checked.claim.kind else { return None };
-        let (store, link) = (facts.store, &index.links[number]);
+        let (store, link) = (facts.store, checked.link_in(index)?);
         let Target::Missing(old) = store.follow(&index.path, link) else { return None };
         let (stem, label) = (loosely(paths::stem(&old)), loosely(&index.text[link.label.clone()]));
         let renamed = facts.evidence.renamed_notes.get(&old).and_then(|path| store.note(path));
         let renamed = renamed.filter(|note| !note.is_immutable() && store.listings_of(&note.path).is_empty());
         let alike = [self.by_stem.get(&stem), self.by_name.get(&stem), self.by_name.get(&label)];
-        let mut candidates = alike
-            .into_iter()
-            .flatten()
-            .flatten()
-            .copied()
-            .chain(renamed)
-            .map(|note| &note.path)
-            .filter(|path| store.scope_of(path) == store.scope_of(&index.path));
+        let candidates = alike.into_iter().flatten().flatten().copied().chain(renamed).map(|note| &note.path);
+        let mut candidates = candidates.filter(|path| store.scope_of(path) == store.scope_of(&index.path));
         candidates.next().filter(|first| candidates.all(|other| other == *first)).cloned()
     }
 }

@@ -2,7 +2,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::{Action, Category, Facts, Finding, Fix, Rule, Severity};
-use crate::store::{Page, Store, Target, is_index};
+use crate::store::{INDEX, Page, Store, Target, is_index};
 use crate::text::{count, paths};
 
 pub static RULE: Rule = Rule {
@@ -28,42 +28,32 @@ fn check(facts: &Facts) -> Vec<Finding> {
         return Vec::new();
     }
     let reached = reached(store);
-    let orphans: Vec<&Page> = facts
-        .pages
-        .iter()
-        .copied()
-        .filter(|page| {
-            let is_private = store.tracking.private.contains(&page.path);
-            !reached.contains(page.path.as_str())
-                && page.fault.is_none()
-                && store.page(&page.path).is_some()
-                && !is_private
-        })
-        .collect();
+    // A link that does not decode may mean any name that is not ASCII.
+    let has_garbled_link = store.pages().flat_map(|page| &page.links).any(|link| link.target.contains('\u{fffd}'));
+    let is_orphan = |page: &&Page| {
+        let is_excused = store.tracking.private.contains(&page.path) || (has_garbled_link && !page.path.is_ascii());
+        !reached.contains(page.path.as_str()) && page.fault.is_none() && store.page(&page.path).is_some() && !is_excused
+    };
+    let orphans: Vec<&Page> = facts.pages.iter().copied().filter(is_orphan).collect();
+    let finding = |page: &Page, notes: &[&Page], message: String| Finding {
+        fix: Some(Fix::List(notes.iter().map(|note| note.path.clone()).collect())),
+        ..RULE.finding(page, 1, &page.path, message, &ACTIONS)
+    };
     let mut findings = Vec::new();
     for scope in &store.scopes {
-        let here = orphans.iter().filter(|note| store.scope_of(&note.path) == scope && !is_index(&note.path));
+        let is_here = |note: &&Page| store.scope_of(&note.path) == scope && !is_index(&note.path);
+        let (here, path): (Vec<&Page>, _) =
+            (orphans.iter().copied().filter(is_here).collect(), paths::join(scope, INDEX));
         match store.index_in(scope) {
             Some(index) if index.fault.is_some() => {}
-            Some(index) => findings.extend(here.map(|note| Finding {
-                fix: Some(Fix::List { notes: vec![note.path.clone()] }),
-                ..RULE.finding(
-                    note,
-                    1,
-                    &note.path,
-                    format!("is not in {}, so the agent never learns of it", index.path),
-                    &ACTIONS,
-                )
-            })),
-            None if store.tracking.may_have(&paths::join(scope, crate::store::INDEX)) => {}
+            Some(index) => {
+                let message = format!("is not in {}, so the agent never learns of it", index.path);
+                findings.extend(here.iter().map(|note| finding(note, &[note], message.clone())));
+            }
+            None if here.is_empty() || store.tracking.may_have(&path) => {}
             None => {
-                let (notes, index): (Vec<String>, _) =
-                    (here.map(|note| note.path.clone()).collect(), paths::join(scope, crate::store::INDEX));
-                let message = format!("there is no index, so the agent never learns of {}", count(notes.len(), "note"));
-                findings.extend((!notes.is_empty()).then(|| Finding {
-                    fix: Some(Fix::List { notes }),
-                    ..Finding::new(&RULE, &index, 1, &index, message, &ACTIONS)
-                }));
+                let message = format!("there is no index, so the agent never learns of {}", count(here.len(), "note"));
+                findings.push(finding(&Page::from_bytes(&path, b""), &here, message));
             }
         }
     }
@@ -96,28 +86,22 @@ fn alluded_to<'a>(store: &'a Store, page: &'a Page) -> Vec<&'a str> {
     let (parts, folder): (Vec<&str>, _) = (page.text.split('`').collect(), paths::folder(&page.path));
     let beside = || store.files_under(folder).filter(|file| paths::folder(file) == folder);
     let mut found = Vec::new();
-    for (number, name) in parts
-        .iter()
-        .enumerate()
-        .skip(1)
-        .step_by(2)
-        .filter(|(_, name)| !name.contains([' ', '/']) && !name.ends_with("()"))
-    {
+    for (number, name) in parts.iter().enumerate().skip(1).step_by(2) {
+        if name.contains([' ', '/']) || name.ends_with("()") {
+            continue;
+        }
         found.extend(store.file(&paths::join(folder, &format!("{name}.md"))));
         if let Some((start, end)) = name.split_once('*').filter(|(start, _)| start.len() >= 2) {
             found.extend(
                 beside().filter(|file| paths::name(file).starts_with(start) && paths::name(file).contains(end)),
             );
         }
-        let is_range = parts
-            .get(number + 1)
-            .is_some_and(|between| ["…", "...", "..", "–", "to", "through"].contains(&between.trim()));
-        if let Some(((series, first), (_, last))) =
-            parts.get(number + 2).filter(|_| is_range).and_then(|end| numbered(name).zip(numbered(end)))
+        if let [_, between, end, ..] = parts[number..]
+            && ["…", "...", "..", "–", "to", "through"].contains(&between.trim())
+            && let Some(((series, first), (_, last))) = numbered(name).zip(numbered(end))
         {
-            found.extend(beside().filter(|file| {
-                numbered(paths::name(file)).is_some_and(|(own, place)| own == series && (first..=last).contains(&place))
-            }));
+            let is_in_range = |(own, place): (&str, u32)| own == series && (first..=last).contains(&place);
+            found.extend(beside().filter(|file| numbered(paths::name(file)).is_some_and(is_in_range)));
         }
     }
     found

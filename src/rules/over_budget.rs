@@ -21,17 +21,9 @@ fn check(facts: &Facts) -> Vec<Finding> {
         let (first, last) = (index.line_at(cut), index.text.trim_end().lines().count());
         let unseen = index.links.iter().filter(|link| link.range.start >= cut).count();
         let lines = if first == last { format!("line {first}") } else { format!("lines {first}-{last}") };
-        let finding = RULE.finding(
-            index,
-            first,
-            &index.path,
-            format!("the agent never sees {lines} ({})", count(unseen, "note")),
-            &[Action::Compact],
-        );
-        Some(Finding {
-            evidence: Proof::saying(format!("{} lines and {} UTF-16 units", budget.lines, budget.units)),
-            ..finding
-        })
+        let message = format!("the agent never sees {lines} ({})", count(unseen, "note"));
+        let evidence = Proof::saying(format!("{} lines and {} UTF-16 units", budget.lines, budget.units));
+        Some(Finding { evidence, ..RULE.finding(index, first, &index.path, message, &[Action::Compact]) })
     });
     findings.collect()
 }

@@ -1,8 +1,8 @@
-use super::{Action, Category, Facts, Finding, Rule, Severity, statement};
-use crate::claims::tense::Tense;
-use crate::claims::{Checked, Kind, Verdict};
+use super::{Category, Facts, Finding, Rule, Severity, archive_or_edit, statement};
+use crate::claims::kinds::deadline;
+use crate::claims::{Checked, Verdict, Wording};
 use crate::store::Page;
-use crate::text::{dates, pattern};
+use crate::text::{Cue, dates, pattern};
 
 pub static RULE: Rule = Rule {
     name: "past-dated",
@@ -19,33 +19,20 @@ pub static RULE: Rule = Rule {
 const MOST_BYTES_TO_ARCHIVE: usize = 900;
 
 fn check(facts: &Facts) -> Vec<Finding> {
-    let passed: Vec<(&Page, &Checked)> = facts
-        .unmet_claims()
-        .filter(|(_, checked)| matches!(checked.claim.kind, Kind::Deadline(_)) && checked.verdict() == Verdict::Gone)
-        .collect();
-    let by_note = passed.chunk_by(|one, other| one.0.path == other.0.path);
-    by_note
-        .filter_map(|own| expired(facts, own.first()?.0, own.iter().map(|(_, checked)| *checked).collect()))
-        .collect()
+    facts.pages.iter().filter_map(|note| expired(facts, note)).collect()
 }
 
-fn expired(facts: &Facts, note: &Page, passed: Vec<&Checked>) -> Option<Finding> {
+fn expired(facts: &Facts, note: &Page) -> Option<Finding> {
+    let has_passed = |checked: &&Checked| checked.claim.is(&deadline::KIND) && checked.verdict() == Verdict::Gone;
+    let passed: Vec<&Checked> = facts.evidence.of(note).claims.iter().filter(has_passed).collect();
     let first = passed.first()?;
     let lead = statement::lead(note);
     let first_paragraph_end =
         note.text[lead.end..].find("\n\n").map_or(note.text.len(), |end| lead.end + end).min(lead.end + 300);
-    let is_extended = dates::find(note.body())
-        .iter()
-        .chain(&dates::find(note.description()))
-        .any(|date| date.latest >= facts.clock.today);
-    let is_extended = is_extended
-        || pattern!(concat!(
-            r"(?i-u)\b(?:extended|postponed|indefinitely|still (?:in force|in effect|applies|stands)",
-            r"|until further notice)\b",
-        ))
-        .is_match(note.body());
-    let tense = Tense::of(note);
-    if first.claim.range.start >= first_paragraph_end || is_extended || tense.has_banner() || tense.is_resolved() {
+    let mut dates = [note.body(), note.description()].into_iter().flat_map(dates::find);
+    let is_extended = dates.any(|date| date.latest >= facts.clock.today) || Cue::Extended.is_in(note.body());
+    let wording = Wording::of(note);
+    if first.claim.range.start >= first_paragraph_end || is_extended || wording.has_banner() || wording.is_settled() {
         return None;
     }
     // A date in an aside, or one after which the rule goes on, is not all that the note says.
@@ -56,14 +43,10 @@ fn expired(facts: &Facts, note: &Page, passed: Vec<&Checked>) -> Option<Finding>
                 .is_match(&note.text[date.end.min(lead.end)..lead.end])
     });
     let is_all = note.body().len() <= MOST_BYTES_TO_ARCHIVE && statement::further_sentences(note) <= 2 && is_premise;
-    let actions: &[Action] = if is_all {
-        &[Action::Archive, Action::Edit, Action::Keep]
-    } else {
-        &[Action::Edit, Action::Archive, Action::Keep]
-    };
+    let is_all = is_all && note.undecoded.is_empty();
     let shown = passed.iter().find(|checked| checked.claim.range.start >= note.body_start).unwrap_or(first);
     Some(Finding {
         message: format!("{} has passed, and the note depends on it", shown.text),
-        ..RULE.about_claim(note, shown, actions)
+        ..RULE.about_claim(note, shown, archive_or_edit(is_all))
     })
 }

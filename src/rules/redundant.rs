@@ -22,14 +22,12 @@ const LEAST_LIKENESS: f64 = 0.5;
 fn check(facts: &Facts) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (file, text) in &facts.evidence.standing_rules {
-        let overrides = text
-            .find(OVERRIDES_HEADING)
-            .map(|start| start..text[start..].find("\n## ").map_or(text.len(), |end| start + end))
-            .unwrap_or_default();
+        let section_from = |start: usize| start..text[start..].find("\n## ").map_or(text.len(), |end| start + end);
+        let overrides = text.find(OVERRIDES_HEADING).map(section_from).unwrap_or_default();
         let sentences =
             words::sentences(text).into_iter().map(|range| (Bag::of(&text[range.clone()]), range)).collect::<Vec<_>>();
         let whole = Bag::of(text);
-        findings.par_extend(facts.likeness.statements.par_iter().filter_map(|note| {
+        findings.par_extend(facts.statements.par_iter().filter_map(|note| {
             let says_it = |lead: &str| {
                 let bag = Some(Bag::of(lead)).filter(|bag| bag.len() >= 3 && bag.covered_by(&whole) >= LEAST_COVER)?;
                 let alike = sentences
@@ -40,13 +38,9 @@ fn check(facts: &Facts) -> Vec<Finding> {
             let sentence =
                 statement::leads(note).find_map(says_it).filter(|sentence| !overrides.contains(&sentence.start))?;
             let line = crate::text::line_of(text, sentence.end - text[sentence.clone()].trim_start().len());
-            let finding = RULE.finding(
-                note,
-                note.line_of_field("description"),
-                file,
-                format!("already stands in {file}:{line}"),
-                &[Action::Archive, Action::Keep],
-            );
+            let message = format!("already stands in {file}:{line}");
+            let finding =
+                RULE.finding(note, note.line_of_field("description"), file, message, &[Action::Archive, Action::Keep]);
             Some(Finding { evidence: Proof::at(file), ..finding })
         }));
     }

@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule {
     name: "secret",
     severity: Severity::Error,
     category: Category::Flagged,
-    finds: "A provider's token, a private key, or a password in a URL or after `password=`. Under `--strict` also placeholders; under \
+    finds: "A provider's token, a JWT or bearer token, a private key, or a password in a URL or after a label. \
+        Under `--strict` also placeholders; under \
         `--strict` or `personal_data`, e-mail addresses, private IP addresses, other people's home folders and \
         SSH fingerprints.",
     why: "The note is sent to the model in every conversation, and pushed with the store.",
@@ -21,10 +22,8 @@ pub fn check(note: &Page, settings: &Settings) -> Vec<Finding> {
     let finding = |line: usize, kind: &str, advice: &str| {
         RULE.finding(note, line, kind, format!("holds {kind}{advice}"), &[Action::Quarantine, Action::Edit])
     };
-    let real = note
-        .secrets
-        .iter()
-        .map(|(line, kind)| finding(*line, kind, "; take it out, and rotate it if it was ever committed"));
+    let advice = "; take it out, and rotate it if it was ever committed";
+    let real = note.secrets.iter().map(|(line, kind)| finding(*line, kind, advice));
     let mut seen = foldhash::HashSet::default();
     let first_of_each = unmasked(note, settings).into_iter().filter(|(kind, _)| seen.insert(*kind));
     real.chain(first_of_each.map(|(kind, range)| finding(note.line_at(range.start), kind, ""))).collect()

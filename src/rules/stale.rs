@@ -1,5 +1,3 @@
-use rayon::prelude::*;
-
 use super::{Action, Category, Facts, Finding, Rule, Severity};
 use crate::claims::Proof;
 use crate::store::Page;
@@ -19,11 +17,9 @@ pub static RULE: Rule = Rule {
 const DAYS_IN_QUARANTINE: i64 = 90;
 
 fn check(facts: &Facts) -> Vec<Finding> {
-    let notes = facts.pages.par_iter().filter(|page| !facts.store.is_index(&page.path) && page.fault.is_none());
-    notes
-        .filter_map(|note| unverified(facts, note))
-        .chain(facts.store.quarantined.par_iter().filter_map(|note| forgotten(facts, note)))
-        .collect()
+    let notes = facts.pages.iter().filter(|page| !facts.store.is_index(&page.path) && page.fault.is_none());
+    let forgotten = facts.store.quarantined.iter().filter_map(|note| forgotten(facts, note));
+    notes.filter_map(|note| unverified(facts, note)).chain(forgotten).collect()
 }
 
 fn unverified(facts: &Facts, note: &Page) -> Option<Finding> {
@@ -40,25 +36,15 @@ fn unverified(facts: &Facts, note: &Page) -> Option<Finding> {
     if record.churn > 0 {
         message += &format!("; the code that it cites has changed in {}", count(record.churn, "commit"));
     }
-    let finding = RULE.finding(
-        note,
-        note.line_of_field("last_verified"),
-        &note.path,
-        message,
-        &[Action::Verify, Action::Archive, Action::Keep],
-    );
+    let actions = [Action::Verify, Action::Archive, Action::Keep];
+    let finding = RULE.finding(note, note.line_of_field("last_verified"), &note.path, message, &actions);
     Some(Finding { evidence: Proof { date: since, ..Proof::default() }, weight: (record.churn + 1, days), ..finding })
 }
 
 fn forgotten(facts: &Facts, note: &Page) -> Option<Finding> {
     let since = note.date("quarantined_at")?;
     let days = Some(facts.clock.days_since(since)).filter(|days| *days >= DAYS_IN_QUARANTINE)?;
-    let finding = RULE.finding(
-        note,
-        note.line_of_field("quarantined_at"),
-        &note.path,
-        format!("has been in quarantine for {days} days"),
-        &[Action::Archive, Action::Keep],
-    );
+    let (line, message) = (note.line_of_field("quarantined_at"), format!("has been in quarantine for {days} days"));
+    let finding = RULE.finding(note, line, &note.path, message, &[Action::Archive, Action::Keep]);
     Some(Finding { evidence: Proof { date: Some(since), ..Proof::default() }, ..finding })
 }

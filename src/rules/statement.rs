@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::claims::{Checked, Kind, Record, Verdict};
+use crate::claims::kinds::version;
+use crate::claims::{Checked, Record};
 use crate::store::{Page, Type};
 use crate::text::pattern;
 use crate::text::words::{self, Bag};
@@ -22,12 +23,8 @@ pub fn lead(note: &Page) -> Range<usize> {
 
 /// Whether nothing is left of a note once this claim is false.
 pub fn is_about(note: &Page, record: &Record, false_claim: &Checked) -> bool {
-    let is_anchor =
-        |checked: &&Checked| !matches!(checked.claim.kind, Kind::Program | Kind::Commit | Kind::Ticket | Kind::Link(_));
-    let still_stands = record.claims.iter().filter(is_anchor).any(|checked| {
-        matches!(checked.verdict(), Verdict::Holds | Verdict::Moved)
-            || (checked.claim.kind == Kind::Url && checked.verdict() == Verdict::Unverifiable)
-    });
+    let still_stands =
+        record.claims.iter().any(|checked| (checked.claim.kind.is_anchor)(checked)) || !note.undecoded.is_empty();
     let lead = lead(note);
     if still_stands || note.body().len() > MOST_BYTES_OF_ONE_TOPIC || false_claim.claim.range.start >= lead.end {
         return false;
@@ -35,18 +32,14 @@ pub fn is_about(note: &Page, record: &Record, false_claim: &Checked) -> bool {
     let thing = words::all(crate::text::paths::stem(&false_claim.claim.key));
     let heading =
         words::all(&format!("{} {} {}", note.stem(), note.title(), note.front.get("description").unwrap_or_default()));
-    let is_named = thing
-        .iter()
-        .filter(|word| word.len() >= 3)
-        .any(|word| heading.iter().any(|other| other.starts_with(word.as_str())));
+    let is_named =
+        thing.iter().any(|word| word.len() >= 3 && heading.iter().any(|other| other.starts_with(word.as_str())));
     let claim = &false_claim.claim.range;
-    let (before, after) = (
-        note.text.get(lead.start..claim.start).unwrap_or_default(),
-        note.text.get(claim.end..lead.end).unwrap_or_default(),
-    );
+    let [before, after] =
+        [lead.start..claim.start, claim.end..lead.end].map(|part| note.text.get(part).unwrap_or_default());
     // "…, see X" and "…, with X or by hand" cite it for something else.
     let is_aside = pattern!(r"(?i)(?:[,，;(—]|详见|参见)[^,，;(—]{0,24}$|\bsee +`?$").is_match(before)
-        || (matches!(false_claim.claim.kind, Kind::Version(_)) && after.contains(','));
+        || (false_claim.claim.is(&version::KIND) && after.contains(','));
     let further = further(note);
     let is_all = !is_aside && further.iter().all(|sentence| refers_back(sentence, &thing));
     let has_one_clause = !note.text[lead.clone()].contains([';', '—', '(']) && words::all(&note.text[lead]).len() <= 24;
@@ -71,11 +64,8 @@ pub fn further_sentences(note: &Page) -> usize {
 
 /// The reasons for a statement fall with it; any other sentence may be a fact of its own.
 fn further(note: &Page) -> Vec<&str> {
-    let rest = note.text[lead(note).end..].split("\n\n").filter(|part| {
-        !["why", "how to apply"]
-            .iter()
-            .any(|label| part.trim_start_matches(['*', '\n', ' ']).to_lowercase().starts_with(label))
-    });
+    let is_reason = |part: &&str| pattern!(r"(?i)^[*\n ]*(?:why|how to apply)").is_match(part);
+    let rest = note.text[lead(note).end..].split("\n\n").filter(|part| !is_reason(part));
     rest.flat_map(|part| words::sentences(part).into_iter().map(|range| &part[range])).collect()
 }
 
@@ -119,13 +109,7 @@ impl Statement {
     pub fn opposes(&self, other: &Self) -> bool {
         let is_swap = |one: &String, two: &String| {
             let swapped = self.roots.iter().map(|root| {
-                if root == one {
-                    two
-                } else if root == two {
-                    one
-                } else {
-                    root
-                }
+                [(one, two), (two, one)].iter().find(|(from, _)| *from == root).map_or(root, |(_, to)| *to)
             });
             one != two && swapped.eq(&other.roots)
         };
@@ -157,18 +141,8 @@ pub fn bag(note: &Page) -> Bag {
     Bag::of_all(&[note.front.get("description").unwrap_or_default(), note.body()])
 }
 
-const OPPOSITES: [(&str, &str); 10] = [
-    ("before", "after"),
-    ("enabled", "disabled"),
-    ("enable", "disable"),
-    ("on", "off"),
-    ("true", "false"),
-    ("allowed", "forbidden"),
-    ("above", "below"),
-    ("include", "exclude"),
-    ("first", "last"),
-    ("required", "optional"),
-];
+const OPPOSITES: &str = "before/after enabled/disabled enable/disable on/off true/false allowed/forbidden above/below \
+    include/exclude first/last required/optional";
 
 /// Whether two sentences of much the same words part ways: by a denial, a number, an opposite or one other choice.
 pub fn part_ways(one: &str, other: &str) -> bool {
@@ -177,10 +151,9 @@ pub fn part_ways(one: &str, other: &str) -> bool {
     let has_only = |words: &[String], this: &str, that: &str| {
         words.iter().any(|word| word == this) && words.iter().all(|word| word != that)
     };
-    let is_opposite = OPPOSITES
-        .iter()
-        .flat_map(|&(this, that)| [(this, that), (that, this)])
-        .any(|(this, that)| has_only(&our_words, this, that) && has_only(&their_words, that, this));
+    let pairs = OPPOSITES.split(' ').filter_map(|pair| pair.split_once('/'));
+    let mut pairs = pairs.flat_map(|(this, that)| [(this, that), (that, this)]);
+    let is_opposite = pairs.any(|(this, that)| has_only(&our_words, this, that) && has_only(&their_words, that, this));
     let is_reordered =
         ours.numbers != theirs.numbers && ours.numbers.len() == theirs.numbers.len() && ours.roots == theirs.roots;
     let steps = similar::capture_diff_slices(similar::Algorithm::Myers, &ours.roots, &theirs.roots);

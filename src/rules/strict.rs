@@ -64,11 +64,8 @@ fn check_fields(note: &Page, add: &mut impl FnMut(Grade, &'static str, String)) 
         }
         Some(_) => {}
     }
-    if note
-        .front
-        .get("trust_level")
-        .is_some_and(|level| !["verified", "inferred", "quarantined"].contains(&level.to_lowercase().as_str()))
-    {
+    let level = note.front.get("trust_level").map(str::to_lowercase);
+    if !matches!(level.as_deref(), None | Some("verified" | "inferred" | "quarantined")) {
         add(Grade::Format, "trust-level", "trust-level is not verified, inferred or quarantined".into());
     }
     for key in ["source-machine", "created-at", "trust-level", "last-verified"] {
@@ -78,11 +75,8 @@ fn check_fields(note: &Page, add: &mut impl FnMut(Grade, &'static str, String)) 
     }
     let is_topic =
         |topic: &str| !topic.is_empty() && topic.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));
-    if !note
-        .stem()
-        .split_once('_')
-        .is_some_and(|(kind, topic)| Type::ALL.iter().any(|known| known.name() == kind) && is_topic(topic))
-    {
+    let (kind, topic) = note.stem().split_once('_').unwrap_or_default();
+    if !(Type::ALL.map(Type::name).contains(&kind) && is_topic(topic)) {
         add(Grade::Semantic, "file name", "the file's name is not <type>_<topic>.md in lower case".into());
     }
 }
@@ -100,17 +94,17 @@ fn check_body(note: &Page, add: &mut impl FnMut(Grade, &'static str, String)) {
     }
     let lower = body.to_ascii_lowercase();
     let needs_reasons = matches!(note.front.get("type").and_then(Type::named), Some(Type::Feedback | Type::Project));
-    for label in ["Why:", "How to apply:"]
-        .into_iter()
-        .filter(|label| needs_reasons && !lower.contains(&label.to_ascii_lowercase()))
-    {
+    let is_missing = |label: &&str| needs_reasons && !lower.contains(&label.to_ascii_lowercase());
+    for label in ["Why:", "How to apply:"].into_iter().filter(is_missing) {
         add(Grade::Semantic, label, format!("the body has no \"{label}\""));
     }
-    let may_be_absolute = ["always", "never", "from now on"].iter().any(|word| lower.contains(word));
-    if may_be_absolute
-        && !["because", "reason", "why", "due to", "incident"].iter().any(|word| lower.contains(word))
-        && absolutes(body) > 0
-    {
+    let has_reason = ["because", "reason", "why", "due to", "incident"].iter().any(|word| lower.contains(word));
+    if !has_reason && absolutes(body) > 0 {
         add(Grade::Semantic, "absolute", "\"always\" or \"never\" is given with no reason".into());
     }
+}
+
+/// None unless the settings are strict.
+pub fn defects_under(note: &Page, settings: &crate::settings::Settings) -> Vec<Defect> {
+    if settings.strict { defects(note) } else { Vec::new() }
 }

@@ -17,8 +17,7 @@ pub struct Budget {
 
 impl Budget {
     pub fn of(index: &Page) -> Self {
-        let comments = if index.text.contains("<!--") { index.outline().comments } else { Vec::new() };
-        let mut comments = comments.iter().peekable();
+        let mut comments = index.outline().comments.iter().peekable();
         let mut budget = Self { lines: 0, units: 0, entries: index.links.len(), cut: None };
         let mut start = index.text.len() - index.body().trim_start().len();
         for line in index.body().trim().split_inclusive('\n') {

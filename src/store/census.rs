@@ -12,33 +12,28 @@ fn here() -> Option<PathBuf> {
     std::env::current_dir().ok().map(|folder| Search::from(&folders::real(&folder)).main)
 }
 
+fn managed_stores() -> impl Iterator<Item = PathBuf> {
+    folders::subfolders(&claude::projects_dir()).into_iter().map(|folder| folder.join("memory"))
+}
+
 /// The projects that the agent has worked in, and the current one.
 pub fn known_projects() -> Vec<PathBuf> {
-    let worked_in = folders::subfolders(&claude::projects_dir())
-        .into_iter()
-        .filter_map(|folder| claude::project_of(&folder.join("memory")));
+    let worked_in = managed_stores().filter_map(|root| claude::project_of(&root));
     worked_in.chain(here()).filter(|project| project.is_dir()).collect()
 }
 
 pub fn all() -> Vec<Result<Place>> {
-    let managed = folders::subfolders(&claude::projects_dir()).into_iter().map(|folder| folder.join("memory"));
-    let managed = managed.map(|root| (claude::project_of(&root).filter(|project| project.is_dir()), root));
-    let in_projects = known_projects().into_iter().flat_map(|project| {
-        let search = Search::from(&project);
-        AGENTS
-            .iter()
-            .flat_map(|agent| (agent.project_stores)(&search))
-            .filter(|root| !claude::is_managed(root))
-            .map(|root| (Some(project.clone()), root))
-            .collect::<Vec<_>>()
-    });
+    let managed = managed_stores().map(|root| (claude::project_of(&root).filter(|project| project.is_dir()), root));
     let for_all = AGENTS.iter().flat_map(|agent| (agent.user_stores)()).map(|root| (None, root));
+    let mut found: Vec<_> = managed.chain(for_all).collect();
+    for project in known_projects() {
+        let search = Search::from(&project);
+        let roots = AGENTS.iter().flat_map(|agent| (agent.project_stores)(&search));
+        found.extend(roots.filter(|root| !claude::is_managed(root)).map(|root| (Some(project.clone()), root)));
+    }
     let mut seen = foldhash::HashSet::default();
-    let found = managed.chain(for_all).chain(in_projects).map(|(project, root)| (project, folders::real(&root)));
-    found
-        .filter(|(_, root)| has_notes(root) && seen.insert(root.clone()))
-        .map(|(project, root)| place_at(&root, project))
-        .collect()
+    found.retain(|(_, root)| has_notes(&folders::real(root)) && seen.insert(folders::real(root)));
+    found.into_iter().map(|(project, root)| place_at(&folders::real(&root), project)).collect()
 }
 
 /// Whether the project that the store was made for has moved or gone.

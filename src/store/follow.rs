@@ -47,10 +47,7 @@ impl Store {
         let bare = if paths::is_markdown(name) { paths::without_extension(name) } else { name };
         let as_path = paths::join(paths::folder(from), &format!("{bare}.md"));
         let named = || {
-            let found = self
-                .wiki_names()
-                .get(&wiki_name(bare))
-                .or_else(|| self.wiki_names().get(&wiki_name(paths::name(bare))))?;
+            let found = [bare, paths::name(bare)].iter().find_map(|name| self.wiki_names().get(&wiki_name(name)))?;
             let mut candidates = found.iter().map(|&number| self.notes[number].path.as_str());
             candidates.clone().find(|path| self.scope_of(path) == self.scope_of(from)).or_else(|| candidates.next())
         };
@@ -86,10 +83,8 @@ impl Store {
     /// The note that a user means: by its path, its file name, its stem or its `name`.
     pub fn note_named(&self, name: &str) -> Result<&Page> {
         let on_disk = crate::folders::relative(&crate::folders::real(name.as_ref()), &self.place.root);
-        let exact = [paths::normalize(name), Some(format!("{name}.md")), on_disk]
-            .into_iter()
-            .flatten()
-            .find_map(|path| self.page(self.file(&path)?));
+        let spellings = [paths::normalize(name), Some(format!("{name}.md")), on_disk];
+        let exact = spellings.into_iter().find_map(|path| self.page(self.file(&path?)?));
         if let Some(note) = exact {
             return Ok(note);
         }

@@ -22,10 +22,11 @@ pub struct Listing {
 
 impl Listing {
     pub fn of(note: &Page, index: &str) -> Self {
+        let decodes = |text: &&str| !text.contains(char::REPLACEMENT_CHARACTER);
         Self {
             path: paths::from_folder(paths::folder(index), &note.path),
-            title: note.title().to_string(),
-            description: note.description().to_string(),
+            title: Some(note.title()).filter(decodes).unwrap_or(note.stem()).to_string(),
+            description: Some(note.description()).filter(decodes).unwrap_or_default().to_string(),
             section: note.kind().unwrap_or(Type::Reference).name().to_string(),
         }
     }
@@ -55,40 +56,14 @@ impl Listing {
 #[derive(Clone)]
 pub enum IndexEdit {
     Add(Listing),
-    Remove {
-        target: String,
-    },
-    Repoint {
-        target: String,
-        path: String,
-    },
-    /// Adds words at the end of the entry.
-    Suffix {
-        target: String,
-        text: String,
-    },
-    /// Puts back what an earlier version of the index said of a note, in its old place.
-    Relist {
-        note: String,
-        before: Vec<u8>,
-    },
-}
-
-/// An index that is being edited.
-pub struct Index(Document);
-
-impl Index {
-    pub fn open(bytes: &[u8]) -> Self {
-        Self(Document::open(bytes))
-    }
-
-    pub fn apply(&mut self, edit: &IndexEdit) {
-        apply(&mut self.0, edit);
-    }
-
-    pub fn bytes(&self) -> Vec<u8> {
-        self.0.bytes()
-    }
+    /// The entry with this target.
+    Remove(String),
+    /// Points the entry with this target at this path.
+    Repoint(String, String),
+    /// Adds words at the end of the entry with this target.
+    Suffix(String, String),
+    /// Puts back what an earlier version of the index said of this note, in its old place.
+    Relist(String, Vec<u8>),
 }
 
 /// Whether a file is mostly a list of links to other files.
@@ -113,34 +88,30 @@ pub fn is_entry(line: &str, link: &Link) -> bool {
 pub fn apply(index: &mut Document, edit: &IndexEdit) {
     match edit {
         IndexEdit::Add(listing) => add(index, listing),
-        IndexEdit::Remove { target } => {
+        IndexEdit::Remove(target) => {
             for number in lines_with(index, target).into_iter().rev() {
                 remove_from_line(index, number, target);
             }
         }
-        IndexEdit::Relist { note, before } => relist(index, note, before),
-        IndexEdit::Suffix { target, text } => {
+        IndexEdit::Relist(note, before) => relist(index, note, before),
+        IndexEdit::Suffix(target, text) => {
             for number in lines_with(index, target) {
                 let mut line = index.line(number).unwrap_or_default().to_string();
                 let found = links::local(&line);
                 // On a line of several links the words go beside their own; in a row, into its last cell.
                 let beside =
                     found.iter().find(|link| link.target == *target && found.len() > 1).map(|link| link.range.end);
-                line.insert_str(
-                    beside.unwrap_or(line.trim_end().trim_end_matches('|').trim_end().len()),
-                    &format!(" {text}"),
-                );
+                let end = line.trim_end().trim_end_matches('|').trim_end().len();
+                line.insert_str(beside.unwrap_or(end), &format!(" {text}"));
                 index.replace(number, &line);
             }
         }
-        IndexEdit::Repoint { target, path } => {
+        IndexEdit::Repoint(target, path) => {
             for number in lines_with(index, target) {
                 let mut line = index.line(number).unwrap_or_default().to_string();
                 for link in links::local(&line).into_iter().rev().filter(|link| link.target == *target) {
-                    line.replace_range(
-                        link.spelling,
-                        &if link.is_wiki { paths::without_extension(path).into() } else { links::spell(path) },
-                    );
+                    let spelled = if link.is_wiki { paths::without_extension(path).into() } else { links::spell(path) };
+                    line.replace_range(link.spelling, &spelled);
                 }
                 index.replace(number, &line);
             }
@@ -151,31 +122,24 @@ pub fn apply(index: &mut Document, edit: &IndexEdit) {
 fn relist(index: &mut Document, note: &str, before: &[u8]) {
     let targets_in = |index: &Document| -> Vec<String> {
         let names = [note, paths::without_extension(note), paths::stem(note)].map(paths::fold);
+        let is_meant = |path: String| names.contains(&paths::fold(&path)) || paths::ends_with(&path, note);
         let targets = index.lines().flat_map(links::local).map(|link| link.target);
-        targets
-            .filter(|target| {
-                paths::normalize(target)
-                    .is_some_and(|path| names.contains(&paths::fold(&path)) || paths::ends_with(&path, note))
-            })
-            .collect()
+        targets.filter(|target| paths::normalize(target).is_some_and(is_meant)).collect()
     };
     if targets_in(index).is_empty() {
         let mut without = Document::open(before);
-        targets_in(&without).into_iter().for_each(|target| apply(&mut without, &IndexEdit::Remove { target }));
+        targets_in(&without).into_iter().for_each(|target| apply(&mut without, &IndexEdit::Remove(target)));
         *index = Document::open(&super::index_merge::merge(&without.bytes(), &index.bytes(), before));
     }
 }
 
 /// The lines that link to a target, outside code fences.
 pub fn lines_with(index: &Document, target: &str) -> Vec<usize> {
-    let finder = memchr::memmem::Finder::new(target);
-    let mut fences = markdown::Fences::default();
-    let linking = index.lines().enumerate().filter(|(_, line)| {
-        let may_link =
-            finder.find(line.as_bytes()).is_some() || memchr::memchr2(b'%', b'\\', line.as_bytes()).is_some();
-        !fences.cover(line) && may_link && links::local(line).iter().any(|link| link.target == target)
-    });
-    linking.map(|(number, _)| number).collect()
+    let has_link = |line: &str| {
+        (line.contains(target) || line.contains(['%', '\\']))
+            && links::local(line).iter().any(|link| link.target == target)
+    };
+    markdown::outside_fences(index.lines()).filter(|(_, line)| has_link(line)).map(|(number, _)| number).collect()
 }
 
 fn remove_from_line(index: &mut Document, number: usize, target: &str) {
@@ -224,10 +188,8 @@ fn add(index: &mut Document, listing: &Listing) {
     }
     let style = index.lines().rev().find_map(|line| {
         let link = links::local(line).into_iter().next().filter(|link| is_entry(line, link))?;
-        Some((
-            line.chars().next().filter(|bullet| "-*+".contains(*bullet) && markdown::is_list_item(line))?,
-            link.is_wiki,
-        ))
+        let bullet = line.chars().next().filter(|bullet| "-*+".contains(*bullet) && markdown::is_list_item(line))?;
+        Some((bullet, link.is_wiki))
     });
     let (bullet, is_wiki) = style.unwrap_or(('-', false));
     let mut at = index.lines().rposition(|line| !line.trim().is_empty()).map_or(0, |last| last + 1);
@@ -247,18 +209,16 @@ fn add_generated(index: &mut Document, block: Range<usize>, listing: &Listing) {
     let order = ["user", "feedback", "project", "reference", "quarantine"];
     let rank = |title: &str| order.iter().position(|name| title.starts_with(name));
     let line = listing.line("-", false);
-    let section = match block
-        .clone()
-        .find(|&number| heading_at(number).is_some_and(|title| title.starts_with(&listing.section)))
-    {
+    let first_heading = |test: &dyn Fn(&str) -> bool| {
+        block.clone().find(|&number| heading_at(number).is_some_and(|title| test(&title)))
+    };
+    let section = match first_heading(&|title| title.starts_with(&listing.section)) {
         Some(heading) => {
             heading + 1..(heading + 1..block.end).find(|&number| heading_at(number).is_some()).unwrap_or(block.end)
         }
         None if block.clone().all(|number| heading_at(number).is_none()) && listing.section != "quarantine" => block,
         None => {
-            let later = block
-                .clone()
-                .find(|&number| heading_at(number).is_some_and(|title| rank(&title) > rank(&listing.section)));
+            let later = first_heading(&|title| rank(title) > rank(&listing.section));
             let heading = format!("## {}", text::words::capitalized(&listing.section));
             return ["", &line, "", &heading].iter().for_each(|text| index.insert(later.unwrap_or(block.end), text));
         }

@@ -18,11 +18,8 @@ pub fn merge(base: &[u8], ours: &[u8], theirs: &[u8]) -> Vec<u8> {
         return merged;
     }
     let [base, mut ours, theirs] = [base, ours, theirs].map(Document::open);
-    let merged = merge_lines(
-        &base.lines().collect::<Vec<_>>(),
-        &ours.lines().collect::<Vec<_>>(),
-        &theirs.lines().collect::<Vec<_>>(),
-    );
+    let [base, our_lines, theirs] = [&base, &ours, &theirs].map(|side| Vec::from_iter(side.lines()));
+    let merged = merge_lines(&base, &our_lines, &theirs);
     ours.become_lines(&merged.iter().map(String::as_str).collect::<Vec<_>>());
     ours.bytes()
 }
@@ -62,20 +59,17 @@ fn origins(base: &[&str], side: &[&str]) -> Vec<Option<usize>> {
     for (origin, line) in origins.iter_mut().zip(side).filter(|(origin, _)| origin.is_none() && !by_target.is_empty()) {
         *origin =
             targets(line).iter().filter_map(|target| by_target.get(target)).flatten().copied().find(|&old| !taken[old]);
-        origin.inspect(|&old| taken[old] = true);
+        if let Some(old) = *origin {
+            taken[old] = true;
+        }
     }
     // A line whose only link was taken out still reads much the same.
     for new in 0..side.len() {
         let next = if new == 0 { Some(0) } else { origins[new - 1].map(|old| old + 1) };
-        let Some(old) =
-            next.filter(|old| origins[new].is_none() && unmatched.binary_search(old).is_ok() && !taken[*old])
-        else {
-            continue;
-        };
-        if unlinked(base[old]) == unlinked(side[new])
-            && !side[new].trim().is_empty()
-            && (targets(base[old]).is_empty() || targets(side[new]).is_empty())
-        {
+        let is_free = |old: &usize| origins[new].is_none() && unmatched.binary_search(old).is_ok() && !taken[*old];
+        let Some(old) = next.filter(is_free) else { continue };
+        let one_has_no_link = targets(base[old]).is_empty() || targets(side[new]).is_empty();
+        if one_has_no_link && !side[new].trim().is_empty() && unlinked(base[old]) == unlinked(side[new]) {
             (origins[new], taken[old]) = (Some(old), true);
         }
     }
@@ -99,11 +93,8 @@ fn identities(side: &[&str], origins: &[Option<usize>], listed: &HashSet<String>
             (line.trim().is_empty() || markdown::heading(line).is_some()).then(|| vec![String::new(), line.to_string()])
         })
     };
-    let own: Vec<_> = side
-        .iter()
-        .zip(origins)
-        .map(|(line, origin)| if origin.is_some() { Some(Vec::new()) } else { own_identity(line) })
-        .collect();
+    let own = side.iter().zip(origins).map(|(line, origin)| origin.map(|_| Vec::new()).or_else(|| own_identity(line)));
+    let own: Vec<_> = own.collect();
     let (mut identities, mut heading) = (Vec::new(), "");
     for run in own.chunk_by(|one, other| one.is_none() && other.is_none()) {
         let lines = &side[identities.len()..][..run.len()];
@@ -155,15 +146,14 @@ fn merge_lines(base: &[&str], ours: &[&str], theirs: &[&str]) -> Vec<String> {
     let (mut slot, mut follows_twin) = (below_our_additions(0), false);
     for ((line, origin), identity) in theirs.iter().zip(their_origins).zip(their_identities) {
         let is_blank = line.trim().is_empty();
-        let twin = origin.is_none().then(|| our_additions.get(&identity).copied()).flatten().filter(|_| !is_blank);
+        let twin = if origin.is_none() && !is_blank { our_additions.get(&identity).copied() } else { None };
         match (origin.map(|old| (old, our_versions[old])), twin) {
             (Some((_, Some(our_line))), _) => slot = below_our_additions(our_line + 1),
             (Some((old, None)), _) => slots[slot].extend(merge_line(base[old], None, Some(line))),
             (None, Some(twin)) => {
                 // The same note, listed on both sides: the fuller wording stays.
-                if let Some(kept) =
-                    slots[twin].first_mut().filter(|kept| (kept.len(), kept.as_str()) < (line.len(), line))
-                {
+                let is_shorter = |kept: &&mut String| (kept.len(), kept.as_str()) < (line.len(), line);
+                if let Some(kept) = slots[twin].first_mut().filter(is_shorter) {
                     *kept = line.to_string();
                 }
                 slot = below_our_additions(twin);
@@ -188,12 +178,11 @@ fn merge_line(base: &str, ours: Option<&str>, theirs: Option<&str>) -> Vec<Strin
         (Some(kept), None) | (None, Some(kept)) if kept != base => {
             // The line's old links stay removed; one that was added to it meanwhile is not lost.
             let old = targets(base);
-            let mut line = Document::open(kept.as_bytes());
+            let mut line = Document::of_text(kept);
             if targets(kept).iter().all(|target| old.contains(target)) {
                 return Vec::new();
             }
-            old.into_iter()
-                .for_each(|target| super::index::apply(&mut line, &super::index::IndexEdit::Remove { target }));
+            old.into_iter().for_each(|target| super::index::apply(&mut line, &super::index::IndexEdit::Remove(target)));
             line.lines().map(String::from).collect()
         }
         _ => Vec::new(),
@@ -206,9 +195,8 @@ fn tokens(line: &str) -> Vec<&str> {
     let (mut tokens, mut start) = (Vec::new(), 0);
     while let Some(first) = line[start..].chars().next() {
         let word = line[start..].find(|character: char| !character.is_alphanumeric()).unwrap_or(line.len() - start);
-        let end = links
-            .next_if(|link| link.range.start == start)
-            .map_or(start + word.max(first.len_utf8()), |link| link.range.end);
+        let link = links.next_if(|link| link.range.start == start);
+        let end = link.map_or(start + word.max(first.len_utf8()), |link| link.range.end);
         tokens.push(&line[start..end]);
         start = end;
     }

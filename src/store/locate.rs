@@ -38,7 +38,7 @@ pub fn place_at(root: &Path, project: Option<PathBuf>) -> Result<Place> {
 }
 
 fn agent_of(root: &Path) -> &'static Agent {
-    AGENTS.into_iter().find(|agent| (agent.owns)(root)).unwrap_or(&claude::AGENT)
+    AGENTS.iter().copied().find(|agent| (agent.owns)(root)).unwrap_or(&claude::AGENT)
 }
 
 fn named_store(store: &Path) -> Result<PathBuf> {
@@ -99,7 +99,7 @@ pub fn project_of(root: &Path, search: &Search) -> Option<PathBuf> {
         root.parent().and_then(git::checkout_around).filter(|checkout| *checkout != folders::real(&folders::home()));
     let here =
         (search.checkout.join(".git").exists() && !search.checkout.starts_with(root)).then(|| search.main.clone());
-    around.or(here).filter(|_| !serves_all)
+    if serves_all { None } else { around.or(here) }
 }
 
 fn was_wiped(root: &Path) -> bool {

@@ -43,8 +43,6 @@ pub struct Store {
     /// Every file, notes or not, sorted.
     pub files: Vec<String>,
     pub tracking: tracking::Tracking,
-    /// The place in `notes` of each path.
-    numbers: HashMap<String, usize>,
     /// The place in `files` of each folded path.
     by_folded_path: HashMap<String, usize>,
     /// What a wikilink may call a note, to its place in `notes`.
@@ -60,60 +58,38 @@ pub struct Store {
 impl Store {
     pub fn load(place: &Place, source: &Files) -> Result<Self> {
         let (files, closed) = source.list_at_most(usize::MAX);
-        let read = |path: &&String| Page::read(path, source.read_dated(path));
-        let (indexes, notes): (Vec<&String>, Vec<&String>) = files
-            .par_iter()
-            .filter(|path| place.is_memory(path))
-            .partition(|path| place.agent.has_index && is_index(path));
-        let look_up = || {
-            let numbers = notes.iter().map(|path| path.to_string()).zip(0..).collect();
-            (numbers, files.iter().map(|path| paths::fold(path).into_owned()).zip(0..).collect())
-        };
-        // An index may take as long as thousands of notes, so it is begun first.
-        let ((indexes, (numbers, by_folded_path), tracking), notes): ((Vec<Page>, _, _), Vec<Page>) = rayon::join(
-            || (indexes.iter().map(read).collect(), look_up(), tracking::Tracking::of(place, &files)),
-            || notes.par_iter().with_max_len(64).map(read).collect(),
+        let read = |path: &String| Page::read(path, source.read_dated(path));
+        let (pages, tracking) = rayon::join(
+            || files.par_iter().filter(|path| place.is_memory(path)).map(read).collect::<Vec<_>>(),
+            || tracking::Tracking::of(place, &files),
         );
-        let scopes = scopes_of(&notes, &indexes, place);
-        let quarantined = files
-            .iter()
-            .filter(|path| place.is_quarantined(path))
-            .map(|path| Page::read(path, source.read_dated(path)))
-            .collect();
+        let (indexes, notes): (Vec<Page>, Vec<Page>) =
+            pages.into_iter().partition(|page| place.agent.has_index && is_index(&page.path));
         let mut tracking = tracking?;
         tracking.unread.extend(closed);
         Ok(Self {
-            tracking,
             place: place.clone(),
-            notes,
-            indexes,
-            quarantined,
-            files,
-            numbers,
-            by_folded_path,
+            scopes: scopes_of(&notes, &indexes, place),
+            quarantined: files.iter().filter(|path| place.is_quarantined(path)).map(read).collect(),
+            by_folded_path: files.iter().map(|path| paths::fold(path)).zip(0..).collect(),
             by_wiki_name: OnceLock::new(),
             by_stem: OnceLock::new(),
             listings: OnceLock::new(),
-            scopes,
+            notes,
+            indexes,
+            files,
+            tracking,
         })
     }
 
     /// An empty or wrong folder is an error, never "healthy".
     pub fn require_notes(&self) -> Result<()> {
-        if self.notes.is_empty()
-            && self.indexes.iter().all(|index| index.text.trim().is_empty() && index.fault.is_none())
-        {
-            return Err(self.place.emptiness());
-        }
-        Ok(())
+        let is_blank = |index: &Page| index.text.trim().is_empty() && index.fault.is_none();
+        if self.notes.is_empty() && self.indexes.iter().all(is_blank) { Err(self.place.emptiness()) } else { Ok(()) }
     }
 
     pub fn note(&self, path: &str) -> Option<&Page> {
-        self.number_of(path).map(|number| &self.notes[number])
-    }
-
-    pub fn number_of(&self, path: &str) -> Option<usize> {
-        self.numbers.get(path).copied()
+        self.notes.get(self.notes.binary_search_by(|note| note.path.as_str().cmp(path)).ok()?)
     }
 
     /// A note or an index.
@@ -170,16 +146,10 @@ impl Store {
 
     /// The files that a page names in plain text or in backticks, which an agent follows like a link.
     pub fn named_in<'a>(&'a self, page: &'a Page) -> impl Iterator<Item = &'a str> {
-        let is_in_link = |at: usize| {
-            page.links
-                .get(page.links.partition_point(|link| link.range.end <= at))
-                .is_some_and(|link| link.range.contains(&at))
-        };
-        let dots = memchr::memchr_iter(b'.', page.text.as_bytes());
-        dots.filter(move |&end| page.text[end..].starts_with(".md") && !is_in_link(end)).filter_map(|end| {
-            let word = page.text[..end + 3]
-                .rsplit(|character: char| !character.is_alphanumeric() && !"_-./".contains(character))
-                .next()?;
+        let ends = page.text.match_indices(".md").filter(|(at, _)| page.link_at(*at).is_none());
+        ends.filter_map(|(at, end)| {
+            let is_gap = |character: char| !character.is_alphanumeric() && !"_-./".contains(character);
+            let word = page.text[..at + end.len()].rsplit(is_gap).next()?;
             let mut tails = std::iter::once(word).chain(word.match_indices('/').map(|(at, _)| &word[at + 1..]));
             tails.find_map(|tail| self.file(&paths::join(paths::folder(&page.path), tail)))
         })
@@ -202,7 +172,7 @@ impl Store {
 
     /// The file at a path, in any letter case or Unicode form.
     pub fn file(&self, path: &str) -> Option<&str> {
-        let alike = &self.files[*self.by_folded_path.get(paths::fold(path).as_ref())?];
+        let alike = &self.files[*self.by_folded_path.get(&paths::fold(path))?];
         // Two files may differ in case alone.
         let exact =
             || self.files.binary_search_by(|file| file.as_str().cmp(path)).ok().map(|number| &self.files[number]);

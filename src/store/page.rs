@@ -1,6 +1,7 @@
-//! One note, as the agent would read it.
+//! One Markdown file as the agent would read it: a note, an index or a diary.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use chrono::NaiveDate;
 
@@ -8,7 +9,7 @@ use super::frontmatter::Frontmatter;
 use crate::disk::Unreadable;
 use crate::text::links::{self, Link};
 use crate::text::markdown::Outline;
-use crate::text::{self, LineStarts, dates, encoding, paths, secrets};
+use crate::text::{self, Document, Edit, LineStarts, dates, encoding, paths, secrets, words};
 
 pub const MOST_NOTE_BYTES: usize = 4 << 20;
 pub const MOST_LINE_BYTES: usize = 256 << 10;
@@ -43,11 +44,13 @@ impl Type {
 pub enum Fault {
     Unreadable(Unreadable),
     Binary,
+    /// UTF-16 without the BOM that would say so.
+    Wide,
     TooLarge,
     LineTooLong(usize),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Page {
     /// Relative to the store.
     pub path: String,
@@ -62,36 +65,44 @@ pub struct Page {
     pub fault: Option<Fault>,
     /// When the file on disk last changed, in Unix seconds.
     pub modified: Option<i64>,
+    /// The lines, from 1, whose bytes are not UTF-8.
+    pub undecoded: Vec<usize>,
+    /// The file itself, secrets and all. Edits are spans of these.
+    pub bytes: Vec<u8>,
+    lines: LineStarts,
+    outline: OnceLock<Outline>,
+    sentences: OnceLock<Vec<Range<usize>>>,
+    /// The file's own lines, and where each starts in `bytes`.
+    layout: OnceLock<(Document, Vec<usize>)>,
 }
 
 impl Page {
     pub fn read(path: &str, file: Result<(Vec<u8>, Option<i64>), Unreadable>) -> Self {
-        let (text, fault, modified) = match file {
-            Err(cause) => (String::new(), Some(Fault::Unreadable(cause)), None),
-            Ok((bytes, modified)) => {
-                let text = encoding::plain(&bytes);
-                let fault = fault_of(path, &text);
-                (text, fault, modified)
-            }
+        let mut page = Self { path: path.to_string(), ..Self::default() };
+        (page.bytes, page.modified) = match file {
+            Ok(file) => file,
+            Err(cause) => return Self { fault: Some(Fault::Unreadable(cause)), ..page },
         };
-        let mut found = secrets::find(&text);
-        found.retain(|secret| !secret.is_example);
-        let starts = LineStarts::of(if found.is_empty() { "" } else { &text });
-        let secrets = found.iter().map(|secret| (starts.line(secret.range.start), secret.kind)).collect();
-        let text = match (&fault, found.is_empty()) {
-            (Some(_), _) => String::new(),
-            (None, true) => text,
-            (None, false) => secrets::mask_ranges(&text, found.into_iter().map(|secret| secret.range)).into_owned(),
-        };
-        let front = Frontmatter::read(&text);
-        let body_start = text::start_of_line(&text, front.body_line());
-        let mut links = links::local(&text);
-        if !links.is_empty() && ["`", "<!--", "~~~", "\n    ", "\n\t"].iter().any(|mark| text.contains(mark)) {
-            let outline = Outline::of(&text, body_start);
-            links.retain(|link| !outline.is_literal(link.range.start));
+        let text = encoding::plain(&page.bytes);
+        // The NULs of UTF-16 must not hide a secret.
+        let searched = text.replace('\0', "");
+        let (found, lines) = (secrets::real(&searched), LineStarts::of(&searched));
+        page.secrets = found.iter().map(|secret| (lines.line(secret.range.start), secret.kind)).collect();
+        page.fault = fault_of(path, &text);
+        if page.fault.is_some() {
+            return page;
         }
-        links.retain(|link| link.range.start >= body_start);
-        Self { path: path.to_string(), text, front, body_start, links, secrets, fault, modified }
+        if text.contains(char::REPLACEMENT_CHARACTER) {
+            let file = Document::open(&page.bytes);
+            let differing = file.lines().zip(text.lines()).map(|(own, read)| own != read);
+            page.undecoded = (1..).zip(differing).filter_map(|(line, differs)| differs.then_some(line)).collect();
+        }
+        page.text = secrets::mask_ranges(&text, found.into_iter().map(|secret| secret.range)).into_owned();
+        (page.front, page.lines) = (Frontmatter::read(&page.text), LineStarts::of(&page.text));
+        page.body_start = text::start_of_line(&page.text, page.front.body_line());
+        let is_live = |link: &Link| link.range.start >= page.body_start && !page.outline().is_literal(link.range.start);
+        page.links = links::local(&page.text).into_iter().filter(is_live).collect();
+        page
     }
 
     pub fn from_bytes(path: &str, bytes: &[u8]) -> Self {
@@ -102,8 +113,44 @@ impl Page {
         &self.text[self.body_start..]
     }
 
-    pub fn outline(&self) -> Outline {
-        Outline::of(&self.text, self.body_start)
+    /// The blocks of the body.
+    pub fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| Outline::of(&self.text, self.body_start))
+    }
+
+    /// The description, then the sentences of the body.
+    pub fn sentences(&self) -> &[Range<usize>] {
+        let in_text = |range: Range<usize>| range.start + self.body_start..range.end + self.body_start;
+        let read = || self.description_range().into_iter().chain(words::each_sentence(self.body()).map(in_text));
+        self.sentences.get_or_init(|| read().collect())
+    }
+
+    /// The link that an offset lies in.
+    pub fn link_at(&self, offset: usize) -> Option<&Link> {
+        let first = self.links.partition_point(|link| link.range.end <= offset);
+        self.links.get(first).filter(|link| link.range.contains(&offset))
+    }
+
+    /// Nothing is concluded from a line that does not decode.
+    pub fn decodes_at(&self, offset: usize) -> bool {
+        self.undecoded.binary_search(&self.line_at(offset)).is_err()
+    }
+
+    /// The edit of the file's bytes that puts `new` in place of a range within one line of `text`.
+    pub fn edit(&self, range: Range<usize>, new: &str) -> Option<Edit> {
+        let (file, starts) = self.layout.get_or_init(|| {
+            let file = Document::open(&self.bytes);
+            let starts = file.line_starts();
+            (file, starts)
+        });
+        let (number, line) = (self.line_at(range.start) - 1, text::line_around(&self.text, range.start));
+        let (own, head, tail) =
+            (file.line(number)?, &self.text[line.start..range.end], self.text.get(range.start..line.end)?);
+        // A mask changes the length of its line, so the place is counted from the end that has none.
+        let column =
+            own.starts_with(head).then_some(range.start - line.start).or(own.strip_suffix(tail).map(str::len))?;
+        let start = starts.get(number)? + file.encode(&own[..column]).len();
+        Some(Edit { span: start..start + file.encode(&self.text[range]).len(), bytes: file.encode(new) })
     }
 
     pub fn stem(&self) -> &str {
@@ -126,13 +173,11 @@ impl Page {
     /// The description, or else the first line of prose.
     pub fn description(&self) -> &str {
         let mut lines = self.body().lines().map(str::trim).filter(|line| !line.is_empty());
-        let first = || {
-            lines
-                .clone()
-                .find(|line| !line.starts_with(['#', '<', '`', '|']))
-                .or_else(|| lines.next().map(|line| line.trim_start_matches(['#', ' '])))
-        };
-        self.front.get("description").or_else(first).unwrap_or_default()
+        let prose = self
+            .front
+            .get("description")
+            .or_else(|| lines.clone().find(|line| !line.starts_with(['#', '<', '`', '|'])));
+        prose.unwrap_or_else(|| lines.next().unwrap_or_default().trim_start_matches(['#', ' ']))
     }
 
     /// Where the frontmatter spells the description.
@@ -144,9 +189,7 @@ impl Page {
     }
 
     pub fn is_immutable(&self) -> bool {
-        self.front
-            .all("immutable")
-            .any(|field| ["true", "yes", "on"].iter().any(|yes| field.value.eq_ignore_ascii_case(yes)))
+        self.front.all("immutable").any(|field| matches!(&*field.value.to_lowercase(), "true" | "yes" | "on"))
     }
 
     /// The latest date under this key, at either level and in either spelling.
@@ -160,13 +203,14 @@ impl Page {
     }
 
     pub fn line_at(&self, offset: usize) -> usize {
-        text::line_of(&self.text, offset)
+        self.lines.line(offset)
     }
 }
 
 fn fault_of(path: &str, text: &str) -> Option<Fault> {
     if text.contains('\0') {
-        Some(Fault::Binary)
+        let is_wide = matches!(text.as_bytes(), [1..=0x7f, 0, 1..=0x7f, 0, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..]);
+        Some(if is_wide { Fault::Wide } else { Fault::Binary })
     } else if text.len() > MOST_NOTE_BYTES && !super::is_index(path) {
         Some(Fault::TooLarge)
     } else if text.len() > MOST_LINE_BYTES {

@@ -61,7 +61,7 @@ impl Place {
             || self.is_record(path)
             || self.is_put_away(path);
         is_ours
-            || self.agent.care == crate::agents::Care::Notes
+            || self.agent.layout == crate::agents::Layout::Notes
             || (paths::is_markdown(path) && (self.agent.is_memory)(path))
     }
 
@@ -105,11 +105,8 @@ impl Place {
         }
         let is_workspace =
             |folder: &&Path| ["01-daily", "05-knowledge", "vault"].iter().any(|name| folder.join(name).is_dir());
-        let nearby = self.project.as_deref().into_iter().chain(self.root.parent().filter(|_| self.project.is_none()));
-        nearby
-            .into_iter()
-            .find(is_workspace)
-            .map_or_else(|| folders::data_of(&self.root).join("workspace"), Path::to_path_buf)
+        let nearby = self.project.as_deref().or(self.root.parent());
+        nearby.filter(is_workspace).map_or_else(|| folders::data_of(&self.root).join("workspace"), Path::to_path_buf)
     }
 
     /// The user's rules for every project. `~/CLAUDE.md` counts only where it already has the overrides.

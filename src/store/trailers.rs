@@ -1,6 +1,6 @@
 //! Commit messages. Their trailers make the log a database, and are a stored format.
 
-use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str};
+use percent_encoding::percent_decode_str;
 
 use crate::text::{self, links, safe};
 
@@ -26,11 +26,10 @@ pub const BASE: &str = "Memtriage-Base";
 /// And the branch that it was on.
 pub const BRANCH: &str = "Memtriage-Branch";
 
-const ENCODED: &AsciiSet = &CONTROLS.add(b'%');
-
 /// What a commit did. The lower-case names are stored in `Memtriage-Action`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Verb {
+    #[default]
     Archive,
     Delete,
     Restore,
@@ -111,11 +110,8 @@ impl Trailers {
             line => format!("{line}\n"),
         };
         let body: String = body.iter().filter(|text| !text.trim().is_empty()).map(line).collect();
-        let trailers: String = self
-            .0
-            .iter()
-            .map(|(key, value)| format!("{key}: {}\n", links::encode(&text::secrets::mask(value), ENCODED)))
-            .collect();
+        let spelled = |value: &str| links::encode(&text::secrets::mask(value), "%");
+        let trailers: String = self.0.iter().map(|(key, value)| format!("{key}: {}\n", spelled(value))).collect();
         format!(
             "{}\n\n{body}{}{trailers}",
             safe::line(&text::shorten(subject, 200)),

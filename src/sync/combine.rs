@@ -79,12 +79,12 @@ fn reconcile(store: &StoreRepo, path: &str, sides: [Option<Entry>; 3]) -> Result
         |entry| store.repo.read_entry(path, entry).map(|bytes| Page::from_bytes(path, &bytes).date("last_verified"));
     // Both texts of a put-away note stay in history, and neither is memory any more.
     let is_put_away = store.in_store(path).is_some_and(|path| store.place.is_put_away(path));
-    Ok(match () {
-        () if our_text == their_text => Some(if stamp(theirs)? > stamp(ours)? { theirs } else { ours }),
-        () if our_text == base_text => Some(theirs),
-        () if their_text == base_text => Some(ours),
-        () if ours.is_none() || theirs.is_none() || is_put_away => Some(ours.or(theirs)),
-        () => None,
+    Ok(match our_text == their_text {
+        true => Some(if stamp(theirs)? > stamp(ours)? { theirs } else { ours }),
+        _ if our_text == base_text => Some(theirs),
+        _ if their_text == base_text => Some(ours),
+        _ if ours.is_none() || theirs.is_none() || is_put_away => Some(ours.or(theirs)),
+        _ => None,
     })
 }
 

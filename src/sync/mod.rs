@@ -16,8 +16,7 @@ use crate::clock::Clock;
 use crate::error::{Error, Exit, Result};
 use crate::git::{Change, Destination, Id, Pushed, RemoteBranch};
 use crate::review::snapshot::Tally;
-use crate::review::transplant::{self};
-use crate::review::{Private, Review, StoreRepo, join, log};
+use crate::review::{Private, Review, StoreRepo, join, log, transplant};
 use crate::text::count;
 pub use combine::Choices;
 pub use land::Landing;
@@ -142,7 +141,7 @@ fn land(
             if let Some(last) = decisions.last().filter(|_| !lapsed.is_empty()) {
                 store.save_commit(last.id, "Keep a review of which a part no longer applied")?;
             }
-            let idle = unchanged.filter(|_| base == ours).unwrap_or(base);
+            let idle = if base == ours { unchanged.unwrap_or(base) } else { base };
             (landing.last().map_or(idle, |last| last.id), landing)
         }
     };

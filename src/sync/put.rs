@@ -122,7 +122,7 @@ pub fn settle(store: &StoreRepo, mut swapped: Vec<Swapped>) -> Result<()> {
 fn bring_back(store: &StoreRepo, path: &str, expected: &[u8], late: &[u8]) -> Result<Option<Swapped>> {
     // The late text is saved, so a file that can no longer be read is left alone.
     let Ok(now) = read(store, path) else { return Ok(None) };
-    let list = now.as_ref().filter(|_| store.merges_by_line(path, late));
+    let list = if store.merges_by_line(path, late) { now.as_ref() } else { None };
     // Another swap would race with a writer that keeps appending; appending too does not.
     if let Some(added) = late
         .strip_prefix(expected)

@@ -7,30 +7,24 @@ use crate::error::{Error, Exit, Result};
 use crate::git::{self, Commit, Id, Mark, RemoteBranch};
 use crate::review::committer::Committer;
 use crate::review::{Scan, StoreRepo, leaks};
-use crate::rules;
-use crate::store::{Page, Store, Trailers, trailers};
+use crate::rules::Finding;
+use crate::store::{Store, Trailers, trailers};
 use crate::text::paths;
 
 /// Quarantines each note that `merged` would spoil, on top of it. Returns the new tip and the notes held back.
 pub fn hold_back_bad_notes(store: &StoreRepo, clock: &Clock, scan: &Scan, merged: Id) -> Result<(Id, Vec<String>)> {
     let (repo, tree) = (&store.repo, store.repo.commit(merged)?.tree);
-    let error_in = |path: &str, bytes: &[u8]| {
-        rules::first_error(&Page::from_bytes(store.shown(path), bytes), &store.place.settings)
-    };
     let mut bad = Vec::new();
-    for change in store
-        .changes(Some(scan.tree), Some(tree))?
-        .into_iter()
-        .filter(|change| change.new.is_some_and(|new| new.is_file()) && store.is_memory(&change.path))
-    {
-        let Some(error) = error_in(&change.path, &repo.read_entry(&change.path, change.new)?) else { continue };
-        let ours = change.old.map(|old| repo.read_entry(&change.path, Some(old))).transpose()?;
+    for git::Change { path, old, new } in store.changes(Some(scan.tree), Some(tree))? {
+        let Some(theirs) = repo.read_if_there(&path, new.filter(|new| new.is_file() && store.is_memory(&path)))? else {
+            continue;
+        };
+        let (Some(error), ours) = (store.first_error(&path, &theirs), repo.read_if_there(&path, old)?) else {
+            continue;
+        };
         // A fault that this machine has too did not come in.
-        if ours
-            .as_ref()
-            .and_then(|ours| error_in(&change.path, ours))
-            .is_none_or(|known| known.subject != error.subject)
-        {
+        let known = ours.as_ref().and_then(|ours| store.first_error(&path, ours));
+        if known.is_none_or(|known| known.subject != error.subject) {
             bad.push((error, ours));
         }
     }
@@ -41,18 +35,13 @@ pub fn hold_back_bad_notes(store: &StoreRepo, clock: &Clock, scan: &Scan, merged
         (Committer::new(store, &Scan::of_tree(scan.tree), tree)?, merged, Vec::new());
     let notes = Store::load(&store.place, &committer.files)?;
     for (error, ours) in bad {
-        let decision = Drafter { store: &notes, files: &committer.files, clock }.hold_back(
-            &error.note,
-            ours,
-            &format!("It came in by sync: {}", error.message),
-        )?;
+        let (drafter, Finding { note, line, message, .. }) =
+            (Drafter { store: &notes, files: &committer.files, clock }, &error);
+        let decision = drafter.hold_back(note, ours, &format!("It came in by sync: {message}"))?;
         if let Some(prepared) = committer.prepare(decision, Trailers::default())? {
             tip = committer.commit(prepared, tip)?.id;
         }
-        store.ui.notice(&format!(
-            "{}:{} came in faulty, and is held back in quarantine: {}",
-            error.note, error.line, error.message
-        ));
+        store.ui.notice(&format!("{note}:{line} came in faulty, and is held back in quarantine: {message}"));
         held.push(error.note);
     }
     Ok((tip, held))
@@ -139,13 +128,10 @@ pub fn require_no_secret(store: &StoreRepo, sent: &[Commit], target: &RemoteBran
             let (id, root) = (git::short(commit.id), crate::text::safe::argument(&repo.root.to_string_lossy()));
             let rewrite = if commit.parents.is_empty() { "--root".to_string() } else { format!("{id}^") };
             let cause = format!("nothing was pushed to {target}: commit {id} adds {kind} to {}", store.shown(&path));
-            return Err(Error::new(
-                cause,
-                format!(
-                    "take it out of that commit (git -C {root} rebase -i {rewrite}), rotate the secret, then sync again"
-                ),
-            )
-            .exiting(Exit::Findings));
+            let next = format!(
+                "take it out of that commit (git -C {root} rebase -i {rewrite}), rotate the secret, then sync again"
+            );
+            return Err(Error::new(cause, next).exiting(Exit::Findings));
         }
     }
     Ok(())

@@ -25,17 +25,14 @@ pub fn pairs_alike(bags: &[Bag], least: f64) -> Vec<(usize, usize)> {
     let common = common_words(bags);
     let signatures: Vec<[u32; BANDS * 2]> = bags.par_iter().map(|bag| signature(bag, &common)).collect();
     let in_band = |band: usize| {
-        // One number sorts quickly: the band's two hashes, a third that orders a crowded bucket, and the bag's place.
-        let key = |(hashes, place): (&[u32; BANDS * 2], u32)| {
-            let parts = [0, 1, 2].map(|row| hashes[(band * 2 + row) % hashes.len()]).into_iter().chain([place]);
-            parts.fold(0, |key, part| key << 32 | u128::from(part))
-        };
-        let mut keys: Vec<u128> = signatures.iter().zip(0..).map(key).collect();
+        // The band's two hashes, a third that orders a crowded bucket, and the bag's place.
+        let key = |hashes: &[u32; BANDS * 2]| [0, 1, 2].map(|row| hashes[(band * 2 + row) % hashes.len()]);
+        let mut keys: Vec<([u32; 3], usize)> = signatures.iter().map(key).zip(0..).collect();
         keys.sort_unstable();
-        let (mut pairs, place) = (Vec::new(), |key: &u128| *key as u32 as usize);
-        for (at, key) in keys.iter().enumerate() {
-            let same_bucket = keys[at + 1..].iter().take(NEIGHBOURS).take_while(|other| *other >> 64 == key >> 64);
-            pairs.extend(same_bucket.map(|other| (place(key).min(place(other)), place(key).max(place(other)))));
+        let mut pairs = Vec::new();
+        for (at, (key, place)) in keys.iter().enumerate() {
+            let same_bucket = keys[at + 1..].iter().take(NEIGHBOURS).take_while(|(other, _)| other[..2] == key[..2]);
+            pairs.extend(same_bucket.map(|(_, other)| (*place.min(other), *place.max(other))));
         }
         pairs
     };

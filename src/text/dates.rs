@@ -56,17 +56,14 @@ pub fn find(text: &str) -> Vec<Written> {
             NaiveDate::from_ymd_opt(part(year)?.parse().ok()?, month(part(month_name)?)?, part(day)?.parse().ok()?)
         };
         // With dots the day comes first everywhere.
-        let month_first = date([13, 10, 12]).filter(|_| part(11) != Some("."));
+        let month_first = if part(11) == Some(".") { None } else { date([13, 10, 12]) };
         let month_end = || {
             NaiveDate::from_ymd_opt(part(15)?.parse().ok()?, month(part(14)?)?, 1)?
                 .checked_add_months(Months::new(1))?
                 .pred_opt()
         };
-        let readings = [[1, 2, 3], [6, 5, 4], [9, 7, 8], [13, 12, 10]]
-            .into_iter()
-            .filter_map(date)
-            .chain(month_first)
-            .chain(month_end());
+        let orders = [[1, 2, 3], [6, 5, 4], [9, 7, 8], [13, 12, 10]];
+        let readings = orders.into_iter().filter_map(date).chain(month_first).chain(month_end());
         Some(Written { range: groups.get_match().range(), latest: readings.max()? })
     };
     let (mut dates, mut start) = (Vec::new(), 0);
@@ -82,7 +79,10 @@ pub fn find(text: &str) -> Vec<Written> {
 /// The date in a stamp or a file name. Of two readings it takes the later, which expires last.
 pub fn read(value: &str) -> Option<NaiveDate> {
     let plain = |length: usize, format: &str| NaiveDate::parse_from_str(value.get(..length)?, format).ok();
-    let compact = || plain(8, "%Y%m%d").filter(|_| value.bytes().take_while(u8::is_ascii_digit).count() == 8);
-    let iso = plain(10, "%Y-%m-%d").filter(|_| value.bytes().take_while(u8::is_ascii_digit).count() == 4);
-    iso.or_else(compact).or_else(|| find(value).first().map(|date| date.latest))
+    let exact = match value.bytes().take_while(u8::is_ascii_digit).count() {
+        4 => plain(10, "%Y-%m-%d"),
+        8 => plain(8, "%Y%m%d"),
+        _ => None,
+    };
+    exact.or_else(|| find(value).first().map(|date| date.latest))
 }

@@ -1,6 +1,31 @@
 //! A file that is edited line by line; every other byte stays as it was.
 
-use super::encoding::{self, Encoding};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE};
+
+/// While a file is open, a byte that is not UTF-8 is the private character this far above it, and so is written back.
+const BYTES_FROM: u32 = 0x10ff00;
+
+fn as_character(byte: u8) -> char {
+    char::from_u32(BYTES_FROM + u32::from(byte)).unwrap_or_default()
+}
+
+fn as_byte(character: char) -> Option<u8> {
+    u32::from(character).checked_sub(BYTES_FROM)?.try_into().ok()
+}
+
+fn keeping_every_byte(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        for part in chunk.valid().split_inclusive(|character| as_byte(character).is_some()) {
+            // Such a character in the file itself is kept by its bytes too.
+            let plain = part.trim_end_matches(|character| as_byte(character).is_some());
+            text.push_str(plain);
+            text.extend(part[plain.len()..].bytes().map(as_character));
+        }
+        text.extend(chunk.invalid().iter().copied().map(as_character));
+    }
+    text
+}
 
 #[derive(Clone)]
 struct Line {
@@ -12,15 +37,28 @@ struct Line {
 #[derive(Clone)]
 pub struct Document {
     lines: Vec<Line>,
-    encoding: Encoding,
+    /// The file's BOM.
+    mark: Vec<u8>,
+    encoding: &'static Encoding,
     line_end: &'static str,
 }
 
 impl Document {
     pub fn open(bytes: &[u8]) -> Self {
-        let (text, encoding) = encoding::decode(bytes);
+        let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+        let wide =
+            (encoding != UTF_8).then(|| encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]));
+        let mark = bytes[..mark].to_vec();
+        let (text, encoding) = match wide.flatten() {
+            Some(text) => (text.into_owned(), encoding),
+            None => (keeping_every_byte(&bytes[mark.len()..]), UTF_8),
+        };
+        Self { mark, encoding, ..Self::of_text(&text) }
+    }
+
+    /// For lines that come from another document.
+    pub fn of_text(mut rest: &str) -> Self {
         let mut lines = Vec::new();
-        let mut rest = text.as_ref();
         while !rest.is_empty() {
             let (text, tail) = rest.split_at(memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len()));
             let end = ["\r\n", "\n", "\r"].into_iter().find(|end| tail.starts_with(end)).unwrap_or("");
@@ -28,16 +66,32 @@ impl Document {
             rest = &tail[end.len()..];
         }
         let line_end = lines.first().map(|line| line.end).filter(|end| !end.is_empty()).unwrap_or("\n");
-        Self { lines, encoding, line_end }
+        Self { lines, mark: Vec::new(), encoding: UTF_8, line_end }
     }
 
     pub fn bytes(&self) -> Vec<u8> {
-        let mut text = String::with_capacity(self.lines.iter().map(|line| line.text.len() + 2).sum());
-        for line in &self.lines {
-            text.push_str(&line.text);
-            text.push_str(line.end);
+        let text: String = self.lines.iter().flat_map(|line| [&line.text, line.end]).collect();
+        [self.mark.clone(), self.encode(&text)].concat()
+    }
+
+    /// A text as this file would hold it.
+    pub fn encode(&self, text: &str) -> Vec<u8> {
+        if self.encoding != UTF_8 {
+            let unit = if self.encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
+            return text.encode_utf16().flat_map(unit).collect();
         }
-        self.encoding.encode(&text)
+        let mut bytes = Vec::with_capacity(text.len());
+        for part in text.split_inclusive(|character| as_byte(character).is_some()) {
+            bytes.extend(part.trim_end_matches(|character| as_byte(character).is_some()).as_bytes());
+            bytes.extend(part.chars().next_back().and_then(as_byte));
+        }
+        bytes
+    }
+
+    /// Where each line starts in the file's bytes.
+    pub fn line_starts(&self) -> Vec<usize> {
+        let lengths = self.lines.iter().map(|line| self.encode(&line.text).len() + self.encode(line.end).len());
+        lengths.scan(self.mark.len(), |start, length| Some(std::mem::replace(start, *start + length))).collect()
     }
 
     /// The text with `\n` after every line.

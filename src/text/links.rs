@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str};
+use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use super::paths::with_forward_slashes;
 use super::pattern;
@@ -30,31 +30,19 @@ pub fn local(text: &str) -> Vec<Link> {
         r#"|\([^()\n]*\))*?))(?:[ \t]+(?:"[^"\n]*"|'[^'\n]*'))?[ \t]*\)"#,
         r"|(?m:^ {0,3}\[([^\[\]^\n]+)\]:[ \t]+<?([^ \t\n<>]+\.(?:md|MD))>?[ \t]*$)",
     ));
-    let found = links.find_iter(text).filter_map(|whole| {
-        let (label, spelled, is_wiki) = plain_parts(&whole).or_else(|| {
-            let groups = links.captures_at(text, whole.start())?;
-            let first_of = |numbers: [usize; 4]| numbers.into_iter().find_map(|group| Some(groups.get(group)?.range()));
-            Some((first_of([2, 3, 6, 1])?, first_of([1, 4, 5, 7])?, groups.get(1).is_some()))
-        })?;
+    let found = links.captures_iter(text).filter_map(|groups| {
+        let first_of = |numbers: [usize; 4]| numbers.into_iter().find_map(|group| Some(groups.get(group)?.range()));
+        let (label, spelled, is_wiki) = (first_of([2, 3, 6, 1])?, first_of([1, 4, 5, 7])?, groups.get(1).is_some());
         let file = text[spelled.clone()].split('#').next()?.trim_end().trim_end_matches('\\');
         (!file.is_empty() && (is_wiki || !has_scheme(file))).then(|| Link {
             target: with_forward_slashes(&percent_decode_str(file.trim()).decode_utf8_lossy()),
             is_wiki,
-            range: whole.range(),
+            range: groups.get_match().range(),
             label,
             spelling: spelled.start..spelled.start + file.len(),
         })
     });
     found.collect()
-}
-
-/// The label and target of a plain `[label](target)`. Asking the pattern for its groups is ten times slower.
-fn plain_parts(whole: &regex::Match) -> Option<(Range<usize>, Range<usize>, bool)> {
-    let (label, rest) = whole.as_str().strip_prefix('[')?.split_once(']')?;
-    let target = rest.strip_prefix('(')?.strip_suffix(')')?;
-    let is_plain = !label.contains(['[', '\\']) && !target.contains([' ', '\t', '<']);
-    let (start, end) = (whole.start() + 1, whole.end() - 1);
-    is_plain.then(|| (start..start + label.len(), end - target.len()..end, false))
 }
 
 fn has_scheme(target: &str) -> bool {
@@ -68,30 +56,16 @@ fn has_scheme(target: &str) -> bool {
 
 /// A path as the target of a Markdown link.
 pub fn spell(path: &str) -> String {
-    const RESERVED: &AsciiSet = &CONTROLS
-        .add(b' ')
-        .add(b'(')
-        .add(b')')
-        .add(b'<')
-        .add(b'>')
-        .add(b'#')
-        .add(b'%')
-        .add(b'|')
-        .add(b'\\')
-        .add(b':')
-        .add(b'`');
-    encode(path, RESERVED)
+    encode(path, " ()<>#%|\\:`")
 }
 
 /// Percent-encodes `reserved` and what is unsafe to show; letters of any script stay readable.
-pub fn encode(text: &str, reserved: &'static AsciiSet) -> String {
-    let encoded = text.chars().map(|character| {
-        let text = character.to_string();
-        if !character.is_ascii() && super::safe::line(&text) == text {
-            text
-        } else {
-            percent_encoding::utf8_percent_encode(&text, reserved).to_string()
+pub fn encode(text: &str, reserved: &str) -> String {
+    let encoded = text.chars().map(|character| match character.to_string() {
+        text if reserved.contains(character) || character == '\t' || super::safe::is_harmful(character) => {
+            utf8_percent_encode(&text, NON_ALPHANUMERIC).to_string()
         }
+        text => text,
     });
     encoded.collect()
 }

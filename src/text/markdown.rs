@@ -5,7 +5,7 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 
 /// Byte ranges, each list in order.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Default)]
 pub struct Outline {
     /// Inline code, with its backticks.
     pub code: Vec<Range<usize>>,
@@ -18,37 +18,6 @@ pub struct Outline {
 impl Outline {
     /// Reads `text` from `start`, which skips the frontmatter.
     pub fn of(text: &str, start: usize) -> Self {
-        Self::of_plain_prose(text, start).unwrap_or_else(|| Self::parsed(text, start))
-    }
-
-    /// Most notes are lines of prose with some inline code or some links, and parsing them would be a tenth of an audit.
-    fn of_plain_prose(text: &str, start: usize) -> Option<Self> {
-        let body = &text.as_bytes()[start..];
-        // A link may swallow a backtick.
-        let may_hide_code = memchr::memchr(b'[', body).and_then(|_| memchr::memchr(b'`', body));
-        if memchr::memchr3(b'<', b'~', b'\\', body).or(memchr::memchr2(b'|', b'\r', body)).or(may_hide_code).is_some() {
-            return None;
-        }
-        let (mut outline, mut at) = (Self::default(), start);
-        for line in text[start..].split_inclusive('\n') {
-            let words = line.strip_prefix("- ").unwrap_or(line).trim_start_matches('*');
-            match heading(line).filter(|_| line.starts_with('#')) {
-                Some((level, _)) => outline.headings.push((level, at..at + line.len())),
-                None => (line == "\n"
-                    || words.starts_with(|first: char| first.is_alphabetic() || "[`".contains(first)))
-                .then_some(())?,
-            }
-            let mut ticks = memchr::memchr_iter(b'`', line.as_bytes());
-            while let Some(open) = ticks.next() {
-                let close = ticks.next().filter(|close| *close > open + 1 && !line[close + 1..].starts_with('`'))?;
-                outline.code.push(at + open..at + close + 1);
-            }
-            at += line.len();
-        }
-        Some(outline)
-    }
-
-    pub(crate) fn parsed(text: &str, start: usize) -> Self {
         let mut outline = Self::default();
         let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
         for (event, range) in Parser::new_ext(&text[start..], options).into_offset_iter() {
@@ -102,7 +71,7 @@ impl Fences {
     /// Takes the next line. Returns whether it is in a fence, or opens or closes one.
     pub fn cover(&mut self, line: &str) -> bool {
         let was_open = self.is_open();
-        let text = item_text(line).filter(|_| !was_open).unwrap_or(line).trim();
+        let text = if was_open { line } else { item_text(line).unwrap_or(line) }.trim();
         if let Some(mark) = text.chars().next().filter(|first| matches!(first, '`' | '~')) {
             let rest = text.trim_start_matches(mark);
             let length = text.len() - rest.len();
@@ -118,6 +87,12 @@ impl Fences {
     pub fn is_open(&self) -> bool {
         self.open.is_some()
     }
+}
+
+/// Each line that is not part of a fence, with its number from 0.
+pub fn outside_fences<'a>(lines: impl Iterator<Item = &'a str>) -> impl Iterator<Item = (usize, &'a str)> {
+    let mut fences = Fences::default();
+    lines.enumerate().filter(move |(_, line)| !fences.cover(line))
 }
 
 /// The range that holds an offset, of ranges that are in order and apart.

@@ -4,21 +4,23 @@ pub mod alike;
 pub mod dates;
 pub mod document;
 pub mod encoding;
+mod lexicon;
 pub mod line_ends;
 pub mod links;
 pub mod markdown;
 pub mod paths;
 pub mod personal;
-pub mod runs;
 pub mod safe;
 pub mod secrets;
 pub mod signs;
-mod word_list;
+pub mod splice;
 pub mod words;
 
 use sha1::Digest;
 
 pub use document::Document;
+pub use lexicon::Cue;
+pub use splice::Edit;
 
 /// A regular expression that is compiled on first use.
 macro_rules! pattern {
@@ -50,6 +52,7 @@ pub fn start_of_line(text: &str, lines: usize) -> usize {
 }
 
 /// Finds the lines of many offsets in one text.
+#[derive(Clone, Default)]
 pub struct LineStarts(Vec<usize>);
 
 impl LineStarts {

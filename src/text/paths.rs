@@ -1,24 +1,17 @@
 //! Relative paths with forward slashes, as git and Markdown spell them.
 
-use std::borrow::Cow;
-
 use unicode_normalization::UnicodeNormalization;
 
-/// As `rsplit_once`, whose searcher costs more to set up than a short name does to read.
-fn split_at_last(text: &str, mark: u8) -> Option<(&str, &str)> {
-    text.bytes().rposition(|byte| byte == mark).map(|at| (&text[..at], &text[at + 1..]))
-}
-
 pub fn name(path: &str) -> &str {
-    split_at_last(path, b'/').map_or(path, |(_, name)| name)
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
 }
 
 pub fn folder(path: &str) -> &str {
-    split_at_last(path, b'/').map_or("", |(folder, _)| folder)
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
 pub fn extension(path: &str) -> Option<&str> {
-    split_at_last(name(path), b'.').filter(|(stem, _)| !stem.is_empty()).map(|(_, extension)| extension)
+    name(path).rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map(|(_, extension)| extension)
 }
 
 pub fn without_extension(path: &str) -> &str {
@@ -93,14 +86,8 @@ pub fn from_folder(folder: &str, path: &str) -> String {
 }
 
 /// One spelling for names that macOS and Windows treat as the same file.
-pub fn fold(path: &str) -> Cow<'_, str> {
-    if path.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
-        path.into()
-    } else if path.is_ascii() {
-        path.to_ascii_lowercase().into()
-    } else {
-        path.nfc().flat_map(char::to_lowercase).collect::<String>().into()
-    }
+pub fn fold(path: &str) -> String {
+    if path.is_ascii() { path.to_ascii_lowercase() } else { path.nfc().flat_map(char::to_lowercase).collect() }
 }
 
 /// One spelling for the ways that people write a note's name.

@@ -90,7 +90,8 @@ const SHAPES: [Sign; 22] = [
             "비번",
         ],
         concat!(
-            r"(?:^|[^A-Za-z])(?:(?i-u:pass(?:wor[dt]|wd|phrase)?|pwd|senha|mot de passe)|[Cc]ontraseña|[Пп]ароль|密[码碼]|パスワード|비밀번호|비번)",
+            r"(?:^|[^A-Za-z])(?:(?i-u:pass(?:wor[dt]|wd|phrase)?|pwd|senha|mot de passe)",
+            r"|[Cc]ontraseña|[Пп]ароль|密[码碼]|パスワード|비밀번호|비번)",
             r#"["'`*]* *[=:：][* ]*["'`]?([A-Za-z0-9!#%+^~@_*?=-]{8,64})(?:[^A-Za-z0-9.(/\[_-]|\.\s|\.?$)"#,
         ),
     ),
@@ -139,6 +140,11 @@ pub fn find(text: &str) -> Vec<Secret> {
     found
 }
 
+/// The secrets that are no examples.
+pub fn real(text: &str) -> Vec<Secret> {
+    find(text).into_iter().filter(|secret| !secret.is_example).collect()
+}
+
 fn is_repetitive(value: &str) -> bool {
     let tail: Vec<char> = value.trim().chars().rev().take(16).collect();
     tail.iter().collect::<std::collections::HashSet<_>>().len() <= 3
@@ -162,7 +168,8 @@ fn is_example_token(value: &str) -> bool {
 
 fn is_example_password(password: &str, url: &str, after: &str) -> bool {
     let stands_for_one = pattern!(concat!(
-        r"(?i)^(?:[$<{%\[(*.…]|x+$|(?:my|your|the|some|db)?[_-]?(?:pass(?:word|wd|wort)?|contraseña|senha|motdepasse|пароль|密码|pwd?|secret|token|key",
+        r"(?i)^(?:[$<{%\[(*.…]|x+$|(?:my|your|the|some|db)?[_-]?(?:pass(?:word|wd|wort)?|contraseña",
+        r"|senha|motdepasse|пароль|密码|pwd?|secret|token|key",
         r"|pat)(?:[_-]?here)?$|changeme$|example|redacted)",
     ));
     let is_variable = password.contains('_') && password.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
@@ -178,7 +185,7 @@ fn is_example_password(password: &str, url: &str, after: &str) -> bool {
 
 /// The text with each real secret replaced. Lines keep their numbers.
 pub fn mask(text: &str) -> Cow<'_, str> {
-    mask_ranges(text, find(text).iter().filter(|secret| !secret.is_example).map(|secret| secret.range.clone()))
+    mask_ranges(text, real(text).into_iter().map(|secret| secret.range))
 }
 
 /// `ranges` are in order; one that overlaps the last is passed over.

@@ -32,9 +32,7 @@ impl Signs {
             return Vec::new();
         }
         let signs = self.signs.iter().zip(&self.compiled);
-        signs
-            .filter(|((_, words, _), _)| words.iter().any(|word| text.contains(word)))
-            .map(|((name, _, source), compiled)| (*name, compiled.get_or_init(|| super::compile(source))))
-            .collect()
+        let likely = signs.filter(|((_, words, _), _)| words.iter().any(|word| text.contains(word)));
+        likely.map(|((name, _, source), compiled)| (*name, compiled.get_or_init(|| super::compile(source)))).collect()
     }
 }

@@ -2,8 +2,11 @@
 
 use std::hash::BuildHasher;
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use super::word_list::WordList;
+use foldhash::HashSet;
+
+use super::Cue;
 
 /// Scripts that are written without spaces, or that glue endings onto words.
 fn is_unspaced(character: char) -> bool {
@@ -13,10 +16,6 @@ fn is_unspaced(character: char) -> bool {
 
 /// Calls `visit` with each word in lower case. Unspaced scripts give overlapping pairs of characters.
 pub fn each(text: &str, mut visit: impl FnMut(&str)) {
-    if text.is_ascii() && !text.contains('\'') {
-        let lower = text.to_ascii_lowercase();
-        return super::runs::each(lower.as_bytes(), |byte| byte.is_ascii_alphanumeric(), |word| visit(&lower[word]));
-    }
     let mut word = String::new();
     let (mut previous, mut run) = (' ', 0);
     for character in text.chars().chain([' ']) {
@@ -55,23 +54,16 @@ pub fn capitalized(text: &str) -> String {
 }
 
 /// Words that turn a statement round.
-static NEGATIONS: WordList = WordList::of(
-    "not no never dont doesnt cannot cant mustnt shouldnt wont isnt avoid without stop niet nooit geen \
-    non değil asla nicht nie niemals kein keine jamais pas nunca não не никогда 不要 禁止 不能 不得 금지 않는 ない",
-);
-
-static FILLERS: WordList = WordList::of(
-    "a an the and or of to in on at by for with from as is are was be it its this that we i you our do \
-    does must should always when so then has have why how apply please every each because",
-);
+static NEGATIONS: LazyLock<HashSet<&str>> = LazyLock::new(|| Cue::Negation.words());
+static FILLERS: LazyLock<HashSet<&str>> = LazyLock::new(|| Cue::Filler.words());
 
 pub fn is_negation(word: &str) -> bool {
-    NEGATIONS.has(word)
+    NEGATIONS.contains(word)
 }
 
 /// The root of a word that carries meaning.
 pub fn root(word: &str) -> Option<&str> {
-    if FILLERS.has(word) || NEGATIONS.has(word) {
+    if FILLERS.contains(word) || NEGATIONS.contains(word) {
         return None;
     }
     let ending = match word.as_bytes() {
@@ -98,11 +90,10 @@ impl Bag {
     }
 
     pub fn of_all(texts: &[&str]) -> Self {
-        let mut hashes = Vec::with_capacity(128);
+        let mut hashes = Vec::new();
         texts.iter().for_each(|text| each(text, |word| hashes.extend(root(word).map(hash))));
         hashes.sort_unstable();
         hashes.dedup();
-        hashes.shrink_to_fit();
         Self(hashes)
     }
 

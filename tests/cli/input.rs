@@ -6,12 +6,11 @@ use crate::world::*;
 
 type Form = (&'static str, fn(&str) -> Vec<u8>);
 
-const FORMS: [Form; 10] = [
+const FORMS: [Form; 9] = [
     ("CRLF", |text| text.replace('\n', "\r\n").into()),
     ("CR", |text| text.replace('\n', "\r").into()),
     ("BOM", |text| format!("\u{feff}{text}").into()),
     ("UTF-16", |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()),
-    ("Windows-1252", |text| encoding_rs::WINDOWS_1252.encode(text).0.into()),
     ("no last newline", |text| text.trim_end().into()),
     ("blank lines above", |text| format!("\n\n{text}").into()),
     ("a title above", |text| format!("# Title\n{text}").into()),
@@ -40,6 +39,67 @@ fn every_form_gives_the_same_findings_and_survives_an_edit() {
         );
         world.land("restore project_import");
         assert_eq!(world.notes()["project_import.md"], before["project_import.md"], "{name}");
+    }
+}
+
+fn in_1252(text: &str) -> Vec<u8> {
+    encoding_rs::WINDOWS_1252.encode(text).0.into()
+}
+
+#[test]
+fn nothing_is_concluded_from_a_line_that_does_not_decode() {
+    let world = World::new();
+    world.write("café.md", "The café closes at five.\n");
+    world.write("MEMORY.md", in_1252("- [Hours](café.md)\n- [Old](gone.md) — déjà vu\n"));
+    world.ok("--hints").says("1 hint").says("MEMORY.md").says("not UTF-8");
+    let (before, world) = (world.notes(), world.initialized());
+    world.ok("prune");
+    world.ok("sync");
+    assert_eq!(world.notes(), before);
+}
+
+#[test]
+fn bytes_that_do_not_decode_survive_every_edit() {
+    let world = World::new().rotten();
+    let with_tail = |path: &str| [world.read(path).into_bytes(), in_1252("\nVoilà, c'est déjà prêt.\n")].concat();
+    for path in ["feedback_auth.md", "MEMORY.md", "project_import.md"] {
+        world.write(path, with_tail(path));
+    }
+    world.write(".memtriage.toml", in_1252("# é\nstale_after_days = 9999\n"));
+    assert_eq!(world.warnings(), World::new().rotten().warnings());
+    let (before, world) = (world.notes(), world.initialized());
+    world.ok("sweep");
+    world.land("archive project_import");
+    let has = |path: &str, text: &str| memchr::memmem::find(&world.notes()[path], &in_1252(text)).is_some();
+    assert!(has("feedback_auth.md", "session.rs") && has("feedback_auth.md", "last_verified"));
+    assert!(!has("MEMORY.md", "project_import.md"));
+    assert!(has("feedback_auth.md", "\nVoilà, c'est déjà prêt.\n") && has("MEMORY.md", "\nVoilà, c'est déjà prêt.\n"));
+    world.land("restore project_import");
+    assert_eq!(world.notes()["project_import.md"], before["project_import.md"]);
+}
+
+#[test]
+fn utf_16_without_a_bom_is_named_never_changed_and_synced_whole() {
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        let wide = |text: &str| text.encode_utf16().flat_map(unit).collect::<Vec<u8>>();
+        let world = World::new().rotten().initialized();
+        world.second_machine();
+        let bytes = wide(&world.read("feedback_auth.md"));
+        world.write("feedback_auth.md", &bytes);
+        world.run("").exits(1).says("UTF-16 without a BOM").says("iconv");
+        world.run("verify feedback_auth").exits(1).says("never changed");
+        world.ok("sweep");
+        world.land("prune");
+        assert_eq!(world.notes()["feedback_auth.md"], bytes);
+        assert_eq!(world.git("status --porcelain"), "");
+        assert_eq!(world.git("rev-parse HEAD"), world.git("rev-parse @{upstream}"));
+        world.land("archive feedback_auth");
+        world.land("restore feedback_auth");
+        assert_eq!(world.notes()["feedback_auth.md"], bytes);
+
+        world.write("reference_key.md", wide(&format!("The key is {}.\n", token())));
+        world.run("sync").says("reference_key.md");
+        assert_eq!(world.git("log --format=%h @{upstream} -- reference_key.md quarantine"), "");
     }
 }
 

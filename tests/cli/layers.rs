@@ -21,7 +21,7 @@ const LAYERS: [&str; 22] = [
     "claims",
     "rules",
     "audit",
-    "life",
+    "hygiene",
     "debt",
     "decision",
     "review",

@@ -1,7 +1,7 @@
 //! `audit` and `stores`: every finding, in one store or in all.
 
 use super::*;
-use crate::agents::Care;
+use crate::agents::Layout;
 use crate::decision::proposals;
 use crate::operations::{self, stores};
 use crate::review::{Branch, StoreRepo, branch, snapshot, usage};
@@ -109,7 +109,7 @@ fn next_command(context: &Context, findings: &[Finding], args: &Args) -> Option<
         say(format!("{} is open, with {decisions} not yet landed.", branch::short_name(&open.name)));
         return Some("status".into());
     }
-    if !report::is_any_serious(findings) || context.place.agent.care == Care::LookOnly {
+    if !report::is_any_serious(findings) || context.place.agent.layout == Layout::LookOnly {
         return (!findings.is_empty() && !args.hints).then(|| "--hints".into());
     }
     let serious = || findings.iter().filter(|finding| finding.severity != Severity::Hint);

@@ -4,7 +4,7 @@ use super::*;
 use crate::claims::{Checked, Verdict};
 use crate::disk::read_regular;
 use crate::git::{self, Commit};
-use crate::life::class::{Class, Standing, Step};
+use crate::hygiene::class::{Class, Standing, Step};
 use crate::operations;
 use crate::store::{Page, Type};
 use crate::text::shorten;
@@ -26,7 +26,7 @@ pub fn show(mut context: Context, args: &ShowArgs) -> Result<Exit> {
     let findings: Vec<_> = audit.findings_of(&note.path).cloned().collect();
     if terminal::is_json() {
         let claim = |checked: &Checked| {
-            let (kind, verdict, proof) = (checked.claim.kind.name(), checked.verdict(), &*checked.ruling.proof);
+            let (kind, verdict, proof) = (checked.claim.label, checked.verdict(), &*checked.ruling.proof);
             json!({ "kind": kind, "text": checked.text, "line": checked.line, "verdict": verdict, "evidence": proof })
         };
         let commit = |commit: &Commit| {
@@ -80,7 +80,7 @@ fn claim_row(checked: &Checked) -> Vec<Line> {
     vec![
         Line::of(Tone::Dim, format!("{:>4}", checked.line)),
         Line::of(tone, checked.verdict().name()),
-        checked.claim.kind.name().into(),
+        checked.claim.label.into(),
         Line::of(Tone::Strong, &checked.text).and(Tone::Plain, format!(" {}", checked.outcome())),
     ]
 }

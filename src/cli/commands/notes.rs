@@ -3,7 +3,7 @@
 use super::*;
 use crate::agents::claude;
 use crate::decision::{Decision, Drafter};
-use crate::life::overrides;
+use crate::hygiene::overrides;
 use crate::operations::{compact, notes, promote};
 use crate::rules::Action;
 use crate::store::Verb;

@@ -2,8 +2,8 @@
 
 use chrono::NaiveDate;
 
-use crate::life::class::{Class, Standing, Step};
-use crate::life::overrides;
+use crate::hygiene::class::{Class, Standing, Step};
+use crate::hygiene::overrides;
 use crate::operations::report::saved::HEADINGS;
 use crate::operations::report::{section, table};
 use crate::rules::{Category, Finding};

@@ -16,7 +16,7 @@ fn level(severity: Severity) -> &'static str {
 }
 
 pub fn print<'a>(stores: impl IntoIterator<Item = (&'a Place, &'a [Finding])>) {
-    let rules = RULES.map(|rule| {
+    let rules = RULES.iter().map(|rule| {
         json!({
             "id": rule.name,
             "shortDescription": { "text": rule.finds },
@@ -25,7 +25,8 @@ pub fn print<'a>(stores: impl IntoIterator<Item = (&'a Place, &'a [Finding])>) {
         })
     });
     let results = stores.into_iter().flat_map(|(place, found)| found.iter().map(|finding| result(place, finding)));
-    let driver = json!({ "name": "git-memtriage", "version": env!("CARGO_PKG_VERSION"), "rules": rules });
+    let driver =
+        json!({ "name": "git-memtriage", "version": env!("CARGO_PKG_VERSION"), "rules": Vec::from_iter(rules) });
     terminal::json(json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",

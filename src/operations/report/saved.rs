@@ -72,7 +72,10 @@ pub fn read(report: &str) -> Option<Vec<Entry>> {
 }
 
 fn bullet(category: Category, line: &str) -> Option<Entry> {
-    let item = markdown::item_text(line).filter(|_| !line.starts_with("  "))?.trim();
+    if line.starts_with("  ") {
+        return None;
+    }
+    let item = markdown::item_text(line)?.trim();
     let link = pattern!(r"^\[(?:\\.|[^\]\\])*\]\((?:<([^>]*)>|([^)]*))\)");
     let (note, rest) = if let Some(groups) = link.captures(item) {
         let target = percent_encoding::percent_decode_str(groups.get(1).or(groups.get(2))?.as_str());

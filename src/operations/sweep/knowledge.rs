@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::folders;
 use crate::review::Review;
 use crate::store::{Files, Page, Store};
-use crate::text::{Document, paths};
+use crate::text::paths;
 
 const FOLDER: &str = "05-knowledge";
 
@@ -37,16 +37,14 @@ pub fn rewrite(
     store: &Store,
     note: &Page,
     decision: &mut Decision,
-    edit: impl FnOnce(&mut Document),
+    edit: impl FnOnce(&[u8]) -> Result<Vec<u8>>,
 ) -> Result<bool> {
     let outside = store.page(&note.path).is_none().then(|| folders::real(&store.place.workspace().join(&note.path)));
     let before = match &outside {
         Some(file) => review.read_outside(file)?.unwrap_or_default(),
         None => review.drafter(store).read(&note.path)?,
     };
-    let mut text = Document::open(&before);
-    edit(&mut text);
-    match (text.bytes(), outside) {
+    match (edit(&before)?, outside) {
         (after, _) if after == before => return Ok(false),
         (after, Some(file)) => decision.outside.push(Outside { file, before: Some(before), after }),
         (after, None) => decision.edits.push((note.path.clone(), Some(after))),

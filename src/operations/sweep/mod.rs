@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use super::report::sweep::{Correction, Remark, Score, Sweep, last_scores};
 use super::{Context, notes, report};
 use crate::audit::Audit;
-use crate::claims::{Checked, Kind, Setting, Verdict};
-use crate::decision::{Decision, Drafter, Stamp, proposals};
+use crate::claims::{Checked, Setting, Verdict, kinds};
+use crate::decision::{Decision, Stamp, corrected, proposals, stamped};
 use crate::error::Result;
 use crate::folders;
 use crate::project::Project;
@@ -113,26 +113,24 @@ impl Sweeper<'_> {
         let confidence = if takes_stamp { outcome.confidence.clone() } else { None };
         let stamp = confidence.map(|confidence| Stamp { day: review.clock.today, confidence });
         for (number, finding) in outcome.fixes.iter().enumerate() {
-            let Some(Fix::Respell { old, new }) = &finding.fix else { continue };
+            let Some(Fix::Correct(repair)) = &finding.fix else { continue };
+            let (old, new) = (finding.subject.clone(), repair.new.clone());
             let decision = Decision::on(Verb::Fix, &note.path, &finding.reason());
             let mut decision = decision.answering(finding, self.audit.fingerprint(finding));
             decision.subject = format!("Correct {old} in {}", note.path);
             // The stamp vouches for the corrected text, so it goes with the last correction.
-            let drafted = knowledge::rewrite(review, store, note, &mut decision, |text| {
-                Drafter::respell(text, &self.audit.evidence.records.of(note).claims, old, new);
-                match &stamp {
-                    Some(stamp) if number + 1 == outcome.fixes.len() => stamp.put_on(text),
-                    _ => {}
-                }
+            let stamp = if number + 1 == outcome.fixes.len() { stamp.as_ref() } else { None };
+            let drafted = knowledge::rewrite(review, store, note, &mut decision, |now| {
+                Ok(stamped(&corrected(note, now, repair)?, stamp))
             });
             if review.add_or_explain(drafted.map(|_| decision))? {
-                self.sweep.corrections.push(Correction { note: note.path.clone(), old: old.clone(), new: new.clone() });
+                self.sweep.corrections.push(Correction { note: note.path.clone(), old, new });
             }
         }
         if let Some(stamp) = stamp {
             let is_stamped = outcome.fixes.is_empty()
                 && (store.page(&note.path).is_none() || review.can_change(&note.path)?)
-                && knowledge::rewrite(review, store, note, stamps, |text| stamp.put_on(text))?;
+                && knowledge::rewrite(review, store, note, stamps, |now| Ok(stamped(now, Some(&stamp))))?;
             stamps.notes.extend(is_stamped.then(|| note.path.clone()));
             if is_stamped || !outcome.fixes.is_empty() {
                 self.sweep.changes.push(remark(format!("stamped {}, confidence {}", stamp.day, stamp.confidence)));
@@ -156,16 +154,15 @@ impl<'a> Outcome<'a> {
     /// For a note that is not proposed for the archive.
     fn of(note: &Page, claims: &[Checked], findings: &[&'a Finding], is_refused: impl Fn(&Finding) -> bool) -> Self {
         let is_damaged = findings.iter().any(|finding| finding.severity == Severity::Error);
-        let is_fix = |finding: &&Finding| {
-            matches!(finding.fix, Some(Fix::Respell { .. })) && !is_damaged && !is_refused(finding)
-        };
+        let is_fix =
+            |finding: &&Finding| matches!(finding.fix, Some(Fix::Correct(_))) && !is_damaged && !is_refused(finding);
         let (fixes, mut waiting): (Vec<_>, Vec<_>) = findings.iter().copied().partition(is_fix);
         waiting.retain(|finding| !finding.asks_for(Action::Fix) || finding.proves_false());
         // Links between notes and examples say nothing of the world.
         let verdicts: Vec<Verdict> = claims
             .iter()
             .filter(|checked| checked.claim.setting != Setting::Fence)
-            .filter(|checked| !matches!(checked.claim.kind, Kind::Link(_)) || checked.ruling.proof.path.is_some())
+            .filter(|checked| !checked.claim.is(&kinds::link::KIND) || checked.ruling.proof.path.is_some())
             .map(Checked::verdict)
             .collect();
         let is_proven = verdicts.iter().any(|verdict| matches!(verdict, Verdict::Holds | Verdict::Moved))

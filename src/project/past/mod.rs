@@ -3,7 +3,6 @@
 mod renames;
 
 use std::cell::{OnceCell, RefCell};
-use std::time::Duration;
 
 use foldhash::HashMap;
 
@@ -11,20 +10,17 @@ use super::by_name::ByName;
 use super::{Project, cache};
 use crate::clock::Stopwatch;
 use crate::error::Result;
-use crate::git::{Commit, Id, Renames, Repo, Touch};
+use crate::git::{Commit, FileChange, Id, Renames, Repo};
 use crate::store::{Trailers, trailers};
 use crate::text::{digest, paths};
-
-/// A pass that is quicker than this is not worth a file in the cache.
-pub const WORTH_CACHING: Duration = Duration::from_millis(100);
 
 const LONGEST_CHAIN: usize = 64;
 
 #[derive(Default)]
 pub struct Past {
     /// Newest first.
-    pub touches: Vec<Touch>,
-    /// For each path, the places in `touches` that removed it, newest first.
+    pub changes: Vec<FileChange>,
+    /// For each path, the places in `changes` that removed it, newest first.
     removals: HashMap<String, Vec<usize>>,
     by_name: OnceCell<ByName>,
     /// What git's rename detection said of each commit that was put to it; `None` where it failed.
@@ -35,9 +31,10 @@ pub struct Past {
     pub failure: Option<String>,
 }
 
-pub struct Fate {
+/// What became of a path that a commit removed.
+pub struct Removal {
     pub commit: Id,
-    /// The place in `touches` where it left its first path.
+    /// The place in `changes` where it left its first path.
     pub when: usize,
     /// The last path that it had; a folder's ends in a slash.
     pub last: String,
@@ -63,8 +60,8 @@ impl Past {
     fn try_read(repo: &Repo, head: Id, keeps_notes: bool) -> Result<Self> {
         let watch = Stopwatch::start();
         let variant = digest(&[&repo.replacements()?, &keeps_notes.to_string()], 7);
-        let topic = format!("touches-{variant}");
-        let (mut known, mut older) = cache::read_touches(&repo.root, &topic).unzip();
+        let topic = format!("changes-{variant}");
+        let (mut known, mut older) = cache::read_changes(&repo.root, &topic).unzip();
         // New commits can be put in front of the old only where no merge changes their order, and no undo their number.
         if let Some(tip) = known.filter(|tip| *tip != head) {
             let is_base = repo.has_object(tip)?
@@ -74,32 +71,29 @@ impl Past {
                 (known, older) = (None, None);
             }
         }
-        let mut touches = older.unwrap_or_default();
+        let mut changes = older.unwrap_or_default();
         if known != Some(head) {
             let mut commits = repo.history(known, head)?;
             if keeps_notes && known.is_none() {
                 leave_out_undone(repo, head, &mut commits)?;
             }
-            touches.splice(..0, repo.touches(&commits)?);
-            if watch.has_run(WORTH_CACHING) {
-                cache::write_touches(&repo.root, &topic, head, &touches);
+            changes.splice(..0, repo.file_changes(&commits)?);
+            if watch.has_run(cache::WORTH_IT) {
+                cache::write_changes(&repo.root, &topic, head, &changes);
             }
         }
         let mut removals: HashMap<String, Vec<usize>> = HashMap::default();
-        for (number, touch) in touches
-            .iter()
-            .enumerate()
-            .filter(|(_, touch)| touch.new.is_none() && !super::source::is_installed(&touch.path))
-        {
-            removals.entry(touch.path.clone()).or_default().push(number);
+        let is_removal = |change: &FileChange| change.new.is_none() && !super::source::is_installed(&change.path);
+        for (number, change) in changes.iter().enumerate().filter(|(_, change)| is_removal(change)) {
+            removals.entry(change.path.clone()).or_default().push(number);
         }
-        Ok(Self { touches, removals, variant, ..Self::default() })
+        Ok(Self { changes, removals, variant, ..Self::default() })
     }
 
     /// How many files a commit changed.
     pub fn size_of(&self, commit: &str) -> usize {
         let first =
-            commit.parse::<Id>().ok().and_then(|commit| self.touches.iter().position(|touch| touch.commit == commit));
+            commit.parse::<Id>().ok().and_then(|commit| self.changes.iter().position(|change| change.commit == commit));
         first.map_or(0, |first| self.same_commit(first).count())
     }
 
@@ -113,39 +107,39 @@ impl Past {
     }
 
     /// What became of a file or a folder that is no longer there.
-    pub fn fate(&self, project: &Project, path: &str) -> Option<Fate> {
-        self.fate_of_file(project, path).or_else(|| self.fate_of_folder(project, path))
+    pub fn removal_of(&self, project: &Project, path: &str) -> Option<Removal> {
+        self.removal_of_file(project, path).or_else(|| self.removal_of_folder(project, path))
     }
 
-    fn fate_of_file(&self, project: &Project, path: &str) -> Option<Fate> {
+    fn removal_of_file(&self, project: &Project, path: &str) -> Option<Removal> {
         let when = *self.removals.get(path)?.first()?;
         let (mut at, mut last) = (when, path.to_string());
         for _ in 0..LONGEST_CHAIN {
-            let commit = self.touches[at].commit;
+            let commit = self.changes[at].commit;
             let folder = paths::without_extension(&last);
             let renamed = self.renamed_to(project, at);
             // One new file in a folder of the old name is a rename; several are a split.
             let parts = self.added_with(at).filter(|added| paths::below(&added.path, folder).is_some()).count();
             if folder != last && parts > usize::from(renamed.is_some()) {
                 if project.has_folder(folder) {
-                    return Some(Fate { commit, when, last: format!("{folder}/"), lives: true, is_unclear: false });
+                    return Some(Removal { commit, when, last: format!("{folder}/"), lives: true, is_unclear: false });
                 }
-                if let Some(later) = self.fate_of_folder(project, folder).filter(|later| later.lives) {
-                    return Some(Fate { when, ..later });
+                if let Some(later) = self.removal_of_folder(project, folder).filter(|later| later.lives) {
+                    return Some(Removal { when, ..later });
                 }
             }
             let Some(next) = renamed else { break };
             last = next;
             match self.later_removal(&last, at) {
                 _ if project.has_file(&last) => {
-                    return Some(Fate { commit, when, last, lives: true, is_unclear: false });
+                    return Some(Removal { commit, when, last, lives: true, is_unclear: false });
                 }
                 Some(later) => at = later,
                 None => break,
             }
         }
-        Some(Fate {
-            commit: self.touches[at].commit,
+        Some(Removal {
+            commit: self.changes[at].commit,
             when,
             last,
             lives: false,
@@ -154,39 +148,36 @@ impl Past {
     }
 
     /// A folder has moved if most of its last files went to one place.
-    fn fate_of_folder(&self, project: &Project, folder: &str) -> Option<Fate> {
+    fn removal_of_folder(&self, project: &Project, folder: &str) -> Option<Removal> {
         let removed = self.removals.iter().filter(|(path, _)| paths::below(path, folder).is_some());
         let when = removed.filter_map(|(_, places)| places.first().copied()).min()?;
-        let commit = self.touches[when].commit;
-        let last_files: Vec<_> = self
-            .same_commit(when)
-            .filter(|touch| touch.new.is_none())
-            .filter_map(|touch| Some((touch, paths::below(&touch.path, folder)?)))
-            .take(50)
-            .collect();
+        let commit = self.changes[when].commit;
+        let removed = self.same_commit(when).filter(|change| change.new.is_none());
+        let in_folder = removed.filter_map(|change| Some((change, paths::below(&change.path, folder)?)));
+        let last_files: Vec<_> = in_folder.take(50).collect();
         let mut homes: Vec<String> = last_files
             .iter()
-            .filter_map(|(touch, rest)| {
-                let fate = self.fate_of_file(project, &touch.path).filter(|fate| fate.lives)?;
+            .filter_map(|(change, rest)| {
+                let removal = self.removal_of_file(project, &change.path).filter(|removal| removal.lives)?;
                 let depth = rest.matches('/').count();
-                paths::ancestors(fate.last.trim_end_matches('/')).nth(depth).map(String::from)
+                paths::ancestors(removal.last.trim_end_matches('/')).nth(depth).map(String::from)
             })
             .collect();
         homes.sort();
         let home =
             homes.chunk_by(PartialEq::eq).find(|same| same.len() * 2 > last_files.len()).and_then(|same| same.first());
         let last = format!("{}/", home.map_or(folder, String::as_str));
-        Some(Fate { commit, when, lives: home.is_some(), last, is_unclear: false })
+        Some(Removal { commit, when, lives: home.is_some(), last, is_unclear: false })
     }
 
-    fn same_commit(&self, at: usize) -> impl Iterator<Item = &Touch> + Clone {
-        let commit = self.touches[at].commit;
-        let first = self.touches[..at].iter().rposition(|touch| touch.commit != commit).map_or(0, |other| other + 1);
-        self.touches[first..].iter().take_while(move |touch| touch.commit == commit)
+    fn same_commit(&self, at: usize) -> impl Iterator<Item = &FileChange> + Clone {
+        let commit = self.changes[at].commit;
+        let first = self.changes[..at].iter().rposition(|change| change.commit != commit).map_or(0, |other| other + 1);
+        self.changes[first..].iter().take_while(move |change| change.commit == commit)
     }
 
-    fn added_with(&self, at: usize) -> impl Iterator<Item = &Touch> + Clone {
-        self.same_commit(at).filter(|touch| touch.old.is_none() && touch.new.is_some())
+    fn added_with(&self, at: usize) -> impl Iterator<Item = &FileChange> + Clone {
+        self.same_commit(at).filter(|change| change.old.is_none() && change.new.is_some())
     }
 }
 

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::{LONGEST_CHAIN, Past};
-use crate::git::{Id, Touch};
+use crate::git::{FileChange, Id};
 use crate::project::Project;
 use crate::text::paths;
 
@@ -19,7 +19,7 @@ impl Past {
             places.sort_unstable();
             places.dedup();
             let unclear = places.iter().filter(|&&at| self.copy_of(at).is_none() && self.may_rename_with_changes(at));
-            self.ask_for_renames(project, unclear.map(|&at| self.touches[at].commit).collect());
+            self.ask_for_renames(project, unclear.map(|&at| self.changes[at].commit).collect());
             let next = |&at: &usize| self.later_removal(&self.renamed_to(project, at)?, at);
             places = places.iter().filter_map(next).collect();
         }
@@ -35,24 +35,21 @@ impl Past {
         }
         // Git gives up at a file that the clone lacks, so each commit is asked again without those.
         for commit in commits {
-            let first = self.touches.iter().position(|touch| touch.commit == commit);
+            let first = self.changes.iter().position(|change| change.commit == commit);
             let unread =
-                first.into_iter().flat_map(|at| self.same_commit(at)).filter(|touch| is_unread(project, touch));
-            let unread: Vec<&str> = unread.map(|touch| touch.path.as_str()).collect();
+                first.into_iter().flat_map(|at| self.same_commit(at)).filter(|change| is_unread(project, change));
+            let unread: Vec<&str> = unread.map(|change| change.path.as_str()).collect();
             known.insert(commit, repo.renames(&[commit], &unread).ok().and_then(|mut found| found.remove(&commit)));
         }
     }
 
     /// Whether the file that left at `at` may have become one that could not be compared with it.
     pub(super) fn may_hide_rename(&self, project: &Project, at: usize) -> bool {
-        let removed = &self.touches[at];
-        let mut alike = self
-            .added_with(at)
-            .filter(|added| paths::extension(&added.path) == paths::extension(&removed.path))
-            .peekable();
+        let removed = &self.changes[at];
+        let mut alike =
+            self.added_with(at).filter(|added| paths::extension(&added.path) == paths::extension(&removed.path));
         matches!(self.renames.borrow().get(&removed.commit), Some(None))
-            || (alike.peek().is_some() && is_unread(project, removed))
-            || alike.any(|added| is_unread(project, added))
+            || alike.any(|added| is_unread(project, removed) || is_unread(project, added))
     }
 
     /// The first removal of a path after the change at `at`.
@@ -61,10 +58,10 @@ impl Past {
     }
 
     /// The file that came, with the same bytes, as the one at `at` went.
-    fn copy_of(&self, at: usize) -> Option<&Touch> {
-        let removed = &self.touches[at];
-        let shared_tail = |touch: &&Touch| {
-            touch.path.rsplit('/').zip(removed.path.rsplit('/')).take_while(|(one, other)| one == other).count()
+    fn copy_of(&self, at: usize) -> Option<&FileChange> {
+        let removed = &self.changes[at];
+        let shared_tail = |change: &&FileChange| {
+            change.path.rsplit('/').zip(removed.path.rsplit('/')).take_while(|(one, other)| one == other).count()
         };
         let is_empty = removed.old == crate::git::blob_id(b"").ok();
         self.added_with(at)
@@ -75,13 +72,13 @@ impl Past {
     /// Git pairs exact copies first, so only another new file can be an old one, changed.
     fn may_rename_with_changes(&self, at: usize) -> bool {
         let mut removed: HashSet<Id> =
-            self.same_commit(at).filter(|touch| touch.new.is_none()).filter_map(|touch| touch.old).collect();
+            self.same_commit(at).filter(|change| change.new.is_none()).filter_map(|change| change.old).collect();
         self.added_with(at).filter_map(|added| added.new).any(|new| !removed.remove(&new))
     }
 
     pub(super) fn renamed_to(&self, project: &Project, at: usize) -> Option<String> {
-        let removed = &self.touches[at];
-        let has_same_name = |touch: &&Touch| paths::name(&touch.path) == paths::name(&removed.path);
+        let removed = &self.changes[at];
+        let has_same_name = |change: &&FileChange| paths::name(&change.path) == paths::name(&removed.path);
         if let Some(copy) = self.copy_of(at) {
             return Some(copy.path.clone());
         }
@@ -95,20 +92,17 @@ impl Past {
                 || paths::stem(path) == paths::stem(&removed.path)
                 || paths::folder(path) == paths::folder(&removed.path)
         };
-        let namesakes: Vec<&Touch> = self
-            .same_commit(at)
-            .filter(|touch| touch.old.is_none() || touch.new.is_none())
-            .filter(has_same_name)
-            .collect();
+        let came_or_went = self.same_commit(at).filter(|change| change.old.is_none() || change.new.is_none());
+        let namesakes: Vec<&FileChange> = came_or_went.filter(has_same_name).collect();
         // A file that was rewritten as it moved keeps its name; `mod.rs` and `index.ts` say too little.
         let is_telling = !["mod", "index", "main", "lib", "__init__", "README", "tests", "page"]
             .contains(&paths::stem(&removed.path));
-        let namesake = namesakes.iter().find(|touch| touch.old.is_none() && namesakes.len() == 2 && is_telling);
-        detected.filter(is_sure).map(|(path, _)| path.clone()).or_else(|| namesake.map(|touch| touch.path.clone()))
+        let namesake = namesakes.iter().find(|change| change.old.is_none() && namesakes.len() == 2 && is_telling);
+        detected.filter(is_sure).map(|(path, _)| path.clone()).or_else(|| namesake.map(|change| change.path.clone()))
     }
 }
 
-fn is_unread(project: &Project, touch: &Touch) -> bool {
+fn is_unread(project: &Project, change: &FileChange) -> bool {
     let has = |blob| project.repo.as_ref().is_some_and(|repo| repo.has_object(blob).unwrap_or(false));
-    !touch.old.into_iter().chain(touch.new).all(has)
+    !change.old.into_iter().chain(change.new).all(has)
 }

@@ -65,8 +65,7 @@ fn key_and_value(line: &str) -> Option<(&str, &str)> {
 }
 
 fn canonical(key: &str) -> String {
-    let lower = key.to_lowercase();
-    if lower.contains('-') { lower.replace('-', "_") } else { lower }
+    key.to_lowercase().replace('-', "_")
 }
 
 fn is_ours(line: &str) -> bool {
@@ -128,12 +127,7 @@ impl Frontmatter {
             if key == "metadata" && level == Level::Top {
                 self.add_fields(more, range.start + 1, Level::Metadata);
                 for (key, value) in self.flow_fields(value) {
-                    self.fields.push(Field {
-                        key: canonical(&key),
-                        value,
-                        level: Level::Metadata,
-                        lines: range.clone(),
-                    });
+                    self.fields.push(Field { key, value, level: Level::Metadata, lines: range.clone() });
                 }
             }
             self.fields.push(Field { key, value: scalar(value, more), level, lines: range });
@@ -143,13 +137,14 @@ impl Frontmatter {
 
     /// The pairs of `metadata: {type: user}`.
     fn flow_fields(&self, value: &str) -> Vec<(String, String)> {
-        let is_safe = value.starts_with('{') && self.excess.is_none();
-        let map =
-            is_safe.then(|| serde_yaml::from_str::<serde_yaml::Mapping>(value).ok()).flatten().unwrap_or_default();
+        if !value.starts_with('{') || self.excess.is_some() {
+            return Vec::new();
+        }
+        let map: serde_yaml::Mapping = serde_yaml::from_str(value).unwrap_or_default();
         let text = |value: &serde_yaml::Value| {
             value.as_str().map(String::from).or_else(|| value.as_bool().map(|flag| flag.to_string()))
         };
-        map.iter().filter_map(|(key, value)| Some((text(key)?, text(value)?))).collect()
+        map.iter().filter_map(|(key, value)| Some((canonical(&text(key)?), text(value)?))).collect()
     }
 
     /// Every field with this key, at either level. `key` is in lower case with `_`.
@@ -159,10 +154,8 @@ impl Frontmatter {
 
     /// The top-level value, else the one under `metadata:`.
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.all(key)
-            .filter(|field| !field.value.is_empty())
-            .min_by_key(|field| field.level != Level::Top)
-            .map(|field| field.value.as_str())
+        let filled = self.all(key).filter(|field| !field.value.is_empty());
+        Some(&filled.min_by_key(|field| field.level != Level::Top)?.value)
     }
 
     pub fn at(&self, key: &str, level: Level) -> Option<&Field> {
@@ -182,7 +175,7 @@ impl Frontmatter {
 /// A value as its author meant it: quotes and block markers go, and a `#` in prose stays.
 fn scalar(first: &str, more: &[&str]) -> String {
     let is_block = first.starts_with(['|', '>']) && first.len() <= 3;
-    let parts = Some(first).filter(|_| !is_block).into_iter().chain(more.iter().map(|line| line.trim()));
+    let parts = (!is_block).then_some(first).into_iter().chain(more.iter().map(|line| line.trim()));
     let joined = match more.is_empty() && !is_block {
         true => first.to_string(),
         false => parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" "),

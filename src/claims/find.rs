@@ -1,0 +1,98 @@
+//! Cuts a page into words, and offers each to every kind of claim.
+
+use std::ops::Range;
+
+use super::kinds::{Finder, KINDS};
+use super::{Claim, Setting, Word};
+use crate::store::Page;
+use crate::text::markdown::covering;
+
+/// More claims than any real note has; the rest of a generated monster is not checked.
+const MOST_CLAIMS: usize = 20_000;
+const LONGEST_WORD: usize = 1024;
+
+fn finders() -> impl Iterator<Item = &'static Finder> {
+    KINDS.iter().flat_map(|kind| kind.finders)
+}
+
+/// Every claim of a page's description and body, in order.
+pub fn claims_in(page: &Page) -> Vec<Claim> {
+    let mut claims = Vec::new();
+    for (range, setting) in stretches(page) {
+        let stretch = Word::at(page, range, setting);
+        for finder in finders() {
+            if let (Finder::Code(find), Setting::Code) = (finder, setting) {
+                claims.extend(find(stretch));
+            }
+        }
+        for word in stretch.split(|character| is_gap(character, setting)).filter(|word| may_claim(*word)) {
+            if claims.len() < MOST_CLAIMS {
+                offer(word.trimmed(), &mut claims);
+            }
+        }
+    }
+    for finder in finders() {
+        if let Finder::Page(find) = finder {
+            claims.extend(find(page));
+        }
+    }
+    let is_shown = |claim: &Claim| covering(&page.outline().comments, claim.range.start).is_none();
+    claims.retain(|claim| !repeats_link(page, claim) && is_shown(claim) && page.decodes_at(claim.range.start));
+    claims.sort_by_key(|claim| claim.range.start);
+    claims
+}
+
+fn offer(word: Word, claims: &mut Vec<Claim>) {
+    if !finders().any(|finder| matches!(finder, Finder::Word(find) if find(word, claims))) {
+        for part in word.split(|character| character == '=').map(Word::trimmed) {
+            finders().any(|finder| matches!(finder, Finder::Part(find) if find(part, claims)));
+        }
+    }
+}
+
+/// A link's target is a claim of its own, and so is a label that only repeats it.
+fn repeats_link(page: &Page, claim: &Claim) -> bool {
+    let Some(link) = page.link_at(claim.range.start).filter(|_| claim.setting != Setting::Link) else { return false };
+    !link.label.contains(&claim.range.start) || link.is_wiki || link.target.contains(&claim.key)
+}
+
+/// The description and the body, cut where code starts and ends.
+fn stretches(page: &Page) -> Vec<(Range<usize>, Setting)> {
+    let (mut stretches, outline) = (Vec::new(), page.outline());
+    if let Some(description) = page.description_range() {
+        let mut start = description.start;
+        for (number, part) in page.text[description].split('`').enumerate() {
+            stretches.push((start..start + part.len(), if number % 2 == 1 { Setting::Code } else { Setting::Prose }));
+            start += part.len() + 1;
+        }
+    }
+    let code = outline.code.iter().map(|range| (range.clone(), Setting::Code));
+    let mut marked: Vec<_> = code.chain(outline.fences.iter().map(|range| (range.clone(), Setting::Fence))).collect();
+    marked.sort_by_key(|(range, _)| range.start);
+    let mut start = page.body_start;
+    for (range, setting) in marked {
+        let ticks =
+            page.text[range.clone()].bytes().take_while(|&byte| byte == b'`' && setting == Setting::Code).count();
+        stretches.push((start..range.start.max(start), Setting::Prose));
+        stretches.push((range.start + ticks..(range.end - ticks).max(range.start + ticks), setting));
+        start = range.end;
+    }
+    stretches.push((start..page.text.len(), Setting::Prose));
+    stretches
+}
+
+fn is_gap(character: char, setting: Setting) -> bool {
+    match character {
+        ' ' | '\t' | '\n' | '"' | '\'' | '`' | ',' | ';' | '|' => true,
+        _ if character.is_ascii() => false,
+        // Chinese prose has no spaces around a path; in backticks any letter may be part of one.
+        _ => setting == Setting::Prose || !character.is_alphanumeric(),
+    }
+}
+
+/// Most words of prose are plain letters.
+fn may_claim(word: Word) -> bool {
+    let inner = &word.text.as_bytes()[1..word.text.len() - 1];
+    let is_marked = word.text.starts_with(['/', '#', '@', '.']) || !inner.iter().all(u8::is_ascii_lowercase);
+    word.text.len() <= LONGEST_WORD && (word.setting == Setting::Code || is_marked)
+}

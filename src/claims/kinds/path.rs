@@ -1,0 +1,252 @@
+//! A file, a folder or a glob. It is checked against the working tree, then against history.
+
+use super::{Check, Finder, Kind, Repair, line, name};
+use crate::claims::{Checked, Checker, Claim, Proof, Ruling, Setting, Verdict, Word};
+use crate::project::{Project, Removal, is_on_this_machine};
+use crate::store::Page;
+use crate::text::paths;
+
+pub static KIND: Kind = Kind {
+    name: "path",
+    finders: &[Finder::Code(with_spaces), Finder::Part(find)],
+    check_in_page,
+    check: Check::All(check_all),
+    repair,
+    ..Kind::PLAIN
+};
+
+/// Extensions that make a bare word a file's name and not `object.method`.
+const EXTENSIONS: &str = "astro bash bat c cc cfg cjs clj conf cpp cs csproj css csv dart env erb ex exs fish gd go \
+    gradle graphql h hbs hpp hs htm html ini ipynb java jl js json jsonc jsonl jsx kt kts less lock lua md mdx \
+    mjs mk ml mod mts nix php pl png prisma proto ps1 py pyi rb ron rs rst sass scala scss service sh sln sql \
+    svelte svg swift tf toml ts tsv tsx txt vue wgsl xml yaml yml zig zsh";
+
+const WITHOUT_EXTENSION: &str = "Makefile Dockerfile Justfile justfile Gemfile Procfile Rakefile Jenkinsfile";
+
+/// Files that a program may make as it runs.
+const DATA_EXTENSIONS: &str = "json jsonl db sqlite sqlite3 csv log env pem key";
+
+fn has_extension_in(list: &str, path: &str) -> bool {
+    paths::extension(path).is_some_and(|extension| list.split(' ').any(|known| known == extension))
+}
+
+/// A word that may also be `object.method` is left to the other kinds too.
+fn find(word: Word, claims: &mut Vec<Claim>) -> bool {
+    let text = word.text;
+    if !text.contains(['.', '/', '\\']) && !text.contains("file") {
+        return false;
+    }
+    // `[a](b)` and `f(a/b.c)` hold a path; `app/(shop)/[id].tsx` is one.
+    let opens = text.match_indices('(').map(|(at, _)| at).find(|at| *at > 0 && !text[..*at].ends_with('/'));
+    if let Some(at) = opens.filter(|at| !text[..*at].contains(':') && !text[*at..].starts_with("()")) {
+        let is_taken = find(word.narrowed(&text[..at]).trimmed(), claims);
+        find(word.narrowed(&text[at + 1..]).trimmed(), claims);
+        return is_taken;
+    }
+    let after_drive = if paths::is_absolute(text) && text.get(1..2) == Some(":") { 2 } else { 0 };
+    let end = text[after_drive..].find([':', '#']).map_or(text.len(), |at| at + after_drive);
+    let (spelled, suffix) = text.split_at(end);
+    let (key, is_code) = (paths::with_forward_slashes(spelled), word.setting == Setting::Code);
+    let is_dotfile = key.starts_with('.') && key[1..].starts_with(|first: char| first.is_ascii_lowercase());
+    let is_file =
+        has_extension_in(EXTENSIONS, &key) || WITHOUT_EXTENSION.split(' ').any(|name| name == paths::name(&key));
+    let is_path = is_file || key.contains('/');
+    let may_be_path = is_path || is_dotfile || (is_code && paths::extension(&key).is_some());
+    let is_something_else = key.starts_with(['-', '@']) || key.contains("//") || key.ends_with(')');
+    if !may_be_path || !key.contains(char::is_alphabetic) || is_something_else {
+        return false;
+    }
+    if key.contains(['<', '>', '{', '}', '$', '%', '…']) || key.contains("...") {
+        // A template names no file, but may name variables.
+        for (variable, _) in text.split("${").skip(1).filter_map(|rest| rest.split_once('}')).filter(|_| is_code) {
+            name::read(word.narrowed(variable), claims);
+        }
+        return is_path;
+    }
+    let is_prose = word.setting == Setting::Prose;
+    let is_plain = key.ends_with('/') || key.starts_with("~/") || (is_file && (key.contains('/') || !is_prose));
+    let is_guess = !is_plain || (is_prose && !is_file && !key.starts_with('~'));
+    claims.push(word.narrowed(spelled).claim(&KIND, &key).guessed(is_guess));
+    match line::number_in(suffix) {
+        Some(number) => claims.push(word.claim(&line::KIND, &key).saying(number).guessed(is_guess)),
+        None if suffix.starts_with(':') && word.setting != Setting::Fence => {
+            name::read(word.narrowed(suffix.trim_start_matches(':')), claims)
+        }
+        None => {}
+    }
+    is_path
+}
+
+/// A whole code span such as `docs/User Guide.md`.
+fn with_spaces(span: Word) -> Vec<Claim> {
+    let text = span.text;
+    let is_one = text.contains(' ')
+        && text.len() < 200
+        && !text.contains(['\n', '*', '='])
+        && has_extension_in(EXTENSIONS, text);
+    Vec::from_iter(is_one.then(|| span.claim(&KIND, &text.replace('\\', "/")).guessed(true)))
+}
+
+fn check_in_page(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
+    let is_in = |folder: &str| checker.store.file(&paths::join(folder, &claim.key)).is_some();
+    let is_note = paths::is_markdown(&claim.key) && (is_in("") || is_in(paths::folder(&page.path)));
+    is_note.then(|| Ruling::holds("is in the store"))
+}
+
+fn check_all(checker: &Checker, claims: &[&Claim]) -> Vec<Ruling> {
+    if let Some(project) = checker.project {
+        project.prepare_for(claims.iter().map(|claim| claim.key.as_str()));
+    }
+    let mut rulings: Vec<Ruling> =
+        claims.iter().map(|claim| check(checker.project, &claim.key, claim.setting)).collect();
+    let Some(project) = checker.project else { return rulings };
+    // A data file that left git while the code still names it is made at run time.
+    let data_file = |ruling: &Ruling| {
+        let name = paths::name(ruling.proof.path.as_deref()?).to_string();
+        let is_data = ruling.verdict == Verdict::Gone && has_extension_in(DATA_EXTENSIONS, &name);
+        (is_data && project.ending_with(&name).next().is_none()).then_some(name)
+    };
+    let used = project.quoted_in_source(rulings.iter().filter_map(data_file).collect());
+    for ruling in rulings.iter_mut().filter(|ruling| data_file(ruling).is_some_and(|name| used.contains(&name))) {
+        *ruling = Ruling::unverifiable("is no longer tracked, but the code still uses it");
+    }
+    rulings
+}
+
+pub(super) fn check(project: Option<&Project>, path: &str, setting: Setting) -> Ruling {
+    match (project, project.and_then(|project| project.path_of(path))) {
+        (Some(project), _) if !paths::is_absolute(path) => check_within(project, path, setting, false),
+        (None, _) if !paths::is_absolute(path) => Ruling::unverifiable("there is no project to check it against"),
+        (Some(project), Some(within)) => check_within(project, &within, setting, true),
+        _ if is_on_this_machine(path) => Ruling::holds("is on this machine"),
+        _ if path.starts_with("~/") && !path.contains('*') => Ruling::doubtful("is not on this machine"),
+        _ => Ruling::unverifiable("may be on another machine"),
+    }
+}
+
+/// `is_rooted`: the path starts at the project's root, and is not the tail of a longer one.
+pub(super) fn check_within(project: &Project, spelled: &str, setting: Setting, is_rooted: bool) -> Ruling {
+    let Some(path) = paths::normalize(spelled) else {
+        return match is_on_this_machine(&project.root.join(spelled).to_string_lossy()) {
+            true => Ruling::holds("is on this machine"),
+            false => Ruling::unverifiable("lies outside the project"),
+        };
+    };
+    if path.contains('*') {
+        return check_glob(project, &path);
+    }
+    if path.is_empty() || project.tracks(&path) || project.has_on_disk(&path) {
+        return Ruling::holds_at(&path);
+    }
+    if project.is_in_submodule(&path) {
+        return Ruling::unverifiable("lies in a submodule");
+    }
+    let is_module = paths::extension(&path).is_none() && !spelled.ends_with('/');
+    if let Some(file) = project.starting_with(&format!("{path}.")).first().filter(|_| is_module) {
+        return Ruling::holds_at(file);
+    }
+    // "read/write" in a sentence is not the folder `io/read/write`.
+    let may_be_tail = !(is_rooted || (is_module && setting == Setting::Prose));
+    let longer = if may_be_tail { project.ending_with(&path).min_by_key(|found| found.len()) } else { None };
+    let is_bare = !path.contains('/');
+    if let Some(longer) = longer.filter(|_| is_bare) {
+        return Ruling::holds_at(longer);
+    }
+    let mut former: Vec<&str> = project.past().ending_with(&path).collect();
+    former.retain(|old| (may_be_tail || *old == path) && !project.is_memory(old));
+    former.sort_unstable();
+    if former.contains(&path.as_str()) && !is_bare {
+        former = vec![&path];
+    }
+    let removals: Vec<_> =
+        former.iter().filter_map(|old| Some((*old, project.past().removal_of(project, old)?))).collect();
+    let is_ambiguous = removals.windows(2).any(|pair| pair[0].1.last != pair[1].1.last);
+    let Some((old, removal)) = removals.into_iter().min_by_key(|(_, removal)| removal.when) else {
+        return longer.map_or_else(|| never_tracked(project, &path), Ruling::holds_at);
+    };
+    let is_untracked = || project.ignores(old) || project.ignores(&format!("{old}/")) || project.is_in_submodule(old);
+    let is_borrowed =
+        || project.submodule_files().is_none_or(|files| files.iter().any(|file| paths::ends_with(file, &path)));
+    match longer {
+        _ if old == path && removal.lives && !project.ignores(old) => ruling_of(old, &removal),
+        Some(longer) => Ruling::holds_at(longer),
+        None if project.has_on_disk(old) => Ruling::holds_at(old),
+        None if is_untracked() => Ruling::unverifiable("is no longer tracked, but may still be used"),
+        None if removal.is_unclear => Ruling::unverifiable("left in a commit that cannot be read in full"),
+        None if is_bare && is_borrowed() => Ruling::unverifiable("may be a file of a submodule"),
+        // None of the files of that name is there, but which one the note means is for a person to say.
+        None if is_ambiguous && removal.lives => {
+            let proof = Proof::saying(format!("fits several old files, of which {old} is now {}", removal.last));
+            Ruling::moved(removal.commit, &removal.last, proof)
+        }
+        None => ruling_of(old, &removal),
+    }
+}
+
+fn ruling_of(old: &str, Removal { commit, last, lives, .. }: &Removal) -> Ruling {
+    if *lives {
+        let detail =
+            (last.ends_with('/') && paths::extension(old).is_some()).then(|| format!("is now the folder {last}"));
+        return Ruling::moved(*commit, last, Proof { detail, ..Proof::at(old) });
+    }
+    let detail = (last.trim_end_matches('/') != old).then(|| format!("became {last}, which was deleted"));
+    Ruling::by(Verdict::Gone, *commit, Proof { detail, ..Proof::at(old) })
+}
+
+fn never_tracked(project: &Project, path: &str) -> Ruling {
+    let looks_ours = path.split_once('/').is_some_and(|(top, _)| project.has_folder(top) || project.limit.is_some());
+    match (project.ignores(path), looks_ours && paths::extension(path).is_some(), &project.limit) {
+        (true, ..) => Ruling::unverifiable("is ignored by git"),
+        (false, true, Some(_)) => Ruling::doubtful("is not in the project"),
+        (false, true, None) => Ruling::doubtful("is not in the project, and never was on this branch"),
+        (false, false, _) => Ruling::unverifiable("is not known to the project"),
+    }
+}
+
+fn check_glob(project: &Project, pattern: &str) -> Ruling {
+    let glob = globset::GlobBuilder::new(&format!("**/{pattern}")).literal_separator(true).build();
+    let Ok(glob) = glob.map(|glob| glob.compile_matcher()) else {
+        return Ruling::unverifiable("is not a valid pattern");
+    };
+    let fixed = pattern.split(['*', '?', '[', ']']).max_by_key(|part| part.len()).unwrap_or_default().trim_matches('/');
+    let matches = |file: &&str| {
+        file.contains(fixed) && std::iter::once(*file).chain(paths::ancestors(file)).any(|path| glob.is_match(path))
+    };
+    if let Some(file) = project.files.iter().map(String::as_str).find(matches) {
+        return Ruling::holds_at(file);
+    }
+    // `*.log` is a kind of file, and no place.
+    let (past, is_place) = (project.past(), pattern.contains('/') && !pattern.starts_with('*'));
+    let former =
+        past.removed_files().filter(|old| is_place && matches(old) && !project.ignores(old) && !project.is_memory(old));
+    let latest = former.filter_map(|old| Some((past.removal_of(project, old)?.when, old))).min();
+    let Some((when, old)) = latest else { return Ruling::unverifiable("matches no tracked file") };
+    Ruling::by(Verdict::Gone, past.changes[when].commit, Proof::at(old).and_saying("no longer matches any file"))
+}
+
+fn repair(page: &Page, checked: &Checked) -> Option<Repair> {
+    let (mut new, _) = respelled(checked, false)?;
+    if checked.text.replace("\\_", "").contains('\\') {
+        new = new.replace('/', "\\");
+    }
+    Some(Repair { edits: vec![page.edit(checked.claim.range.clone(), &new)?], new })
+}
+
+/// The new path in the note's own manner, with its root and its `./`, and the `:12` that followed the old one.
+pub(super) fn respelled(checked: &Checked, is_link: bool) -> Option<(String, &str)> {
+    let (old, new) = (checked.ruling.proof.path.as_deref()?, checked.ruling.proof.moved_to.as_deref()?);
+    let key = &checked.claim.key;
+    let (file, place) = key.split_at(key.rfind(':').filter(|at| *at > 1).unwrap_or(key.len()));
+    let lead = file.trim_end_matches('/').strip_suffix(old).unwrap_or_default();
+    let is_unsafe = new.contains(|character: char| character == '`' || character.is_control());
+    if is_unsafe || (is_link && lead.is_empty() && file.starts_with("../")) {
+        return None;
+    }
+    let became_folder =
+        paths::without_extension(old) != old && paths::extension(new).is_none() && paths::stem(old) == paths::name(new);
+    let slash = if key.ends_with('/') || became_folder { "/" } else { "" };
+    // A note that gives only the end of a path keeps doing so, where the start has not changed.
+    let left_out = old.strip_suffix(file).filter(|start| !is_link && start.ends_with('/'));
+    let new = left_out.and_then(|start| new.strip_prefix(start)).unwrap_or(new);
+    Some((format!("{lead}{new}{slash}"), place))
+}

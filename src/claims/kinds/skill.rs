@@ -1,0 +1,48 @@
+//! A skill, a slash command or a subagent, by name.
+
+use super::{Check, Finder, Kind, take};
+use crate::agents::claude;
+use crate::claims::{Checker, Claim, Proof, Ruling, Setting, Verdict, Word};
+use crate::folders;
+
+pub static KIND: Kind = Kind {
+    name: "skill",
+    finders: &[Finder::Word(|word, claims| take(find(word), claims))],
+    check: Check::Each(check),
+    ..Kind::PLAIN
+};
+
+fn find(word: Word) -> Option<Claim> {
+    if !word.text.contains('/') && word.is_called(&["skill", "subagent", "agent"]) {
+        return Some(word.claim(&KIND, word.text));
+    }
+    let name = word.text.strip_prefix('/')?;
+    let is_command = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase() || b"-_:".contains(&byte));
+    (is_command && word.setting != Setting::Fence)
+        .then(|| word.claim(&KIND, name).guessed(word.setting == Setting::Prose))
+}
+
+fn check(checker: &Checker, claim: &Claim) -> Ruling {
+    let (name, unknown) = (&claim.key, Ruling::unverifiable("may be built in, or come from a plugin"));
+    let files = [
+        format!("skills/{name}/SKILL.md"),
+        format!("commands/{}.md", name.replace(':', "/")),
+        format!("agents/{name}.md"),
+    ];
+    let homes = checker.project.map(|project| project.root.join(".claude")).into_iter().chain([claude::config_dir()]);
+    if let Some(file) = homes.flat_map(|home| files.clone().map(|file| home.join(file))).find(|file| file.is_file()) {
+        return Ruling::holds(format!("is {}", folders::abbreviate(&file)));
+    }
+    let Some(project) = checker.project else { return unknown };
+    let paths = files.map(|file| format!(".claude/{file}"));
+    if let Some(path) = paths.iter().find(|path| project.has_file(path)) {
+        return Ruling::holds_at(path);
+    }
+    let removed = paths.iter().filter_map(|path| Some((project.past().removal_of(project, path)?, path)));
+    let Some((removal, path)) = removed.into_iter().find(|(_, path)| !project.ignores(path)) else { return unknown };
+    // One that moved under its own name, into a plugin say, is still called so.
+    if removal.is_unclear || (removal.lives && removal.last.split(['/', '.']).any(|part| part == name)) {
+        return unknown;
+    }
+    Ruling::by(Verdict::Gone, removal.commit, Proof::at(path).and_saying(format!("was removed with {path}")))
+}

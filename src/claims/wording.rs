@@ -1,0 +1,188 @@
+//! Whether a page's own words call a thing gone, old, forbidden, planned or an example.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use super::excuse::Excuse;
+use crate::store::Page;
+use crate::text::markdown::{self, covering};
+use crate::text::{self, Cue, pattern};
+
+/// How far from a claim its sentence is read, in bytes.
+const REACH: usize = 400;
+
+/// How far above a claim the start of its list or table is looked for, in lines.
+const LONGEST_BLOCK: usize = 200;
+
+/// A page, read once for all of its claims.
+pub struct Wording<'a> {
+    page: &'a Page,
+    /// Where each paragraph after a blank line starts.
+    paragraphs: Vec<usize>,
+    is_english: OnceCell<bool>,
+    has_banner: OnceCell<bool>,
+}
+
+/// In lower case, with each code span or path as `§`, so that no word inside one is a cue.
+fn plain(text: &str) -> String {
+    let coded = pattern!(r"`[^`\n]*`|[A-Za-z0-9_.-]*[a-z0-9][_/.][A-Za-z_][A-Za-z0-9_./-]*[A-Za-z0-9/]").replace_all(
+        text,
+        |groups: &regex::Captures| {
+            if ["e.g", "i.e"].contains(&&groups[0]) { groups[0].to_string() } else { "§".to_string() }
+        },
+    );
+    coded.to_lowercase().replace(['*', '`', '"'], "").replace('\n', " ").replace('’', "'")
+}
+
+/// "Replaced by X" and the steps of "A → B → C" speak of what is there now.
+fn is_successor(before: &str, after: &str) -> bool {
+    let is_step = pattern!(r"^ *(?:→|->) *§ *(?:→|->)").is_match(after)
+        || (pattern!(r"(?:→|->) *$").is_match(before) && pattern!(r"^ *(?:→|->)").is_match(after));
+    is_step || (Cue::SuccessorBefore.is_in(before) && !Cue::Loss.is_in(after))
+}
+
+/// `next` is the sentence that follows, such as "That script has since been deleted."
+fn is_called_gone(before: &str, after: &str, next: &str) -> bool {
+    Cue::GoneBefore.is_in(before)
+        || Cue::GoneAfter.is_in(after)
+        || [before, after].iter().any(|half| Cue::GoneAnywhere.is_in(half))
+        || Cue::Pronoun.pattern().find(next).is_some_and(|subject| Cue::GoneAfter.is_in(&next[subject.end() - 1..]))
+}
+
+fn is_elsewhere(before: &str) -> bool {
+    let named = Cue::NamedRepository.pattern().captures(before);
+    named.is_some_and(|name| !Cue::OwnRepository.words().contains(&name[1])) || Cue::Elsewhere.is_in(before)
+}
+
+impl<'a> Wording<'a> {
+    pub fn of(page: &'a Page) -> Self {
+        let paragraphs = page.text.match_indices("\n\n").map(|(blank, _)| blank + 2).collect();
+        Self { page, paragraphs, is_english: OnceCell::new(), has_banner: OnceCell::new() }
+    }
+
+    pub fn is_struck(&self, range: &Range<usize>) -> bool {
+        self.page.outline().struck.iter().any(|struck| struck.contains(&range.start))
+    }
+
+    /// Why the words at `range` make no claim about the present.
+    pub fn excuse(&self, range: &Range<usize>) -> Option<Excuse> {
+        let (text, sentences) = (&self.page.text, self.page.sentences());
+        let sentence =
+            covering(sentences, range.start).cloned().unwrap_or_else(|| text::line_around(text, range.start));
+        let code = covering(&self.page.outline().code, range.start).unwrap_or(range);
+        let start = (sentence.start.max(range.start.saturating_sub(REACH))..).find(|&at| text.is_char_boundary(at))?;
+        let end = (0..=sentence.end.min(range.end + REACH)).rfind(|&at| text.is_char_boundary(at))?;
+        let (before, after) =
+            (plain(&text[start.min(code.start)..code.start]), plain(&text[code.end..end.max(code.end)]));
+        let next = covering(sentences, sentence.end + 1).map_or("", |next| &text[next.clone()]);
+        let has_arrow = text[range.end.min(code.end)..code.end].trim_start().starts_with('→');
+        if self.is_struck(range) {
+            Some(Excuse::Struck)
+        } else if is_successor(&before, &after) {
+            None
+        } else if has_arrow || is_called_gone(&before, &after, &plain(next)) {
+            Some(Excuse::CalledGone)
+        } else if Cue::ForbiddenBefore.is_in(&before) || Cue::ForbiddenAfter.is_in(&after) {
+            Some(Excuse::Forbidden)
+        } else if is_elsewhere(&before) {
+            Some(Excuse::Elsewhere)
+        } else if Cue::PlannedBefore.is_in(&before) || Cue::PlannedAfter.is_in(&after) {
+            Some(Excuse::Example)
+        } else if self.is_story(range.start, &before, &after) {
+            Some(Excuse::Story)
+        } else {
+            self.is_in_past_section(range.start).then_some(Excuse::PastSection)
+        }
+    }
+
+    /// The lines of the body above an offset, nearest first.
+    fn lines_above(&self, offset: usize) -> impl Iterator<Item = &str> {
+        let end = text::line_around(&self.page.text, offset).start;
+        self.page.text[self.page.body_start.min(end)..end].lines().rev().take(LONGEST_BLOCK)
+    }
+
+    /// Goes by the headings above it, the line that leads into its list, and the header of its table.
+    fn is_in_past_section(&self, offset: usize) -> bool {
+        let text = &self.page.text;
+        let column = text[text::line_around(text, offset).start..offset].matches('|').count();
+        let header = self.lines_above(offset).take_while(|row| row.starts_with('|')).last();
+        let headings = self.page.outline().headings_over(offset).into_iter().map(|heading| &text[heading]);
+        // "OldThing — removed" speaks of that thing, and its section of what took its place.
+        let says_past = |title: &str| {
+            let title = plain(&pattern!(r"[A-Z][a-z]+[A-Z*][A-Za-z]*").replace_all(title, "§"));
+            let cue = Cue::PastHeading.pattern().find(&title);
+            cue.is_some_and(|cue| !title[..cue.start()].contains('§')) || Cue::GoneAnywhere.is_in(&title)
+        };
+        let column_title = header.and_then(|header| header.split('|').nth(column));
+        headings.chain(self.lead_in(offset)).chain(column_title).any(says_past) || self.has_banner()
+    }
+
+    /// Whether the line is English that tells of no change, so that its words can be taken as they stand.
+    pub fn is_plainly_present(&self, offset: usize) -> bool {
+        let text = &self.page.text;
+        let line = plain(&text[text::line_around(text, offset)]);
+        let common =
+            || [" the ", " and ", " for ", " with ", " in "].iter().filter(|word| text.contains(**word)).count();
+        *self.is_english.get_or_init(|| common() >= 2)
+            && !Cue::Change.is_in(&line)
+            && !line.contains(|character: char| character.is_alphabetic() && !character.is_ascii())
+    }
+
+    /// Whether the claim is what a list item is about, or what an order names.
+    pub fn is_pointed_at(&self, offset: usize) -> bool {
+        Cue::PointedAt.is_in(&plain(&self.page.text[text::line_around(&self.page.text, offset).start..offset]))
+    }
+
+    /// Whether the words tell of something that happened, to draw a lesson from it.
+    fn is_story(&self, offset: usize, before: &str, after: &str) -> bool {
+        let (text, line) = (&self.page.text, text::line_around(&self.page.text, offset));
+        let paragraph = self.paragraphs[..self.paragraphs.partition_point(|start| *start <= line.start)].last();
+        let paragraph = paragraph.copied().unwrap_or(self.page.body_start.min(line.start));
+        let mut openings = [&text[line], &text[paragraph..offset], before].into_iter().chain(self.lead_in(offset));
+        let sentence = format!("{before} § {after}");
+        openings.any(|opening| Cue::Story.is_in(&plain(&text::shorten(opening, 120))))
+            || (Cue::PastTense.is_in(&sentence) && !Cue::PresentTense.is_in(&sentence))
+    }
+
+    /// The line that ends in a colon and leads into the list around `offset`.
+    fn lead_in(&self, offset: usize) -> Option<&str> {
+        let is_listed = |line: &str| markdown::is_list_item(line) || line.starts_with([' ', '\t', '|']);
+        let lead = self.lines_above(offset).find(|above| !above.trim().is_empty() && !is_listed(above))?;
+        let own = &self.page.text[text::line_around(&self.page.text, offset)];
+        (is_listed(own) && lead.trim_end_matches(['*', ' ']).ends_with([':', '：'])).then_some(lead)
+    }
+
+    fn opens_with(&self, cue: Cue) -> bool {
+        let lines = self.page.body().lines().filter(|line| !line.trim().is_empty()).take(2);
+        let fields = ["description", "status"].into_iter().filter_map(|key| self.page.front.get(key));
+        lines.chain(fields).any(|line| cue.is_in(&plain(line)))
+    }
+
+    /// Whether the page opens by calling its matter settled.
+    pub fn is_settled(&self) -> bool {
+        self.opens_with(Cue::SettledBanner)
+    }
+
+    /// Whether the page opens by calling itself a record.
+    pub fn has_banner(&self) -> bool {
+        let is_named_so = || pattern!(r"(?i-u)(?:^|[_-])(?:history|changelog|archived?)$").is_match(self.page.stem());
+        *self.has_banner.get_or_init(|| is_named_so() || self.opens_with(Cue::Banner))
+    }
+}
+
+#[test]
+fn each_sentence_gets_its_reading() {
+    let rows = include_str!("../../tests/sentences.tsv").lines().filter_map(|row| row.split_once('\t'));
+    let misread = rows.filter_map(|(wanted, sentence)| {
+        let page = Page::from_bytes("project_a.md", sentence.replace("\\n", "\n").as_bytes());
+        let claim = super::claims_in(&page).into_iter().find(|claim| ["src/x.rs", "2026-03-01"].contains(&&*claim.key));
+        let reading = match claim.map(|claim| (claim.label, Wording::of(&page).excuse(&claim.range))) {
+            Some(("date", _)) => "Deadline".to_string(),
+            Some((_, Some(excuse))) => format!("{excuse:?}"),
+            Some((_, None)) => "Claim".to_string(),
+            None => "NoClaim".to_string(),
+        };
+        (reading != wanted).then(|| format!("{reading}, not {wanted}: {sentence}"))
+    });
+    assert_eq!(misread.collect::<Vec<_>>(), [""; 0]);
+}

@@ -1,0 +1,127 @@
+//! The words that a note's meaning turns on, in one file for each language.
+//!
+//! A file gives each [`Cue`] that it knows a regular expression, whole or in pieces that are joined. `{name}` stands
+//! for another cue. A cue matches where its expression in any language does.
+
+use std::sync::{LazyLock, OnceLock};
+
+use foldhash::{HashMap, HashSet};
+use regex::Regex;
+use serde::Deserialize;
+
+macro_rules! files {
+    ($($language:ident)*) => { [$(include_str!(concat!(stringify!($language), ".toml"))),*] };
+}
+
+const LANGUAGES: &[&str] = &files!(en de es fr id it ja ko nl pl pt ru tr uk vi zh);
+
+/// "Before" and "after" are the two halves of a sentence around a claim, in lower case and with `§` for other code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cue {
+    // Lists of whole words.
+    Negation,
+    Filler,
+    OwnRepository,
+    // Parts of other cues.
+    Gone,
+    TakenAway,
+    List,
+    Object,
+    Example,
+    Outdated,
+    Settled,
+    Deadline,
+    // What a sentence says of a thing.
+    GoneBefore,
+    GoneAfter,
+    /// For languages whose grammar is not known here.
+    GoneAnywhere,
+    SuccessorBefore,
+    Loss,
+    Change,
+    Pronoun,
+    PointedAt,
+    ForbiddenBefore,
+    ForbiddenAfter,
+    NamedRepository,
+    Elsewhere,
+    PlannedBefore,
+    PlannedAfter,
+    // What a passage tells of.
+    Story,
+    PastTense,
+    PresentTense,
+    PastHeading,
+    Banner,
+    SettledBanner,
+    // What a sentence says of a date.
+    DeadlineBefore,
+    DeadlineAfter,
+    /// Makes a deadline only in a sentence that is also [`Self::Binding`].
+    Until,
+    Binding,
+    Record,
+    RecordAfter,
+    Reason,
+    Recurring,
+    Sorting,
+    Extended,
+    // What a user says to the agent.
+    Correction,
+    Harmless,
+    NeverAgain,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Expression {
+    Whole(String),
+    Pieces(Vec<String>),
+}
+
+/// A cue's expressions, and their pattern once it is needed.
+type Entry = (Vec<String>, OnceLock<Regex>);
+
+#[expect(clippy::expect_used, reason = "the files are part of the program, and a test reads them")]
+static CUES: LazyLock<HashMap<Cue, Entry>> = LazyLock::new(|| {
+    let mut cues = HashMap::<Cue, Entry>::default();
+    for file in LANGUAGES {
+        for (cue, expression) in toml::from_str::<HashMap<Cue, Expression>>(file).expect("a valid lexicon") {
+            cues.entry(cue).or_default().0.push(match expression {
+                Expression::Whole(whole) => whole,
+                Expression::Pieces(pieces) => pieces.concat(),
+            });
+        }
+    }
+    cues
+});
+
+impl Cue {
+    pub fn pattern(self) -> &'static Regex {
+        CUES[&self].1.get_or_init(|| super::compile(&self.source()))
+    }
+
+    pub fn is_in(self, text: &str) -> bool {
+        self.pattern().is_match(text)
+    }
+
+    pub fn words(self) -> HashSet<&'static str> {
+        CUES[&self].0.iter().flat_map(|list| list.split('|')).collect()
+    }
+
+    fn source(self) -> String {
+        let all: Vec<String> = CUES[&self].0.iter().map(|expression| format!("(?:{expression})")).collect();
+        let part = |found: &regex::Captures| match Self::deserialize(toml::Value::from(&found[1])) {
+            Ok(part) => format!("(?:{})", part.source()),
+            Err(_) => found[0].to_string(),
+        };
+        super::pattern!(r"\{([a-z_]+)\}").replace_all(&all.join("|"), part).into_owned()
+    }
+}
+
+#[test]
+fn every_cue_has_a_valid_pattern() {
+    assert_eq!(CUES.len(), Cue::NeverAgain as usize + 1);
+    assert!(CUES.keys().all(|cue| !cue.pattern().as_str().contains("{gone}")));
+}
