@@ -67,8 +67,9 @@ fn bytes_that_do_not_decode_survive_every_edit() {
     }
     world.write(".memtriage.toml", in_1252("# é\nstale_after_days = 9999\n"));
     assert_eq!(world.warnings(), World::new().rotten().warnings());
-    let (before, world) = (world.notes(), world.initialized());
-    world.ok("sweep");
+    let world = world.initialized();
+    world.land("sweep");
+    let before = world.notes();
     world.land("archive project_import");
     let has = |path: &str, text: &str| memchr::memmem::find(&world.notes()[path], &in_1252(text)).is_some();
     assert!(has("feedback_auth.md", "session.rs") && has("feedback_auth.md", "last_verified"));
@@ -92,14 +93,14 @@ fn utf_16_without_a_bom_is_named_never_changed_and_synced_whole() {
         world.land("prune");
         assert_eq!(world.notes()["feedback_auth.md"], bytes);
         assert_eq!(world.git("status --porcelain"), "");
-        assert_eq!(world.git("rev-parse HEAD"), world.git("rev-parse @{upstream}"));
-        world.land("archive feedback_auth");
+        assert_eq!(world.git("rev-parse HEAD"), world.git("rev-parse origin/main"));
+        world.land("quarantine feedback_auth");
         world.land("restore feedback_auth");
         assert_eq!(world.notes()["feedback_auth.md"], bytes);
 
         world.write("reference_key.md", wide(&format!("The key is {}.\n", token())));
         world.run("sync").says("reference_key.md");
-        assert_eq!(world.git("log --format=%h @{upstream} -- reference_key.md quarantine"), "");
+        assert!(!world.git("log --format= --name-only origin/main").contains("reference_key"));
     }
 }
 
