@@ -63,7 +63,7 @@ fn print_note(context: &Context, audit: &Audit, note: &Page, history: &[Commit])
         heading("Findings");
         text::print(audit.findings_of(&note.path));
     }
-    heading(if history.is_empty() { "Git has no history of it yet." } else { "History" });
+    heading(if history.is_empty() { "The note has no history in git yet." } else { "History" });
     let row = |commit: &Commit| {
         let when = format!("{}  {}", git::short(commit.id), context.clock.day_of(commit.time));
         vec![Line::of(Tone::Dim, when), commit.subject().into()]
