@@ -33,8 +33,11 @@ runs:
         STORE: ${{ inputs.store }}
         FAIL: ${{ inputs.fail }}
       run: |
-        # The first push of a branch has a base of zeros.
-        if [[ $BASE =~ ^0*$ ]]; then BASE=HEAD; fi
+        # A first push has a base of zeros, and a forced one a base that the clone lacks.
+        if [[ -z $RANGE ]] && ! git cat-file -e "$BASE^{commit}" 2>/dev/null; then
+          echo "::notice::The base of this change is not known, so there is nothing to compare it with."
+          BASE=HEAD..HEAD
+        fi
         impact=("$RUNNER_TEMP/memtriage/bin/git-memtriage" impact "${RANGE:-$BASE}" ${STORE:+--store "$STORE"})
         "${impact[@]}" --exit-zero --format sarif >"$RUNNER_TEMP/memtriage.sarif"
         "${impact[@]}" --exit-zero --format markdown >>"$GITHUB_STEP_SUMMARY"

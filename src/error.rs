@@ -24,17 +24,29 @@ pub struct Error {
     pub(crate) exit: Exit,
     /// The repository is at fault, and not one note, so going on with the next is pointless.
     pub(crate) stops_all: bool,
+    /// No store was found, which for some commands is no fault.
+    pub(crate) lacks_store: bool,
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     pub(crate) fn new(cause: impl Into<String>, next: impl Into<String>) -> Self {
-        Self { cause: cause.into(), next: vec![next.into()], exit: Exit::CannotRun, stops_all: false }
+        Self {
+            cause: cause.into(),
+            next: vec![next.into()],
+            exit: Exit::CannotRun,
+            stops_all: false,
+            lacks_store: false,
+        }
     }
 
     pub(crate) fn stopping_all(self, stops_all: bool) -> Self {
         Self { stops_all, ..self }
+    }
+
+    pub(crate) fn for_lack_of_store(self) -> Self {
+        Self { lacks_store: true, ..self }
     }
 
     pub(crate) fn file(path: &Path, cause: &std::io::Error) -> Self {

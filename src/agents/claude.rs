@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use super::{Agent, Search, has_index, names_in};
+use super::{Agent, Loading, Search, has_index, names_in};
 use crate::disk::read_text;
 use crate::folders;
 use crate::text::paths;
@@ -13,11 +13,33 @@ const NOTE_TYPES: [&str; 4] = ["user", "feedback", "project", "reference"];
 pub const MOST_INDEX_LINES: usize = 200;
 pub const MOST_INDEX_UNITS: usize = 25_000;
 
-/// A longer slug is cut here and gets a hash that we cannot compute.
+/// A longer slug is cut here and gets a hash.
 const MOST_SLUG_CHARACTERS: usize = 200;
 
-pub static AGENT: Agent =
-    Agent { name: "Claude Code", project_stores, owns: is_managed, has_index: true, ..Agent::PLAIN };
+/// Folders of a store that the agent keeps for itself.
+const OWN_FOLDERS: [&str; 3] = ["team", "logs", "proposals"];
+
+const MANAGED_SETTINGS: [&str; 3] = [
+    "/etc/claude-code/managed-settings.json",
+    "/Library/Application Support/ClaudeCode/managed-settings.json",
+    r"C:\Program Files\ClaudeCode\managed-settings.json",
+];
+
+pub static AGENT: Agent = Agent {
+    name: "Claude Code",
+    project_stores,
+    user_stores: || vec![config_dir().join("agent-memory")],
+    owns: is_managed,
+    is_memory: |path| !OWN_FOLDERS.iter().any(|folder| paths::below(path, folder).is_some()),
+    has_index: true,
+    instructions: &[
+        Loading::with_imports("{CLAUDE,CLAUDE.local}.md"),
+        Loading::scoped_by("paths", ".claude/rules/**/*.md"),
+        Loading::of(".claude/skills/*/SKILL.md"),
+        Loading::of(".claude/{commands,agents}/**/*.md"),
+    ],
+    ..Agent::PLAIN
+};
 
 pub fn config_dir() -> PathBuf {
     folders::from_env("CLAUDE_CONFIG_DIR").unwrap_or_else(|| folders::home().join(".claude"))
@@ -52,18 +74,44 @@ pub fn slug(project: &Path) -> String {
 /// The agent's folder for a working directory.
 pub fn folder_for(project: &Path) -> PathBuf {
     let slug = slug(project);
-    let Some(prefix) = slug.get(..MOST_SLUG_CHARACTERS).filter(|_| slug.len() > MOST_SLUG_CHARACTERS) else {
+    if slug.len() <= MOST_SLUG_CHARACTERS {
         return projects_dir().join(slug);
-    };
-    let mut cut = folders::subfolders(&projects_dir());
-    cut.retain(|folder| folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with(prefix)));
-    let recorded = cut.iter().find(|folder| recorded_cwd(folder).is_some_and(|cwd| cwd == project));
-    recorded.or(cut.first()).cloned().unwrap_or_else(|| projects_dir().join(prefix))
+    }
+    let prefix = &slug[..MOST_SLUG_CHARACTERS];
+    let hashed = projects_dir().join(format!("{prefix}-{}", hash(project)));
+    // Some builds of the agent have used another hash.
+    let is_cut_alike =
+        |folder: &PathBuf| folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with(prefix));
+    let mut others = folders::subfolders(&projects_dir()).into_iter().filter(is_cut_alike);
+    others.find(|folder| !hashed.is_dir() && recorded_cwd(folder).is_some_and(|cwd| cwd == project)).unwrap_or(hashed)
+}
+
+fn hash(project: &Path) -> String {
+    let step = |hash: i32, unit: u16| hash.wrapping_mul(31).wrapping_add(unit.into());
+    let number = project.to_string_lossy().encode_utf16().fold(0, step).unsigned_abs();
+    let rests: Vec<u32> = std::iter::successors(Some(number), |rest| (*rest >= 36).then_some(rest / 36)).collect();
+    rests.iter().rev().filter_map(|rest| char::from_digit(rest % 36, 36)).collect()
+}
+
+/// Whether the agent keeps the notes of several projects in this store, so that none of them can judge it alone.
+pub fn serves_several(root: &Path) -> bool {
+    let for_all = MANAGED_SETTINGS.map(PathBuf::from).into_iter().chain([config_dir().join("settings.json")]);
+    if for_all.filter_map(|file| store_set_in(&file)).any(|store| folders::real(&store) == root) {
+        return true;
+    }
+    let Some(folder) = root.parent() else { return false };
+    if !is_managed(root) {
+        return false;
+    }
+    let mut projects = recorded_cwds(folder).filter(|cwd| folder.ends_with(slug(cwd)) && cwd.is_dir());
+    projects.next().is_some_and(|first| projects.any(|other| other != first))
 }
 
 fn project_stores(search: &Search) -> Vec<PathBuf> {
-    let renamed = folders::from_env("CLAUDE_CODE_PROJECT_DIR_NAME").map(|name| projects_dir().join(name));
+    let name = folders::from_env("CLAUDE_CONFIG_DIR").and(folders::from_env("CLAUDE_CODE_PROJECT_DIR_NAME"));
+    let renamed = name.map(|name| projects_dir().join(name));
     let mut stores: Vec<PathBuf> = configured_store(search).into_iter().collect();
+    stores.extend(search.bare.as_ref().map(|bare| folder_for(bare).join("memory")));
     stores.push(renamed.unwrap_or_else(|| folder_for(&search.main)).join("memory"));
     // Outside git there is no root to find, so any folder above may be the project; home is every project's parent.
     if !search.checkout.join(".git").exists() {
@@ -84,11 +132,14 @@ fn configured_store(search: &Search) -> Option<PathBuf> {
     let of_project = [&search.checkout, &search.main]
         .into_iter()
         .flat_map(|root| ["settings.local.json", "settings.json"].map(|name| root.join(".claude").join(name)));
-    of_project.chain([config_dir().join("settings.local.json"), config_dir().join("settings.json")]).find_map(|file| {
-        let settings: serde_json::Value = serde_json::from_str(&read_text(&file)?).ok()?;
-        let folder = settings.get("autoMemoryDirectory")?.as_str().filter(|folder| !folder.is_empty())?;
-        Some(search.main.join(folders::expand_home(folder)))
-    })
+    let managed = MANAGED_SETTINGS.map(PathBuf::from).into_iter();
+    managed.chain(of_project).chain([config_dir().join("settings.json")]).find_map(|file| store_set_in(&file))
+}
+
+/// The agent ignores a relative folder.
+fn store_set_in(settings: &Path) -> Option<PathBuf> {
+    let settings: serde_json::Value = serde_json::from_str(&read_text(settings)?).ok()?;
+    Some(folders::expand_home(settings.get("autoMemoryDirectory")?.as_str()?)).filter(|folder| folder.is_absolute())
 }
 
 /// The project that a store under `projects/` was made for; it may no longer exist.
@@ -111,8 +162,13 @@ fn unslug(from: &Path, wanted: &str) -> Option<PathBuf> {
 }
 
 pub fn recorded_cwd(folder: &Path) -> Option<PathBuf> {
+    recorded_cwds(folder).next()
+}
+
+/// The folder that each transcript began in.
+fn recorded_cwds(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let transcripts = names_in(folder).filter(|name| name.ends_with(".jsonl")).map(|name| folder.join(name));
-    transcripts.filter(|file| file.is_file()).find_map(|file| {
+    transcripts.filter(|file| file.is_file()).filter_map(|file| {
         let head = BufReader::new(std::fs::File::open(file).ok()?.take(1 << 20));
         head.lines()
             .map_while(Result::ok)

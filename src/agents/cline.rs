@@ -1,6 +1,6 @@
 //! Cline and Roo: a memory bank in the project, whose files the agent opens by name.
 
-use super::{Agent, Layout};
+use super::{Agent, Layout, Loading};
 
 const STORE: &str = "memory-bank";
 
@@ -9,5 +9,6 @@ pub static AGENT: Agent = Agent {
     project_stores: |search| search.upwards(STORE),
     owns: |root| root.ends_with(STORE),
     layout: Layout::FixedFiles,
+    instructions: &[Loading::of(".clinerules"), Loading::of(".clinerules/**/*.md")],
     ..Agent::PLAIN
 };

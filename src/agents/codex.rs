@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Agent, Layout};
+use super::{Agent, Layout, Loading};
 use crate::folders;
 
 fn store() -> PathBuf {
@@ -14,5 +14,9 @@ pub static AGENT: Agent = Agent {
     user_stores: || vec![store()],
     owns: |root| root.ends_with(".codex/memories") || root == folders::real(&store()),
     layout: Layout::LookOnly,
+    instructions: &[
+        Loading { limit: Some(("Codex", 32 << 10)), ..Loading::with_imports("{AGENTS,AGENTS.override}.md") },
+        Loading::of(".agents/skills/*/SKILL.md"),
+    ],
     ..Agent::PLAIN
 };

@@ -1,14 +1,35 @@
-//! Gemini CLI: many entries in one `GEMINI.md`.
+//! Gemini CLI: many entries in one `GEMINI.md`, and a private folder for each project.
 
-use super::{Agent, Layout};
+use std::path::{Path, PathBuf};
+
+use super::{Agent, Layout, Loading, Search};
+use crate::disk::read_text;
 use crate::folders;
+
+fn config_dir() -> PathBuf {
+    folders::from_env("GEMINI_CLI_HOME").unwrap_or_else(folders::home).join(".gemini")
+}
+
+/// A private folder names its project in `.project_root`.
+fn project_stores(search: &Search) -> Vec<PathBuf> {
+    let is_ours = |folder: &PathBuf| {
+        read_text(&folder.join(".project_root")).is_some_and(|root| Path::new(root.trim()) == search.checkout)
+    };
+    let private = folders::subfolders(&config_dir().join("tmp")).into_iter().filter(is_ours);
+    search.upwards(".gemini").into_iter().chain(private.map(|folder| folder.join("memory"))).collect()
+}
 
 pub static AGENT: Agent = Agent {
     name: "Gemini CLI",
-    project_stores: |search| search.upwards(".gemini"),
-    user_stores: || vec![folders::from_env("GEMINI_CLI_HOME").unwrap_or_else(folders::home).join(".gemini")],
-    owns: |root| root.ends_with(".gemini"),
-    is_memory: |path| path == "GEMINI.md",
+    project_stores,
+    user_stores: || vec![config_dir()],
+    owns: |root| {
+        let is_private =
+            root.ends_with("memory") && root.ancestors().nth(2).is_some_and(|tmp| tmp.ends_with(".gemini/tmp"));
+        root.ends_with(".gemini") || is_private
+    },
+    is_memory: |path| ["GEMINI.md", "MEMORY.md"].contains(&path),
     layout: Layout::FixedFiles,
+    instructions: &[Loading::with_imports("GEMINI.md")],
     ..Agent::PLAIN
 };

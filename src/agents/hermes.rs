@@ -5,14 +5,18 @@ use std::path::PathBuf;
 use super::{Agent, Layout};
 use crate::folders;
 
-fn store() -> PathBuf {
-    folders::from_env("HERMES_HOME").unwrap_or_else(|| folders::home().join(".hermes")).join("memories")
+/// The store in use, then each profile's.
+fn stores() -> Vec<PathBuf> {
+    let usual = folders::home().join(".hermes");
+    let profiles = folders::subfolders(&usual.join("profiles"));
+    let homes = [folders::from_env("HERMES_HOME").unwrap_or(usual)].into_iter().chain(profiles);
+    homes.map(|home| home.join("memories")).collect()
 }
 
 pub static AGENT: Agent = Agent {
     name: "Hermes",
-    user_stores: || vec![store()],
-    owns: |root| root.ends_with(".hermes/memories") || root == folders::real(&store()),
+    user_stores: stores,
+    owns: |root| root.ends_with(".hermes/memories") || stores().iter().any(|store| root == folders::real(store)),
     layout: Layout::FixedFiles,
     ..Agent::PLAIN
 };

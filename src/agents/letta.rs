@@ -3,14 +3,18 @@
 use super::{Agent, Layout};
 use crate::folders;
 
+/// Where the agents lie: for the service, and for the local back end.
+const HOMES: [&str; 2] = [".letta/agents", ".letta/lc-local-backend/memfs"];
+
 pub static AGENT: Agent = Agent {
     name: "Letta",
     user_stores: || {
-        let agents = folders::subfolders(&folders::home().join(".letta/agents"));
-        agents.into_iter().map(|agent| agent.join("memory")).collect()
+        let agents = HOMES.iter().flat_map(|home| folders::subfolders(&folders::home().join(home)));
+        agents.map(|agent| agent.join("memory")).collect()
     },
     owns: |root| {
-        root.ends_with("memory") && root.ancestors().nth(2).is_some_and(|agents| agents.ends_with(".letta/agents"))
+        let is_home = |agents: &std::path::Path| HOMES.iter().any(|home| agents.ends_with(home));
+        root.ends_with("memory") && root.ancestors().nth(2).is_some_and(is_home)
     },
     layout: Layout::LookOnly,
     ..Agent::PLAIN

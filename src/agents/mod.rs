@@ -1,9 +1,12 @@
 //! Each agent's facts, as data: where it keeps its notes, how much it loads, and what may be moved.
 
+pub mod instructions;
+
 use std::path::{Path, PathBuf};
 
 use crate::git::{self, Repo};
 use crate::text::paths;
+pub use instructions::Loading;
 
 pub const INDEX: &str = "MEMORY.md";
 
@@ -25,6 +28,12 @@ pub struct Agent {
     /// `MEMORY.md` lists the notes, and only so much of it is loaded.
     pub has_index: bool,
     pub layout: Layout,
+    /// Added to the name of an archived note, where the agent would list any `.md` file.
+    pub archive_suffix: &'static str,
+    /// Where it cuts a file at the top of its store.
+    pub most_characters: Option<usize>,
+    /// The files of a project that it loads as instructions.
+    pub instructions: &'static [Loading],
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -47,6 +56,9 @@ impl Agent {
         is_memory: |_| true,
         has_index: false,
         layout: Layout::Notes,
+        archive_suffix: "",
+        most_characters: None,
+        instructions: &[],
     };
 }
 
@@ -62,6 +74,9 @@ table! {
     hermes,
     letta,
     codex,
+    cursor,
+    windsurf,
+    copilot,
 }
 
 /// Where the user stands.
@@ -71,6 +86,8 @@ pub struct Search {
     pub checkout: PathBuf,
     /// The main checkout, where that is a linked worktree.
     pub main: PathBuf,
+    /// The repository, where the checkout is a worktree of a bare one.
+    pub bare: Option<PathBuf>,
 }
 
 impl Search {
@@ -79,6 +96,7 @@ impl Search {
         let linked = checkout.join(".git").is_file().then(|| Repo::around(&checkout).ok().flatten()).flatten();
         Self {
             folder: folder.to_path_buf(),
+            bare: linked.as_ref().and_then(Repo::bare_home),
             main: linked.map_or_else(|| checkout.clone(), |repo| repo.main_checkout()),
             checkout,
         }

@@ -5,10 +5,14 @@ use foldhash::{HashMap, HashSet};
 
 use super::churn::Churn;
 use super::{Checked, Checker, excuse};
+use crate::agents::claude;
+use crate::agents::instructions::loading_of;
 use crate::clock::Clock;
+use crate::disk::read_text;
 use crate::git::Commit;
 use crate::project::{Authorship, Project};
-use crate::store::{Page, Store, Target};
+use crate::store::{Files, Page, Store, Target};
+use crate::text::{paths, pattern};
 
 /// All that is known of one note.
 #[derive(Default)]
@@ -27,6 +31,8 @@ pub struct Records {
     pub renamed_notes: HashMap<String, String>,
     /// The name and text of `CLAUDE.md` and its kin.
     pub standing_rules: Vec<(String, String)>,
+    /// The notes that a skill or another instruction file opens by name.
+    pub opened_by_name: HashSet<String>,
 }
 
 pub struct Evidence {
@@ -62,10 +68,12 @@ impl Evidence {
             Some(project) => project.limit.clone().or_else(|| project.failure()),
             None => Some("this store has no project (name it with --project DIR)".to_string()),
         };
+        let standing_rules = store.place.standing_rules();
         let records = Records {
             by_note,
+            opened_by_name: opened_by_name(store, project, &standing_rules),
             renamed_notes: renamed.map(|(new, old)| (old, new)).collect(),
-            standing_rules: store.place.standing_rules(),
+            standing_rules,
         };
         Self { records, limit, authorship }
     }
@@ -76,6 +84,28 @@ impl Evidence {
     }
 }
 
+fn opened_by_name(store: &Store, project: Option<&Project>, standing_rules: &[(String, String)]) -> HashSet<String> {
+    if !store.place.agent.has_index || store.unlisted().next().is_none() {
+        return HashSet::default();
+    }
+    let mut texts: Vec<String> = standing_rules.iter().map(|(_, text)| text.clone()).collect();
+    for folder in ["skills", "commands"].map(|folder| claude::config_dir().join(folder)) {
+        let files = Files::on_disk(&folder).list().into_iter().filter(|path| paths::is_markdown(path));
+        texts.extend(files.filter_map(|path| read_text(&folder.join(path))));
+    }
+    if let Some(project) = project {
+        texts.extend(
+            project.files.iter().filter(|path| loading_of(path).is_some()).filter_map(|path| project.text_of(path)),
+        );
+    }
+    let words = texts.iter().flat_map(|text| pattern!(r"[\w./-]+\.md\b").find_iter(text)).map(|word| word.as_str());
+    // `docs/setup.md` is the project's file, and not the note `setup.md`.
+    let is_projects =
+        |word: &str| project.is_some_and(|project| project.ending_with(word).any(|file| !project.is_memory(file)));
+    let names: HashSet<&str> = words.filter(|word| !is_projects(word)).map(paths::name).collect();
+    store.unlisted().filter(|note| names.contains(paths::name(&note.path))).map(|note| note.path.clone()).collect()
+}
+
 impl Records {
     pub fn of(&self, note: &Page) -> &Record {
         static NOTHING: Record = Record { claims: Vec::new(), changed: None, churn: 0 };
@@ -84,8 +114,8 @@ impl Records {
 }
 
 impl Record {
-    /// The note's stamp, else the day of its last change.
+    /// The note's stamp, else the day of its last change, which the agent may have written down.
     pub fn known_good(&self, note: &Page, clock: &Clock) -> Option<NaiveDate> {
-        note.date("last_verified").or_else(|| self.changed.map(|time| clock.day_of(time)))
+        note.date("last_verified").or(note.date("modified")).or_else(|| self.changed.map(|time| clock.day_of(time)))
     }
 }

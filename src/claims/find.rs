@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::kinds::{Finder, KINDS};
+use super::kinds::{Finder, KINDS, command, path};
 use super::{Claim, Setting, Word};
 use crate::store::Page;
 use crate::text::markdown::covering;
@@ -10,6 +10,7 @@ use crate::text::markdown::covering;
 /// More claims than any real note has; the rest of a generated monster is not checked.
 const MOST_CLAIMS: usize = 20_000;
 const LONGEST_WORD: usize = 1024;
+const SHELLS: [&str; 7] = ["bash", "sh", "shell", "zsh", "fish", "console", "powershell"];
 
 fn finders() -> impl Iterator<Item = &'static Finder> {
     KINDS.iter().flat_map(|kind| kind.finders)
@@ -31,6 +32,9 @@ pub fn claims_in(page: &Page) -> Vec<Claim> {
             }
         }
     }
+    if page.loading.is_some() {
+        add_commands_to_run(page, &mut claims);
+    }
     for finder in finders() {
         if let Finder::Page(find) = finder {
             claims.extend(find(page));
@@ -40,6 +44,25 @@ pub fn claims_in(page: &Page) -> Vec<Claim> {
     claims.retain(|claim| !repeats_link(page, claim) && is_shown(claim) && page.decodes_at(claim.range.start));
     claims.sort_by_key(|claim| claim.range.start);
     claims
+}
+
+/// In an instruction file a shell fence is no example: the agent is to run its commands, on its paths.
+fn add_commands_to_run(page: &Page, claims: &mut Vec<Claim>) {
+    for fence in page.outline().fences.iter().map(|range| Word::at(page, range.clone(), Setting::Code)) {
+        let language = fence.text.lines().next().unwrap_or_default().trim_matches(['`', '~', ' ']);
+        if !SHELLS.contains(&language) {
+            continue;
+        }
+        for line in fence.split(|character| character == '\n').skip(1) {
+            let command = line.narrowed(line.text.split('#').next().unwrap_or_default());
+            let is_given = |claim: &&mut Claim| {
+                claim.is(&path::KIND)
+                    && (command.start..command.start + command.text.len()).contains(&claim.range.start)
+            };
+            claims.iter_mut().filter(is_given).for_each(|claim| claim.setting = Setting::Code);
+            claims.extend(command::find(command));
+        }
+    }
 }
 
 fn offer(word: Word, claims: &mut Vec<Claim>) {
@@ -52,6 +75,9 @@ fn offer(word: Word, claims: &mut Vec<Claim>) {
 
 /// A link's target is a claim of its own, and so is a label that only repeats it.
 fn repeats_link(page: &Page, claim: &Claim) -> bool {
+    if !claim.key.contains('/') && page.text[claim.range.end..].trim_start_matches('`').starts_with("](mdc:") {
+        return true;
+    }
     let Some(link) = page.link_at(claim.range.start).filter(|_| claim.setting != Setting::Link) else { return false };
     !link.label.contains(&claim.range.start) || link.is_wiki || link.target.contains(&claim.key)
 }

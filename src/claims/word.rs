@@ -32,7 +32,8 @@ impl<'a> Word<'a> {
         &self.page.text[self.start + self.text.len()..]
     }
 
-    /// Whether it is a name in backticks beside one of these words, as in "branch `x`" and "the `x` skill".
+    /// Whether it is a name in backticks with one of these words next to it on its line,
+    /// as in "branch `x`" and "the `x` skill".
     pub fn is_called(self, words: &[&str]) -> bool {
         let is_name = self.text.starts_with(char::is_alphanumeric)
             && self.text.chars().all(|character| character.is_alphanumeric() || "-_./".contains(character))
@@ -41,7 +42,7 @@ impl<'a> Word<'a> {
             return false;
         };
         let before = before.trim_end_matches([' ', ':', '*']).rsplit([' ', '\n', '(', '*']).next();
-        let after = after.trim_start_matches(' ').split([' ', '\n', '.', ',', ')', ';']).next();
+        let after = after.trim_start_matches([' ', '*']).split([' ', '\n', '.', ',', ')', ';', ':']).next();
         let is_cue = |neighbour: &str| words.iter().any(|word| word.eq_ignore_ascii_case(neighbour));
         is_name && self.setting == Setting::Code && [before, after].into_iter().flatten().any(is_cue)
     }

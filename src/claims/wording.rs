@@ -76,6 +76,7 @@ impl<'a> Wording<'a> {
             (plain(&text[start.min(code.start)..code.start]), plain(&text[code.end..end.max(code.end)]));
         let next = covering(sentences, sentence.end + 1).map_or("", |next| &text[next.clone()]);
         let has_arrow = text[range.end.min(code.end)..code.end].trim_start().starts_with('→');
+        let is_kind_of_file = !text[range.clone()].contains('/') && Cue::KindAfter.is_in(&after);
         if self.is_struck(range) {
             Some(Excuse::Struck)
         } else if is_successor(&before, &after) {
@@ -86,7 +87,7 @@ impl<'a> Wording<'a> {
             Some(Excuse::Forbidden)
         } else if is_elsewhere(&before) {
             Some(Excuse::Elsewhere)
-        } else if Cue::PlannedBefore.is_in(&before) || Cue::PlannedAfter.is_in(&after) {
+        } else if is_kind_of_file || Cue::PlannedBefore.is_in(&before) || Cue::PlannedAfter.is_in(&after) {
             Some(Excuse::Example)
         } else if self.is_story(range.start, &before, &after) {
             Some(Excuse::Story)

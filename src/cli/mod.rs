@@ -2,6 +2,7 @@
 
 mod commands;
 pub mod report;
+mod subject;
 pub mod terminal;
 
 use std::ffi::OsString;
@@ -12,11 +13,9 @@ use chrono::NaiveDate;
 use clap::builder::PossibleValue;
 use clap::{Args, Parser, ValueEnum};
 
-use crate::cli::terminal::{Color, Terminal};
+use crate::cli::terminal::Color;
 use crate::error::{Exit, Result};
-use crate::operations::Context;
 use crate::rules::{Action, Category};
-use crate::store::{Place, locate};
 use commands::{Command, audit};
 
 const FIRST_STEPS: &str = "\
@@ -49,6 +48,9 @@ pub struct Global {
     /// The project that the notes are about
     #[arg(long, global = true, value_name = "DIR", env = "MEMTRIAGE_PROJECT", hide_env_values = true)]
     pub project: Option<PathBuf>,
+    /// Work on the project's CLAUDE.md, AGENTS.md, rules and skills, in place of the store
+    #[arg(long, global = true)]
+    pub instructions: bool,
     /// How to print the result
     #[arg(long, global = true, default_value = "text", env = "MEMTRIAGE_FORMAT", hide_env_values = true)]
     pub format: Format,
@@ -60,16 +62,6 @@ pub struct Global {
     #[arg(long, global = true, value_name = "YYYY-MM-DD", value_parser = day)]
     #[arg(env = "MEMTRIAGE_TODAY", hide_env_values = true)]
     pub today: Option<NaiveDate>,
-}
-
-impl Global {
-    fn context(&self) -> Result<Context> {
-        Ok(self.context_at(locate::find(self.store.as_deref(), self.project.as_deref())?))
-    }
-
-    fn context_at(&self, place: Place) -> Context {
-        Context::new(place, self.today, &Terminal)
-    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -127,7 +119,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
 }
 
 fn execute(cli: Cli) -> Exit {
-    terminal::set_up(cli.global.color, cli.global.format);
+    terminal::set_up(cli.global.color, cli.global.format, cli.global.instructions);
     let outcome = commands::run(cli);
     let written = terminal::finish();
     outcome.and_then(|exit| written.map(|()| exit)).unwrap_or_else(|error| {

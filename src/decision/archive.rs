@@ -29,6 +29,7 @@ impl Drafter<'_> {
                 format!("archived-{}-{topic}.md", self.clock.today)
             }
         };
+        let name = name + self.store.place.agent.archive_suffix;
         let archived = self.free_name(&paths::join(home, &paths::join(&self.store.place.settings.archive_dir, &name)));
         Ok(self.taking_out(Verb::Archive, path, reason).writing(&archived, note.bytes()))
     }

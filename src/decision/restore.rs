@@ -28,7 +28,10 @@ impl Drafter<'_> {
                 || on_disk.as_deref() == Some(path)
         };
         let files = self.store.files.iter().filter(|path| {
-            self.store.place.is_put_away(path) && paths::is_markdown(path.trim_end_matches(QUARANTINED))
+            self.store.place.is_put_away(path)
+                && paths::is_markdown(
+                    path.trim_end_matches(QUARANTINED).trim_end_matches(self.store.place.agent.archive_suffix),
+                )
         });
         let found =
             files.filter_map(|path| self.trace(path)).filter(|found| is_meant(&found.path) || is_meant(&found.origin));

@@ -128,6 +128,12 @@ impl Repo {
         }
     }
 
+    /// The bare repository that this is a worktree of.
+    pub fn bare_home(&self) -> Option<PathBuf> {
+        let shared = self.shared_dir();
+        (self.inner.is_worktree() && !shared.ends_with(".git")).then_some(shared)
+    }
+
     /// Git's name for this worktree; `None` in the main one.
     pub fn worktree_name(&self) -> Option<String> {
         let name = self.inner.path().file_name()?.to_string_lossy().into_owned();

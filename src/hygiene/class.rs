@@ -85,6 +85,7 @@ impl Judge<'_> {
         let said = last.map_or("no use on record".to_string(), |day| format!("last used {day}"));
         let (class, action, evidence) = match self.as_rule(note, used) {
             Some((action, evidence)) => (Class::Enforce, action, evidence),
+            None if note.is_pinned() => (Class::Hot, Step::Keep, "it is pinned, so always loaded".into()),
             None if last.is_some_and(|day| self.clock.days_since(day) <= HOT_DAYS) => (Class::Hot, Step::Keep, said),
             None if is_recent && used.is_some_and(|used| used.is_in_recent_summary) => {
                 (Class::Hot, Step::Keep, format!("{said}, in one of the last three session summaries"))

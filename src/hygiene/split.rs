@@ -27,8 +27,8 @@ pub struct Split {
     pub moved: usize,
 }
 
-pub fn fits(path: &str, bytes: &[u8]) -> bool {
-    Budget::of(&Page::from_bytes(path, bytes)).cut.is_none()
+pub fn fits(store: &Store, path: &str, bytes: &[u8]) -> bool {
+    Budget::of(&Page::from_bytes(path, bytes).of_subagent(store.place.is_subagents())).cut.is_none()
 }
 
 /// `is_precious` notes stay longest. `subindex` gives a topic's file, and what it holds already.
@@ -43,7 +43,7 @@ pub fn split(
     let mut blocks = blocks(store, path, &index, is_precious);
     blocks.sort_by_key(|block| block.rank);
     let counts: Vec<usize> = (0..blocks.len()).collect();
-    let fewest = counts.partition_point(|&moved| !fits(path, &build(&index, &blocks[..moved], &subindex).index));
+    let fewest = counts.partition_point(|&moved| !fits(store, path, &build(&index, &blocks[..moved], &subindex).index));
     build(&index, &blocks[..fewest], &subindex)
 }
 

@@ -22,12 +22,6 @@ const PART_BYTES: u64 = 32 << 20;
 /// Only an embedded picture or file makes a line this long.
 const LONGEST_LINE: u64 = 8 << 20;
 
-/// A line this short is parsed whatever it holds, which is how unknown kinds are found.
-const SHORT_LINE: usize = 300;
-
-const KNOWN_KINDS: &str = "user assistant attachment system summary progress file-history-snapshot queue-operation \
-    custom-title last-prompt permission-mode";
-
 /// Times are Unix seconds, and a session is known by its transcript.
 #[derive(Default)]
 pub struct Seen<'a> {
@@ -41,7 +35,7 @@ pub struct Seen<'a> {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Event<'a> {
-    #[serde(rename = "type")]
+    #[serde(rename = "type", default)]
     kind: String,
     timestamp: Option<String>,
     #[serde(borrow)]
@@ -153,9 +147,9 @@ impl<'a> Seen<'a> {
         let line = line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(line).trim_ascii();
         let find = |text: &str| memmem::find(line, text.as_bytes());
         let has = |text: &str| find(text).is_some();
-        let is_odd = !line.starts_with(b"{") || !line.ends_with(b"}") || line.len() < SHORT_LINE;
+        let is_torn = !line.starts_with(b"{") || !line.ends_with(b"}");
         let may_use_note = || has(".md\"") && (has("\"file_path\"") || has("\"memories\""));
-        if is_odd || may_use_note() || (!has("\"tool_result\"") && has("\"user\"")) {
+        if is_torn || may_use_note() || (!has("\"tool_result\"") && has("\"user\"")) {
             self.skipped += usize::from(!line.is_empty() && self.parse(line, session).is_none());
         } else if let Some(value) = find("\"timestamp\"").and_then(|at| line[at..].split(|&byte| byte == b'"').nth(3)) {
             self.latest = self.latest.max(str::from_utf8(value).ok().and_then(seconds));
@@ -167,7 +161,6 @@ impl<'a> Seen<'a> {
         let recalled =
             event.memories.into_iter().chain(event.attachment.into_iter().flat_map(|recall| recall.memories));
         let mut files: Vec<String> = recalled.filter_map(|memory| memory.path).collect();
-        (KNOWN_KINDS.split(' ').any(|kind| kind == event.kind) || !files.is_empty()).then_some(())?;
         let Some(time) = event.timestamp.as_deref().and_then(seconds) else { return Some(()) };
         self.latest = self.latest.max(Some(time));
         let content = event.message.and_then(|message| message.content).map_or("[]", RawValue::get);

@@ -25,7 +25,7 @@ pub struct Usage {
     latest: Option<NaiveDate>,
     /// Notes and lessons, by path.
     notes: BTreeMap<String, Use>,
-    /// Torn and unknown transcript lines.
+    /// Torn transcript lines.
     #[serde(skip)]
     pub skipped: usize,
 }

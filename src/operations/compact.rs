@@ -50,7 +50,7 @@ fn least_valuable<'a>(drafter: Drafter, index: &Page, mut warm: Vec<&'a Standing
     let fits_without = |going: &[&Standing]| {
         let mut edited = Document::open(&bytes);
         going.iter().flat_map(|standing| edits_of(standing)).for_each(|edit| index::apply(&mut edited, &edit));
-        split::fits(&index.path, &edited.bytes())
+        split::fits(drafter.store, &index.path, &edited.bytes())
     };
     let enough = match fits_without(&warm) {
         true => (0..warm.len()).collect::<Vec<_>>().partition_point(|&number| !fits_without(&warm[..number])),
@@ -64,7 +64,7 @@ fn least_valuable<'a>(drafter: Drafter, index: &Page, mut warm: Vec<&'a Standing
 fn split_if_needed(review: &mut Review, store: &Store, index: &Page, standings: &[Standing]) -> Result<()> {
     let drafter = review.drafter(store);
     let bytes = drafter.read(&index.path)?;
-    if split::fits(&index.path, &bytes) {
+    if split::fits(drafter.store, &index.path, &bytes) {
         return Ok(());
     }
     drafter.require_changeable(&index.path)?;
@@ -81,7 +81,7 @@ fn split_if_needed(review: &mut Review, store: &Store, index: &Page, standings: 
     let mut decision = Decision::new(Verb::Compact, split.subject(), "The agent did not load the whole index.");
     decision.notes.push(index.path.clone());
     decision.edits.extend(split.subindexes.into_iter().map(|(path, bytes)| (path, Some(bytes))));
-    if !split::fits(&index.path, &split.index) {
+    if !split::fits(drafter.store, &index.path, &split.index) {
         review.store.ui.notice(&format!("{} is still over the limit: shorten its header by hand", index.path));
     }
     review.commit(decision.writing(&index.path, split.index)).map(drop)

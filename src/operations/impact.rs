@@ -9,6 +9,7 @@ use crate::project::Project;
 use crate::review::StoreRepo;
 use crate::rules::{self, Finding, Fix};
 use crate::store::Files;
+use crate::text::encoding;
 
 /// Without a range, the change is what is staged.
 pub fn findings(context: &Context, range: Option<&str>) -> Result<Vec<Finding>> {
@@ -43,6 +44,7 @@ pub fn findings(context: &Context, range: Option<&str>) -> Result<Vec<Finding>> 
             finding.message = finding.message.replace(&finding.evidence.citation(), "");
             (finding.evidence.commit, finding.evidence.date, finding.evidence.commit_subject) = (None, None, None);
         }
+        finding.cause = changed_line(repo, [before, Some(after)], finding)?;
         let moved_to = finding.evidence.moved_to.as_ref();
         match &finding.fix {
             Some(Fix::Correct(Repair { new, .. })) if Some(new) != moved_to => {
@@ -55,11 +57,28 @@ pub fn findings(context: &Context, range: Option<&str>) -> Result<Vec<Finding>> 
     Ok(findings)
 }
 
+/// Where the change took the thing away or put it. A deleted file has no line.
+fn changed_line(repo: &Repo, commits: [Option<Id>; 2], finding: &Finding) -> Result<Option<(String, usize)>> {
+    let Some(path) = finding.evidence.moved_to.as_ref().or(finding.evidence.path.as_ref()) else { return Ok(None) };
+    let [old, new] = commits.map(|commit| repo.entry(repo.tree_of(commit)?, path));
+    let (old, Some(new)) = (old?.filter(|entry| entry.is_file()), new?.filter(|entry| entry.is_file())) else {
+        return Ok(None);
+    };
+    let [old, new] = [old, Some(new)].map(|entry| repo.read_entry(path, entry).map(|bytes| encoding::plain(&bytes)));
+    let (old, new) = (old?, new?);
+    let [old, new] = [&old, &new].map(|text| Vec::from_iter(text.lines()));
+    let name = finding.subject.trim_end_matches("()").rsplit([' ', '.']).next().unwrap_or_default();
+    let mut steps = similar::capture_diff_slices(similar::Algorithm::Myers, &old, &new);
+    steps.retain(|step| step.tag() != similar::DiffTag::Equal);
+    let named = steps.iter().find(|step| old[step.old_range()].iter().any(|line| line.contains(name)));
+    Ok(named.or(steps.first()).map(|step| (path.clone(), (step.new_range().start + 1).min(new.len()))))
+}
+
 /// A note that the same commit corrects is not made false by it.
 fn staged_notes(context: &Context) -> Result<Files> {
     let mut files = context.files();
     if let Some(store) = context.find_repo()?.filter(StoreRepo::is_hosted) {
-        for change in store.repo.staged(&store.prefix)? {
+        for change in store.repo.staged(&store.prefix)?.iter().filter(|change| store.in_store(&change.path).is_some()) {
             let bytes = change.new.map(|entry| store.repo.read_entry(&change.path, Some(entry))).transpose()?;
             files.lay_over(store.shown(&change.path), bytes);
         }

@@ -1,6 +1,7 @@
 //! What each command does. An operation takes values and returns one: it knows no flag and prints nothing.
 
 pub mod adopt;
+pub mod agent_sessions;
 pub mod compact;
 pub mod debt;
 pub mod impact;
@@ -84,7 +85,9 @@ impl Context {
     /// The store's repository, locked and with no landing half done.
     pub fn writable(&self) -> Result<StoreRepo> {
         StoreRepo::require_changeable(&self.place)?;
-        git_dir::settle(&self.place.root)?;
+        if !self.place.holds_instructions() {
+            git_dir::settle(&self.place.root)?;
+        }
         let store = self.open_repo()?.lock()?;
         Landing::recover(&store)?;
         Ok(store)

@@ -19,6 +19,9 @@ pub fn take_snapshot(context: &Context, store: &StoreRepo, session: Option<&str>
 }
 
 pub fn prepare(store: &StoreRepo) -> Result<()> {
+    if store.place.holds_instructions() {
+        return Ok(());
+    }
     // A wiped store must not wipe the other machines.
     if !locate::has_notes(&store.place.root) && store.place.has_lost_its_notes()? {
         return Err(store.place.emptiness());

@@ -43,8 +43,13 @@ pub fn staged(store: &StoreRepo) -> Result<Vec<Page>> {
     for change in store.repo.staged(&store.prefix)? {
         let (path, Some(entry)) = (change.path, change.new) else { continue };
         let name = store.shown(&path);
-        if entry.is_file() && !store.place.is_put_away(name) && !store.place.is_immutable(name) {
-            let note = Page::from_bytes(name, &store.repo.read(&path, entry.id)?);
+        if entry.is_file()
+            && store.in_store(&path).is_some()
+            && !store.place.is_put_away(name)
+            && !store.place.is_immutable(name)
+        {
+            let note =
+                Page::from_bytes(name, &store.repo.read(&path, entry.id)?).loaded_as(store.place.loading_of(name));
             notes.extend((store.is_memory(&path) || !note.secrets.is_empty()).then_some(note));
         }
     }

@@ -40,8 +40,10 @@ impl Authorship {
         let host = project.filter(|project| project.root == repo.root);
         let own_past = OnceCell::new();
         let past = host.map_or_else(|| own_past.get_or_init(|| Past::read(&repo, head, true)), Project::past);
-        let changes: Vec<FileChange> =
-            past.changes.iter().filter(|change| paths::below(&change.path, &prefix).is_some()).cloned().collect();
+        let is_ours = |path: &str| {
+            if place.holds_instructions() { place.is_memory(path) } else { paths::below(path, &prefix).is_some() }
+        };
+        let changes: Vec<FileChange> = past.changes.iter().filter(|change| is_ours(&change.path)).cloned().collect();
         let mut by_note: HashMap<String, Vec<usize>> = HashMap::default();
         for (number, change) in changes.iter().enumerate() {
             let note = paths::below(&change.path, &prefix).unwrap_or_default();

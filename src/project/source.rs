@@ -10,11 +10,12 @@ pub const MOST_SOURCE_BYTES: usize = 2 << 20;
 /// Prose, logs and locks may name what is gone, so they keep nothing alive.
 pub fn is_source(path: &str) -> bool {
     let name = paths::name(path).to_ascii_lowercase();
-    let unread = "md mdx markdown rst adoc log jsonl patch diff lock map svg png jpg gif pdf webp ico woff2 zip";
+    let unread = "md mdc mdx markdown rst adoc log jsonl patch diff lock map svg png jpg gif pdf webp ico woff2 zip";
     let is_prose = paths::extension(&name).is_some_and(|extension| unread.split(' ').any(|known| known == extension));
     let is_changelog = ["changelog", "changes", "history", "news", "release-notes"].contains(&paths::stem(&name))
         && paths::extension(&name).is_none_or(|extension| extension == "txt");
-    !is_prose && !is_changelog && !is_installed(path)
+    let is_instructions = name.starts_with('.') && name.ends_with("rules");
+    !is_prose && !is_changelog && !is_instructions && !is_installed(path)
 }
 
 /// Other people's packages, committed by mistake or for convenience.

@@ -140,6 +140,9 @@ impl<'a> Committer<'a> {
     }
 
     fn left_alone(&self, path: &str, why: &str) -> Error {
+        if self.store.place.holds_instructions() {
+            return Error::new(format!("{path} {why}"), "commit or stash them, then run the command again");
+        }
         let cause = format!("{} {why}, so git would not commit a change to it", self.store.shown(path));
         Error::new(cause, "let git take the file again, or change it by hand")
     }

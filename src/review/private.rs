@@ -42,7 +42,7 @@ pub struct PrivateRef<'a> {
 impl StoreRepo {
     pub fn private(&self, which: Private) -> PrivateRef<'_> {
         let hashed = |part: &str| format!("-{}", digest(&[part], 7));
-        let store = if self.is_hosted() { hashed(&self.prefix) } else { String::new() };
+        let store = if self.is_hosted() { hashed(self.name()) } else { String::new() };
         let in_worktree = |name: &str, worktree: Option<String>| {
             format!("{name}{store}{}", worktree.map(|worktree| format!("-in{}", hashed(&worktree))).unwrap_or_default())
         };

@@ -13,6 +13,9 @@ pub const ATTRIBUTES: &str = ".gitattributes";
 
 /// `tree` with whatever of them it lacks.
 pub fn complete(store: &StoreRepo, tree: Id) -> Result<Id> {
+    if store.place.holds_instructions() {
+        return Ok(tree);
+    }
     let (repo, settings) = (&store.repo, &store.place.settings);
     let needs_files = store.place.holds_subagents() || repo.has_filters()?;
     let files = if needs_files { store.changes(None, Some(tree))? } else { Vec::new() };

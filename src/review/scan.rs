@@ -51,6 +51,12 @@ impl Scan {
     pub fn of(store: &StoreRepo) -> Result<Self> {
         let (repo, head) = (&store.repo, store.head_tree()?);
         let mut scan = Self { marked: repo.marked(&store.prefix)?, ..Self::of_tree(Id::ZERO_SHA1) };
+        // Instruction files are committed by the project's people, and never by a snapshot.
+        if store.place.holds_instructions() {
+            let changed = repo.uncommitted("")?.into_iter().filter(|file| store.is_memory(&file.path));
+            scan.left_out.extend(changed.map(|file| (file.path, "has uncommitted changes".to_string())));
+            return Ok(Self { tree: repo.tree_with(head, &[])?, ..scan });
+        }
         let differing = scan.read_differing(store, head)?;
         let deleted = differing.iter().filter(|file| file.bytes.is_none()).take(MOST_DELETED);
         let deleted: Vec<_> = deleted.map(|file| (file.path.as_str(), file.old)).collect();

@@ -64,6 +64,9 @@ pub fn tip(store: &StoreRepo) -> Result<Option<Id>> {
 /// Scans the store and records what has changed. Returns the commit, if one was needed.
 pub fn take(store: &StoreRepo, session: Option<&str>) -> Result<(Scan, Option<Commit>)> {
     let scan = Scan::of(store)?;
+    if store.place.holds_instructions() {
+        return Ok((scan, None));
+    }
     let commit =
         if store.is_hosted() { on_private_ref(store, &scan, session)? } else { on_branch(store, &scan, session)? };
     Ok((scan, commit.map(|id| store.repo.commit(id)).transpose()?))

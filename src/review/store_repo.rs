@@ -10,7 +10,7 @@ use crate::git::{Change, Entry, Id, Repo};
 use crate::rules::{self, Finding};
 use crate::store::index::is_index_like;
 use crate::store::page::Fault;
-use crate::store::{Page, Place, Trailers, Verb, trailers};
+use crate::store::{Page, Place, RECORDS, Trailers, Verb, trailers};
 use crate::text::{encoding, line_ends, paths};
 use crate::ui::Ui;
 
@@ -30,7 +30,9 @@ impl StoreRepo {
 
     pub fn open(place: &Place, ui: &'static dyn Ui) -> Result<Self> {
         let cause = format!("the store {} is not under git, so a change could not be taken back", place.root.display());
-        Self::find(place, ui)?.ok_or_else(|| Error::new(cause, "run this once: git memtriage init"))
+        let next =
+            if place.holds_instructions() { "put the project under git" } else { "run this once: git memtriage init" };
+        Self::find(place, ui)?.ok_or_else(|| Error::new(cause, next))
     }
 
     pub fn require_changeable(place: &Place) -> Result<()> {
@@ -70,7 +72,12 @@ impl StoreRepo {
 
     /// Whether the store lies inside a code repository.
     pub fn is_hosted(&self) -> bool {
-        !self.prefix.is_empty()
+        !self.name().is_empty()
+    }
+
+    /// What tells this store from others in the repository, in trailers and refs.
+    pub fn name(&self) -> &str {
+        if self.place.holds_instructions() { "." } else { &self.prefix }
     }
 
     pub fn in_repo(&self, path: &str) -> String {
@@ -78,7 +85,9 @@ impl StoreRepo {
     }
 
     pub fn in_store<'a>(&self, path: &'a str) -> Option<&'a str> {
-        paths::below(path, &self.prefix)
+        let is_code =
+            self.place.holds_instructions() && !self.place.is_memory(path) && paths::below(path, RECORDS).is_none();
+        if is_code { None } else { paths::below(path, &self.prefix) }
     }
 
     /// How a message names a path of the repository.
@@ -92,7 +101,9 @@ impl StoreRepo {
 
     /// The first error in the bytes of a note or an index. UTF-16 without a BOM is passed on as it is.
     pub fn first_error(&self, path: &str, bytes: &[u8]) -> Option<Finding> {
-        let note = self.is_memory(path).then(|| Page::from_bytes(self.shown(path), bytes))?;
+        let note = self
+            .is_memory(path)
+            .then(|| Page::from_bytes(self.shown(path), bytes).loaded_as(self.place.loading_of(path)))?;
         if note.fault == Some(Fault::Wide) { None } else { rules::first_error(&note, &self.place.settings) }
     }
 
@@ -112,11 +123,11 @@ impl StoreRepo {
     }
 
     pub fn trailers(&self, verb: Verb) -> Trailers {
-        Trailers::doing(verb).with(trailers::STORE, self.is_hosted().then_some(&self.prefix))
+        Trailers::doing(verb).with(trailers::STORE, self.is_hosted().then_some(self.name()))
     }
 
     pub fn owns(&self, trailers: &Trailers) -> bool {
-        trailers.get(trailers::ACTION).is_some() && trailers.get(trailers::STORE).unwrap_or_default() == self.prefix
+        trailers.get(trailers::ACTION).is_some() && trailers.get(trailers::STORE).unwrap_or_default() == self.name()
     }
 
     pub fn head_tree(&self) -> Result<Option<Id>> {
@@ -127,7 +138,8 @@ impl StoreRepo {
     pub fn changes(&self, old: Option<Id>, new: Option<Id>) -> Result<Vec<Change>> {
         let changes =
             self.repo.changes(self.repo.subtree(old, &self.prefix)?, self.repo.subtree(new, &self.prefix)?)?;
-        Ok(changes.into_iter().map(|change| Change { path: self.in_repo(&change.path), ..change }).collect())
+        let changes = changes.into_iter().map(|change| Change { path: self.in_repo(&change.path), ..change });
+        Ok(changes.filter(|change| self.in_store(&change.path).is_some()).collect())
     }
 
     /// Indexes, logs, reports and diaries are lists, and two sets of changes to one always merge. A note is not.
@@ -136,7 +148,7 @@ impl StoreRepo {
         let is_list = matches!(paths::extension(path), Some("md" | "tsv"))
             || [".gitattributes", ".ignore"].contains(&paths::name(path));
         match self.in_store(path) {
-            _ if encoding::plain(bytes).contains('\0') => false,
+            _ if place.holds_instructions() || encoding::plain(bytes).contains('\0') => false,
             Some(path) if place.is_memory(path) && place.agent.layout == Layout::FixedFiles => false,
             Some(path) if place.is_memory(path) => is_index_like(path, &encoding::plain(bytes)),
             Some(path) => is_list && (paths::name(path).starts_with('.') || place.is_record(path)),

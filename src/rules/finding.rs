@@ -98,6 +98,9 @@ pub struct Finding {
     /// The other note of a pair.
     #[serde(skip)]
     pub(crate) other: Option<String>,
+    /// The file and line of the change to the code that made it so.
+    #[serde(skip)]
+    pub(crate) cause: Option<(String, usize)>,
     /// Orders findings of one rule, highest first.
     #[serde(skip)]
     pub(crate) weight: (usize, i64),

@@ -37,7 +37,7 @@ pub fn check(note: &Page, settings: &Settings) -> Vec<Finding> {
         return vec![finding(line, "file", message)];
     }
     let mut findings = Vec::new();
-    if note.text.trim().is_empty() && !crate::store::is_index(&note.path) {
+    if note.text.trim().is_empty() && !crate::store::is_index(&note.path) && note.loading.is_none() {
         findings.push(finding(1, "file", "the note is empty".into()));
     }
     if let Block::Unclosed { open } = note.front.block {

@@ -36,6 +36,9 @@ table! {
     advice,
 }
 
+/// An instruction file is meant to give orders, and is never stamped.
+static FOR_NOTES_ONLY: [&Rule; 4] = [&injection::RULE, &stale::RULE, &redundant::RULE, &past_dated::RULE];
+
 pub struct Rule {
     pub name: &'static str,
     pub severity: Severity,
@@ -117,6 +120,7 @@ impl Rule {
             fix: None,
             span: None,
             other: None,
+            cause: None,
             weight: (0, 0),
         }
     }
@@ -133,9 +137,13 @@ impl Rule {
 pub fn apply(store: &Store, pages: &[&Page], evidence: &Records, clock: &Clock) -> Vec<Finding> {
     let says_something =
         |page: &&Page| !store.is_listing(page) && !page.body().trim().is_empty() && page.undecoded.is_empty();
-    let statements = pages.iter().copied().filter(says_something).collect();
+    // Instruction files repeat each other on purpose: each is for another agent.
+    let statements = pages.iter().copied().filter(|page| page.loading.is_none()).filter(says_something).collect();
     let facts = Facts { store, pages, evidence, clock, statements };
-    let mut findings = in_order(RULES.par_iter().flat_map_iter(|rule| (rule.check)(&facts)).collect());
+    let applies = |rule: &&&Rule| {
+        !store.place.holds_instructions() || !FOR_NOTES_ONLY.iter().any(|other| other.name == rule.name)
+    };
+    let mut findings = in_order(RULES.par_iter().filter(applies).flat_map_iter(|rule| (rule.check)(&facts)).collect());
     let first: Vec<Finding> = findings.extract_if(.., |finding| orphan_note::is_missing_index(finding)).collect();
     findings.splice(..0, first);
     // An ignored note is private: it gets no decision, and is no ground for one on another note.
@@ -153,7 +161,8 @@ pub fn apply(store: &Store, pages: &[&Page], evidence: &Records, clock: &Clock) 
 
 /// What the validator says of one note, which needs no evidence.
 pub fn validate(note: &Page, settings: &Settings) -> Vec<Finding> {
-    let checks = [invalid::check, secret::check, injection::check, advice::on_form];
+    let all = [invalid::check, secret::check, injection::check, advice::on_form];
+    let checks = if note.loading.is_some() { &all[..2] } else { &all[..] };
     if note.is_immutable() {
         Vec::new()
     } else {

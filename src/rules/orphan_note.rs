@@ -9,8 +9,8 @@ pub static RULE: Rule = Rule {
     name: "orphan-note",
     severity: Severity::Warning,
     category: Category::BrokenRef,
-    finds: "A note that neither the index nor any note that it leads to mentions. A missing index is one finding, \
-        given first.",
+    finds: "A note that neither the index nor any note that it leads to mentions, and that no skill \
+        or instruction file names. A missing index is one finding, given first.",
     why: "The agent does not know that the note exists.",
     example: "is not in MEMORY.md, so the agent never learns of it",
     check,
@@ -31,7 +31,9 @@ fn check(facts: &Facts) -> Vec<Finding> {
     // A link that does not decode may mean any name that is not ASCII.
     let has_garbled_link = store.pages().flat_map(|page| &page.links).any(|link| link.target.contains('\u{fffd}'));
     let is_orphan = |page: &&Page| {
-        let is_excused = store.tracking.private.contains(&page.path) || (has_garbled_link && !page.path.is_ascii());
+        let is_excused = store.tracking.private.contains(&page.path)
+            || facts.evidence.opened_by_name.contains(&page.path)
+            || (has_garbled_link && !page.path.is_ascii());
         !reached.contains(page.path.as_str()) && page.fault.is_none() && store.page(&page.path).is_some() && !is_excused
     };
     let orphans: Vec<&Page> = facts.pages.iter().copied().filter(is_orphan).collect();
@@ -63,6 +65,7 @@ fn check(facts: &Facts) -> Vec<Finding> {
 /// Every page that the agent can find from an index: by a link, or by its name in the text.
 pub fn reached(store: &Store) -> HashSet<&str> {
     let mut waiting: Vec<&Page> = store.scopes.iter().filter_map(|scope| store.index_in(scope)).collect();
+    waiting.extend(store.notes.iter().filter(|note| is_overflow(note)));
     let mut reached: HashSet<&str> = waiting.iter().map(|index| index.path.as_str()).collect();
     while !waiting.is_empty() && reached.len() < store.notes.len() + store.indexes.len() {
         let mentioned: Vec<&str> = waiting.par_iter().flat_map_iter(|page| mentioned_in(store, page)).collect();
@@ -70,6 +73,12 @@ pub fn reached(store: &Store) -> HashSet<&str> {
         waiting = pages.filter(|page| reached.insert(&page.path)).collect();
     }
     reached
+}
+
+/// Lines that someone took out of the index by hand, as in `MEMORY-archive.md`.
+fn is_overflow(note: &Page) -> bool {
+    let rest = note.stem().strip_prefix("MEMORY").and_then(|rest| rest.strip_prefix(['-', '_', '.']));
+    rest.is_some_and(|rest| !rest.contains("conflict")) && note.front.get("type").is_none()
 }
 
 fn mentioned_in<'a>(store: &'a Store, page: &'a Page) -> impl Iterator<Item = &'a str> {

@@ -1,13 +1,14 @@
 use super::{Action, Category, Facts, Finding, Rule, Severity};
 use crate::claims::Proof;
-use crate::store::Budget;
-use crate::text::count;
+use crate::store::{Budget, Page, Store};
+use crate::text::{count, paths};
 
 pub static RULE: Rule = Rule {
     name: "over-budget",
     severity: Severity::Warning,
     category: Category::Flagged,
-    finds: "An index over 200 lines or 25,000 UTF-16 units, not counting its frontmatter and HTML comments.",
+    finds: "An index over 200 lines or 25,000 UTF-16 units, not counting its frontmatter and HTML comments; \
+        any other file that its agent cuts short.",
     why: "The agent silently drops the rest, which holds the newest entries.",
     example: "the agent never sees lines 201-214 (14 notes)",
     check,
@@ -25,5 +26,32 @@ fn check(facts: &Facts) -> Vec<Finding> {
         let evidence = Proof::saying(format!("{} lines and {} UTF-16 units", budget.lines, budget.units));
         Some(Finding { evidence, ..RULE.finding(index, first, &index.path, message, &[Action::Compact]) })
     });
-    findings.collect()
+    let cut = |page: &&Page| cut_instructions(facts.store, page).or_else(|| cut_note(facts.store, page));
+    findings.chain(facts.pages.iter().filter_map(cut)).collect()
+}
+
+fn cut_note(store: &Store, page: &Page) -> Option<Finding> {
+    let (agent, most) = (store.place.agent.name, store.place.agent.most_characters?);
+    let (cut, _) = page.text.trim_end().char_indices().nth(most)?;
+    let message = format!("{agent} loads {most} characters of a file, and cuts the rest");
+    (!page.path.contains('/'))
+        .then(|| RULE.finding(page, page.line_at(cut), &page.path, message, &[Action::Edit, Action::Keep]))
+}
+
+/// The limit is for the files of every folder from the root down, together.
+fn cut_instructions(store: &Store, page: &Page) -> Option<Finding> {
+    let (agent, most) = page.loading?.limit?;
+    let is_above = |other: &&Page| {
+        let folder = paths::folder(&other.path);
+        other.loading.is_some_and(|loading| loading.limit.is_some())
+            && folder != paths::folder(&page.path)
+            && paths::below(&page.path, folder).is_some()
+    };
+    let used: usize = store.notes.iter().filter(is_above).map(|other| other.bytes.len()).sum();
+    // Where the files above use it all, the finding is theirs.
+    let room = most.checked_sub(used).filter(|room| page.bytes.trim_ascii_end().len() > *room)?;
+    let first = 1 + page.bytes[..room].iter().filter(|byte| **byte == b'\n').count();
+    let message = format!("{agent} loads {} KiB in all, and never sees line {first} or what follows", most >> 10);
+    let evidence = Proof::saying(format!("{} bytes, after {used} in the folders above", page.bytes.len()));
+    Some(Finding { evidence, ..RULE.finding(page, first, &page.path, message, &[Action::Edit, Action::Keep]) })
 }

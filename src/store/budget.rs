@@ -6,7 +6,7 @@ use crate::agents::claude::{MOST_INDEX_LINES, MOST_INDEX_UNITS};
 const MOST_ENTRIES: usize = 50;
 
 pub struct Budget {
-    /// Lines and UTF-16 units that count: not the frontmatter, nor HTML comments.
+    /// Lines and UTF-16 units that count: the frontmatter and HTML comments only for a subagent.
     pub lines: usize,
     pub units: usize,
     /// Links to other files.
@@ -17,10 +17,12 @@ pub struct Budget {
 
 impl Budget {
     pub fn of(index: &Page) -> Self {
-        let mut comments = index.outline().comments.iter().peekable();
+        let (text, comments) =
+            if index.is_subagents { (&*index.text, &[][..]) } else { (index.body(), &index.outline().comments[..]) };
+        let mut comments = comments.iter().peekable();
         let mut budget = Self { lines: 0, units: 0, entries: index.links.len(), cut: None };
-        let mut start = index.text.len() - index.body().trim_start().len();
-        for line in index.body().trim().split_inclusive('\n') {
+        let mut start = index.text.len() - text.trim_start().len();
+        for line in text.trim().split_inclusive('\n') {
             let end = start + line.len();
             while comments.next_if(|comment| comment.end <= start).is_some() {}
             let hidden = comments.clone().take_while(|comment| comment.start < end);

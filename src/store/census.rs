@@ -1,6 +1,6 @@
 //! Every store on this machine.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Place;
 use super::locate::{has_notes, place_at};
@@ -33,10 +33,24 @@ pub fn all() -> Vec<Result<Place>> {
     }
     let mut seen = foldhash::HashSet::default();
     found.retain(|(_, root)| has_notes(&folders::real(root)) && seen.insert(folders::real(root)));
-    found.into_iter().map(|(project, root)| place_at(&folders::real(&root), project)).collect()
+    found
+        .into_iter()
+        .map(|(project, root)| {
+            let root = folders::real(&root);
+            place_at(&root, project.filter(|_| !claude::serves_several(&root)))
+        })
+        .collect()
 }
 
 /// Whether the project that the store was made for has moved or gone.
 pub fn is_stranded(place: &Place) -> bool {
-    claude::is_managed(&place.root) && place.project.is_none()
+    claude::is_managed(&place.root) && place.project.is_none() && !claude::serves_several(&place.root)
+}
+
+/// A stranded store that was made for a folder of this project's name.
+pub fn stranded_from(project: &Path) -> Option<PathBuf> {
+    let name = format!("-{}", claude::slug(project.file_name()?.as_ref()));
+    let mut alike =
+        managed_stores().filter(|root| root.parent().is_some_and(|folder| folder.to_string_lossy().ends_with(&name)));
+    alike.find(|root| has_notes(root) && !claude::project_of(root).is_some_and(|project| project.is_dir()))
 }

@@ -1,7 +1,7 @@
 //! The one interface that notes are read through: a folder, with a commit's or the staging area's versions laid over
 //! it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use crate::clock;
@@ -51,6 +51,12 @@ impl Files {
         found.extend(self.overlay.iter().filter(|(_, bytes)| bytes.is_some()).map(|(path, _)| path.clone()));
         found.sort_unstable();
         (found, closed)
+    }
+
+    /// Those of the paths that are there, and what was laid over the folder, sorted.
+    pub fn list_among<'a>(&'a self, paths: impl Iterator<Item = &'a String>) -> Vec<String> {
+        let found: BTreeSet<&String> = paths.chain(self.overlay.keys()).filter(|path| self.exists(path)).collect();
+        found.into_iter().cloned().collect()
     }
 
     pub fn exists(&self, path: &str) -> bool {

@@ -26,6 +26,10 @@ impl Store {
         if link.is_wiki {
             return self.follow_wiki(from, &link.target);
         }
+        // An instruction file links to the project's files, which only the project can find.
+        if self.place.holds_instructions() {
+            return Target::Outside;
+        }
         let path = match paths::is_absolute(&link.target) {
             true => crate::folders::relative(&crate::folders::expand_home(&link.target), &self.place.root),
             false => paths::normalize(&paths::join(folder, &link.target)),

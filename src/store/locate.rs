@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::instructions::Instructions;
 use super::{Place, git_dir};
-use crate::agents::{AGENTS, Agent, Search, claude, has_index, names_in, shared};
+use crate::agents::{self, AGENTS, Agent, Search, claude, has_index, names_in, shared};
 use crate::error::{AtPath, Error, Result};
 use crate::settings::Settings;
 use crate::text::paths;
@@ -11,30 +12,49 @@ use crate::{folders, git};
 
 /// The store and the project, from what the user named and else from the current folder.
 pub fn find(store: Option<&Path>, project: Option<&Path>) -> Result<Place> {
-    let project = project.map(folders::real);
-    if let Some(project) = project.as_ref().filter(|project| !project.is_dir()) {
-        return Err(Error::new(
-            format!("the project {} is not a folder", project.display()),
-            "check the path after --project",
-        ));
-    }
-    let here = match &project {
-        Some(project) => project.clone(),
-        None => folders::real(&std::env::current_dir().at(Path::new("the current folder"))?),
-    };
-    let search = Search::from(&here);
+    let search = search_from(project)?;
     let (root, implied) = match store {
         Some(store) => (named_store(store)?, None),
         None => search_store(&search)?,
     };
-    let project = project.or(implied).or_else(|| project_of(&root, &search));
+    let project = project.map(folders::real).or_else(|| match implied {
+        Some(project) => (!claude::serves_several(&root)).then_some(project),
+        None => project_of(&root, &search),
+    });
     place_at(&root, project)
+}
+
+/// The instruction files of the project that the user named or stands in, if it has any.
+pub fn instructions(project: Option<&Path>) -> Result<Option<Place>> {
+    let root = search_from(project)?.checkout;
+    // Home is no project, and neither is a folder above it.
+    if folders::real(&folders::home()).starts_with(&root) {
+        return Ok(None);
+    }
+    let found = Instructions::of(&root)?;
+    if found.files.is_empty() {
+        return Ok(None);
+    }
+    let (settings, instructions) = (Settings::load(&root, false)?, Some(found.into()));
+    let settings = Settings { strict: false, ..settings };
+    Ok(Some(Place { project: Some(root.clone()), root, agent: &agents::instructions::AGENT, settings, instructions }))
+}
+
+fn search_from(project: Option<&Path>) -> Result<Search> {
+    let here =
+        project.map_or_else(std::env::current_dir, |project| Ok(project.into())).at(Path::new("the current folder"))?;
+    let here = folders::real(&here);
+    if !here.is_dir() {
+        let cause = format!("the project {} is not a folder", here.display());
+        return Err(Error::new(cause, "check the path after --project"));
+    }
+    Ok(Search::from(&here))
 }
 
 pub fn place_at(root: &Path, project: Option<PathBuf>) -> Result<Place> {
     let agent = agent_of(root);
     let settings = Settings::load(root, shared::is_shared(agent))?;
-    Ok(Place { root: root.to_path_buf(), project, agent, settings })
+    Ok(Place { root: root.to_path_buf(), project, agent, settings, instructions: None })
 }
 
 fn agent_of(root: &Path) -> &'static Agent {
@@ -74,18 +94,22 @@ fn search_store(search: &Search) -> Result<(PathBuf, Option<PathBuf>)> {
         return Ok((folders::real(&root), None));
     }
     if let Some(empty) = of_project.iter().find(|root| root.is_dir() && claude::is_managed(root)) {
-        return Err(place_at(empty, None)?.emptiness());
+        return Err(place_at(empty, None)?.emptiness().for_lack_of_store());
     }
     let expected = of_project.first().map(|root| folders::abbreviate(root)).unwrap_or_default();
     Err(Error::new(
         format!("found no agent memory for {} (looked for {expected}, and in the project)", search.main.display()),
         "run it in your project's folder, or name the store: git memtriage --store DIR",
     )
-    .or("list the stores on this machine: git memtriage stores"))
+    .or("list the stores on this machine: git memtriage stores")
+    .for_lack_of_store())
 }
 
 /// The project of a store that was not found through one.
 pub fn project_of(root: &Path, search: &Search) -> Option<PathBuf> {
+    if claude::serves_several(root) {
+        return None;
+    }
     let is_for_here =
         || AGENTS.iter().flat_map(|agent| (agent.project_stores)(search)).any(|store| folders::real(&store) == root);
     if !root.starts_with(&search.checkout) && is_for_here() {

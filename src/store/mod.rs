@@ -8,6 +8,7 @@ pub mod frontmatter;
 pub mod git_dir;
 pub mod index;
 pub mod index_merge;
+pub mod instructions;
 pub mod locate;
 pub mod page;
 mod place;
@@ -57,8 +58,15 @@ pub struct Store {
 
 impl Store {
     pub fn load(place: &Place, source: &Files) -> Result<Self> {
-        let (files, closed) = source.list_at_most(usize::MAX);
-        let read = |path: &String| Page::read(path, source.read_dated(path));
+        let (files, closed) = match &place.instructions {
+            Some(found) => (source.list_among(found.files.keys().chain(&found.records)), Vec::new()),
+            None => source.list_at_most(usize::MAX),
+        };
+        let read = |path: &String| {
+            Page::read(path, source.read_dated(path))
+                .loaded_as(place.loading_of(path))
+                .of_subagent(place.is_subagents())
+        };
         let (pages, tracking) = rayon::join(
             || files.par_iter().filter(|path| place.is_memory(path)).map(read).collect::<Vec<_>>(),
             || tracking::Tracking::of(place, &files),

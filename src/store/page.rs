@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use chrono::NaiveDate;
 
 use super::frontmatter::Frontmatter;
+use crate::agents::Loading;
 use crate::disk::Unreadable;
 use crate::text::links::{self, Link};
 use crate::text::markdown::Outline;
@@ -69,6 +70,10 @@ pub struct Page {
     pub undecoded: Vec<usize>,
     /// The file itself, secrets and all. Edits are spans of these.
     pub bytes: Vec<u8>,
+    /// A subagent loads its index with the frontmatter and the comments.
+    pub is_subagents: bool,
+    /// Only an instruction file has it.
+    pub loading: Option<&'static Loading>,
     lines: LineStarts,
     outline: OnceLock<Outline>,
     sentences: OnceLock<Vec<Range<usize>>>,
@@ -107,6 +112,14 @@ impl Page {
 
     pub fn from_bytes(path: &str, bytes: &[u8]) -> Self {
         Self::read(path, Ok((bytes.to_vec(), None)))
+    }
+
+    pub fn of_subagent(self, is_subagents: bool) -> Self {
+        Self { is_subagents, ..self }
+    }
+
+    pub fn loaded_as(self, loading: Option<&'static Loading>) -> Self {
+        Self { loading, ..self }
     }
 
     pub fn body(&self) -> &str {
@@ -189,7 +202,16 @@ impl Page {
     }
 
     pub fn is_immutable(&self) -> bool {
-        self.front.all("immutable").any(|field| matches!(&*field.value.to_lowercase(), "true" | "yes" | "on"))
+        self.is_set("immutable")
+    }
+
+    /// The agent loads a pinned note into every conversation.
+    pub fn is_pinned(&self) -> bool {
+        self.is_set("pinned")
+    }
+
+    fn is_set(&self, key: &str) -> bool {
+        self.front.all(key).any(|field| matches!(&*field.value.to_lowercase(), "true" | "yes" | "on"))
     }
 
     /// The latest date under this key, at either level and in either spelling.

@@ -1,9 +1,11 @@
 //! Where a store is, and which of its files are what.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::git_dir::{self, Kept};
-use crate::agents::{Agent, claude, shared};
+use super::instructions::Instructions;
+use crate::agents::{Agent, Loading, claude, shared};
 use crate::disk::read_text;
 use crate::error::{Error, Result};
 use crate::folders;
@@ -26,11 +28,26 @@ pub struct Place {
     pub project: Option<PathBuf>,
     pub agent: &'static Agent,
     pub settings: Settings,
+    /// Set where the store is a project's instruction files; its root is then the project's.
+    pub instructions: Option<Arc<Instructions>>,
 }
 
 impl Place {
     pub fn is_shared(&self) -> bool {
         shared::is_shared(self.agent)
+    }
+
+    pub fn holds_instructions(&self) -> bool {
+        self.instructions.is_some()
+    }
+
+    pub fn loading_of(&self, path: &str) -> Option<&'static Loading> {
+        self.instructions.as_ref()?.files.get(path).copied()
+    }
+
+    /// One subagent's store, or the folder of them all.
+    pub fn is_subagents(&self) -> bool {
+        self.root.ancestors().take(2).any(claude::holds_subagents)
     }
 
     pub fn holds_subagents(&self) -> bool {
@@ -39,6 +56,9 @@ impl Place {
 
     /// Whether a file is a note or an index.
     pub fn is_memory(&self, path: &str) -> bool {
+        if self.holds_instructions() {
+            return self.loading_of(path).is_some();
+        }
         let settings = &self.settings;
         let elsewhere = [&settings.audit_dir, &settings.sessions_dir, &settings.lessons_dir];
         let name = paths::name(path);
@@ -74,7 +94,7 @@ impl Place {
     }
 
     pub fn is_immutable(&self, path: &str) -> bool {
-        paths::folder(path).split('/').any(|part| IMMUTABLE.contains(&part))
+        !self.holds_instructions() && paths::folder(path).split('/').any(|part| IMMUTABLE.contains(&part))
     }
 
     pub fn is_put_away(&self, path: &str) -> bool {
@@ -90,7 +110,8 @@ impl Place {
     /// In that folder of the store, or of a subagent's store in it.
     fn is_in(&self, path: &str, folder: &str) -> bool {
         let in_subagent = || path.split_once('/').is_some_and(|(_, rest)| paths::below(rest, folder).is_some());
-        paths::below(path, folder).is_some() || (in_subagent() && self.holds_subagents())
+        !self.holds_instructions()
+            && (paths::below(path, folder).is_some() || (in_subagent() && self.holds_subagents()))
     }
 
     /// The store's path from the project's root, if it lies in the project.
@@ -105,7 +126,7 @@ impl Place {
         }
         let is_workspace =
             |folder: &&Path| ["01-daily", "05-knowledge", "vault"].iter().any(|name| folder.join(name).is_dir());
-        let nearby = self.project.as_deref().or(self.root.parent());
+        let nearby = if self.holds_instructions() { None } else { self.project.as_deref().or(self.root.parent()) };
         nearby.filter(is_workspace).map_or_else(|| folders::data_of(&self.root).join("workspace"), Path::to_path_buf)
     }
 
@@ -133,6 +154,9 @@ impl Place {
 
     /// The repository that keeps the store, and the store's path in it.
     pub fn repository(&self) -> Result<Option<(Repo, String)>> {
+        if self.holds_instructions() {
+            return Ok(Repo::around(&self.root)?.map(|repo| (repo, String::new())));
+        }
         match git_dir::find(&self.root) {
             Kept::At(git_dir) => return Ok(Some((Repo::open(&git_dir, &self.root)?, String::new()))),
             Kept::NoLonger => return Ok(None),

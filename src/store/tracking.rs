@@ -21,7 +21,7 @@ impl Tracking {
         let mut tracking = Self::default();
         // The notes of a repository that cannot be opened can still be looked at; no command writes there.
         let Ok(Some((repo, prefix))) = place.repository() else { return Ok(tracking) };
-        if !place.root.is_dir() {
+        if !place.root.is_dir() || place.holds_instructions() {
             return Ok(tracking);
         }
         let known = repo.known_files(&prefix, true)?;

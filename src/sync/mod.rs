@@ -128,7 +128,7 @@ fn land(
         repo.expect_attributes(repo.tree_of(Some(*theirs))?)?;
         base = combine::combine(store, base, *theirs, source, &plan.choices)?;
     }
-    if base != ours {
+    if base != ours && !store.place.holds_instructions() {
         let (screened, held_back) = screen::hold_back_bad_notes(store, clock, scan, base)?;
         base = screened;
         outcome.held_back.extend(held_back);

@@ -70,7 +70,7 @@ fn classes_come_from_real_use() {
     ];
     assert_eq!(
         (rows.collect::<Vec<_>>(), &classified["skipped_lines"]),
-        (expected.map(String::from).to_vec(), &2.into())
+        (expected.map(String::from).to_vec(), &1.into())
     );
     world.ok("classify").says("\"No, don't mock the database here.\" (2026-12-10)").says("healthy in size");
     let saved =

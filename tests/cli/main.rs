@@ -2,6 +2,7 @@
 #![cfg(unix)]
 #![allow(clippy::unwrap_used, clippy::panic, reason = "a test fails by panicking")]
 
+mod agents;
 mod audit;
 mod claims;
 mod crashes;
@@ -12,6 +13,7 @@ mod guard;
 mod hygiene;
 mod impact;
 mod input;
+mod instructions;
 mod layers;
 mod locate;
 mod mixes;

@@ -23,7 +23,7 @@ const JUST: &str = "just";
 /// What `yarn`, `pnpm` and `bun` do without a script of that name.
 const BUILT_IN: &str = "add install i remove exec dlx x test build init link audit publish update upgrade create";
 
-fn find(span: Word) -> Vec<Claim> {
+pub fn find(span: Word) -> Vec<Claim> {
     span.split(|character| "&;|".contains(character)).filter_map(read).collect()
 }
 

@@ -2,14 +2,20 @@
 
 use super::{Check, Kind, path};
 use crate::claims::{Checker, Claim, Proof, Ruling, Verdict};
+use crate::store::Page;
 use crate::text::count;
 
-pub static KIND: Kind = Kind { name: "line", check: Check::Each(check), ..Kind::PLAIN };
+pub static KIND: Kind = Kind { name: "line", check_in_page, check: Check::Each(check), ..Kind::PLAIN };
 
 /// The number in `:12`, `:12-20` or `#L12`.
 pub(super) fn number_in(suffix: &str) -> Option<usize> {
     let place = suffix.trim_start_matches([':', '#', 'L', '~']);
     place.split(|character: char| !character.is_ascii_digit()).next()?.parse().ok()
+}
+
+fn check_in_page(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
+    let file = path::check_at_home(checker.project?, page, &claim.key, claim.setting)?;
+    Some(check(checker, &Claim { key: file.proof.path.clone()?, ..claim.clone() }))
 }
 
 fn check(checker: &Checker, claim: &Claim) -> Ruling {

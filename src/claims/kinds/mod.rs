@@ -15,6 +15,8 @@ table! {
     link,
     path,
     line,
+    import,
+    scope,
     name,
     version,
     deadline,

@@ -1,6 +1,7 @@
 //! A file, a folder or a glob. It is checked against the working tree, then against history.
 
 use super::{Check, Finder, Kind, Repair, line, name};
+use crate::agents::instructions::home_of;
 use crate::claims::{Checked, Checker, Claim, Proof, Ruling, Setting, Verdict, Word};
 use crate::project::{Project, Removal, is_on_this_machine};
 use crate::store::Page;
@@ -35,6 +36,10 @@ fn find(word: Word, claims: &mut Vec<Claim>) -> bool {
     let text = word.text;
     if !text.contains(['.', '/', '\\']) && !text.contains("file") {
         return false;
+    }
+    // Cursor's rules link to the project's files so.
+    if let Some(rest) = text.strip_prefix("mdc:") {
+        return find(word.narrowed(rest), claims);
     }
     // `[a](b)` and `f(a/b.c)` hold a path; `app/(shop)/[id].tsx` is one.
     let opens = text.match_indices('(').map(|(at, _)| at).find(|at| *at > 0 && !text[..*at].ends_with('/'));
@@ -87,7 +92,19 @@ fn with_spaces(span: Word) -> Vec<Claim> {
     Vec::from_iter(is_one.then(|| span.claim(&KIND, &text.replace('\\', "/")).guessed(true)))
 }
 
+/// An instruction file speaks of its own folder first.
+pub(super) fn check_at_home(project: &Project, page: &Page, path: &str, setting: Setting) -> Option<Ruling> {
+    let home =
+        page.loading.map(|_| home_of(&page.path)).filter(|home| !home.is_empty() && !paths::is_absolute(path))?;
+    let ruling = check_within(project, &paths::join(home, path), setting, true);
+    (ruling.verdict == Verdict::Holds || (ruling.verdict.is_false() && !project.tracks(path.trim_end_matches('/'))))
+        .then_some(ruling)
+}
+
 fn check_in_page(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
+    if page.loading.is_some() {
+        return check_at_home(checker.project?, page, &claim.key, claim.setting);
+    }
     let is_in = |folder: &str| checker.store.file(&paths::join(folder, &claim.key)).is_some();
     let is_note = paths::is_markdown(&claim.key) && (is_in("") || is_in(paths::folder(&page.path)));
     is_note.then(|| Ruling::holds("is in the store"))

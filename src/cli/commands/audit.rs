@@ -40,31 +40,52 @@ impl Args {
 pub fn audit(global: &Global, args: &Args) -> Result<Exit> {
     let look = |context| look(context, args);
     let audits = if args.all { stores::each(global.today, &Terminal, look) } else { vec![look(global.context()?)?] };
+    let beside = match &audits[..] {
+        [(first, _)] if !args.all => global.beside(first)?.map(look).transpose()?,
+        _ => None,
+    };
+    let both = || audits.iter().chain(&beside);
     if audits.is_empty() {
         return Err(Error::new("found no agent memory on this machine", "name a store: git memtriage --store DIR"));
     }
     let as_json = |(_, audit): &(Context, Audit)| json_of(audit);
     match global.format {
         Format::Json if args.all => print_json([json!({ "stores": Value::from_iter(audits.iter().map(as_json)) })]),
-        Format::Json => print_json(audits.iter().map(as_json)),
-        Format::Sarif => sarif::print(audits.iter().map(|(context, audit)| (&context.place, &audit.findings[..]))),
-        Format::Markdown => audits
-            .iter()
-            .try_for_each(|(context, audit)| report_of(context, audit).map(|report| terminal::document(&report)))?,
-        Format::Text | Format::Legacy => {
-            terminal::paged(".".as_ref(), || audits.iter().for_each(|(context, audit)| print(context, audit, args)))
+        Format::Json => {
+            let files = beside.iter().map(|(_, audit)| json!({ "instructions": { "files": audit.store.notes.len(), "findings": audit.findings } }));
+            print_json(audits.iter().map(as_json).chain(files))
         }
+        Format::Sarif => sarif::print(both().map(|(context, audit)| (&context.place, &audit.findings[..]))),
+        Format::Markdown => {
+            for (context, audit) in &audits {
+                terminal::document(&report_of(context, audit)?);
+            }
+            for (_, audit) in beside.iter().filter(|(_, audit)| !audit.findings.is_empty()) {
+                terminal::document(&markdown::summary("Instruction files", &audit.findings));
+            }
+        }
+        Format::Text | Format::Legacy => terminal::paged(".".as_ref(), || {
+            both()
+                .enumerate()
+                .for_each(|(number, (context, audit))| print(context, audit, args, number >= audits.len()))
+        }),
     }
     if args.save {
         for (context, audit) in &audits {
             StoreRepo::require_changeable(&context.place)?;
+            if context.place.holds_instructions() {
+                return Err(Error::new(
+                    "a report is saved in a store, and not in the project",
+                    "print it: git memtriage --format markdown",
+                ));
+            }
             let name = format!("{}/{}.md", context.place.settings.audit_dir, context.clock.today);
             let file =
                 operations::report::save(context, &context.place.root, &name, &report_of(context, audit)?, true)?;
             say(format!("Saved {}", folders::abbreviate(&file)));
         }
     }
-    Ok(exit_with(!args.exit_zero && audits.iter().any(|(_, audit)| report::is_any_serious(&audit.findings))))
+    Ok(exit_with(!args.exit_zero && both().any(|(_, audit)| report::is_any_serious(&audit.findings))))
 }
 
 fn look(mut context: Context, args: &Args) -> Result<(Context, Audit)> {
@@ -89,15 +110,21 @@ fn report_of(context: &Context, audit: &Audit) -> Result<String> {
     Ok(markdown::audit(context.clock.today, audit.store.open_notes().count(), &audit.findings, unused.as_deref()))
 }
 
-fn print(context: &Context, audit: &Audit, args: &Args) {
+/// `is_second`: the store came first, so a command for these files needs a flag.
+fn print(context: &Context, audit: &Audit, args: &Args, is_second: bool) {
+    let flag = if is_second { "--instructions " } else { "" };
+    let (heading, unit) =
+        if context.place.holds_instructions() { ("Instruction files", "file") } else { ("Store", "note") };
     let folder = folders::abbreviate(&context.place.root);
-    say(Line::of(if args.all { Tone::Name } else { Tone::Dim }, format!("Store: {folder}")));
+    say(Line::of(if args.all { Tone::Name } else { Tone::Dim }, format!("{heading}: {folder}")));
     text::print(audit.findings.iter().filter(|finding| args.hints || finding.severity != Severity::Hint));
     let kept = if audit.kept > 0 { format!(", {} kept", audit.kept) } else { String::new() };
-    let notes = count(audit.store.open_notes().count(), "note");
+    let notes = count(audit.store.open_notes().count(), unit);
     let summary = format!("{notes}: {}{kept}.", report::tally(&audit.findings));
     match next_command(context, &audit.findings, args) {
-        Some(next) if !args.all => terminal::next_step(&format!("{summary} Next: "), &format!("git memtriage {next}")),
+        Some(next) if !args.all => {
+            terminal::next_step(&format!("{summary} Next: "), &format!("git memtriage {flag}{next}"))
+        }
         _ => say(summary),
     }
 }

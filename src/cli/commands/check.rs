@@ -3,6 +3,7 @@
 use std::io::Read;
 
 use super::*;
+use crate::operations::agent_sessions::{self, Event as AgentInput};
 use crate::operations::{impact, sync, validate};
 use crate::rules::{Finding, Severity};
 use crate::store::{self, Page, locate};
@@ -33,7 +34,10 @@ pub struct ValidateArgs {
 pub fn validate(global: &Global, args: &ValidateArgs) -> Result<Exit> {
     let is_legacy = global.format == Format::Legacy;
     let in_old_code = |cause: Error| if is_legacy { cause.exiting(Exit::LegacyUsage) } else { cause };
-    let mut context = find(global, &args.files).map_err(in_old_code)?;
+    let mut context = match find(global, &args.files) {
+        Err(cause) if args.staged && cause.lacks_store && !is_legacy => return Ok(nothing_to_check()),
+        found => found.map_err(in_old_code)?,
+    };
     context.place.settings.strict |= args.strict || is_legacy;
     let mut notes = notes_to_check(&context, args, is_legacy).map_err(in_old_code)?;
     if is_legacy {
@@ -56,9 +60,19 @@ pub fn validate(global: &Global, args: &ValidateArgs) -> Result<Exit> {
     Ok(exit_with(report::count_of(&findings, Severity::Error) > 0))
 }
 
+/// A teammate who has no store can still commit.
+fn nothing_to_check() -> Exit {
+    match terminal::format() {
+        Format::Json => print_json([json!({ "store": null, "project": null, "notes": 0, "findings": [] })]),
+        Format::Sarif => sarif::print([]),
+        _ => say("There is no store and no instruction file here, so there is nothing to check."),
+    }
+    Exit::Done
+}
+
 /// A file is judged by the settings of its own store, and needs none.
 fn find(global: &Global, files: &[PathBuf]) -> Result<Context> {
-    let found = global.context();
+    let found = if files.is_empty() || global.instructions { global.context() } else { global.store_alone() };
     let (Some(first), None) = (files.first().map(|file| folders::real(file)), &global.store) else { return found };
     if found.as_ref().is_ok_and(|context| first.starts_with(&context.place.root) || !first.exists()) {
         return found;
@@ -69,7 +83,7 @@ fn find(global: &Global, files: &[PathBuf]) -> Result<Context> {
 
 fn notes_to_check(context: &Context, args: &ValidateArgs, is_legacy: bool) -> Result<Vec<Page>> {
     if args.staged {
-        return validate::staged(&context.open_repo()?);
+        return context.find_repo()?.map_or(Ok(Vec::new()), |store| validate::staged(&store));
     }
     if args.files.is_empty() {
         return context.load(&context.files()).map(|store| store.indexes.into_iter().chain(store.notes).collect());
@@ -87,16 +101,41 @@ pub struct ImpactArgs {
     exit_zero: bool,
 }
 
-pub fn impact(context: &Context, args: &ImpactArgs) -> Result<Exit> {
-    let findings = impact::findings(context, args.range.as_deref())?;
+pub fn impact(global: &Global, args: &ImpactArgs) -> Result<Exit> {
+    let context = match global.context() {
+        Err(cause) if cause.lacks_store && args.range.is_none() => return Ok(nothing_to_check()),
+        found => found?,
+    };
+    let found = with_impact(global, context, args.range.as_deref())?;
+    let all: Vec<Finding> = found.iter().flat_map(|(_, findings)| findings.clone()).collect();
     match terminal::format() {
-        Format::Json => print_json([place_json(&context.place), json!({ "findings": findings })]),
-        Format::Sarif => sarif::print([(&context.place, &findings[..])]),
-        Format::Markdown => terminal::document(&markdown::summary(&impact_summary(&findings), &findings)),
-        _ if findings.is_empty() => say(impact_summary(&findings) + "."),
-        _ => print_impact(&findings),
+        Format::Json => print_json(found.iter().enumerate().map(|(number, (context, findings))| {
+            let files = context.place.instructions.as_ref().map(|found| found.files.len());
+            match number {
+                0 => report::merged([place_json(&context.place), json!({ "findings": findings })]),
+                _ => json!({ "instructions": { "files": files, "findings": findings } }),
+            }
+        })),
+        Format::Sarif => sarif::print(found.iter().map(|(context, findings)| (&context.place, &findings[..]))),
+        Format::Markdown => terminal::document(&markdown::summary(&impact_summary(&all), &all)),
+        _ if all.is_empty() => say(impact_summary(&all) + "."),
+        _ => print_impact(&found),
     }
-    Ok(exit_with(!args.exit_zero && report::is_any_serious(&findings)))
+    Ok(exit_with(!args.exit_zero && report::is_any_serious(&all)))
+}
+
+/// What a change makes false in a store, and in the instruction files beside it.
+fn with_impact(global: &Global, first: Context, range: Option<&str>) -> Result<Vec<(Context, Vec<Finding>)>> {
+    let second = global.beside(&first)?;
+    // A store that serves several projects has no part in one project's change.
+    let first_found =
+        if first.place.project.is_none() && (second.is_some() || range.is_none() && global.store.is_none()) {
+            Vec::new()
+        } else {
+            impact::findings(&first, range)?
+        };
+    let second = second.map(|second| impact::findings(&second, range).map(|found| (second, found))).transpose()?;
+    Ok([(first, first_found)].into_iter().chain(second).collect())
 }
 
 fn impact_summary(findings: &[Finding]) -> String {
@@ -106,12 +145,15 @@ fn impact_summary(findings: &[Finding]) -> String {
     }
 }
 
-fn print_impact(findings: &[Finding]) {
-    if !findings.is_empty() {
+fn print_impact(found: &[(Context, Vec<Finding>)]) {
+    for (number, (_, findings)) in found.iter().enumerate().filter(|(_, (_, findings))| !findings.is_empty()) {
         text::print(findings);
         let command = if findings.iter().any(|finding| finding.fix.is_some()) { "sweep" } else { "review" };
         let lead = format!("{}. With the change in HEAD: ", impact_summary(findings));
-        terminal::next_step(&lead, &format!("git memtriage {command}"));
+        terminal::next_step(
+            &lead,
+            &format!("git memtriage {command}{}", if number > 0 { " --instructions" } else { "" }),
+        );
     }
 }
 
@@ -127,22 +169,16 @@ pub enum Event {
     Warn,
 }
 
-#[derive(Default, serde::Deserialize)]
-#[serde(default)]
-struct AgentInput {
-    session_id: Option<String>,
-    cwd: Option<PathBuf>,
-    hook_event_name: String,
-}
-
 pub fn hook(global: &Global, event: Event) -> Result<Exit> {
     // This branch or worktree may not have the store.
     if global.store.as_ref().is_some_and(|store| !store.exists()) {
         return Ok(Exit::Done);
     }
     let outcome = match event {
-        Event::PreCommit => return pre_commit(&global.context()?),
-        Event::Impact => global.context().and_then(|at| impact::findings(&at, None)).map(|found| print_impact(&found)),
+        Event::PreCommit => return pre_commit(&global.store_alone()?),
+        Event::Impact => {
+            global.context().and_then(|at| with_impact(global, at, None)).map(|found| print_impact(&found))
+        }
         Event::Snapshot => for_agent(global, snapshot_session),
         Event::Warn => for_agent(global, warn),
     };
@@ -163,26 +199,34 @@ fn pre_commit(context: &Context) -> Result<Exit> {
     Ok(Exit::Findings)
 }
 
-/// A project without a store is no fault: the hook runs in every project.
-fn for_agent(global: &Global, work: fn(Context, &AgentInput) -> Result<()>) -> Result<()> {
+fn for_agent(global: &Global, work: fn(&Global, &AgentInput) -> Result<()>) -> Result<()> {
     let input: AgentInput = serde_json::from_reader(std::io::stdin().lock().take(16 << 20)).unwrap_or_default();
-    if let Some(folder) = &input.cwd {
+    // The input's folder follows the agent's `cd`, perhaps out of the project.
+    if let Some(folder) = folders::from_env("CLAUDE_PROJECT_DIR").or(input.cwd.clone()) {
         std::env::set_current_dir(folder).ok();
     }
-    global.context().map_or(Ok(()), |context| work(context, &input))
+    work(global, &input)
 }
 
-fn snapshot_session(mut context: Context, input: &AgentInput) -> Result<()> {
+/// A project without a store is no fault: the hook runs in every project.
+fn snapshot_session(global: &Global, input: &AgentInput) -> Result<()> {
+    let Ok(mut context) = global.store_alone() else { return Ok(()) };
     context.place.settings.lock_timeout = AGENT_LOCK_SECONDS;
     if context.find_repo()?.is_some() {
-        // What changed before a session began is not its work.
-        let session = if input.hook_event_name == "SessionStart" { None } else { input.session_id.as_deref() };
-        sync::take_snapshot(&context, &context.writable()?, session)?;
+        let store = context.writable()?;
+        sync::take_snapshot(&context, &store, agent_sessions::writer(&context.place, input)?.as_deref())?;
     }
     Ok(())
 }
 
-fn warn(mut context: Context, _: &AgentInput) -> Result<()> {
+fn warn(global: &Global, _: &AgentInput) -> Result<()> {
+    let store = global.store_alone().ok();
+    let files = store.as_ref().map_or_else(|| global.instruction_files(), |store| global.beside(store))?;
+    store.map_or(Ok(()), |store| warn_of(store, "memory note", ""))?;
+    files.map_or(Ok(()), |files| warn_of(files, "instruction file", " --instructions"))
+}
+
+fn warn_of(mut context: Context, unit: &str, flag: &str) -> Result<()> {
     context.place.settings.online = false;
     let audit = Audit::of(&context.place, &context.files(), &context.clock)?;
     let proven = audit.findings.iter().filter(|finding| finding.proves_false());
@@ -191,8 +235,8 @@ fn warn(mut context: Context, _: &AgentInput) -> Result<()> {
     if !notes.is_empty() {
         let more = if notes.len() > MOST_NAMED { " and more" } else { "" };
         let named = notes[..notes.len().min(MOST_NAMED)].join(", ");
-        let found = format!("git memtriage found false claims in {}", count(notes.len(), "memory note"));
-        say(format!("{found}: {named}{more}. Before you act on one, run `git memtriage show NOTE`."));
+        let found = format!("git memtriage found false claims in {}", count(notes.len(), unit));
+        say(format!("{found}: {named}{more}. Before you act on one, run `git memtriage show{flag} NOTE`."));
     }
     Ok(())
 }

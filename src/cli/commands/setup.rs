@@ -101,7 +101,7 @@ fn announce(hook: Installed, purpose: &str) {
 
 pub fn adopt(global: &Global, folder: &Path) -> Result<Exit> {
     let stranded = adopt::find_stranded(folder)?;
-    let context = match global.context() {
+    let context = match global.store_alone() {
         found if global.store.is_some() => found?,
         Ok(context) if context.place.project.is_some() => context,
         _ => global.context_at(adopt::new_home(global.project.as_deref())?),

@@ -20,11 +20,13 @@ pub fn print<'a>(stores: impl IntoIterator<Item = (&'a Place, &'a [Finding])>) {
         json!({
             "id": rule.name,
             "shortDescription": { "text": rule.finds },
+            "fullDescription": { "text": format!("{} {}", rule.finds, rule.why) },
             "help": { "text": format!("{} For example: {}", rule.why, rule.example) },
             "defaultConfiguration": { "level": level(rule.severity) },
         })
     });
-    let results = stores.into_iter().flat_map(|(place, found)| found.iter().map(|finding| result(place, finding)));
+    let results =
+        stores.into_iter().flat_map(|(place, found)| found.iter().flat_map(|finding| results(place, finding)));
     let driver =
         json!({ "name": "git-memtriage", "version": env!("CARGO_PKG_VERSION"), "rules": Vec::from_iter(rules) });
     terminal::json(json!({
@@ -34,13 +36,23 @@ pub fn print<'a>(stores: impl IntoIterator<Item = (&'a Place, &'a [Finding])>) {
     }));
 }
 
-fn result(place: &Place, finding: &Finding) -> Value {
+/// GitHub shows a pull request only the alerts on its changed lines, so the cause gets one too.
+fn results(place: &Place, finding: &Finding) -> Vec<Value> {
     let file = place.root.join(&finding.note);
     let root = git::checkout_around(&place.root).unwrap_or_else(|| place.root.clone());
     let uri = match folders::relative(&file, &root) {
         Some(path) => utf8_percent_encode(&path, RESERVED).to_string(),
         None => url::Url::from_file_path(&file).map(String::from).unwrap_or_default(),
     };
+    let at_cause = finding.cause.iter().map(|(path, line)| {
+        let message = format!("This makes {}:{} false: {}", finding.note, finding.line, finding.message);
+        let cause = Finding { message, line: *line, id: format!("{}-cause", finding.id), ..finding.clone() };
+        result(&utf8_percent_encode(path, RESERVED).to_string(), &cause)
+    });
+    std::iter::once(result(&uri, finding)).chain(at_cause).collect()
+}
+
+fn result(uri: &str, finding: &Finding) -> Value {
     // In a message, square brackets start a link.
     let text = safe::line(&finding.message).replace('[', "\\[").replace(']', "\\]");
     json!({

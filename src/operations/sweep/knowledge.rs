@@ -12,6 +12,9 @@ const FOLDER: &str = "05-knowledge";
 /// Their paths are from the workspace.
 pub fn notes(review: &Review) -> Result<Vec<Page>> {
     let place = &review.store.place;
+    if place.holds_instructions() {
+        return Ok(Vec::new());
+    }
     let folder = place.workspace().join(FOLDER);
     let mut notes = Vec::new();
     for path in Files::on_disk(&folder).list() {

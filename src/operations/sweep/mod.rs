@@ -109,7 +109,8 @@ impl Sweeper<'_> {
         self.count(note, outcome.score);
         self.sweep.waiting.extend(outcome.waiting.iter().map(|finding| remark(finding.reason())));
         // Other agents' notes have no frontmatter, and get none from us.
-        let takes_stamp = !store.is_listing(note) && (store.place.agent.has_index || note.front.body_line() > 0);
+        let has_frontmatter = store.place.agent.has_index || note.front.body_line() > 0;
+        let takes_stamp = has_frontmatter && !store.is_listing(note) && note.loading.is_none();
         let confidence = if takes_stamp { outcome.confidence.clone() } else { None };
         let stamp = confidence.map(|confidence| Stamp { day: review.clock.today, confidence });
         for (number, finding) in outcome.fixes.iter().enumerate() {

@@ -48,6 +48,8 @@ pub enum Cue {
     Elsewhere,
     PlannedBefore,
     PlannedAfter,
+    /// Makes a bare name a kind of file, and no one file.
+    KindAfter,
     // What a passage tells of.
     Story,
     PastTense,

@@ -1,0 +1,69 @@
+//! A project's instruction files, of all agents together, as one store.
+
+use std::sync::LazyLock;
+
+use globset::{GlobBuilder, GlobSet};
+
+use super::{AGENTS, Agent, Layout};
+use crate::text::paths;
+
+pub static AGENT: Agent = Agent { name: "the agent", layout: Layout::FixedFiles, ..Agent::PLAIN };
+
+/// Folders of other people's code, of test data, and of what a project gives to its users.
+const NOT_OURS: &str = "node_modules vendor vendored third_party third-party fixtures __fixtures__ testdata \
+    template templates examples samples assets resources";
+
+/// How an agent loads one kind of instruction file.
+pub struct Loading {
+    /// From any folder of the project.
+    pub glob: &'static str,
+    /// `@path` loads another file.
+    pub has_imports: bool,
+    /// The frontmatter key whose globs say when the file is loaded.
+    pub scope_key: Option<&'static str>,
+    /// The agent that loads only so many bytes of such files, from the root down to a folder.
+    pub limit: Option<(&'static str, usize)>,
+}
+
+impl Loading {
+    pub const fn of(glob: &'static str) -> Self {
+        Self { glob, has_imports: false, scope_key: None, limit: None }
+    }
+
+    pub const fn with_imports(glob: &'static str) -> Self {
+        Self { has_imports: true, ..Self::of(glob) }
+    }
+
+    pub const fn scoped_by(key: &'static str, glob: &'static str) -> Self {
+        Self { scope_key: Some(key), ..Self::of(glob) }
+    }
+}
+
+/// A file that is loaded only because another imports it.
+pub static IMPORTED: Loading = Loading::with_imports("");
+
+fn rows() -> impl Iterator<Item = &'static Loading> {
+    AGENTS.iter().flat_map(|agent| agent.instructions)
+}
+
+/// How the file at this path of a project is loaded, if it is one of the project's own instruction files.
+pub fn loading_of(path: &str) -> Option<&'static Loading> {
+    static GLOBS: LazyLock<Option<GlobSet>> = LazyLock::new(|| {
+        let glob = |row: &Loading| GlobBuilder::new(&format!("**/{}", row.glob)).literal_separator(true).build().ok();
+        GlobSet::new(rows().map(glob).collect::<Option<Vec<_>>>()?).ok()
+    });
+    let row = rows().nth(*GLOBS.as_ref()?.matches(path).first()?)?;
+    let is_foreign = owner_of(path).split('/').any(|part| NOT_OURS.split_whitespace().any(|name| name == part));
+    (!is_foreign).then_some(row)
+}
+
+/// The folder that the file gives instructions for: the one above `.claude` and its like.
+pub fn owner_of(path: &str) -> &str {
+    let outermost = paths::ancestors(path).filter(|folder| paths::name(folder).starts_with('.')).last();
+    paths::folder(outermost.unwrap_or(path))
+}
+
+/// The folder that the file's paths start from, before the root is tried.
+pub fn home_of(path: &str) -> &str {
+    if paths::name(path) == "SKILL.md" { paths::folder(path) } else { owner_of(path) }
+}

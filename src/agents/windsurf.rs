@@ -1,0 +1,5 @@
+//! Windsurf's instruction file.
+
+use super::{Agent, Loading};
+
+pub static AGENT: Agent = Agent { name: "Windsurf", instructions: &[Loading::of(".windsurfrules")], ..Agent::PLAIN };

@@ -1,0 +1,146 @@
+//! `CLAUDE.md`, `AGENTS.md`, rules and skills.
+
+use crate::world::*;
+
+/// A project with these files and no store, after `src/auth.rs` has moved and the importer has gone.
+fn project_with(files: &[(&str, &str)]) -> World {
+    let world = World::new();
+    files.iter().for_each(|(path, text)| write(world.project.join(path), text));
+    world.commit("Add instructions");
+    world.sh("mkdir lib; git mv src/auth.rs lib/session.rs; git rm -q scripts/import.py; git commit -qm Tidy");
+    world
+}
+
+const STALE: &str = "Sessions are opened in `src/auth.rs`.\n";
+
+#[test]
+fn every_kind_of_file_is_found_and_other_peoples_are_not() {
+    let ours = [
+        ".claude/CLAUDE.md",
+        ".claude/agents/a.md",
+        ".claude/commands/git/c.md",
+        ".claude/rules/r.md",
+        ".claude/skills/ship/SKILL.md",
+        ".clinerules",
+        ".cursor/rules/a.mdc",
+        ".cursorrules",
+        ".github/copilot-instructions.md",
+        ".github/instructions/a.instructions.md",
+        ".windsurfrules",
+        "AGENTS.override.md",
+        "CLAUDE.local.md",
+        "GEMINI.md",
+        "web/AGENTS.md",
+    ];
+    let others = ["vendor/x/CLAUDE.md", "templates/AGENTS.md", "tests/fixtures/a/CLAUDE.md", "docs/guide.md"];
+    let files: Vec<_> = ours.iter().chain(&others).map(|path| (*path, STALE)).collect();
+    let world = project_with(&[&files[..], &[(".gitignore", "CLAUDE.local.md\n")]].concat());
+    assert_eq!(world.warnings(), ours.map(|path| format!("moved-reference {path}")));
+    world.run("").exits(1).says("no memory store");
+}
+
+#[test]
+fn a_correction_lands_in_place_and_is_taken_back() {
+    let world = project_with(&[("AGENTS.md", &format!("---\nname: guide\n---\n{STALE}"))]);
+    world.sh("ln -s AGENTS.md CLAUDE.md; git add -A; git commit -qm Link; echo '// mine' >> src/cart.rs");
+    let before = read(world.project.join("AGENTS.md"));
+    assert_eq!(world.warnings(), ["moved-reference AGENTS.md"]);
+    world.run("sync").exits(2);
+    world.land("sweep");
+    assert_eq!(read(world.project.join("CLAUDE.md")), before.replace("src/auth.rs", "lib/session.rs"));
+    assert_eq!(world.in_project("diff --name-only HEAD~1 HEAD"), "AGENTS.md");
+    assert_eq!(world.in_project("status --porcelain").trim(), "M src/cart.rs");
+    world.ok("undo");
+    assert_eq!(read(world.project.join("AGENTS.md")), before);
+}
+
+#[test]
+fn a_persons_own_work_is_neither_committed_nor_pushed() {
+    let world = project_with(&[("CLAUDE.md", STALE), ("AGENTS.md", STALE)]);
+    world.sh("git init -q --bare ~/remote.git; git remote add origin ~/remote.git; git push -qu origin main");
+    let pushed = world.in_project("rev-parse origin/main");
+    world.sh("echo Draft. >> AGENTS.md; git commit -qam Draft; echo Unsaved. >> CLAUDE.md");
+    world.ok("sweep").says("CLAUDE.md has uncommitted changes");
+    world.ok("sync").says("Not pushed");
+    assert_eq!(world.in_project("ls-remote origin main").split('\t').next(), Some(&*pushed));
+    assert_eq!(read(world.project.join("CLAUDE.md")), format!("{STALE}Unsaved.\n"));
+    assert!(read(world.project.join("AGENTS.md")).contains("lib/session.rs"));
+    assert!(!world.in_project("log --all -p").contains("Unsaved"));
+}
+
+#[test]
+fn imports_globs_links_and_commands_are_claims() {
+    let world = World::new();
+    let files = [
+        ("Makefile", "seed:\n\ttrue\n"),
+        ("docs/style.md", "Short functions. @../CLAUDE.md @../../outside.md\n\nTotals are in `src/cart.rs`.\n"),
+        ("docs/old.md", "Rounding is always done at the very end.\n"),
+        (
+            "CLAUDE.md",
+            "@docs/style.md @docs/old.md `@docs/no.md`\n\n```sh\nmake seed\n```\n\n```text\nsrc/auth.rs\n```\n",
+        ),
+        (".cursor/rules/a.mdc", "---\nglobs: *.py,src/**/*.{rs,toml}\n---\nBe brief.\n"),
+        ("web/AGENTS.md", "See [the cart](../src/cart.rs), and `scripts/import.py`.\n"),
+        ("web/scripts/import.py", "print('the web one')\n"),
+    ];
+    files.iter().for_each(|(path, text)| write(world.project.join(path), text));
+    world.commit("Add instructions");
+    world.sh("git mv src lib; git mv docs/old.md docs/new.md; git rm -q scripts/import.py; echo all: > Makefile");
+    world.commit("Tidy");
+    world.land("sweep");
+    let now = |path: &str| read(world.project.join(path));
+    assert!(now("CLAUDE.md").starts_with("@docs/style.md @docs/new.md ") && now("CLAUDE.md").contains("\nsrc/auth.rs"));
+    assert!(now("docs/style.md").contains("`lib/cart.rs`"));
+    assert!(now(".cursor/rules/a.mdc").contains("globs: *.py,lib/**/*.{rs,toml}\n"));
+    assert!(now("web/AGENTS.md").contains("(../lib/cart.rs)"));
+    assert_eq!(world.warnings(), ["dead-reference CLAUDE.md"]);
+    world.land("keep CLAUDE.md");
+    world.ok("").says("no findings, 2 kept");
+}
+
+#[test]
+fn a_look_covers_both_and_a_decision_names_the_other() {
+    let world = World::new();
+    write(world.project.join("CLAUDE.md"), STALE);
+    world.commit("Add instructions");
+    let world = world.rotten().initialized();
+    for command in ["audit", "impact HEAD"] {
+        let both = world.json(command);
+        assert_eq!(column(&both["instructions"]["findings"], "note"), ["CLAUDE.md"]);
+        assert!(!column(&both["findings"], "note").contains(&"CLAUDE.md".into()));
+    }
+    assert!(world.json(&format!("--store {}", world.store.display()))["instructions"].is_null());
+    world.ok("hook warn").says("1 instruction file: CLAUDE.md");
+    world.ok("prune").says("review --instructions");
+    world.ok("sweep --instructions").says("--instructions diff");
+    world.run("archive CLAUDE.md --instructions").exits(2).says("never stamped, moved");
+    world.ok("sync --instructions");
+    assert!(read(world.project.join("CLAUDE.md")).contains("src/session.rs") && world.has("project_import.md"));
+}
+
+#[test]
+fn a_cut_file_and_a_link_out_get_findings() {
+    let long = "Keep each function short and plain.\n".repeat(600);
+    let world = project_with(&[("AGENTS.md", &long), ("web/AGENTS.md", &long), ("CLAUDE.md", "")]);
+    world.sh("echo 'A private `src/auth.rs`.' > ~/private.md; ln -s ~/private.md GEMINI.md");
+    assert_eq!(world.warnings(), ["invalid GEMINI.md", "over-budget web/AGENTS.md"]);
+    world.run("").omits("A private");
+}
+
+#[test]
+fn a_teammate_without_a_store_can_commit() {
+    let world = World::new();
+    world.sh("git rm -q src/auth.rs");
+    world.ok("validate --staged").says("nothing to check");
+    world.ok("impact").says("nothing to check");
+}
+
+#[test]
+fn sarif_points_at_the_changed_line_too() {
+    let world = project_with(&[("CLAUDE.md", "Always go through `add_to_cart()`.\n")]);
+    world.sh("echo 'pub fn put() {}' > src/cart.rs; git commit -qam Rename");
+    let run = &world.run("impact HEAD --format sarif").exits(1).json()["runs"][0];
+    let file = |number: usize| &run["results"][number]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"];
+    assert_eq!([file(0), file(1)], ["CLAUDE.md", "src/cart.rs"]);
+    assert!(run["tool"]["driver"]["rules"][0]["fullDescription"]["text"].is_string());
+}
