@@ -7,6 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::Project;
 use super::past::Past;
+use crate::agents::instructions::loading_of;
 use crate::disk::read_regular;
 use crate::git::{Commit, FileChange, Id, Repo};
 use crate::store::{Page, Place, Trailers, trailers};
@@ -41,7 +42,11 @@ impl Authorship {
         let own_past = OnceCell::new();
         let past = host.map_or_else(|| own_past.get_or_init(|| Past::read(&repo, head, true)), Project::past);
         let is_ours = |path: &str| {
-            if place.holds_instructions() { place.is_memory(path) } else { paths::below(path, &prefix).is_some() }
+            if place.holds_instructions() {
+                place.is_memory(path) || loading_of(path).is_some()
+            } else {
+                paths::below(path, &prefix).is_some()
+            }
         };
         let changes: Vec<FileChange> = past.changes.iter().filter(|change| is_ours(&change.path)).cloned().collect();
         let mut by_note: HashMap<String, Vec<usize>> = HashMap::default();

@@ -126,14 +126,16 @@ impl Project {
         }
     }
 
-    /// Those of the file names that the code has in quotes.
+    /// Those of the file names and slash commands that the code has in quotes.
     pub fn quoted_in_source(&self, names: Vec<String>) -> HashSet<String> {
         let finder = aho_corasick::AhoCorasick::new(&names).ok().filter(|_| !names.is_empty());
         let Some(finder) = finder else { return HashSet::from_iter(names) };
         let quoted = self.in_each(&Vec::from_iter(self.sources()), |_, text| {
             let is_quoted = |found: &aho_corasick::Match| {
                 text[..found.start()].last().is_some_and(|byte| b"\"'`/".contains(byte))
-                    && text.get(found.end()).is_some_and(|byte| b"\"'`".contains(byte))
+                    && text
+                        .get(found.end())
+                        .is_some_and(|byte| b"\"'`".contains(byte) || (*byte == b' ' && text[found.start()] == b'/'))
             };
             Vec::from_iter(finder.find_overlapping_iter(text).filter(is_quoted).map(|found| found.pattern()))
         });

@@ -144,3 +144,26 @@ fn sarif_points_at_the_changed_line_too() {
     assert_eq!([file(0), file(1)], ["CLAUDE.md", "src/cart.rs"]);
     assert!(run["tool"]["driver"]["rules"][0]["fullDescription"]["text"].is_string());
 }
+
+#[test]
+fn a_name_that_lives_on_elsewhere_is_not_dead() {
+    let world = project_with(&[
+        (".claude/commands/ship.md", "Tag it.\n"),
+        (".claude/commands/basket.md", "List the basket.\n"),
+        (".claude/commands/lint.md", "Run every linter.\n"),
+        ("src/chat.rs", "const USAGE: &str = \"/basket add ITEM\";\n"),
+        ("CLAUDE.md", "Use the `ship` skill. Shoppers type `/basket`. Run `/lint` often.\n"),
+        ("web/AGENTS.md", "Users keep their own files in `scripts/`.\n"),
+    ]);
+    world
+        .sh("git rm -qr .claude; mkdir -p .agents/skills/ship; echo Release with care. > .agents/skills/ship/SKILL.md");
+    world.commit("Clear the commands");
+    assert_eq!(column(&world.json("audit")["findings"], "subject"), ["/lint"]);
+}
+
+#[test]
+fn a_line_is_as_old_as_it_was_in_the_file_that_it_came_from() {
+    let world = project_with(&[("CLAUDE.md", "Prices come in through `scripts/import.py` each night.\n")]);
+    world.sh("git mv CLAUDE.md AGENTS.md; git commit -qm Rename");
+    assert_eq!(world.warnings(), ["dead-reference AGENTS.md"]);
+}

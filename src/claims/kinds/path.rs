@@ -1,7 +1,7 @@
 //! A file, a folder or a glob. It is checked against the working tree, then against history.
 
 use super::{Check, Finder, Kind, Repair, line, name};
-use crate::agents::instructions::home_of;
+use crate::agents::instructions::{home_of, owner_of};
 use crate::claims::{Checked, Checker, Claim, Proof, Ruling, Setting, Verdict, Word};
 use crate::project::{Project, Removal, is_on_this_machine};
 use crate::store::Page;
@@ -103,7 +103,19 @@ pub(super) fn check_at_home(project: &Project, page: &Page, path: &str, setting:
 
 fn check_in_page(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
     if page.loading.is_some() {
-        return check_at_home(checker.project?, page, &claim.key, claim.setting);
+        let project = checker.project?;
+        // One word that a nested file gives says nothing of a namesake which another part of the project once had.
+        let is_local = !owner_of(&page.path).is_empty() && !claim.key.trim_end_matches('/').contains('/');
+        let is_foreign = || {
+            is_local
+                && check(Some(project), &claim.key, claim.setting)
+                    .proof
+                    .path
+                    .as_ref()
+                    .is_some_and(|old| !project.tracks(old) && paths::below(old, owner_of(&page.path)).is_none())
+        };
+        return check_at_home(project, page, &claim.key, claim.setting)
+            .or_else(|| is_foreign().then(|| Ruling::unverifiable("is not known in this folder")));
     }
     let is_in = |folder: &str| checker.store.file(&paths::join(folder, &claim.key)).is_some();
     let is_note = paths::is_markdown(&claim.key) && (is_in("") || is_in(paths::folder(&page.path)));

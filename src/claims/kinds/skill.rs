@@ -2,8 +2,10 @@
 
 use super::{Check, Finder, Kind, take};
 use crate::agents::claude;
+use crate::agents::instructions::loading_of;
 use crate::claims::{Checker, Claim, Proof, Ruling, Setting, Verdict, Word};
 use crate::folders;
+use crate::text::paths;
 
 pub static KIND: Kind = Kind {
     name: "skill",
@@ -34,15 +36,25 @@ fn check(checker: &Checker, claim: &Claim) -> Ruling {
         return Ruling::holds(format!("is {}", folders::abbreviate(&file)));
     }
     let Some(project) = checker.project else { return unknown };
-    let paths = files.map(|file| format!(".claude/{file}"));
-    if let Some(path) = paths.iter().find(|path| project.has_file(path)) {
+    let in_project = files.map(|file| format!(".claude/{file}"));
+    if let Some(path) = in_project.iter().find(|path| project.has_file(path)) {
         return Ruling::holds_at(path);
     }
-    let removed = paths.iter().filter_map(|path| Some((project.past().removal_of(project, path)?, path)));
+    // It may be in a subfolder of the commands, or among another agent's skills.
+    let is_namesake = |file: &&String| {
+        loading_of(file).is_some() && paths::without_extension(file).split('/').any(|part| part == name)
+    };
+    if let Some(file) = project.files.iter().filter(|file| file.starts_with('.')).find(is_namesake) {
+        return Ruling::holds_at(file);
+    }
+    let removed = in_project.iter().filter_map(|path| Some((project.past().removal_of(project, path)?, path)));
     let Some((removal, path)) = removed.into_iter().find(|(_, path)| !project.ignores(path)) else { return unknown };
     // One that moved under its own name, into a plugin say, is still called so.
     if removal.is_unclear || (removal.lives && removal.last.split(['/', '.']).any(|part| part == name)) {
         return unknown;
+    }
+    if !project.quoted_in_source(vec![format!("/{name}")]).is_empty() {
+        return Ruling::unverifiable("may be a command of the project's own program");
     }
     Ruling::by(Verdict::Gone, removal.commit, Proof::at(path).and_saying(format!("was removed with {path}")))
 }
