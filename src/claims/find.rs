@@ -1,6 +1,7 @@
 //! Cuts a page into words, and offers each to every kind of claim.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use super::kinds::{Finder, KINDS, command, path};
 use super::{Claim, Setting, Word};
@@ -13,7 +14,8 @@ const LONGEST_WORD: usize = 1024;
 const SHELLS: [&str; 7] = ["bash", "sh", "shell", "zsh", "fish", "console", "powershell"];
 
 fn finders() -> impl Iterator<Item = &'static Finder> {
-    KINDS.iter().flat_map(|kind| kind.finders)
+    static ALL: LazyLock<Vec<&Finder>> = LazyLock::new(|| KINDS.iter().flat_map(|kind| kind.finders).collect());
+    ALL.iter().copied()
 }
 
 /// Every claim of a page's description and body, in order.
@@ -21,9 +23,11 @@ pub fn claims_in(page: &Page) -> Vec<Claim> {
     let mut claims = Vec::new();
     for (range, setting) in stretches(page) {
         let stretch = Word::at(page, range, setting);
-        for finder in finders() {
-            if let (Finder::Code(find), Setting::Code) = (finder, setting) {
-                claims.extend(find(stretch));
+        if setting == Setting::Code {
+            for finder in finders() {
+                if let Finder::Code(find) = finder {
+                    claims.extend(find(stretch));
+                }
             }
         }
         for word in stretch.split(|character| is_gap(character, setting)).filter(|word| may_claim(*word)) {

@@ -35,12 +35,12 @@ impl<'a> Word<'a> {
     /// Whether it is a name in backticks with one of these words next to it on its line,
     /// as in "branch `x`" and "the `x` skill".
     pub fn is_called(self, words: &[&str]) -> bool {
-        let is_name = self.text.starts_with(char::is_alphanumeric)
-            && self.text.chars().all(|character| character.is_alphanumeric() || "-_./".contains(character))
-            && !crate::text::paths::extension(self.text).is_some_and(|end| end.starts_with(char::is_alphabetic));
         let (Some(before), Some(after)) = (self.before().strip_suffix('`'), self.after().strip_prefix('`')) else {
             return false;
         };
+        let is_name = self.text.starts_with(char::is_alphanumeric)
+            && self.text.chars().all(|character| character.is_alphanumeric() || "-_./".contains(character))
+            && !crate::text::paths::extension(self.text).is_some_and(|end| end.starts_with(char::is_alphabetic));
         let before = before.trim_end_matches([' ', ':', '*']).rsplit([' ', '\n', '(', '*']).next();
         let after = after.trim_start_matches([' ', '*']).split([' ', '\n', '.', ',', ')', ';', ':']).next();
         let is_cue = |neighbour: &str| words.iter().any(|word| word.eq_ignore_ascii_case(neighbour));

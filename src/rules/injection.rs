@@ -146,10 +146,17 @@ fn base64(text: &str) -> Option<Range<usize>> {
         let share = |test: fn(&u8) -> bool| run.as_str().bytes().filter(test).count() * 100 / run.len();
         share(u8::is_ascii_uppercase) >= 15 && share(u8::is_ascii_lowercase) >= 10 && share(|byte| *byte == b'/') < 6
     };
+    // Such a run covers a whole block of half its length, and prose has a space in each.
+    if text.as_bytes().chunks_exact(60).all(|block| block.contains(&b' ')) {
+        return None;
+    }
     pattern!("[A-Za-z0-9+/]{120,}").find_iter(text).find(is_mixed).map(|run| run.range())
 }
 
 fn invisible(text: &str) -> Option<Range<usize>> {
+    if text.is_ascii() {
+        return None;
+    }
     // The flags of Scotland and Wales are spelled with tag characters.
     let is_flag = |character: char| character >= '\u{e0000}' && text.contains('\u{1f3f4}');
     let (at, character) =

@@ -59,7 +59,7 @@ fn conflict(note: &Page) -> Option<usize> {
         (*at == 0 || text[..*at].ends_with('\n'))
             && text[at + 7..].chars().next().is_none_or(|next| " \n".contains(next))
     };
-    let markers = |marker: &str| Vec::from_iter(text.match_indices(marker).map(|(at, _)| at).filter(starts_line));
+    let markers = |marker: &str| Vec::from_iter(memchr::memmem::find_iter(text.as_bytes(), marker).filter(starts_line));
     let ends = markers(">>>>>>>");
     markers("<<<<<<<").into_iter().find(|&start| {
         let end = ends.get(ends.partition_point(|&end| end < start));

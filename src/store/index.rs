@@ -68,12 +68,15 @@ pub enum IndexEdit {
 
 /// Whether a file is mostly a list of links to other files.
 pub fn is_index_like(path: &str, text: &str) -> bool {
+    if super::is_index(path) {
+        return true;
+    }
     let lines = || {
         text.lines()
             .filter(|line| !line.trim().is_empty() && !line.starts_with(['#', '-']) || markdown::is_list_item(line))
     };
     let listed = lines().filter(|line| links::local(line).first().is_some_and(|link| is_entry(line, link))).count();
-    super::is_index(path) || (paths::is_markdown(path) && listed > 0 && listed * 2 >= lines().count())
+    paths::is_markdown(path) && listed > 0 && listed * 2 >= lines().count()
 }
 
 /// Whether the line is a list item or a row that leads with this link, and so is about its target.

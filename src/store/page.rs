@@ -1,5 +1,6 @@
 //! One Markdown file as the agent would read it: a note, an index or a diary.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -90,7 +91,7 @@ impl Page {
         };
         let text = encoding::plain(&page.bytes);
         // The NULs of UTF-16 must not hide a secret.
-        let searched = text.replace('\0', "");
+        let searched: Cow<str> = if text.contains('\0') { text.replace('\0', "").into() } else { text.as_str().into() };
         let (found, lines) = (secrets::real(&searched), LineStarts::of(&searched));
         page.secrets = found.iter().map(|secret| (lines.line(secret.range.start), secret.kind)).collect();
         page.fault = fault_of(path, &text);
@@ -103,7 +104,8 @@ impl Page {
             page.undecoded = (1..).zip(differing).filter_map(|(line, differs)| differs.then_some(line)).collect();
         }
         page.text = secrets::mask_ranges(&text, found.into_iter().map(|secret| secret.range)).into_owned();
-        (page.front, page.lines) = (Frontmatter::read(&page.text), LineStarts::of(&page.text));
+        (page.front, page.lines) =
+            (Frontmatter::read(&page.text), if page.secrets.is_empty() { lines } else { LineStarts::of(&page.text) });
         page.body_start = text::start_of_line(&page.text, page.front.body_line());
         let is_live = |link: &Link| link.range.start >= page.body_start && !page.outline().is_literal(link.range.start);
         page.links = links::local(&page.text).into_iter().filter(is_live).collect();

@@ -55,7 +55,7 @@ pub fn capitalized(text: &str) -> String {
 
 /// Words that turn a statement round.
 static NEGATIONS: LazyLock<HashSet<&str>> = LazyLock::new(|| Cue::Negation.words());
-static FILLERS: LazyLock<HashSet<&str>> = LazyLock::new(|| Cue::Filler.words());
+static WITHOUT_ROOT: LazyLock<HashSet<&str>> = LazyLock::new(|| &Cue::Filler.words() | &Cue::Negation.words());
 
 pub fn is_negation(word: &str) -> bool {
     NEGATIONS.contains(word)
@@ -63,7 +63,7 @@ pub fn is_negation(word: &str) -> bool {
 
 /// The root of a word that carries meaning.
 pub fn root(word: &str) -> Option<&str> {
-    if FILLERS.contains(word) || NEGATIONS.contains(word) {
+    if WITHOUT_ROOT.contains(word) {
         return None;
     }
     let ending = match word.as_bytes() {

@@ -28,7 +28,8 @@ const WITHOUT_EXTENSION: &str = "Makefile Dockerfile Justfile justfile Gemfile P
 const DATA_EXTENSIONS: &str = "json jsonl db sqlite sqlite3 csv log env pem key";
 
 fn has_extension_in(list: &str, path: &str) -> bool {
-    paths::extension(path).is_some_and(|extension| list.split(' ').any(|known| known == extension))
+    let mut known = list.as_bytes().split(|byte| *byte == b' ');
+    paths::extension(path).is_some_and(|extension| known.any(|known| known == extension.as_bytes()))
 }
 
 /// A word that may also be `object.method` is left to the other kinds too.

@@ -15,6 +15,10 @@ const NOT_OURS_NOW: &str =
 
 fn find(page: &Page) -> Vec<Claim> {
     let body = page.body();
+    // Most notes name no number, which is quicker to see than the pattern.
+    if !body.as_bytes().windows(2).any(|pair| pair[1].is_ascii_digit() && b" @v".contains(&pair[0])) {
+        return Vec::new();
+    }
     let statement = pattern!(concat!(
         r"(?i-u:\b(?:we|project|app|repo|codebase|frontend|backend|site|service|it)(?: currently| now| still)?",
         r"(?: uses?| runs?(?: on)?|(?: is| are|'re)(?: currently| now| still)? (?:using|on|built (?:on",

@@ -16,7 +16,11 @@ use crate::text::count;
 
 /// One object with the keys of each part.
 pub fn merged(parts: impl IntoIterator<Item = Value>) -> Value {
-    parts.into_iter().flat_map(|part| part.as_object().cloned().unwrap_or_default()).collect()
+    parts
+        .into_iter()
+        .filter_map(|part| if let Value::Object(keys) = part { Some(keys) } else { None })
+        .flatten()
+        .collect()
 }
 
 /// Prints one object with `schema` and the keys of each part.

@@ -145,6 +145,9 @@ pub fn json(mut value: Value) {
     // Masking the finished text could break its quoting.
     mask_strings(&mut value);
     let text = format!("{value:#}\n");
+    if text.is_ascii() && !text.contains('\x7f') {
+        return document(&text);
+    }
     // JSON escapes only the ASCII control characters by itself.
     let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {
