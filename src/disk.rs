@@ -74,6 +74,11 @@ pub fn read_text(file: &Path) -> Option<String> {
     read_regular(file).ok().map(|bytes| crate::text::encoding::plain(&bytes))
 }
 
+/// When a file last changed, in Unix seconds.
+pub fn modified(file: &Path) -> Option<i64> {
+    file.metadata().and_then(|about| about.modified()).ok().map(crate::clock::unix_seconds)
+}
+
 /// In one step, so that a crash or a full disk leaves the old one.
 pub fn write(file: &Path, bytes: &[u8]) -> Result<()> {
     let folder = file.parent().unwrap_or(file);

@@ -31,18 +31,14 @@ impl Global {
     /// For `sync`: without a store, only an open review of instruction files stands in for it.
     pub(super) fn with_open_review(&self) -> Result<Context> {
         self.store_or_instructions(|context| {
-            Ok(context.find_repo()?.map(|store| Branch::find(&store)).transpose()?.flatten().is_some())
+            context.find_repo()?.map_or(Ok(false), |store| Ok(Branch::find(&store)?.is_some()))
         })
     }
 
     /// The same for `undo`, and a review that has landed.
     pub(super) fn with_past_review(&self) -> Result<Context> {
         self.store_or_instructions(|context| {
-            Ok(context
-                .find_repo()?
-                .map(|store| Log::read(&store))
-                .transpose()?
-                .is_some_and(|log| !log.episodes.is_empty()))
+            context.find_repo()?.map_or(Ok(false), |store| Ok(!Log::read(&store)?.episodes.is_empty()))
         })
     }
 
@@ -80,7 +76,7 @@ impl Global {
     }
 
     /// A command that decides works on one of the two, and names the command for the other if that has work.
-    pub(super) fn deciding(&self, decide: impl FnOnce(Context) -> Result<Exit>) -> Result<Exit> {
+    pub(super) fn on_one_side(&self, decide: impl FnOnce(Context) -> Result<Exit>) -> Result<Exit> {
         let first = self.context()?;
         let other = match self.instructions {
             true => locate::find(None, self.project.as_deref()).ok().map(|place| self.context_at(place)),

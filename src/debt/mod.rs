@@ -98,7 +98,7 @@ pub fn items(
 ) -> Result<Vec<Item>> {
     let mut items = Vec::new();
     for (file, source) in diaries(&store.place)? {
-        let changed = || Some(clock.day_of(crate::clock::unix_seconds(file.metadata().ok()?.modified().ok()?)));
+        let changed = || Some(clock.day_of(crate::disk::modified(&file)?));
         let date =
             dates::read(paths::name(&source)).or_else(|| dates::read(&source)).or_else(changed).unwrap_or(clock.today);
         for proposal in diary::read(&Page::from_bytes(&source, &read(&file).unwrap_or_default())) {

@@ -93,8 +93,8 @@ pub fn find(place: &Place, since: i64) -> Vec<PathBuf> {
     };
     let in_folder = |folder: PathBuf| Files::on_disk(&folder).list().into_iter().map(move |path| folder.join(path));
     let is_new = |file: &PathBuf| {
-        let modified = file.metadata().and_then(|about| about.modified()).map(crate::clock::unix_seconds);
-        file.extension().is_some_and(|end| end == "jsonl") && modified.is_ok_and(|time| time >= since)
+        file.extension().is_some_and(|end| end == "jsonl")
+            && crate::disk::modified(file).is_some_and(|time| time >= since)
     };
     folders::subfolders(&projects_dir()).into_iter().filter(is_ours).flat_map(in_folder).filter(is_new).collect()
 }

@@ -1,6 +1,6 @@
 //! Whose work a snapshot is, where agent sessions overlap.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
@@ -33,14 +33,13 @@ impl Event {
 
     /// When the session was last seen at work, given that this is its last event.
     fn at_work(&self, time: i64) -> Option<i64> {
-        let written =
-            self.transcript_path.as_deref().and_then(modified).filter(|written| *written > time + SETTLING_SECONDS);
+        let written = self
+            .transcript_path
+            .as_deref()
+            .and_then(disk::modified)
+            .filter(|written| *written > time + SETTLING_SECONDS);
         written.or((self.hook_event_name == "SessionStart").then_some(time))
     }
-}
-
-fn modified(file: &Path) -> Option<i64> {
-    file.metadata().and_then(|about| about.modified()).ok().map(clock::unix_seconds)
 }
 
 /// Records the event, and returns the session that wrote what has changed.

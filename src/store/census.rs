@@ -32,14 +32,14 @@ pub fn all() -> Vec<Result<Place>> {
         found.extend(roots.filter(|root| !claude::is_managed(root)).map(|root| (Some(project.clone()), root)));
     }
     let mut seen = foldhash::HashSet::default();
-    found.retain(|(_, root)| has_notes(&folders::real(root)) && seen.insert(folders::real(root)));
-    found
-        .into_iter()
-        .map(|(project, root)| {
-            let root = folders::real(&root);
-            place_at(&root, project.filter(|_| !claude::serves_several(&root)))
-        })
-        .collect()
+    let mut places = Vec::new();
+    for (project, root) in found {
+        let root = folders::real(&root);
+        if has_notes(&root) && seen.insert(root.clone()) {
+            places.push(place_at(&root, if claude::serves_several(&root) { None } else { project }));
+        }
+    }
+    places
 }
 
 /// Whether the project that the store was made for has moved or gone.

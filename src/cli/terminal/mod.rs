@@ -9,7 +9,6 @@ pub mod table;
 use std::io::{IsTerminal, Write};
 use std::path::Path;
 use std::process::Stdio;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use serde_json::Value;
@@ -35,10 +34,9 @@ struct Output {
     held: Option<String>,
     noticed: Vec<String>,
     failure: Option<std::io::Error>,
+    /// Whether `--instructions` was given, which the next command then needs too.
+    for_instructions: bool,
 }
-
-/// Whether `--instructions` was given, which the next command then needs too.
-static FOR_INSTRUCTIONS: AtomicBool = AtomicBool::new(false);
 
 fn output() -> MutexGuard<'static, Output> {
     static OUTPUT: LazyLock<Mutex<Output>> = LazyLock::new(Mutex::default);
@@ -46,7 +44,7 @@ fn output() -> MutexGuard<'static, Output> {
 }
 
 pub fn set_up(color: Color, format: Format, for_instructions: bool) {
-    FOR_INSTRUCTIONS.store(for_instructions, Ordering::Relaxed);
+    output().for_instructions = for_instructions;
     let is_allowed = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
         && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
     let is_on = |is_terminal: bool| color == Color::Always || (color == Color::Auto && is_allowed && is_terminal);
@@ -82,7 +80,7 @@ pub fn say(line: impl Into<Line>) {
 
 /// Names the command to run next.
 pub fn next_step(lead: &str, command: &str) {
-    let flag = if FOR_INSTRUCTIONS.load(Ordering::Relaxed) { " --instructions" } else { "" };
+    let flag = if output().for_instructions { " --instructions" } else { "" };
     let command = &command.replace("git memtriage", &format!("git memtriage{flag}"));
     let line = Line::from(lead).and(Tone::Strong, command);
     if columns().is_none_or(|columns| line.width() < columns) {
