@@ -1,5 +1,6 @@
 //! One look at a store: its notes, the evidence, and the findings.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use crate::claims::Evidence;
@@ -25,6 +26,7 @@ pub struct Report {
 
 pub struct Audit {
     pub store: Store,
+    pub project: Option<Project>,
     pub evidence: Evidence,
     pub findings: Vec<Finding>,
     /// How many findings the user has chosen to keep.
@@ -38,15 +40,31 @@ impl Audit {
         let (store, project) = rayon::join(|| Store::load(place, files), || Project::open(place));
         let store = store?;
         store.require_notes()?;
-        Ok(Self::with(store, &[], project.as_ref(), clock))
+        Ok(Self::with(store, &[], project, clock))
+    }
+
+    /// Looks at one page alone, so nothing is found between notes.
+    pub fn of_page(place: &Place, files: &Files, path: &str, clock: &Clock) -> Result<Self> {
+        let (store, project) = rayon::join(|| Store::load(place, files), || Project::open(place));
+        Ok(Self::looking_at(store?, &[], |page| page.path == path, project, clock))
     }
 
     /// `others` are notes from outside the store that speak of the same project.
-    pub fn with(store: Store, others: &[Page], project: Option<&Project>, clock: &Clock) -> Self {
-        let pages: Vec<&Page> = store.pages().chain(others).collect();
-        let evidence = Evidence::gather(&store, &pages, project, clock);
+    pub fn with(store: Store, others: &[Page], project: Option<Project>, clock: &Clock) -> Self {
+        Self::looking_at(store, others, |_| true, project, clock)
+    }
+
+    fn looking_at(
+        store: Store,
+        others: &[Page],
+        is_wanted: impl Fn(&&Page) -> bool,
+        project: Option<Project>,
+        clock: &Clock,
+    ) -> Self {
+        let pages: Vec<&Page> = store.pages().chain(others).filter(is_wanted).collect();
+        let evidence = Evidence::gather(&store, &pages, project.as_ref(), clock);
         let mut findings = rules::apply(&store, &pages, &evidence.records, clock);
-        let mut audit = Self { store, evidence, findings: Vec::new(), kept: 0, spared: Vec::new() };
+        let mut audit = Self { store, project, evidence, findings: Vec::new(), kept: 0, spared: Vec::new() };
         let keeps_any = audit.store.files_under(KEPT).next().is_some();
         let is_kept = |finding: &mut Finding| {
             keeps_any && finding.severity != Severity::Error && audit.store.keeps(&audit.fingerprint(finding))
@@ -71,6 +89,13 @@ impl Audit {
     pub fn report(self) -> Report {
         let (notes, place) = (self.store.open_notes().count(), self.store.place);
         Report { store: place.root, project: place.project, notes, findings: self.findings }
+    }
+
+    /// The findings of each page that has any.
+    pub fn by_note(&self) -> BTreeMap<&str, Vec<&Finding>> {
+        let mut by_note: BTreeMap<&str, Vec<&Finding>> = BTreeMap::new();
+        self.findings.iter().for_each(|finding| by_note.entry(&finding.note).or_default().push(finding));
+        by_note
     }
 
     pub fn findings_of<'a>(&'a self, note: &'a str) -> impl Iterator<Item = &'a Finding> {

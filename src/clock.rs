@@ -34,6 +34,13 @@ impl Clock {
         }
     }
 
+    /// The last second of one of the user's calendar days, in Unix time.
+    pub fn end_of(&self, day: NaiveDate) -> i64 {
+        let noon = day.and_time(chrono::NaiveTime::MIN).and_utc().timestamp() + 43_200;
+        let mut quarters = (-48..=144).map(|quarter| noon + quarter * 900 - 1);
+        quarters.rfind(|time| self.day_of(*time) <= day).unwrap_or(noon)
+    }
+
     pub fn days_since(&self, day: NaiveDate) -> i64 {
         (self.today - day).num_days()
     }

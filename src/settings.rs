@@ -14,7 +14,7 @@ use crate::text::{encoding, paths};
 pub const STORE_FILE: &str = ".memtriage.toml";
 
 /// A store can come from someone else, so its own file may not set these.
-const USER_ONLY: [&str; 4] = ["online", "allow_private_hosts", "writer", "rules_file"];
+const USER_ONLY: [&str; 6] = ["online", "allow_private_hosts", "writer", "judge", "judge_timeout", "rules_file"];
 
 /// Folders and files that must lie in the store, whoever sets them.
 const IN_STORE: [&str; 6] =
@@ -37,6 +37,8 @@ pub struct Settings {
     pub allow_private_hosts: bool,
     pub writer: String,
     pub writer_timeout: u64,
+    pub judge: String,
+    pub judge_timeout: u64,
     pub rules_file: String,
     pub workspace: String,
     pub graduated_dir: String,
@@ -68,6 +70,8 @@ impl Default for Settings {
             allow_private_hosts: false,
             writer: String::new(),
             writer_timeout: 120,
+            judge: String::new(),
+            judge_timeout: 600,
             rules_file: String::new(),
             workspace: String::new(),
             graduated_dir: String::new(),

@@ -9,4 +9,7 @@ pub trait Ui: Sync {
 
     /// What is going on, shown if it takes a while.
     fn step(&self, step: &'static str);
+
+    /// How many of the parts of some long work are done.
+    fn progress(&self, done: usize, total: usize);
 }

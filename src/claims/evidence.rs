@@ -2,15 +2,17 @@
 
 use chrono::NaiveDate;
 use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 
 use super::churn::Churn;
-use super::{Checked, Checker, excuse};
+use super::receipts::{self, Standing};
+use super::{Checked, checker, excuse, marks};
 use crate::agents::claude;
 use crate::agents::instructions::loading_of;
 use crate::clock::Clock;
 use crate::disk::read_text;
 use crate::git::Commit;
-use crate::project::{Authorship, Project};
+use crate::project::{Authorship, Mentions, Project, Written};
 use crate::store::{Files, Page, Store, Target};
 use crate::text::{paths, pattern};
 
@@ -22,6 +24,7 @@ pub struct Record {
     pub changed: Option<i64>,
     /// Commits to the files that it cites, since it was last verified.
     pub churn: usize,
+    pub vouchers: Vec<Standing>,
 }
 
 /// Everything that the rules may ask of the world.
@@ -39,19 +42,27 @@ pub struct Evidence {
     pub records: Records,
     /// Why proof is not to be had, if so.
     pub limit: Option<String>,
+    pub mentions: Mentions,
     authorship: Option<Authorship>,
 }
 
 impl Evidence {
     /// `pages` are the store's own, or others that speak of the same project.
     pub fn gather(store: &Store, pages: &[&Page], project: Option<&Project>, clock: &Clock) -> Self {
-        let claims = Checker { store, project, clock, cited: HashSet::default() }.check(pages);
         let authorship = Authorship::read(&store.place, project);
+        let mut vouchers = receipts::standing(store, pages, project);
+        let (mut claims, mentions) = checker::check(store, pages, project, authorship.as_ref(), &vouchers, clock);
         let (mut by_note, mut churn) = (HashMap::default(), None);
-        for (page, mut claims) in pages.iter().zip(claims) {
-            excuse::apply(page, &mut claims, project, authorship.as_ref());
+        let read = |(page, claims): (&&Page, &mut Vec<Checked>)| {
+            marks::apply(page, claims);
+            excuse::in_wording(page, claims)
+        };
+        let worded: Vec<_> = pages.par_iter().zip(&mut claims).map(read).collect();
+        for ((page, mut claims), worded) in pages.iter().zip(claims).zip(worded) {
+            excuse::apply(page, &mut claims, &worded, project, authorship.as_ref());
             let changed = authorship.as_ref().and_then(|authorship| authorship.last_change(page)).or(page.modified);
-            let mut record = Record { claims, changed, churn: 0 };
+            let vouchers = vouchers.remove(&page.path).unwrap_or_default();
+            let mut record = Record { claims, changed, churn: 0, vouchers };
             // It only orders the `stale` hints.
             let is_stale = |day: &NaiveDate| clock.days_since(*day) > i64::from(store.place.settings.stale_after_days);
             if let Some((day, project)) = record.known_good(page, clock).filter(is_stale).zip(project) {
@@ -75,7 +86,16 @@ impl Evidence {
             renamed_notes: renamed.map(|(new, old)| (old, new)).collect(),
             standing_rules,
         };
-        Self { records, limit, authorship }
+        Self { records, limit, mentions, authorship }
+    }
+
+    /// When the oldest line of a page was written.
+    pub fn first_written(&self, page: &Page) -> Option<Written> {
+        let lines = page.body().lines().filter(|line| line.len() > 20).take(200);
+        let written = lines.filter_map(|line| self.authorship.as_ref()?.written(page, line));
+        written
+            .chain(self.records.of(page).changed.map(|time| Written { time, commit: None }))
+            .min_by_key(|written| written.time)
     }
 
     /// The commits that changed a note, newest first.
@@ -108,7 +128,7 @@ fn opened_by_name(store: &Store, project: Option<&Project>, standing_rules: &[(S
 
 impl Records {
     pub fn of(&self, note: &Page) -> &Record {
-        static NOTHING: Record = Record { claims: Vec::new(), changed: None, churn: 0 };
+        static NOTHING: Record = Record { claims: Vec::new(), changed: None, churn: 0, vouchers: Vec::new() };
         self.by_note.get(&note.path).unwrap_or(&NOTHING)
     }
 }
@@ -116,6 +136,6 @@ impl Records {
 impl Record {
     /// The note's stamp, else the day of its last change, which the agent may have written down.
     pub fn known_good(&self, note: &Page, clock: &Clock) -> Option<NaiveDate> {
-        note.date("last_verified").or(note.date("modified")).or_else(|| self.changed.map(|time| clock.day_of(time)))
+        note.vouched_for().or(note.date("modified")).or_else(|| self.changed.map(|time| clock.day_of(time)))
     }
 }

@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::kinds::{deadline, name, path};
-use super::{Checked, Ruling, Setting, Verdict, Wording};
+use super::kinds::{absence, deadline, name, path, status};
+use super::{Checked, Drift, Ruling, Setting, Verdict, Wording};
 use crate::project::{Authorship, Project};
 use crate::store::Page;
 use crate::text::{self, paths};
@@ -19,6 +19,8 @@ pub enum Excuse {
     Example,
     Story,
     PastSection,
+    Log,
+    Quotation,
     NamesNewPlace,
     WrittenAfter,
     WentAlong,
@@ -34,6 +36,8 @@ impl Excuse {
             Self::Example => "the note gives it as a plan or an example",
             Self::Story => "the note tells of something that happened, or might",
             Self::PastSection => "it stands in a part about the past",
+            Self::Log => "it stands in a log, which tells of its day",
+            Self::Quotation => "it stands in a quotation",
             Self::NamesNewPlace => "the line names its new place too",
             Self::WrittenAfter => "the line was written after the change",
             Self::WentAlong => "the note knows of the change that removed it",
@@ -42,17 +46,41 @@ impl Excuse {
 }
 
 fn needs_excuse(checked: &Checked) -> bool {
-    (checked.verdict().is_false() || checked.ruling.is_doubtful) && !checked.is_broken_link()
+    let is_in_doubt = checked.verdict().is_false() || checked.ruling.is_doubtful || checked.has_changed();
+    is_in_doubt && !checked.is_broken_link() && !checked.ruling.is_marked && checked.ruling.drift != Drift::Lapsed
 }
 
 /// What a claim is about, however the note spells it.
 fn thing(checked: &Checked) -> String {
     let file = if checked.claim.is(&path::KIND) { checked.ruling.proof.path.as_ref() } else { None };
-    file.unwrap_or(&checked.claim.key).clone()
+    let is_statement = checked.verdict() == Verdict::Contradicted || checked.has_changed();
+    if is_statement { checked.text.clone() } else { file.unwrap_or(&checked.claim.key).clone() }
+}
+
+/// The excuse that the page's own words give each of its claims. It asks nothing of git, so pages are read in parallel.
+pub fn in_wording(page: &Page, claims: &[Checked]) -> Vec<Option<Excuse>> {
+    let wording = std::cell::LazyCell::new(|| Wording::of(page));
+    let read = |checked: &Checked| match needs_excuse(checked) && checked.claim.setting != Setting::Fence {
+        false => None,
+        true if is_dated_statement(checked) => wording.dated(&checked.claim.range),
+        true => wording.excuse(&checked.claim.range),
+    };
+    claims.iter().map(read).collect()
+}
+
+/// These are read from words that would excuse any other claim, so only a date excuses them.
+fn is_dated_statement(checked: &Checked) -> bool {
+    [&deadline::KIND, &status::KIND, &absence::KIND].iter().any(|kind| checked.claim.is(kind))
 }
 
 /// Turns the rulings on a page's claims that are excused into `historical` or `unverifiable`.
-pub fn apply(page: &Page, claims: &mut [Checked], project: Option<&Project>, authorship: Option<&Authorship>) {
+pub fn apply(
+    page: &Page,
+    claims: &mut [Checked],
+    worded: &[Option<Excuse>],
+    project: Option<&Project>,
+    authorship: Option<&Authorship>,
+) {
     if !claims.iter().any(needs_excuse) {
         return;
     }
@@ -60,25 +88,29 @@ pub fn apply(page: &Page, claims: &mut [Checked], project: Option<&Project>, aut
     let is_written_after = |checked: &Checked| {
         let (authorship, at) = (authorship?, checked.claim.range.start);
         let change = project?.commit_of(checked.ruling.proof.commit.as_deref())?;
-        let writer = authorship.writer_of(&page.path, &page.text[text::line_around(&page.text, at)])?;
+        let writer = authorship.writer_of(page, &page.text[text::line_around(&page.text, at)])?;
         // Notes are often committed later than they were written, or copied from older ones.
         let may_be_earlier = writer.id == change.id || checked.verdict() == Verdict::Moved || wording.is_pointed_at(at);
         Some(!(may_be_earlier && wording.is_plainly_present(at)) && authorship.follows(&writer, &change))
     };
-    // What a note says of a thing in one place holds for all that it says of it. An example speaks for its own place.
-    let (mut excuses, mut examples): (HashMap<String, Excuse>, Vec<usize>) = Default::default();
-    for checked in claims.iter().filter(|checked| needs_excuse(checked) && checked.claim.setting != Setting::Fence) {
-        let range = &checked.claim.range;
-        let excuse = match checked.claim.is(&deadline::KIND) {
-            _ if excuses.contains_key(&thing(checked)) => None,
-            true => wording.is_struck(range).then_some(Excuse::Struck),
-            false => wording
-                .excuse(range)
+    // What a note says of a thing in one place holds for all that it says of it, but some excuses are of a place.
+    let (mut excuses, mut local): (HashMap<String, Excuse>, HashMap<usize, Excuse>) = Default::default();
+    for (checked, worded) in claims
+        .iter()
+        .zip(worded)
+        .filter(|(checked, _)| needs_excuse(checked) && checked.claim.setting != Setting::Fence)
+    {
+        let (claim, range) = (&checked.claim, &checked.claim.range);
+        let excuse = match excuses.contains_key(&thing(checked)) {
+            true => None,
+            false if is_dated_statement(checked) => *worded,
+            false => worded
                 .or_else(|| names_new_place(claims, checked).then_some(Excuse::NamesNewPlace))
-                .or_else(|| is_written_after(checked)?.then_some(Excuse::WrittenAfter)),
+                .or_else(|| (!checked.has_changed() && is_written_after(checked)?).then_some(Excuse::WrittenAfter)),
         };
         match excuse {
-            Some(Excuse::Example) if checked.claim.is(&name::KIND) => examples.push(range.start),
+            Some(excuse @ (Excuse::Log | Excuse::Quotation)) => _ = local.insert(range.start, excuse),
+            Some(Excuse::Example) if claim.is(&name::KIND) => _ = local.insert(range.start, Excuse::Example),
             excuse => excuses.extend(excuse.map(|excuse| (thing(checked), excuse))),
         }
     }
@@ -88,9 +120,14 @@ pub fn apply(page: &Page, claims: &mut [Checked], project: Option<&Project>, aut
     let other_checkout = project.and_then(|project| about_another_checkout(page, project));
     for checked in claims.iter_mut().filter(|checked| needs_excuse(checked)) {
         let (start, outcome) = (checked.claim.range.start, checked.outcome_without_commit());
-        let excuse = excuses.get(&thing(checked)).copied().or(examples.contains(&start).then_some(Excuse::Example));
-        let ruling = &mut checked.ruling;
-        if let Some(excuse) = excuse {
+        let excuse = excuses.get(&thing(checked)).copied().or(local.get(&start).copied());
+        let (is_drift, ruling) = (checked.has_changed(), &mut checked.ruling);
+        if is_drift {
+            let is_excused = excuse.is_some()
+                || other_checkout.is_some_and(|named| named <= start)
+                || checked.claim.setting == Setting::Fence;
+            ruling.drift = if is_excused { Drift::Slight } else { ruling.drift };
+        } else if let Some(excuse) = excuse {
             *ruling = ruling.revised(Verdict::Historical, format!("{outcome}, but {}", excuse.in_words()));
         } else if other_checkout.is_some_and(|named| named <= start) {
             *ruling = Ruling::unverifiable("may be about the other checkout that the note names");

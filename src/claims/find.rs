@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::kinds::{Finder, KINDS, command, path};
-use super::{Claim, Setting, Word};
+use super::kinds::{Finder, KINDS, command, entry, path, subcommand};
+use super::{Claim, Setting, Word, marks, tree};
 use crate::store::Page;
 use crate::text::markdown::covering;
 
@@ -44,10 +44,27 @@ pub fn claims_in(page: &Page) -> Vec<Claim> {
             claims.extend(find(page));
         }
     }
-    let is_shown = |claim: &Claim| covering(&page.outline().comments, claim.range.start).is_none();
+    add_tree_entries(page, &mut claims);
+    let marks = marks::all(page);
+    let is_shown = |claim: &Claim| {
+        covering(&page.outline().comments, claim.range.start).is_none()
+            && !marks.iter().any(|mark| mark.contains(&claim.range.start))
+    };
     claims.retain(|claim| !repeats_link(page, claim) && is_shown(claim) && page.decodes_at(claim.range.start));
     claims.sort_by_key(|claim| claim.range.start);
+    let beside = finders().filter_map(|finder| if let Finder::Beside(find) = finder { Some(find) } else { None });
+    let more: Vec<Claim> = beside.flat_map(|find| find(page, &claims)).filter(is_shown).collect();
+    claims.extend(more);
+    claims.sort_by_key(|claim| claim.range.start);
     claims
+}
+
+/// A drawn tree is no example, and its entries are paths from its root.
+fn add_tree_entries(page: &Page, claims: &mut Vec<Claim>) {
+    let entries: Vec<Claim> = tree::entries(page).into_iter().map(entry::of).collect();
+    let ranges = Vec::from_iter(entries.iter().map(|entry| entry.range.clone()));
+    claims.retain(|claim| covering(&ranges, claim.range.start).is_none());
+    claims.extend(entries);
 }
 
 /// In an instruction file a shell fence is no example: the agent is to run its commands, on its paths.
@@ -64,7 +81,7 @@ fn add_commands_to_run(page: &Page, claims: &mut Vec<Claim>) {
                     && (command.start..command.start + command.text.len()).contains(&claim.range.start)
             };
             claims.iter_mut().filter(is_given).for_each(|claim| claim.setting = Setting::Code);
-            claims.extend(command::find(command));
+            claims.extend(command::find(command).into_iter().chain(subcommand::find(command)));
         }
     }
 }

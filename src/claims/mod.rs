@@ -1,11 +1,16 @@
 //! What a page says about the world, and whether it is so.
 
+mod changed;
 mod checker;
 mod churn;
 mod evidence;
 mod excuse;
 mod find;
 pub mod kinds;
+mod logs;
+pub mod marks;
+pub mod receipts;
+mod tree;
 mod verdict;
 mod web;
 mod word;
@@ -18,7 +23,7 @@ pub use evidence::{Evidence, Record, Records};
 pub use find::claims_in;
 pub use kinds::Kind;
 use verdict::Ruling;
-pub use verdict::{Checked, Proof, Verdict};
+pub use verdict::{Checked, Drift, Proof, Verdict};
 use word::Word;
 pub use wording::Wording;
 
@@ -44,6 +49,8 @@ pub struct Claim {
     pub value: String,
     /// Where the page's text spells it.
     pub range: Range<usize>,
+    /// The words that a correction replaces.
+    pub part: Range<usize>,
     pub setting: Setting,
     /// It may be an ordinary word, and counts only if the project knows it.
     pub is_guess: bool,
@@ -60,6 +67,10 @@ impl Claim {
 
     fn labelled(self, label: &'static str) -> Self {
         Self { label, ..self }
+    }
+
+    fn correcting(self, part: Range<usize>) -> Self {
+        Self { part, ..self }
     }
 
     fn saying(self, value: impl ToString) -> Self {

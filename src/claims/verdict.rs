@@ -6,7 +6,7 @@ use chrono::NaiveDate;
 use serde::Serialize;
 
 use super::Claim;
-use super::kinds::{link, path};
+use super::kinds::{alias, link, path};
 use crate::git;
 use crate::store::Page;
 
@@ -79,18 +79,43 @@ impl Proof {
     }
 }
 
+/// How the code under a claim has changed since it was written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Drift {
+    None,
+    /// Not where the sentence speaks of it. That gets no hint, and no stamp of `high` either.
+    Slight,
+    Likely,
+    /// A number or a quotation no longer fits.
+    Plain,
+    /// A judge's receipt no longer holds.
+    Lapsed,
+}
+
 #[derive(Clone)]
 pub struct Ruling {
     pub verdict: Verdict,
     /// Unverifiable, but it looks like this project's and is not found.
     pub is_doubtful: bool,
+    pub drift: Drift,
+    /// A mark in the note says that it is false.
+    pub is_marked: bool,
+    /// What belongs in place of the claim's `part`.
+    pub successor: Option<Arc<str>>,
     /// Shared by all the claims that say the same.
     pub proof: Arc<Proof>,
 }
 
 impl Ruling {
     pub fn new(verdict: Verdict, proof: Proof) -> Self {
-        Self { verdict, is_doubtful: false, proof: Arc::new(proof) }
+        Self {
+            verdict,
+            is_doubtful: false,
+            drift: Drift::None,
+            is_marked: false,
+            successor: None,
+            proof: Arc::new(proof),
+        }
     }
 
     pub fn holds_at(path: &str) -> Self {
@@ -119,6 +144,14 @@ impl Ruling {
         Self::new(verdict, Proof { commit: Some(commit.to_string()), ..proof })
     }
 
+    pub fn changed(drift: Drift, commit: git::Id, proof: Proof) -> Self {
+        Self { drift, ..Self::by(Verdict::Holds, commit, proof) }
+    }
+
+    pub fn replaced_by(self, successor: Option<String>) -> Self {
+        Self { successor: successor.map(Arc::from), ..self }
+    }
+
     pub fn moved(commit: git::Id, to: &str, proof: Proof) -> Self {
         Self::by(Verdict::Moved, commit, Proof { moved_to: Some(to.trim_end_matches('/').to_string()), ..proof })
     }
@@ -135,12 +168,25 @@ pub struct Checked {
 
 impl Checked {
     pub(super) fn of(page: &Page, claim: Claim, ruling: Ruling) -> Self {
-        Self { text: page.text[claim.range.clone()].to_string(), line: page.line_at(claim.range.start), claim, ruling }
+        let text = page.text[claim.range.clone()].replace(['`', '\n'], " ");
+        let text = if text.contains("  ") { crate::text::shorten(&text, usize::MAX) } else { text };
+        Self { text, line: page.line_at(claim.range.start), claim, ruling }
+    }
+
+    #[cfg(any(test, fuzzing))]
+    pub fn gone(page: &Page, claim: Claim) -> Self {
+        let proof = Proof { date: Some(NaiveDate::default()), ..Proof::default() };
+        Self::of(page, claim, Ruling::by(Verdict::Gone, git::Id::ZERO_SHA1, proof))
     }
 
     /// The link whose target this claim is.
     pub fn link_in<'a>(&self, page: &'a Page) -> Option<&'a crate::text::links::Link> {
         if self.claim.is(&link::KIND) { page.link_at(self.claim.range.start) } else { None }
+    }
+
+    /// Whether the code under it has changed enough for a hint.
+    pub fn has_changed(&self) -> bool {
+        self.ruling.drift > Drift::Slight
     }
 
     /// Whether the thing is still there, under this name or another.
@@ -169,7 +215,11 @@ impl Checked {
             (_, _, Some(moved_to), _) => format!("is now {moved_to}"),
             (Verdict::Holds, _, _, Some(path)) if *path != self.text => format!("is in the project: {path}"),
             (Verdict::Holds, ..) => "is in the project".to_string(),
-            (_, _, _, Some(path)) if !self.claim.is(&path::KIND) && !self.claim.is(&link::KIND) => {
+            (_, _, _, Some(path))
+                if self.claim.label != path::KIND.name
+                    && !self.claim.is(&alias::KIND)
+                    && !self.claim.is(&link::KIND) =>
+            {
                 format!("was removed from {path}")
             }
             _ => "was deleted".to_string(),

@@ -20,7 +20,16 @@ impl<'a> Word<'a> {
     /// The claim that this word makes. `key` is what to look for.
     pub fn claim(self, kind: &'static Kind, key: &str) -> Claim {
         let (range, setting) = (self.start..self.start + self.text.len(), self.setting);
-        Claim { kind, label: kind.name, key: key.to_string(), value: String::new(), range, setting, is_guess: false }
+        Claim {
+            kind,
+            label: kind.name,
+            key: key.to_string(),
+            value: String::new(),
+            part: range.clone(),
+            range,
+            setting,
+            is_guess: false,
+        }
     }
 
     /// All of the page's text before the word.
@@ -30,6 +39,11 @@ impl<'a> Word<'a> {
 
     pub fn after(self) -> &'a str {
         &self.page.text[self.start + self.text.len()..]
+    }
+
+    /// Its sentence before and after it, in plain words.
+    pub fn halves(self) -> (String, String) {
+        super::wording::halves(self.page, &(self.start..self.start + self.text.len()))
     }
 
     /// Whether it is a name in backticks with one of these words next to it on its line,

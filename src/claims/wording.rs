@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::excuse::Excuse;
+use super::{logs, marks};
 use crate::store::Page;
 use crate::text::markdown::{self, covering};
 use crate::text::{self, Cue, pattern};
@@ -24,14 +25,28 @@ pub struct Wording<'a> {
 }
 
 /// In lower case, with each code span or path as `§`, so that no word inside one is a cue.
-fn plain(text: &str) -> String {
+pub(super) fn plain(text: &str) -> String {
+    let text = &*marks::pattern().replace_all(text, "");
     let coded = pattern!(r"`[^`\n]*`|[A-Za-z0-9_.-]*[a-z0-9][_/.][A-Za-z_][A-Za-z0-9_./-]*[A-Za-z0-9/]").replace_all(
         text,
         |groups: &regex::Captures| {
             if ["e.g", "i.e"].contains(&&groups[0]) { groups[0].to_string() } else { "§".to_string() }
         },
     );
-    coded.to_lowercase().replace(['*', '`', '"'], "").replace('\n', " ").replace('’', "'")
+    let words = coded.to_lowercase().replace(['*', '`', '"'], "").replace('\n', " ").replace('’', "'");
+    Cue::OnlySoundsPast.pattern().replace_all(&words, " is ").into_owned()
+}
+
+/// The sentence before and after some words, in plain words. In a fence, the line is the sentence.
+pub(super) fn halves(page: &Page, range: &Range<usize>) -> (String, String) {
+    let (text, outline) = (&page.text, page.outline());
+    let sentence = covering(page.sentences(), range.start).filter(|_| covering(&outline.fences, range.start).is_none());
+    let sentence = sentence.cloned().unwrap_or_else(|| text::line_around(text, range.start));
+    let first = covering(&outline.code, range.start).map_or(range.start, |code| code.start);
+    let last = covering(&outline.code, range.end.saturating_sub(1)).map_or(range.end, |code| code.end);
+    let start = (sentence.start.max(range.start.saturating_sub(REACH))..).find(|&at| text.is_char_boundary(at));
+    let end = (0..=sentence.end.min(range.end + REACH)).rfind(|&at| text.is_char_boundary(at));
+    (plain(&text[start.unwrap_or(first).min(first)..first]), plain(&text[last..end.unwrap_or(last).max(last)]))
 }
 
 /// "Replaced by X" and the steps of "A → B → C" speak of what is there now.
@@ -43,8 +58,10 @@ fn is_successor(before: &str, after: &str) -> bool {
 
 /// `next` is the sentence that follows, such as "That script has since been deleted."
 fn is_called_gone(before: &str, after: &str, next: &str) -> bool {
+    // In "run X after the branch is merged", the second clause is about something else.
+    let own_clause = Cue::Subordinate.pattern().split(after).next().unwrap_or(after);
     Cue::GoneBefore.is_in(before)
-        || Cue::GoneAfter.is_in(after)
+        || Cue::GoneAfter.is_in(own_clause)
         || [before, after].iter().any(|half| Cue::GoneAnywhere.is_in(half))
         || Cue::Pronoun.pattern().find(next).is_some_and(|subject| Cue::GoneAfter.is_in(&next[subject.end() - 1..]))
 }
@@ -70,10 +87,7 @@ impl<'a> Wording<'a> {
         let sentence =
             covering(sentences, range.start).cloned().unwrap_or_else(|| text::line_around(text, range.start));
         let code = covering(&self.page.outline().code, range.start).unwrap_or(range);
-        let start = (sentence.start.max(range.start.saturating_sub(REACH))..).find(|&at| text.is_char_boundary(at))?;
-        let end = (0..=sentence.end.min(range.end + REACH)).rfind(|&at| text.is_char_boundary(at))?;
-        let (before, after) =
-            (plain(&text[start.min(code.start)..code.start]), plain(&text[code.end..end.max(code.end)]));
+        let (before, after) = halves(self.page, range);
         let next = covering(sentences, sentence.end + 1).map_or("", |next| &text[next.clone()]);
         let has_arrow = text[range.end.min(code.end)..code.end].trim_start().starts_with('→');
         let is_kind_of_file = !text[range.clone()].contains('/') && Cue::KindAfter.is_in(&after);
@@ -87,13 +101,39 @@ impl<'a> Wording<'a> {
             Some(Excuse::Forbidden)
         } else if is_elsewhere(&before) {
             Some(Excuse::Elsewhere)
-        } else if is_kind_of_file || Cue::PlannedBefore.is_in(&before) || Cue::PlannedAfter.is_in(&after) {
+        } else if is_kind_of_file
+            || Cue::OneOfMany.is_in(format!("{before}§{after}").trim_start())
+            || Cue::PlannedBefore.is_in(&before)
+            || Cue::PlannedAfter.is_in(&after)
+        {
             Some(Excuse::Example)
         } else if self.is_story(range.start, &before, &after) {
             Some(Excuse::Story)
+        } else if self.is_in_past_section(range.start) {
+            Some(Excuse::PastSection)
+        } else if self.is_quoted(&sentence, code) || Cue::Reported.is_in(&before) {
+            Some(Excuse::Quotation)
         } else {
-            self.is_in_past_section(range.start).then_some(Excuse::PastSection)
+            let is_log = logs::is_dated(self.page, range.start) || logs::is_report(self.page, range.start);
+            (is_log && !logs::is_advice(self.page, range.start, &before)).then_some(Excuse::Log)
         }
+    }
+
+    /// Why a deadline, a status or a denial at `range` is not meant for today.
+    pub fn dated(&self, range: &Range<usize>) -> Option<Excuse> {
+        let is_past = logs::is_dated(self.page, range.start) || self.has_banner();
+        self.is_struck(range).then_some(Excuse::Struck).or(is_past.then_some(Excuse::Log))
+    }
+
+    /// Whether it stands among other words between quotation marks.
+    fn is_quoted(&self, sentence: &Range<usize>, code: &Range<usize>) -> bool {
+        let text = &self.page.text;
+        let marks = pattern!(r#"`[^`]*`|["“]([^"“”]*)["”]"#).captures_iter(&text[sentence.clone()]);
+        let mut quoted = marks.filter_map(|groups| groups.get(1)).filter(|_| sentence.start >= self.page.body_start);
+        covering(&self.page.outline().fences, code.start).is_none()
+            && quoted.any(|quote| {
+                quote.range().contains(&code.start.wrapping_sub(sentence.start)) && quote.len() > code.len() + 2
+            })
     }
 
     /// The lines of the body above an offset, nearest first.
@@ -122,8 +162,12 @@ impl<'a> Wording<'a> {
     pub fn is_plainly_present(&self, offset: usize) -> bool {
         let text = &self.page.text;
         let line = plain(&text[text::line_around(text, offset)]);
-        let common =
-            || [" the ", " and ", " for ", " with ", " in "].iter().filter(|word| text.contains(**word)).count();
+        let common = || {
+            [" the ", " and ", " for ", " with ", " in ", " a ", "If ", "Run ", "Before "]
+                .iter()
+                .filter(|word| text.contains(**word))
+                .count()
+        };
         *self.is_english.get_or_init(|| common() >= 2)
             && !Cue::Change.is_in(&line)
             && !line.contains(|character: char| character.is_alphabetic() && !character.is_ascii())
@@ -142,19 +186,24 @@ impl<'a> Wording<'a> {
         let mut openings = [&text[line], &text[paragraph..offset], before].into_iter().chain(self.lead_in(offset));
         let sentence = format!("{before} § {after}");
         openings.any(|opening| Cue::Story.is_in(&plain(&text::shorten(opening, 120))))
-            || (Cue::PastTense.is_in(&sentence) && !Cue::PresentTense.is_in(&sentence))
+            || (Cue::PastTense.is_in(&Cue::IfClause.pattern().replace(&sentence, ""))
+                && !Cue::PresentTense.is_in(&sentence))
     }
 
     /// The line that ends in a colon and leads into the list around `offset`.
     fn lead_in(&self, offset: usize) -> Option<&str> {
         let is_listed = |line: &str| markdown::is_list_item(line) || line.starts_with([' ', '\t', '|']);
-        let lead = self.lines_above(offset).find(|above| !above.trim().is_empty() && !is_listed(above))?;
         let own = &self.page.text[text::line_around(&self.page.text, offset)];
+        let indent = |line: &str| line.len() - line.trim_start().len();
+        let is_parent = |above: &str| indent(above) < indent(own) && above.trim_end_matches(['*', ' ']).ends_with(':');
+        let lead = self
+            .lines_above(offset)
+            .find(|above| !above.trim().is_empty() && (!is_listed(above) || is_parent(above)))?;
         (is_listed(own) && lead.trim_end_matches(['*', ' ']).ends_with([':', '：'])).then_some(lead)
     }
 
     fn opens_with(&self, cue: Cue) -> bool {
-        let lines = self.page.body().lines().filter(|line| !line.trim().is_empty()).take(2);
+        let lines = self.page.body().lines().filter(|line| !line.trim().is_empty() && !marks::is_banner(line)).take(2);
         let fields = ["description", "status"].into_iter().filter_map(|key| self.page.front.get(key));
         lines.chain(fields).any(|line| cue.is_in(&plain(line)))
     }

@@ -21,8 +21,7 @@ use commands::{Command, audit};
 const FIRST_STEPS: &str = "\
 Example:
   git memtriage          # what is wrong, with proof
-  git memtriage init     # once
-  git memtriage prune    # one commit for each proposal
+  git memtriage fix      # one commit for each repair
   git memtriage diff     # read them
   git memtriage sync     # land them; `undo` takes them back
 

@@ -18,7 +18,7 @@ impl Global {
     pub(super) fn store_alone(&self) -> Result<Context> {
         if self.instructions {
             let cause = "this command is for notes: instruction files are never stamped, moved, archived or indexed";
-            return Err(Error::new(cause, "use audit, show, validate, impact, review, sweep, apply or keep"));
+            return Err(Error::new(cause, "use audit, show, fix, judge, edit or review"));
         }
         Ok(self.context_at(locate::find(self.store.as_deref(), self.project.as_deref())?))
     }
@@ -86,8 +86,8 @@ impl Global {
         let audit = other.and_then(|other| Audit::of(&other.place, &other.files(), &other.clock).ok());
         if audit.is_some_and(|audit| report::is_any_serious(&audit.findings)) {
             terminal::notice(match self.instructions {
-                true => "the memory store has findings too: git memtriage review",
-                false => "the instruction files have findings too: git memtriage review --instructions",
+                true => "the memory store has findings too: git memtriage fix",
+                false => "the instruction files have findings too: git memtriage fix --instructions",
             });
         }
         Ok(exit)

@@ -18,7 +18,7 @@ impl Drafter<'_> {
         let mut note = self.open(path)?;
         let (why, origin) = (safe::line(&text::shorten(reason, 120)).into_owned(), links::spell(path));
         note.insert(line_of_mark(&note), &format!("{MARK}{why}{ORIGIN}{origin})"));
-        let (home, within) = self.home_of(path);
+        let (_, within) = self.home_of(path);
         let within = within.trim_end_matches(QUARANTINED);
         let name = match self.store.place.is_shared() {
             true => format!("{}/{}", self.clock.today.format("%Y-%m"), paths::name(within)),
@@ -30,8 +30,13 @@ impl Drafter<'_> {
             }
         };
         let name = name + self.store.place.agent.archive_suffix;
-        let archived = self.free_name(&paths::join(home, &paths::join(&self.store.place.settings.archive_dir, &name)));
+        let archived = self.free_name(&paths::join(&self.archive_for(path), &name));
         Ok(self.taking_out(Verb::Archive, path, reason).writing(&archived, note.bytes()))
+    }
+
+    /// The folder that a note would be archived in.
+    pub fn archive_for(&self, path: &str) -> String {
+        paths::join(self.home_of(path).0, &self.store.place.settings.archive_dir)
     }
 
     pub fn delete(&self, path: &str, reason: &str) -> Result<Decision> {

@@ -1,13 +1,12 @@
-//! The decision that answers a finding, and changes inside a note: a proven fix, the user's edit, and a sweep's stamp.
+//! The decision that answers a finding, and changes inside a note: an edit, and a sweep's stamp.
 
-use super::{Decision, Drafter, keep};
+use super::{Decision, Drafter, keep, mend};
 use crate::audit::Audit;
-use crate::claims::kinds::Repair;
 use crate::error::{Error, Result};
 use crate::rules::{Action, Finding, Fix};
+use crate::store::Verb;
 use crate::store::frontmatter::{self, Level};
-use crate::store::{Page, Verb};
-use crate::text::{Document, splice};
+use crate::text::{Document, encoding};
 
 /// What a sweep writes under `metadata:`.
 pub struct Stamp {
@@ -25,17 +24,12 @@ pub fn stamped(bytes: &[u8], stamp: Option<&Stamp>) -> Vec<u8> {
     note.bytes()
 }
 
-/// The one place that applies a repair. `now` is the file as earlier decisions have left it since the audit.
-pub fn corrected(audited: &Page, now: &[u8], repair: &Repair) -> Result<Vec<u8>> {
-    let cause = format!("the words to correct in {} have changed since it was checked", audited.path);
-    splice::apply(&audited.bytes, now, &repair.edits).ok_or_else(|| Error::new(cause, "run the command again"))
-}
-
 impl Drafter<'_> {
     pub fn answer(&self, audit: &Audit, finding: &Finding, action: Action) -> Result<Decision> {
         let (note, reason, fingerprint) = (&finding.note, finding.reason(), audit.fingerprint(finding));
         let decision = match action {
-            Action::Fix => self.fix(finding, &reason)?,
+            Action::Fix if finding.is_repairable() => return self.mend_one(audit, finding),
+            Action::Fix => self.mend_index(finding, &reason)?,
             Action::Archive => self.archive(note, &reason)?,
             Action::Quarantine => self.quarantine(note, &reason)?,
             Action::Verify => self.verify(note, &reason)?,
@@ -53,22 +47,37 @@ impl Drafter<'_> {
         Ok(decision.answering(finding, fingerprint))
     }
 
-    fn fix(&self, finding: &Finding, reason: &str) -> Result<Decision> {
+    fn mend_one(&self, audit: &Audit, finding: &Finding) -> Result<Decision> {
+        let own = Vec::from_iter(audit.store.page(&finding.note).map(|page| (page, vec![finding])));
+        let cause = format!("{}:{} cannot be repaired without changing how it parses", finding.note, finding.line);
+        let mending = mend::plan(audit, own, true, self.clock).pop();
+        self.mend(audit, &mending.ok_or_else(|| Error::new(cause, "change it with `git memtriage edit`"))?)
+    }
+
+    fn mend_index(&self, finding: &Finding, reason: &str) -> Result<Decision> {
         let path = &finding.note;
-        match (&finding.fix, self.store.page(path)) {
-            (Some(Fix::List(notes)), _) => self.list(notes, reason),
-            (Some(Fix::Unlist(target)), _) => Ok(self.mend_entry(path, target, None, reason)),
-            (Some(Fix::Repoint(target, note)), _) => Ok(self.mend_entry(path, target, Some(note), reason)),
-            (Some(Fix::Correct(repair)), Some(page)) => {
-                let subject = format!("Correct {} in {path}", finding.subject);
-                let bytes = corrected(page, &self.read(path)?, repair)?;
-                Ok(Decision { subject, ..Decision::on(Verb::Fix, path, reason) }.writing(path, bytes))
-            }
+        match &finding.fix {
+            Some(Fix::List(notes)) => self.list(notes, reason),
+            Some(Fix::Unlist(target)) => Ok(self.mend_entry(path, target, None, reason)),
+            Some(Fix::Repoint(target, note)) => Ok(self.mend_entry(path, target, Some(note), reason)),
             _ => Err(Error::new(
                 format!("finding {} has no fix of its own", finding.id),
                 "choose another action with --action",
             )),
         }
+    }
+
+    /// New words for a note, which vouch for nothing else in it.
+    pub fn reword(&self, path: &str, bytes: Vec<u8>, reason: &str) -> Result<Decision> {
+        self.require_changeable(path)?;
+        super::open_text(path, &bytes)?;
+        if encoding::plain(&bytes).trim().is_empty() {
+            return Err(Error::new(
+                format!("the new text of {path} is empty"),
+                "to put a note away, use `git memtriage archive`",
+            ));
+        }
+        Ok(Decision::on(Verb::Edit, path, reason).writing(path, bytes))
     }
 
     /// The user's own text, which is also their word that it is true.

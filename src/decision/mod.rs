@@ -5,11 +5,14 @@ mod correct;
 mod debt;
 mod keep;
 mod listing;
+pub mod mend;
 pub mod projection;
 pub mod proposals;
+pub mod repair;
 mod restore;
 mod rule;
 mod trust;
+pub mod verdict;
 
 use std::path::PathBuf;
 
@@ -20,7 +23,7 @@ use crate::rules::Finding;
 use crate::store::{Files, IndexEdit, Store, Verb};
 use crate::text::{Document, paths};
 pub use archive::MARK as ARCHIVE_MARK;
-pub use correct::{Stamp, corrected, stamped};
+pub use correct::{Stamp, stamped};
 pub use keep::keep;
 pub use restore::OldIndexes;
 
@@ -79,7 +82,7 @@ impl Decision {
         self.rule = Some(finding.rule);
         self.quotes.extend(finding.other.clone());
         self.proposals.push(fingerprint);
-        self.proof = finding.evidence.commit.clone();
+        self.proof = finding.evidence.commit.clone().or(self.proof);
         // Two notes that repeat each other must not both go.
         if matches!(self.verb, Verb::Archive | Verb::Delete) {
             self.assumes.extend(finding.other.clone().map(|other| (other, true)));

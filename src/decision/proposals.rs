@@ -3,13 +3,13 @@
 use foldhash::HashSet;
 
 use crate::audit::Audit;
-use crate::rules::{Action, Finding, Fix, Severity};
+use crate::rules::{Action, Finding, Severity};
 
 pub fn is_one(finding: &Finding) -> bool {
     match finding.actions.first() {
         // Of the hints, only the end of a long quarantine is a proposal.
         Some(Action::Archive) => finding.severity == Severity::Warning || finding.is(&crate::rules::stale::RULE),
-        Some(Action::Fix) => !matches!(finding.fix, Some(Fix::Correct(_))),
+        Some(Action::Fix) => !finding.is_repairable(),
         _ => false,
     }
 }

@@ -17,6 +17,14 @@ impl Repo {
         listing.lines().map(|line| self.commit(line.parse()?)).collect()
     }
 
+    /// The subjects of the commits whose message matches an extended regular expression, newest first.
+    pub fn subjects(&self, tip: Id, pattern: &str) -> Result<Vec<(Id, String)>> {
+        let arguments = ["rev-list", "--format=%H %s", "-E", "--grep", pattern, &tip.to_string(), "--"];
+        let listing = program::text(self.as_seen().args(arguments), &[])?;
+        let rows = listing.lines().filter_map(|line| line.split_once(' ')).filter(|(id, _)| *id != "commit");
+        rows.map(|(id, subject)| Ok((id.parse()?, subject.to_string()))).collect()
+    }
+
     /// The history of `tips` that none of `known` has, newest first. One of `known` may be missing here.
     pub fn commits_beyond(&self, tips: &[Id], known: &[Id]) -> Result<Vec<Commit>> {
         let lines = tips.iter().map(|tip| format!("{tip}\n")).chain(known.iter().map(|known| format!("^{known}\n")));

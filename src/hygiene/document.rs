@@ -102,6 +102,8 @@ pub fn third_person(text: &str) -> String {
         }
         let noun = match person.as_str() {
             "i" | "me" | "myself" => "the user",
+            "my" if pattern!(r"\bI\b[^.!?\n]*$").is_match(before) => "their",
+            "our" if pattern!(r"\b[Ww]e\b[^.!?\n]*$").is_match(before) => "its",
             "my" | "mine" => "the user's",
             "we" | "us" | "ourselves" => "the team",
             "our" | "ours" => "the team's",
@@ -136,16 +138,27 @@ fn conjugated(verb: &str) -> String {
     }
 }
 
-/// The document's body.
+/// The document's body. The note's two labelled paragraphs become sections, and its words stay.
 pub fn draft(note: &Page) -> String {
-    let mut body = format!("# {}\n\n{}\n", third_person(note.title()), third_person(note.body().trim()));
-    if note.kind() == Some(Type::Feedback) {
+    let label = pattern!(r"(?im)\s*^[ >#-]*\**(why|how to apply)\**:\** *(.?)");
+    let section = |groups: &Captures| {
+        format!("\n\n## {}\n\n{}", words::capitalized(&groups[1].to_lowercase()), groups[2].to_uppercase())
+    };
+    let text = third_person(note.body().trim());
+    let text = text.strip_prefix(&format!("# {}", third_person(note.title()))).unwrap_or(&text).trim_start();
+    // A `name` is often a file's name, and no title.
+    let title = if note.title().contains(' ') { note.title() } else { note.description() };
+    let mut body =
+        format!("# {}\n\n{}\n", words::capitalized(&third_person(&bare(title))), label.replace_all(text, section));
+    let claims = if note.kind() == Some(Type::Feedback) { claims(note) } else { Vec::new() };
+    if !claims.is_empty() {
         body += "\n## Claims\n\n";
-        body.extend(claims(note).iter().map(|claim| format!("- {claim}\n")));
+        body.extend(claims.iter().map(|claim| format!("- {claim}\n")));
     }
     body
 }
 
+/// Only an order makes a claim; any other sentence would read as nonsense in this form.
 fn claims(note: &Page) -> Vec<String> {
     let parts = Parts::of(note);
     let clause = |text: &str| lowered(&third_person(&bare(text)));
@@ -155,24 +168,21 @@ fn claims(note: &Page) -> Vec<String> {
             let (occasion, practice) = rest.split_once(", ").unzip();
             (occasion.unwrap_or(rest).to_string(), practice.map(String::from))
         }
-        Some(how) if !is_order(&how) => (format!("working ({how})"), None),
         how => ("working on this project".to_string(), how),
     };
     let because = parts.why.as_deref().map_or("the user has asked for it".to_string(), clause);
     let mut wanted: Vec<String> = Vec::new();
     for sentence in parts.statements.iter().map(|sentence| clause(sentence)).chain(practice) {
-        let is_new = !sentence.is_empty() && wanted.iter().all(|known| Bag::of(known) != Bag::of(&sentence));
+        let is_new = is_order(&sentence) && wanted.iter().all(|known| Bag::of(known) != Bag::of(&sentence));
         if is_new && wanted.len() < MOST_CLAIMS {
             wanted.push(sentence);
         }
     }
     let demand = |sentence: &String| match sentence.strip_prefix("don't ").or(sentence.strip_prefix("do not ")) {
         Some(rest) => format!("that the agent not {rest}"),
-        None if is_order(sentence) => format!("that the agent {sentence}"),
-        None => format!("that the agent keep to this ({sentence})"),
+        None => format!("that the agent {sentence}"),
     };
-    let reminder = (wanted.len() < 2).then(|| "that the agent hold to this rule without a reminder".to_string());
     let claim =
         |demand| format!("Users with this workflow profile require {demand} when {occasion}, because {because}.");
-    wanted.iter().map(demand).chain(reminder).map(claim).collect()
+    wanted.iter().map(demand).map(claim).collect()
 }

@@ -28,7 +28,7 @@ pub struct Split {
 }
 
 pub fn fits(store: &Store, path: &str, bytes: &[u8]) -> bool {
-    Budget::of(&Page::from_bytes(path, bytes).of_subagent(store.place.is_subagents())).cut.is_none()
+    Budget::of(&Page::from_bytes(path, bytes).of_subagent(store.place.is_subagents())).has_room()
 }
 
 /// `is_precious` notes stay longest. `subindex` gives a topic's file, and what it holds already.

@@ -23,6 +23,14 @@ pub struct Event {
     hook_event_name: String,
     source: String,
     transcript_path: Option<PathBuf>,
+    #[serde(skip_serializing)]
+    pub tool_input: ToolInput,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct ToolInput {
+    pub file_path: Option<PathBuf>,
 }
 
 impl Event {

@@ -13,6 +13,9 @@ use crate::store::index::{self, is_index_like};
 use crate::store::{Budget, Page, Store, Type, Verb};
 use crate::text::{Document, encoding, paths};
 
+/// A newer note has had no time to be used.
+const DAYS_OF_GRACE: i64 = 7;
+
 /// Returns whether any index was over its limits.
 pub fn run(context: &Context, review: &mut Review, audit: &Audit) -> Result<bool> {
     let store = &audit.store;
@@ -22,7 +25,10 @@ pub fn run(context: &Context, review: &mut Review, audit: &Audit) -> Result<bool
         return Ok(false);
     }
     let standings = standings(context, review, audit)?;
-    let open = archivable(review, audit, &standings)?;
+    let mut open = archivable(review, audit, &standings)?;
+    let age =
+        |note: &Page| Some(context.clock.days_since(context.clock.day_of(audit.evidence.records.of(note).changed?)));
+    open.retain(|standing| store.note(&standing.note).and_then(age).is_some_and(|days| days >= DAYS_OF_GRACE));
     for index in bloated {
         let here = open.iter().copied().filter(|standing| store.index_path_for(&standing.note) == index.path);
         let of_class = |class| here.clone().filter(|standing| standing.class == class).collect::<Vec<_>>();
@@ -78,7 +84,7 @@ fn split_if_needed(review: &mut Review, store: &Store, index: &Page, standings: 
         }
     };
     let split = split::split(store, &index.path, &bytes, |note| precious.contains(note), subindex);
-    let mut decision = Decision::new(Verb::Compact, split.subject(), "The agent did not load the whole index.");
+    let mut decision = Decision::new(Verb::Compact, split.subject(), "The index had no room left.");
     decision.notes.push(index.path.clone());
     decision.edits.extend(split.subindexes.into_iter().map(|(path, bytes)| (path, Some(bytes))));
     if !split::fits(drafter.store, &index.path, &split.index) {
@@ -120,6 +126,9 @@ pub fn archive_stale(context: &Context, review: &mut Review, audit: &Audit, reas
 }
 
 fn archive_all(review: &mut Review, audit: &Audit, standings: &[&Standing], reason: Option<&str>) -> Result<()> {
+    review.make_room(
+        standings.iter().map(|standing| review.drafter(&audit.store).archive_for(&standing.note)).collect(),
+    )?;
     review.commit_many(standings.len(), |review| {
         for standing in standings {
             let Some(note) = audit.store.note(&standing.note) else { continue };

@@ -6,8 +6,10 @@ use super::Context;
 use crate::debt::{self, Item, Status, target};
 use crate::disk::read_regular;
 use crate::error::{Error, Result};
+use crate::folders;
 use crate::review::Review;
 use crate::store::Store;
+use crate::text::paths;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Outcome {
@@ -31,13 +33,32 @@ pub struct Request<'a> {
 pub fn list(context: &Context) -> Result<Vec<Item>> {
     let tell = |file: &Path, cause| context.ui.notice(&format!("{} {cause}", file.display()));
     let read = |file: &Path| read_regular(file).map_err(|cause| tell(file, cause)).ok();
-    debt::items(&context.load(&context.files())?, &context.files(), &context.clock, read)
+    let items = debt::items(&context.load(&context.files())?, &context.files(), &context.clock, read)?;
+    warn_of_other_store(context, &items);
+    Ok(items)
+}
+
+/// A diary's `memory/x.md` may mean the folder beside the diary, and not the store that was found.
+fn warn_of_other_store(context: &Context, items: &[Item]) {
+    let (store, workspace) = (&context.place.root, context.place.workspace());
+    let folder_of = |item: &Item| {
+        let target = item.target.split('#').next().filter(|target| paths::stays_inside(target))?;
+        let folder = folders::real(&workspace.join(target.split_once('/')?.0));
+        (workspace.join(target).is_file() && folder != *store).then_some(folder)
+    };
+    if let Some(folder) = items.iter().find_map(folder_of).map(|folder| folders::abbreviate(&folder)) {
+        let store = folders::abbreviate(store);
+        context.ui.notice(&format!(
+            "the diary's targets lie in {folder}, but the store is {store}; to use that folder: --store {folder}"
+        ));
+    }
 }
 
 pub fn apply(context: &Context, review: &mut Review, request: &Request) -> Result<Vec<Outcome>> {
     let (store, ids) = (context.load(review.files())?, request.ids);
     let read = |file: &Path| review.read_outside(file).map_err(|cause| context.ui.notice(&cause.to_string())).ok()?;
     let items = debt::items(&store, review.files(), &context.clock, read)?;
+    warn_of_other_store(context, &items);
     if let Some(id) = ids.iter().find(|id| items.iter().all(|item| item.id != **id)) {
         let next = "`git memtriage debt` lists the ids; `git memtriage status` shows what is decided";
         return Err(Error::new(format!("no open item has the id {id}"), next));

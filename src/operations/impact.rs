@@ -1,8 +1,7 @@
-//! The notes that were true before a change to the code, and are false after it.
+//! The notes that were true before a change to the code, and are false or in doubt after it.
 
 use super::Context;
 use crate::audit::Audit;
-use crate::claims::kinds::Repair;
 use crate::error::{Error, Result};
 use crate::git::{Id, Repo};
 use crate::project::Project;
@@ -28,9 +27,9 @@ pub fn findings(context: &Context, range: Option<&str>) -> Result<Vec<Finding>> 
     context.ui.step("Checking the notes");
     let false_at = |commit: Id| -> Result<Vec<Finding>> {
         let (store, project) = (context.load(&files)?, Project::at(place, repo.reopen()?, commit)?);
-        let audit = Audit::with(store, &[], Some(&project), &context.clock);
+        let audit = Audit::with(store, &[], Some(project), &context.clock);
         context.warn_of_limit(&audit);
-        let found = audit.findings.into_iter().filter(Finding::proves_false);
+        let found = audit.findings.into_iter().filter(Finding::casts_doubt);
         Ok(found.filter(|finding| !finding.is(&rules::past_dated::RULE) && finding.other.is_none()).collect())
     };
     let mut findings = false_at(after)?;
@@ -47,11 +46,10 @@ pub fn findings(context: &Context, range: Option<&str>) -> Result<Vec<Finding>> 
         finding.cause = changed_line(repo, [before, Some(after)], finding)?;
         let moved_to = finding.evidence.moved_to.as_ref();
         match &finding.fix {
-            Some(Fix::Correct(Repair { new, .. })) if Some(new) != moved_to => {
-                finding.message += &format!("; write {new}")
-            }
-            Some(_) => {}
-            None => finding.message += "; edit or archive the note",
+            Some(Fix::Correct(new)) if Some(new) != moved_to => finding.message += &format!("; write {new}"),
+            Some(Fix::Correct(_)) => {}
+            _ if finding.proves_false() => finding.message += "; edit or archive the note",
+            _ => {}
         }
     }
     Ok(findings)

@@ -2,10 +2,14 @@
 
 pub mod adopt;
 pub mod agent_sessions;
+pub mod brief;
 pub mod compact;
 pub mod debt;
+pub mod fix;
 pub mod impact;
+pub mod judge;
 pub mod notes;
+pub mod on_read;
 pub mod open_review;
 pub mod promote;
 pub mod prune;
@@ -25,7 +29,7 @@ use crate::error::Result;
 use crate::hygiene::class::Judge;
 use crate::hygiene::overrides::Overrides;
 use crate::hygiene::usage::lessons;
-use crate::review::{Review, StoreRepo, usage};
+use crate::review::{Branch, Review, StoreRepo, usage};
 use crate::store::{Files, Place, Store, git_dir, locate};
 use crate::sync::Landing;
 use crate::ui::Ui;
@@ -46,6 +50,12 @@ impl Context {
     /// The notes as the agent reads them.
     pub fn files(&self) -> Files {
         Files::on_disk(&self.place.root)
+    }
+
+    /// The notes as they will be when the open review has landed.
+    pub fn files_as_decided(&self) -> Result<Files> {
+        let Some(store) = self.find_repo()? else { return Ok(self.files()) };
+        Branch::find(&store)?.map_or_else(|| Ok(self.files()), |branch| branch.preview(&store))
     }
 
     pub fn load(&self, files: &Files) -> Result<Store> {

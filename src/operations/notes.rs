@@ -1,11 +1,12 @@
 //! Decisions about notes and findings that the user names.
 
 use crate::audit::Audit;
-use crate::decision::{self, Decision};
+use crate::decision::{self, Decision, Drafter};
 use crate::error::{Error, Result};
 use crate::review::{Log, Review, log};
 use crate::rules::{Action, Finding, Severity};
-use crate::store::Store;
+use crate::store::{Page, Store};
+use crate::text::{safe, splice};
 
 /// Every name is looked up before the first is decided, so a typo decides nothing.
 pub fn paths_of(store: &Store, names: &[String]) -> Result<Vec<String>> {
@@ -18,6 +19,29 @@ pub fn paths_of(store: &Store, names: &[String]) -> Result<Vec<String>> {
         }
     }
     Ok(paths)
+}
+
+/// The decision that changes words which stand exactly once in a note.
+pub fn replace(drafter: Drafter, note: &Page, old: &str, new: &str, reason: &str) -> Result<Decision> {
+    let path = &note.path;
+    let edit = match &note.places_of(old)[..] {
+        [only] => note.edit(only.clone(), new),
+        [] => {
+            return Err(Error::new(
+                format!("{path} does not have those words"),
+                format!("see its text: git memtriage show {} --format json", safe::argument(path)),
+            ));
+        }
+        many => {
+            return Err(Error::new(
+                format!("{path} has those words {} times", many.len()),
+                "give more of the words around the place that you mean",
+            ));
+        }
+    };
+    let bytes = edit.and_then(|edit| splice::apply(&note.bytes, &note.bytes, &[edit]));
+    let cause = format!("those words of {path} stand between secrets or bytes that are not UTF-8");
+    drafter.reword(path, bytes.ok_or_else(|| Error::new(cause, "change the file by hand"))?, reason)
 }
 
 pub fn quarantine(review: &mut Review, names: &[String], reason: &str) -> Result<()> {

@@ -77,7 +77,7 @@ fn graduate(review: &Review, store: &Store, note: &Page, reason: &str) -> Result
     let (writer, timeout) = (&settings.writer, Duration::from_secs(settings.writer_timeout));
     if !writer.is_empty() {
         review.store.ui.step("Waiting for the writer");
-        match shell::filter(writer, &format!("{WRITERS_BRIEF}{}", note.text), timeout) {
+        match shell::filter(writer, &format!("{WRITERS_BRIEF}{}", note.text), ".".as_ref(), timeout) {
             Ok(answer) => (body, author) = (answer, format!("Drafted by the writer command `{writer}`.")),
             Err(cause) => review.store.ui.notice(&format!("the writer `{writer}` {cause}; the built-in draft is used")),
         }

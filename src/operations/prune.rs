@@ -6,16 +6,16 @@ use super::Context;
 use crate::audit::Audit;
 use crate::decision::{Decision, proposals};
 use crate::error::Result;
-use crate::review::{Branch, Log, Review};
+use crate::review::{Log, Review};
 use crate::rules::{Action, Finding, Fix, Severity};
-use crate::store::{Files, INDEX};
+use crate::store::{Files, INDEX, Store};
 use crate::text::{encoding, paths};
 
 pub struct Prune {
     pub audit: Audit,
     /// The notes as they were audited.
     pub files: Files,
-    refused: HashSet<String>,
+    pub refused: HashSet<String>,
     /// Instead of archiving.
     deletes: bool,
 }
@@ -26,14 +26,17 @@ impl Prune {
         Ok(Self { audit, files, refused: Log::read(review.store)?.refused(), deletes })
     }
 
+    /// Audits the store as the review has it now. It may have put every note away.
+    pub fn look_again(&mut self, context: &Context, review: &Review) -> Result<()> {
+        let store = Store::load(&context.place, review.files())?;
+        (self.audit, self.files) =
+            (Audit::with(store, &[], self.audit.project.take(), &context.clock), review.files().clone());
+        Ok(())
+    }
+
     /// Takes no lock and writes nothing.
     pub fn preview(context: &Context, deletes: bool) -> Result<Self> {
-        let (store, mut files) = (context.find_repo()?, context.files());
-        if let Some(store) = &store
-            && let Some(branch) = Branch::find(store)?
-        {
-            files = branch.preview(store)?;
-        }
+        let (store, files) = (context.find_repo()?, context.files_as_decided()?);
         let audit = context.audit(&files)?;
         let refused = store.as_ref().map(Log::read).transpose()?.map(|log| log.refused()).unwrap_or_default();
         Ok(Self { audit, files, refused, deletes })
@@ -56,6 +59,9 @@ impl Prune {
     /// Returns the proposals that became decisions.
     pub fn commit<'a>(&self, review: &mut Review, proposals: &[&'a Finding]) -> Result<Vec<&'a Finding>> {
         let mut taken = Vec::new();
+        let going = proposals.iter().filter(|finding| finding.asks_for(Action::Archive) && !self.deletes);
+        review
+            .make_room(going.map(|finding| review.drafter(&self.audit.store).archive_for(&finding.note)).collect())?;
         review.commit_many(proposals.len(), |review| {
             for finding in proposals {
                 review.store.ui.step("Committing the proposals");

@@ -74,6 +74,11 @@ impl<'a> Entry<'a> {
         let is_mended = match finding.severity {
             Severity::Error => rules::first_error(&now, &audit.store.place.settings).is_none(),
             _ if finding.is(&rules::stale::RULE) => now.date("last_verified") == Some(review.clock.today),
+            _ if finding.is(&rules::changed::RULE)
+                && now.verified_by_person().is_some_and(|(day, _)| day == review.clock.today) =>
+            {
+                true
+            }
             _ => before.contains(&finding.subject) && !now.text.contains(&finding.subject),
         };
         is_mended || review.files().exists(&paths::join(KEPT, &audit.fingerprint(finding)))
@@ -97,8 +102,12 @@ impl<'a> Entry<'a> {
             };
         };
         let mut decision = drafter.answer(audit, finding, action)?;
-        // "It is true" answers this finding too, or the next walk would ask again.
-        if action == Action::Verify && !finding.is(&rules::stale::RULE) {
+        // "It is true" answers this finding too, or the next walk would ask again. It does not undo a proof.
+        let is_proven = finding.proves_false() && finding.other.is_none();
+        if action == Action::Verify
+            && !is_proven
+            && ![&rules::stale::RULE, &rules::changed::RULE].iter().any(|rule| finding.is(rule))
+        {
             decision.edits.extend(keep(&self.note, &[audit.fingerprint(finding)], "").edits);
         }
         Ok(decision)

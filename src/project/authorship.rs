@@ -1,7 +1,7 @@
 //! When notes and their lines were written, from the store's own history.
 
 use std::cell::{OnceCell, RefCell};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
@@ -10,14 +10,46 @@ use super::past::Past;
 use crate::agents::instructions::loading_of;
 use crate::disk::read_regular;
 use crate::git::{Commit, FileChange, Id, Repo};
-use crate::store::{Page, Place, Trailers, trailers};
+use crate::store::{Page, Place, Trailers, Verb, is_index, trailers};
+use crate::text::words::Bag;
 use crate::text::{encoding, paths};
 
 /// A commit that adds this many notes brings in what was written before it.
 const BULK: usize = 8;
 
 /// A file's time and its commit's differ by a little in any case.
-const SLACK_SECONDS: i64 = 3600;
+pub const SLACK_SECONDS: i64 = 3600;
+
+/// When a line was written, at the latest.
+#[derive(Clone, Copy)]
+pub struct Written {
+    pub time: i64,
+    /// Where it was written in a commit of the project.
+    pub commit: Option<Id>,
+}
+
+/// What a commit of the store's history says of itself.
+struct Entry {
+    commit: Commit,
+    ours: Trailers,
+    /// The notes that it saved later than they were written.
+    written: HashMap<String, i64>,
+}
+
+impl Entry {
+    /// A stamp, a correction or a revert writes no line anew.
+    fn is_upkeep(&self) -> bool {
+        [Verb::Fix, Verb::Judge, Verb::Stamp, Verb::Undo].into_iter().any(|verb| self.ours.is(verb))
+            || trailers::reverted_by(&self.commit.message).next().is_some()
+    }
+
+    fn time_of(&self, note: &str) -> i64 {
+        self.written.get(note).copied().unwrap_or(self.commit.time)
+    }
+}
+
+/// The change that wrote a line, and the line as it was before any correction.
+type Origin = (FileChange, String);
 
 pub struct Authorship {
     repo: Repo,
@@ -28,7 +60,10 @@ pub struct Authorship {
     shares_project_history: bool,
     additions: OnceCell<HashMap<Id, usize>>,
     /// Each false claim of a note asks for the same old versions.
-    versions: RefCell<HashMap<Id, Rc<str>>>,
+    versions: RefCell<HashMap<Id, Arc<str>>>,
+    entries: RefCell<HashMap<Id, Option<Arc<Entry>>>>,
+    /// By note and line, since a line often has several claims.
+    origins: RefCell<HashMap<(String, String), Option<Origin>>>,
     head: Id,
     /// The commits that came after each change of the project that was asked about.
     later: RefCell<HashMap<Id, Option<HashSet<Id>>>>,
@@ -62,6 +97,8 @@ impl Authorship {
             shares_project_history: host.is_some(),
             additions: OnceCell::new(),
             versions: RefCell::default(),
+            entries: RefCell::default(),
+            origins: RefCell::default(),
             head,
             later: RefCell::default(),
         })
@@ -76,11 +113,24 @@ impl Authorship {
         self.changes_of(note).filter_map(|change| self.repo.commit(change.commit).ok()).collect()
     }
 
+    fn entry(&self, id: Id) -> Option<Arc<Entry>> {
+        let read = || {
+            let commit = self.repo.commit(id).ok()?;
+            let ours = Trailers::of(&commit.message);
+            let dated = ours.all(trailers::WRITTEN).filter_map(|value| value.split_once(' '));
+            let written = dated.filter_map(|(time, note)| Some((note.to_string(), time.parse().ok()?))).collect();
+            Some(Arc::new(Entry { commit, ours, written }))
+        };
+        self.entries.borrow_mut().entry(id).or_insert_with(read).clone()
+    }
+
     /// A clone makes every file new, and `init` every commit: the earlier of the two times is the true one.
     pub fn last_change(&self, note: &Page) -> Option<i64> {
         let change = self.changes_of(&note.path).next()?;
-        let time = self.repo.commit(change.commit).ok()?.time;
-        if note.modified.is_some_and(|modified| modified <= time + SLACK_SECONDS) {
+        let mut entries = self.changes_of(&note.path).filter_map(|change| self.entry(change.commit));
+        let time = entries.find(|entry| !entry.is_upkeep())?.time_of(&note.path);
+        let committed = self.entry(change.commit)?.commit.time;
+        if note.modified.is_some_and(|modified| modified <= committed + SLACK_SECONDS) {
             return note.modified.map(|modified| modified.min(time));
         }
         let bytes = read_regular(&self.repo.root.join(&change.path)).ok()?;
@@ -95,32 +145,62 @@ impl Authorship {
         paths::below(&path, &self.prefix).map(String::from)
     }
 
-    fn version(&self, path: &str, blob: Id) -> Rc<str> {
+    fn version(&self, path: &str, blob: Id) -> Arc<str> {
         // A version that cannot be read has no line, which makes the line look newer and so excuses it.
         let read = || encoding::plain(&self.repo.read(path, blob).unwrap_or_default()).into();
         self.versions.borrow_mut().entry(blob).or_insert_with(read).clone()
     }
 
+    /// `None` where the line is not committed.
+    fn origin(&self, page: &Page, line: &str) -> Option<Origin> {
+        let mut known = self.origins.borrow_mut();
+        let trace = || self.trace(page, line).map(|(change, line)| (change.clone(), line));
+        known.entry((page.path.clone(), line.to_string())).or_insert_with(trace).clone()
+    }
+
+    fn trace(&self, page: &Page, line: &str) -> Option<(&FileChange, String)> {
+        let mut changes = self.changes_of(&page.path).peekable();
+        let newest = changes.peek()?;
+        let (committed, mut line) = (self.version(&newest.path, newest.new?), line.trim().to_string());
+        let has = |text: &str, line: &str| memchr::memmem::find(text.as_bytes(), line.as_bytes()).is_some();
+        if !has(&committed, &line) {
+            // A page without a time is the open review's, and may have a correction.
+            let on_disk = encoding::plain(&read_regular(&self.repo.root.join(&newest.path)).ok()?);
+            line = forerunner(&line, &page.text, &on_disk)
+                .filter(|old| page.modified.is_none() && has(&committed, old))?;
+        }
+        for change in changes {
+            let entry = self.entry(change.commit)?;
+            // Each decision has its own version of the index, and only one with a proof changes a line's words.
+            let is_decision = entry.ours.get(trailers::ACTION).is_some() && !entry.ours.is(Verb::Snapshot);
+            if is_index(&page.path) && is_decision && entry.ours.get(trailers::PROOF).is_none() {
+                continue;
+            }
+            let old = change.old.map(|old| self.version(&change.path, old)).unwrap_or_default();
+            if has(&old, &line) {
+                continue;
+            }
+            let new = self.version(&change.path, change.new?);
+            match entry.is_upkeep().then(|| forerunner(&line, &new, &old)).flatten() {
+                Some(earlier) => line = earlier,
+                None => return has(&new, &line).then_some((change, line)),
+            }
+        }
+        None
+    }
+
+    /// When a committed line was written.
+    pub fn written(&self, page: &Page, line: &str) -> Option<Written> {
+        let entry = self.entry(self.origin(page, line)?.0.commit)?;
+        let is_in_project = self.shares_project_history && !entry.written.contains_key(&page.path);
+        Some(Written { time: entry.time_of(&page.path), commit: is_in_project.then_some(entry.commit.id) })
+    }
+
     /// The commit that wrote a line, where that says when it was written.
-    pub fn writer_of(&self, note: &str, line: &str) -> Option<Commit> {
-        let finder = memchr::memmem::Finder::new(line.trim());
-        let is_in = |path: &str, blob: Id| finder.find(self.version(path, blob).as_bytes()).is_some();
-        let has_line = |change: &FileChange| change.old.is_some_and(|old| is_in(&change.path, old));
-        let mut versions = self.changes_of(note).peekable();
-        let newest = versions.peek()?;
-        if !is_in(&newest.path, newest.new?) {
-            return None;
-        }
-        // Each decision has its own version of the index, and none of them dates a line.
-        let is_decision = |change: &FileChange| {
-            let ours = self.repo.commit(change.commit).map(|commit| Trailers::of(&commit.message));
-            ours.is_ok_and(|ours| ours.get(trailers::ACTION).is_some() && !ours.is(crate::store::Verb::Snapshot))
-        };
-        let is_index = crate::store::is_index(note);
-        let writer = versions.find(|change| !((is_index && is_decision(change)) || has_line(change)))?;
-        if !is_in(&writer.path, writer.new?) {
-            return None;
-        }
+    pub fn writer_of(&self, page: &Page, line: &str) -> Option<Commit> {
+        let (writer, line) = self.origin(page, line)?;
+        let has_line =
+            |change: &FileChange| change.old.is_some_and(|old| self.version(&change.path, old).contains(&line));
         let with_it = || self.changes.iter().filter(|change| change.commit == writer.commit);
         // A line that came from another note is as old as it was there.
         if with_it().take(200).any(|change| change.path != writer.path && has_line(change)) {
@@ -135,11 +215,10 @@ impl Authorship {
         });
         let is_import = self.changes.last().is_some_and(|first| first.commit == writer.commit)
             || additions.get(&writer.commit).is_some_and(|added| *added >= BULK);
-        let commit = self.repo.commit(writer.commit).ok()?;
-        let ours = Trailers::of(&commit.message);
+        let Entry { commit, ours, .. } = &*self.entry(writer.commit)?;
         // Our own commits record what was written at some time before; only a session's snapshot is prompt.
         let is_prompt = ours.get(trailers::ACTION).is_none() || ours.get(trailers::SESSION).is_some();
-        (is_prompt && !is_import).then_some(commit)
+        (is_prompt && !is_import).then(|| commit.clone())
     }
 
     /// Whether `writer` came after a commit of the project.
@@ -152,4 +231,12 @@ impl Authorship {
         // Where git cannot say, the claim gets the excuse.
         later.as_ref().is_none_or(|later| later.contains(&writer.id))
     }
+}
+
+/// The line of `old` that a small edit turned into `line` of `new`.
+fn forerunner(line: &str, new: &str, old: &str) -> Option<String> {
+    let (kept, words): (HashSet<&str>, _) = (new.lines().collect(), Bag::of(line));
+    let lost = old.lines().filter(|old| !kept.contains(old)).map(|old| (Bag::of(old).likeness(&words), old));
+    let (likeness, nearest) = lost.max_by(|one, other| one.0.total_cmp(&other.0))?;
+    (likeness > 0.0).then(|| nearest.trim().to_string())
 }

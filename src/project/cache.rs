@@ -16,9 +16,10 @@ fn file(root: &Path, topic: &str) -> PathBuf {
 
 /// It covers the code that fills the cache too, so an entry that other code wrote is not read.
 fn checksum(bytes: &[u8]) -> [u8; 8] {
-    const CODE: [&str; 5] = [
+    const CODE: [&str; 6] = [
         include_str!("cache.rs"),
-        include_str!("names.rs"),
+        include_str!("comments.rs"),
+        include_str!("removals.rs"),
         include_str!("source.rs"),
         include_str!("past/mod.rs"),
         include_str!("../git/file_changes.rs"),

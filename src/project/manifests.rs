@@ -1,20 +1,67 @@
 //! The versions that the project's manifests and lock files state.
 
-use super::Project;
+use super::{Project, source};
 use crate::text::paths;
 
 const MANIFESTS: &str = "package.json package-lock.json Cargo.toml Cargo.lock pyproject.toml requirements.txt \
     poetry.lock uv.lock Gemfile.lock go.mod .tool-versions rust-toolchain.toml rust-toolchain .nvmrc .node-version .python-version \
-    .ruby-version";
+    .ruby-version Directory.Packages.props";
 
-/// Each manifest that names a dependency or a runtime, with what it says. `None` where one cannot be read.
-pub fn versions_of<'a>(project: &'a Project, name: &str) -> Option<Vec<(&'a String, Stated)>> {
-    let is_manifest = |path: &&String| MANIFESTS.split(' ').any(|file| file == paths::name(path));
-    let mut stated = Vec::new();
-    for path in project.files.iter().filter(is_manifest).filter(|path| !path.contains("node_modules/")) {
-        stated.extend(stated_in(paths::name(path), &project.text_of(path)?, name).map(|version| (path, version)));
+pub fn is_manifest(path: &str) -> bool {
+    let name = paths::name(path);
+    (MANIFESTS.split(' ').any(|file| file == name) || name.ends_with(".csproj")) && !source::is_installed(path)
+}
+
+pub fn is_lock(path: &str) -> bool {
+    paths::name(path).contains("lock")
+}
+
+/// The path and text of each manifest, read once. `None` where one cannot be read.
+pub fn all(project: &Project) -> Option<&[(String, String)]> {
+    let read = || {
+        let paths = project.files.iter().filter(|path| is_manifest(path));
+        paths.map(|path| Some((path.clone(), project.text_of(path)?))).collect()
+    };
+    project.manifests.get_or_init(read).as_deref()
+}
+
+impl Project {
+    /// Whether a manifest, and not only a lock file, states a version for the name.
+    pub fn depends_on(&self, name: &str) -> bool {
+        let mut own = all(self).unwrap_or_default().iter().filter(|(path, _)| !is_lock(path));
+        *self
+            .dependencies
+            .borrow_mut()
+            .entry(name.to_string())
+            .or_insert_with(|| own.any(|(path, text)| stated_in(path, text, name).is_some()))
     }
-    Some(stated)
+}
+
+/// The programs that the project builds or installs.
+pub fn programs(project: &Project) -> Vec<String> {
+    let keys = |table: &serde_json::Value| {
+        Vec::from_iter(table.as_object().into_iter().flat_map(|table| table.keys().cloned()))
+    };
+    let mut programs = Vec::new();
+    for (path, text) in all(project).unwrap_or_default().iter().filter(|(path, _)| !is_lock(path)) {
+        let manifest: serde_json::Value =
+            toml::from_str(text).or_else(|_| serde_json::from_str(text)).unwrap_or_default();
+        let (bin, is_crate) = (&manifest["bin"], project.has_file(&paths::join(paths::folder(path), "src/main.rs")));
+        programs
+            .extend([bin, &manifest["project"]["scripts"], &manifest["tool"]["poetry"]["scripts"]].map(keys).concat());
+        let named = bin.as_array().into_iter().flatten().chain(bin.is_string().then_some(&manifest));
+        let named = named.chain(is_crate.then_some(&manifest["package"])).filter_map(|table| table["name"].as_str());
+        programs.extend(named.map(|name| paths::name(name).to_string()));
+    }
+    for path in &project.files {
+        match (paths::name(paths::folder(path)), paths::name(path)) {
+            ("bin" | "scripts", _) => programs.push(paths::stem(path).to_string()),
+            (folder, "main.go" | "__main__.py") => programs.push(folder.to_string()),
+            _ => {}
+        }
+    }
+    programs.extend(project.root.file_name().map(|name| name.to_string_lossy().into_owned()));
+    programs
 }
 
 /// A version as a manifest asks for it.
@@ -22,6 +69,8 @@ pub struct Stated {
     pub numbers: Vec<u64>,
     /// How many of the numbers cannot differ in what is installed.
     pub fixed: usize,
+    /// It is `>= 20`, and any later version will do.
+    pub is_floor: bool,
 }
 
 pub fn numbers(version: &str) -> Vec<u64> {
@@ -40,10 +89,11 @@ impl Stated {
             "" if !bare_is_exact => caret,
             "" | "=" | "==" => 3,
             "^" | "~=" | "~>" => caret,
-            "~" => 2,
+            "~" | ">=" => 2,
             _ => 0,
         };
-        Some(Self { fixed: fixed.min(numbers.len()), numbers }).filter(|stated| stated.fixed > 0)
+        let is_floor = operator.trim() == ">=";
+        Some(Self { fixed: fixed.min(numbers.len()), numbers, is_floor }).filter(|stated| stated.fixed > 0)
     }
 }
 
@@ -62,7 +112,20 @@ fn in_requirements(text: &str, name: &str) -> Option<String> {
         .find(|rest| rest.trim_start().starts_with(['=', '~', '>']) && rest.contains(char::is_numeric))
 }
 
-fn stated_in(file: &str, text: &str, name: &str) -> Option<Stated> {
+/// What a manifest says of a dependency or a runtime, whose name is in lower case.
+pub fn stated_in(path: &str, text: &str, name: &str) -> Option<Stated> {
+    let file = paths::name(path);
+    let is_about_runtime =
+        !is_lock(path) && (file.starts_with(['.', 'r']) || file.ends_with("proj") || file.ends_with("props"));
+    let is_key = |at: usize| {
+        text[..at].ends_with(['"', '\'', '\n', '/', ' ', '.'])
+            && !text[at + name.len()..].starts_with(|next: char| next.is_alphanumeric() || next == '_')
+            || at == 0
+    };
+    // Most words before a number are no dependency, and a manifest is slow to parse.
+    if !is_about_runtime && !memchr::memmem::find_iter(text.to_ascii_lowercase().as_bytes(), name).any(is_key) {
+        return None;
+    }
     let json = || serde_json::from_str::<serde_json::Value>(text).ok();
     let line_of = |start: &str| {
         text.lines().find_map(|line| line.trim().trim_start_matches("require ").strip_prefix(start).map(String::from))
@@ -70,10 +133,16 @@ fn stated_in(file: &str, text: &str, name: &str) -> Option<Stated> {
     let requirement = match (file, name) {
         ("package.json", _) => {
             let (package, groups) = (json()?, ["dependencies", "devDependencies", "engines"]);
-            groups.iter().find_map(|group| package[group][name].as_str())?.to_string()
+            let manager =
+                package["packageManager"].as_str().and_then(|manager| manager.strip_prefix(name)?.strip_prefix('@'));
+            manager.or_else(|| groups.iter().find_map(|group| package[group][name].as_str()))?.to_string()
         }
         ("package-lock.json", _) => {
             json()?["packages"][format!("node_modules/{name}")]["version"].as_str()?.to_string()
+        }
+        ("Cargo.toml", "rust") => format!(">={}", line_of("rust-version")?.replace(['"', '='], "").trim()),
+        ("pyproject.toml", "python") if text.contains("requires-python") => {
+            line_of("requires-python")?.split(['"', ',']).nth(1)?.to_string()
         }
         ("Cargo.toml", _) => in_toml(&text.parse().ok()?, name)?,
         ("Cargo.lock" | "poetry.lock" | "uv.lock", _) => {
@@ -91,6 +160,9 @@ fn stated_in(file: &str, text: &str, name: &str) -> Option<Stated> {
         ("rust-toolchain.toml", "rust") => line_of("channel")?.replace(['"', '='], ""),
         (".nvmrc" | ".node-version", "node") | (".python-version", "python") => text.to_string(),
         (".ruby-version", "ruby") | ("rust-toolchain", "rust") => text.to_string(),
+        _ if file.ends_with("proj") || file.ends_with("props") => {
+            text.to_lowercase().split(&format!("include=\"{name}\" version=\"")).nth(1)?.split('"').next()?.to_string()
+        }
         _ => return None,
     };
     Stated::read(&requirement, file != "Cargo.toml")

@@ -3,10 +3,16 @@
 mod authorship;
 mod by_name;
 mod cache;
+mod comments;
+pub mod definitions;
 pub mod manifests;
-pub mod names;
+mod mentions;
 mod past;
+pub mod receipt;
+pub mod removals;
 pub mod source;
+pub mod successor;
+mod versions;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::path::{Path, PathBuf};
@@ -21,8 +27,9 @@ use crate::git::{Commit, Entry, Id, Repo};
 use crate::store::{Files, Place};
 use crate::text::paths;
 use crate::{agents, folders};
-pub use authorship::Authorship;
+pub use authorship::{Authorship, SLACK_SECONDS, Written};
 use by_name::ByName;
+pub use mentions::Mentions;
 use past::Past;
 pub use past::Removal;
 use source::MOST_SOURCE_BYTES;
@@ -62,7 +69,11 @@ pub struct Project {
     by_name: OnceCell<ByName>,
     past: OnceCell<Past>,
     reader: Cell<Option<JoinHandle<Past>>>,
-    merges: OnceCell<Vec<Commit>>,
+    subjects: OnceCell<Vec<(Id, String)>>,
+    manifests: OnceCell<Option<Vec<(String, String)>>>,
+    commits: OnceCell<HashSet<Id>>,
+    dependencies: RefCell<foldhash::HashMap<String, bool>>,
+    versions: versions::Versions,
 }
 
 impl Project {
@@ -126,7 +137,7 @@ impl Project {
         }
     }
 
-    /// Those of the file names and slash commands that the code has in quotes.
+    /// Those of the file names, folders and slash commands that the code has in quotes.
     pub fn quoted_in_source(&self, names: Vec<String>) -> HashSet<String> {
         let finder = aho_corasick::AhoCorasick::new(&names).ok().filter(|_| !names.is_empty());
         let Some(finder) = finder else { return HashSet::from_iter(names) };
@@ -135,7 +146,7 @@ impl Project {
                 text[..found.start()].last().is_some_and(|byte| b"\"'`/".contains(byte))
                     && text
                         .get(found.end())
-                        .is_some_and(|byte| b"\"'`".contains(byte) || (*byte == b' ' && text[found.start()] == b'/'))
+                        .is_some_and(|byte| b"\"'`/".contains(byte) || (*byte == b' ' && text[found.start()] == b'/'))
             };
             Vec::from_iter(finder.find_overlapping_iter(text).filter(is_quoted).map(|found| found.pattern()))
         });
@@ -208,10 +219,10 @@ impl Project {
         })
     }
 
-    /// The latest merges, newest first.
-    pub fn merges(&self) -> &[Commit] {
-        let list = |(repo, head): (&Repo, Id)| repo.list(&["--merges", "-2000", &head.to_string(), "--"]).ok();
-        self.merges.get_or_init(|| self.repo.as_ref().zip(self.head).and_then(list).unwrap_or_default())
+    /// The subject of each commit that may have brought in a branch or a pull request, newest first.
+    pub fn merges(&self) -> &[(Id, String)] {
+        let list = |(repo, head): (&Repo, Id)| repo.subjects(head, "^Merge|\\(#[0-9]+\\)").ok();
+        self.subjects.get_or_init(|| self.repo.as_ref().zip(self.head).and_then(list).unwrap_or_default())
     }
 
     /// Why the history could not be read, if it was needed.

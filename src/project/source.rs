@@ -14,8 +14,16 @@ pub fn is_source(path: &str) -> bool {
     let is_prose = paths::extension(&name).is_some_and(|extension| unread.split(' ').any(|known| known == extension));
     let is_changelog = ["changelog", "changes", "history", "news", "release-notes"].contains(&paths::stem(&name))
         && paths::extension(&name).is_none_or(|extension| extension == "txt");
-    let is_instructions = name.starts_with('.') && name.ends_with("rules");
-    !is_prose && !is_changelog && !is_instructions && !is_installed(path)
+    let is_in_docs = matches!(paths::extension(&name), None | Some("txt"))
+        && path.split('/').any(|part| ["doc", "docs"].contains(&part));
+    let is_agents = (name.starts_with('.') && name.ends_with("rules"))
+        || (path.contains(".claude/") && name.starts_with("settings."));
+    !is_prose
+        && !is_changelog
+        && !is_in_docs
+        && !is_agents
+        && !path.contains(crate::store::RECORDS)
+        && !is_installed(path)
 }
 
 /// Other people's packages, committed by mistake or for convenience.
@@ -23,19 +31,49 @@ pub fn is_installed(path: &str) -> bool {
     path.split('/').any(|part| ["node_modules", "site-packages", "bower_components"].contains(&part))
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+pub fn is_test(path: &str) -> bool {
+    pattern!(r"(?:^|[/._-])(?:[Tt]ests?|specs?|fixtures|testdata|mocks?)[/._-]|[a-z]Tests?\.").is_match(path)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum NameKind {
     Symbol,
     Flag,
+    /// Or a tool of an MCP server: a name that is registered in quotes.
+    Subcommand,
     Variable,
 }
 
 /// The names to look for, each with its place among them.
-pub struct Names<'a>(HashMap<&'a [u8], usize>);
+pub struct Names<'a> {
+    places: HashMap<&'a [u8], usize>,
+    /// By `sketch`. It turns nearly every word away before it is hashed.
+    may_be: Vec<bool>,
+}
+
+fn sketch(word: &[u8]) -> usize {
+    let (first, last) = (word.first().unwrap_or(&0), word.last().unwrap_or(&0));
+    usize::from(first & 63) << 10 | usize::from(last & 31) << 5 | word.len() & 31
+}
+
+/// A bit for each of up to 64 bytes that is part of a word. This is the hottest loop of an audit, and has no branch.
+fn word_bits(block: &[u8]) -> u64 {
+    let mut flags = [0; 64];
+    for (flag, byte) in flags.iter_mut().zip(block) {
+        *flag = u8::from(((byte | 32).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'0') < 10) | (*byte == b'_'));
+    }
+    // The product gathers the low bit of each of eight bytes in its top byte.
+    let gathered = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks::<8>().0.iter().rev().fold(0, |bits, eight| bits << 8 | gathered(eight))
+}
 
 impl<'a> Names<'a> {
     pub fn new(names: impl Iterator<Item = &'a str>) -> Self {
-        Self(names.map(|name| name.trim_start_matches("--").as_bytes()).zip(0..).collect())
+        let places: HashMap<&[u8], usize> =
+            names.map(|name| name.trim_start_matches("--").as_bytes()).zip(0..).collect();
+        let mut may_be = vec![false; 1 << 16];
+        places.keys().for_each(|name| may_be[sketch(name)] = true);
+        Self { places, may_be }
     }
 
     /// Calls `visit` with the number and offset of each whole word that is one of the names.
@@ -43,52 +81,77 @@ impl<'a> Names<'a> {
         if text.len() > MOST_SOURCE_BYTES || memchr::memchr(0, &text[..text.len().min(8000)]).is_some() {
             return;
         }
-        let mut look_up = |start: usize, end: usize| self.0.get(&text[start..end]).map(|number| visit(*number, start));
-        let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
-        let (mut end, mut dashed_from) = (0, None);
-        while let Some(gap) = text[end..].iter().position(is_in_word) {
-            let start = end + gap;
-            end = start + text[start..].iter().take_while(|byte| is_in_word(byte)).count();
-            look_up(start, end);
-            if matches!(&text[end..], [b'-', next, ..] if is_in_word(next)) {
-                dashed_from.get_or_insert(start);
-            } else if let Some(first) = dashed_from.take() {
-                look_up(first, end);
+        let mut look_up = |start: usize, end: usize| {
+            if self.may_be[sketch(&text[start..end])]
+                && let Some(number) = self.places.get(&text[start..end])
+            {
+                visit(*number, start);
+            }
+        };
+        let (mut start, mut dashed_from, mut carry) = (0, None, 0);
+        // The empty block ends a word at the end of the text.
+        for (base, block) in (0..).step_by(64).zip(text.chunks(64)).chain([(text.len(), &[][..])]) {
+            let bits = word_bits(block);
+            let mut edges = bits ^ (bits << 1 | carry);
+            carry = bits >> 63;
+            while edges != 0 {
+                let bit = edges.trailing_zeros();
+                let at = base + bit as usize;
+                edges &= edges - 1;
+                if bits >> bit & 1 == 1 {
+                    start = at;
+                    continue;
+                }
+                look_up(start, at);
+                if matches!(&text[at..], [b'-', next, ..] if next.is_ascii_alphanumeric() || *next == b'_') {
+                    dashed_from.get_or_insert(start);
+                } else if let Some(first) = dashed_from.take() {
+                    look_up(first, at);
+                }
             }
         }
     }
 }
 
-/// Whether the text defines the name that stands at `start`. What it only uses is a library's, and lives on there.
+/// Whether a text without comments defines the name that stands at `start`. What it only uses is a library's.
 pub fn defines(text: &[u8], start: usize, length: usize, kind: NameKind) -> bool {
-    Around::at(text, start, length).defines(kind) || (kind != NameKind::Flag && is_in_type_definition(text, start))
+    // Before a definition stand only keywords and types, which is quick to see.
+    let lead = text[..start].iter().rev().take(200).take_while(|byte| **byte != b'\n');
+    let is_use = || {
+        text[..start].last().is_some_and(|byte| !byte.is_ascii_whitespace())
+            || lead.clone().any(|byte| b"=\"':".contains(byte))
+    };
+    (kind != NameKind::Symbol || !is_use())
+        && (Around::at(text, start, length).defines(kind)
+            || (matches!(kind, NameKind::Symbol | NameKind::Variable) && is_in_type_definition(text, start)))
 }
 
 /// The text of a line before and after a name.
-pub struct Around {
+struct Around {
     before: String,
     after: String,
+    length: usize,
 }
 
 impl Around {
-    pub fn at(text: &[u8], start: usize, length: usize) -> Self {
+    fn at(text: &[u8], start: usize, length: usize) -> Self {
         let (before, after) =
             (&text[start.saturating_sub(200)..start], &text[start + length..text.len().min(start + length + 200)]);
         let line = |part: Option<&[u8]>| String::from_utf8_lossy(part.unwrap_or_default()).into_owned();
         Self {
+            length,
             before: line(before.rsplit(|&byte| byte == b'\n').next()),
             after: line(after.split(|&byte| byte == b'\n').next()),
         }
     }
 
-    /// "// was `old_name`" does not keep a symbol alive.
-    pub fn is_comment(&self) -> bool {
-        let line = self.before.trim_start();
-        ["//", "/*", "* ", "# ", "-- ", "<!--"].iter().any(|mark| line.starts_with(mark))
-    }
-
     fn defines(&self, kind: NameKind) -> bool {
         let (before, after) = (self.before.trim_start(), self.after.trim_end());
+        if kind == NameKind::Subcommand {
+            let registers =
+                pattern!(r#"(?i)(?:(?:command|add_parser|tool)(?:::new)?\(|\b(?:use|name) *[:=]|\bcase) *["'`]$"#);
+            return registers.is_match(before) && after.starts_with(['"', '\'', '`', ' ']);
+        }
         if kind == NameKind::Flag {
             let declares = pattern!(
                 r#"(?i)(?:argument|option|flags?\b|flag\.|\bargv?s?\b|\blong\b|\bcase\b|\$1).*(?:["'` ]--|["'])$"#
@@ -97,8 +160,7 @@ impl Around {
             let is_case = pattern!(r#"^(?:-[a-z] *\| *)?["']?--$"#).is_match(before)
                 && pattern!(r#"^(?:=\*)?(?: *\|[^)]*)?\)|^["'] *=>|^["'], *(?:action|type|default|help|dest)"#)
                     .is_match(after);
-            return !self.is_comment()
-                && (declares || is_case)
+            return (declares || is_case)
                 && after.starts_with(['"', '\'', ')', '|', '=', ' '])
                 && (before.ends_with("--") || before.to_lowercase().contains("flag"));
         }
@@ -111,6 +173,16 @@ impl Around {
             r"|^(?:pub(?:\([a-z ]+\))? |export )?(?:const|static|var|val|let)(?: mut)?|macro_rules!",
             r"|#define|^func \([^)]*\)) +$",
         ));
+        // A short local variable is one function's own, and its name is anyone's.
+        let is_local = self.before.starts_with([' ', '\t']) && ["const ", "let ", "let mut ", "var "].contains(&before);
+        if is_local
+            && self.length < 14
+            && !after.contains("=>")
+            && !after.contains("function")
+            && kind != NameKind::Variable
+        {
+            return false;
+        }
         let is_import = before.contains("import ") || after.contains("require(");
         let is_member = pattern!(concat!(
             r"^(?:(?:pub(?:\([a-z ]+\))?|public|private|protected|internal|static|async|readonly|final",
@@ -126,8 +198,7 @@ impl Around {
             && after.contains(')');
         let is_global =
             self.before.is_empty() && ["=", "?=", ":=", "() {"].iter().any(|mark| after.trim_start().starts_with(mark));
-        !self.is_comment()
-            && !is_import
+        !is_import
             && (reads_environment
                 || (kind == NameKind::Variable && before.trim_end_matches('{').ends_with('$'))
                 || has_keyword.is_match(before)
@@ -151,4 +222,14 @@ fn is_in_type_definition(text: &[u8], start: usize) -> bool {
         pattern!(r"^[ \t]*(?:[a-z]+(?:\([a-z ]+\))? )*(?:enum|struct|interface|class|type) [A-Za-z][^{]*[{:]\s*$")
             .is_match(&line)
     })
+}
+
+#[test]
+fn words_are_found_across_blocks_and_at_the_end() {
+    let names = Names::new(["cart_total", "--dry-run"].into_iter());
+    for padding in 0..140 {
+        let (text, mut found) = (format!("{}é dry-run xcart_total cart_total", " ".repeat(padding)), Vec::new());
+        names.each(text.as_bytes(), |number, start| found.push((number, start - padding)));
+        assert_eq!(found, [(1, 3), (0, 23)]);
+    }
 }

@@ -3,6 +3,7 @@
 #[cfg(test)]
 mod tests;
 
+use crate::claims::Checked;
 use crate::debt::diary as debt_diary;
 use crate::operations::report::{saved, sweep};
 use crate::settings::Settings;
@@ -54,7 +55,7 @@ pub fn claims(bytes: &[u8]) {
     let wording = crate::claims::Wording::of(&note);
     for claim in crate::claims::claims_in(&note) {
         let spelled = &note.text[claim.range.clone()];
-        if let Some(edit) = note.edit(claim.range.clone(), spelled) {
+        if let Some(edit) = note.edit(claim.range.clone(), spelled).filter(|_| !spelled.contains('\n')) {
             assert_eq!(bytes[edit.span], edit.bytes);
         }
         _ = (wording.excuse(&claim.range), wording.is_plainly_present(claim.range.start));
@@ -86,4 +87,25 @@ pub fn diary(bytes: &[u8]) {
         assert_eq!(debt_diary::read(&diary).len(), proposals.len() - 1);
         crate::debt::target::says(&diary.text, &proposal.text);
     }
+}
+
+/// Any text can be read as a judge's answer, and gives no more verdicts than it has commas and one.
+pub fn answer(bytes: &[u8]) {
+    let text = encoding::plain(bytes);
+    let verdicts = crate::operations::judge::answer::read(&text).unwrap_or_default();
+    assert!(verdicts.len() <= text.matches(',').count() + 1);
+    verdicts.iter().flatten().flat_map(|verdict| verdict.receipts()).for_each(|receipt| _ = receipt.to_string());
+}
+
+/// With every claim gone, marks and banners only add to a note: each of its bytes stays, in order.
+pub fn repair(bytes: &[u8]) {
+    let note = Page::from_bytes("project_a.md", bytes);
+    let claims = Vec::from_iter(crate::claims::claims_in(&note).into_iter().map(|claim| Checked::gone(&note, claim)));
+    let repaired = crate::decision::repair::repaired(&note, &Vec::from_iter(&claims), true).page;
+    let mut rest = repaired.bytes.iter();
+    assert!(bytes.iter().all(|byte| rest.any(|kept| kept == byte)));
+    assert_eq!(
+        (repaired.links.len(), repaired.outline().fences.len()),
+        (note.links.len(), note.outline().fences.len())
+    );
 }

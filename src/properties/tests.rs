@@ -9,6 +9,9 @@ const PIECES: &str = "---\n¦\n¦\r\n¦\r¦ ¦  ¦\t¦name: ¦description: ¦met
     [a](a.md)¦[[b]]¦[¦]¦(¦)¦|¦# ¦## Memory Debt\n¦## 2. Stale\n¦src/a.rs¦:12¦until 2026-01-01¦é¦한¦😀¦<!--¦-->¦~~¦\
     {¦}¦#¦Why: ¦I ¦word";
 
+const ANSWER: &str =
+    r#"{¦}¦[¦]¦,¦"note": "a.md"¦"verdict": ¦"false"¦true¦null¦"receipts": [¦"commit": "é"¦"verdicts": [¦1e999"#;
+
 fn markdown() -> impl Strategy<Value = String> {
     vec(prop::sample::select(PIECES.split('¦').collect::<Vec<_>>()), 0..40).prop_map(|pieces| pieces.concat())
 }
@@ -22,7 +25,12 @@ proptest! {
 
     #[test]
     fn every_parser_takes_any_markdown(text in markdown()) {
-        [frontmatter, index, claims, report, diary].iter().for_each(|check| check(text.as_bytes()));
+        [frontmatter, index, claims, report, diary, repair].iter().for_each(|check| check(text.as_bytes()));
+    }
+
+    #[test]
+    fn any_answer_is_read_or_refused(pieces in vec(prop::sample::select(Vec::from_iter(ANSWER.split('¦'))), 0..30)) {
+        answer(format!("{{\"verdicts\": [{}", pieces.concat()).as_bytes());
     }
 
     #[test]

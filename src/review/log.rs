@@ -1,8 +1,8 @@
 //! Past reviews and agent sessions, read from commit trailers.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
-use super::{StoreRepo, reverts, snapshot};
+use super::{StoreRepo, merged, reverts, snapshot};
 use crate::decision::OldIndexes;
 use crate::error::Result;
 use crate::git::{self, Change, Commit, Entry, Id};
@@ -86,11 +86,21 @@ impl Log {
 /// The branch and the agent sessions from our first commit on, oldest first.
 fn since_our_first(store: &StoreRepo) -> Result<Vec<Commit>> {
     let (repo, head) = (&store.repo, store.repo.head()?);
+    let mut squashed: HashMap<Id, Vec<Commit>> = merged::squashed(store)?.into_iter().collect();
+    let mut squashes = Vec::new();
+    for squash in squashed.keys() {
+        if repo.has_object(*squash)? && head.map_or(Ok(false), |head| repo.contains(head, *squash))? {
+            squashes.push(repo.commit(*squash)?);
+        }
+    }
     let since_first = |tip: Option<Id>, known: Option<Id>| -> Result<Vec<Commit>> {
         let Some(tip) = tip.filter(|tip| Some(*tip) != known) else { return Ok(Vec::new()) };
         let range = known.map_or(tip.to_string(), |known| format!("{known}..{tip}"));
         let ours = repo.list(&["--basic-regexp", "--grep=^Memtriage-Action: ", &range, "--"])?;
-        let Some(first) = ours.last() else { return Ok(Vec::new()) };
+        let squashes = squashes.iter().filter(|_| known.is_none());
+        let Some(first) = ours.last().into_iter().chain(squashes).min_by_key(|commit| commit.committed) else {
+            return Ok(Vec::new());
+        };
         repo.commits_beyond(&[tip], &[&first.parents, known.as_slice()].concat())
     };
     let (mut on_branch, mut sessions) = (since_first(head, None)?, since_first(snapshot::tip(store)?, head)?);
@@ -100,7 +110,7 @@ fn since_our_first(store: &StoreRepo) -> Result<Vec<Commit>> {
     let mut history = Vec::new();
     while let Some(commit) = on_branch.pop() {
         history.extend(std::iter::from_fn(|| sessions.pop_if(|session| session.committed <= commit.committed)));
-        history.push(commit);
+        history.extend(squashed.remove(&commit.id).unwrap_or_else(|| vec![commit]));
     }
     history.extend(sessions.into_iter().rev());
     Ok(history)

@@ -7,6 +7,7 @@ pub mod join;
 pub mod leaks;
 mod lock;
 pub mod log;
+pub mod merged;
 mod outside;
 pub mod privacy;
 mod private;
@@ -14,9 +15,12 @@ mod reverts;
 pub mod scaffold;
 pub mod scan;
 pub mod snapshot;
+pub mod squash;
 mod store_repo;
 pub mod transplant;
 pub mod usage;
+
+use std::collections::BTreeSet;
 
 use crate::clock::Clock;
 use crate::decision::{Decision, Drafter};
@@ -43,6 +47,8 @@ pub struct Review<'a> {
     committer: Committer<'a>,
     /// The tree of the first decision's parent: what is on disk, and the scaffold.
     base_tree: Id,
+    /// The archives and quarantines that `base_tree` has made ready.
+    in_use: BTreeSet<String>,
     /// The snapshot that the branch had, which is used again if nothing has changed.
     snapshot: Option<Commit>,
     /// Where the branch is now.
@@ -54,6 +60,10 @@ impl<'a> Review<'a> {
     pub fn begin(store: &'a StoreRepo, clock: &'a Clock) -> Result<Self> {
         let mut review = Self::resume(store, clock)?;
         let decisions = std::mem::take(&mut review.decisions);
+        if store.repo.head()?.map_or(Ok(false), |head| merged::recognise(store, &decisions, head))? {
+            store.repo.delete_ref(&review.name)?;
+            return Self::resume(store, clock);
+        }
         if !decisions.is_empty() {
             review.rebuild(&decisions, false)?.iter().for_each(|lapsed| lapsed.report(store));
         }
@@ -76,7 +86,13 @@ impl<'a> Review<'a> {
             scan.tree = store.repo.tree_with(Some(scan.tree), &untracked_in_snapshot(store, branch, scan.tree)?)?;
             branch.require_at_home(store, scan.tree)?;
         }
-        let base_tree = scaffold::complete(store, scan.tree)?;
+        let decided = branch
+            .as_ref()
+            .map(|branch| store.changes(branch.base_tree(store)?, store.repo.tree_of(Some(branch.tip))?));
+        let decided = decided.transpose()?.unwrap_or_default();
+        let in_use =
+            decided.iter().filter_map(|change| scaffold::folder_of(store, store.shown(&change.path))).collect();
+        let base_tree = scaffold::complete(store, scan.tree, &in_use)?;
         let committer = Committer::new(store, &scan, base_tree)?;
         let (name, id, snapshot, published, decisions) = match branch {
             Some(branch) => (branch.name, branch.id, branch.snapshot, Some(branch.tip), branch.decisions),
@@ -86,7 +102,7 @@ impl<'a> Review<'a> {
                 (name, format!("{}-{unique}", clock.today), None, landed, Vec::new())
             }
         };
-        Ok(Self { store, clock, name, id, scan, decisions, committer, base_tree, snapshot, published })
+        Ok(Self { store, clock, name, id, scan, decisions, committer, base_tree, in_use, snapshot, published })
     }
 
     /// Makes the review hold these decisions. Returns those that no longer apply.
@@ -212,7 +228,21 @@ impl<'a> Review<'a> {
     }
 
     fn prepare(&mut self, decision: Decision) -> Result<Option<Prepared>> {
+        self.make_room(decision.edits.iter().filter_map(|(path, _)| scaffold::folder_of(self.store, path)).collect())?;
         self.committer.prepare(decision, self.trailers())
+    }
+
+    /// Has the snapshot create these archives or quarantines, before the first note moves there.
+    pub fn make_room(&mut self, folders: BTreeSet<String>) -> Result<()> {
+        if folders.is_subset(&self.in_use) {
+            return Ok(());
+        }
+        self.in_use.extend(folders);
+        let base_tree = scaffold::complete(self.store, self.scan.tree, &self.in_use)?;
+        if std::mem::replace(&mut self.base_tree, base_tree) != base_tree {
+            self.rebuild(&self.decisions.clone(), false)?.iter().for_each(|lapsed| lapsed.report(self.store));
+        }
+        Ok(())
     }
 
     fn record(&mut self, prepared: Option<Prepared>) -> Result<bool> {

@@ -4,7 +4,7 @@ use super::StoreRepo;
 use crate::decision::Decision;
 use crate::error::{Error, Result};
 use crate::git::Id;
-use crate::store::{Files, IndexEdit, KEPT, Verb};
+use crate::store::{Files, IndexEdit, KEPT, RECEIPTS, Verb};
 use crate::text::{encoding, paths, words};
 
 const LEFT_OUT: &str = "The evidence is left out here, because a filter encrypts the note.";
@@ -50,7 +50,8 @@ pub fn seal(store: &StoreRepo, files: &Files, decision: &mut Decision, written: 
     let takes_text = |path: &&&str| {
         let is_own_text = decision.rule.is_some() && matches!(decision.verb, Verb::Verify | Verb::Fix | Verb::Edit);
         let stays = is_own_text && decision.notes.iter().any(|note| store.shown(path) == note);
-        !stays && paths::below(store.shown(path), KEPT).is_none()
+        // These records hold no word of a note.
+        !stays && [KEPT, RECEIPTS].iter().all(|records| paths::below(store.shown(path), records).is_none())
     };
     for giver in &givers {
         let Some(cipher) = repo.cipher_of(giver)? else { continue };

@@ -20,6 +20,8 @@ pub enum Private<'a> {
     LineEnds,
     /// The snapshots of a store in a code repository.
     Sessions,
+    /// The reviews that a forge squashed.
+    Squashed,
     /// The journal of a landing, while it runs.
     Landing,
     /// An undo, until it has ended well.
@@ -49,6 +51,7 @@ impl StoreRepo {
         let name = match which {
             Private::Saved => "saved".to_string(),
             Private::Usage => format!("usage{store}"),
+            Private::Squashed => format!("squashed{store}"),
             Private::Projections => format!("projections{store}"),
             Private::LineEnds => in_worktree("line-ends", self.repo.worktree_name()),
             Private::Sessions => in_worktree("sessions", self.repo.worktree_name()),
@@ -125,7 +128,7 @@ impl PrivateRef<'_> {
         if Some(after) == before { Ok(()) } else { self.append(after, None, why) }
     }
 
-    fn append(&self, tree: Id, also: Option<Id>, why: &str) -> Result<()> {
+    pub(super) fn append(&self, tree: Id, also: Option<Id>, why: &str) -> Result<()> {
         let parents: Vec<Id> = self.tip()?.into_iter().chain(also).collect();
         self.set(self.repo.write_private_commit(tree, &parents, &format!("{}\n", safe::line(why)))?)
     }

@@ -11,8 +11,15 @@ use crate::text::{Document, paths};
 pub const MERGE_DRIVER: &str = "memtriage";
 pub const ATTRIBUTES: &str = ".gitattributes";
 
-/// `tree` with whatever of them it lacks.
-pub fn complete(store: &StoreRepo, tree: Id) -> Result<Id> {
+/// The archive or quarantine that a path of the store lies in, if any.
+pub fn folder_of(store: &StoreRepo, path: &str) -> Option<String> {
+    let outermost =
+        paths::ancestors(path).filter(|folder| store.place.is_put_away(&paths::join(folder, "note.md"))).last();
+    outermost.map(String::from)
+}
+
+/// `tree` with whatever of them it lacks. A code repository gets only those of the folders that are `in_use`.
+pub fn complete(store: &StoreRepo, tree: Id, in_use: &BTreeSet<String>) -> Result<Id> {
     if store.place.holds_instructions() {
         return Ok(tree);
     }
@@ -24,11 +31,16 @@ pub fn complete(store: &StoreRepo, tree: Id) -> Result<Id> {
         let folders = files.iter().filter_map(|file| Some(store.shown(&file.path).split_once('/')?.0));
         homes = folders.filter(|home| !home.starts_with('.')).collect();
     }
-    let mut wanted = vec![(store.in_repo(ATTRIBUTES), format!("*.[mM][dD] merge={MERGE_DRIVER}"))];
+    let has_work = !store.is_hosted() || !in_use.is_empty() || store.head_tree()? != Some(tree);
+    let mut wanted =
+        Vec::from_iter(has_work.then(|| (store.in_repo(ATTRIBUTES), format!("*.[mM][dD] merge={MERGE_DRIVER}"))));
     let mut to_encrypt = Vec::new();
     for home in homes.iter().map(|home| store.in_repo(home)) {
         let cipher = cipher_under(store, &files, &home)?;
         for folder in [&settings.archive_dir, &settings.quarantine_dir].map(|folder| paths::join(&home, folder)) {
+            if store.is_hosted() && !in_use.contains(store.shown(&folder)) {
+                continue;
+            }
             wanted.push((paths::join(&folder, ".ignore"), "*".into()));
             let Some(attributes) = &cipher else { continue };
             for pattern in ["*.md".to_string(), format!("*.md{QUARANTINED}")] {

@@ -3,6 +3,7 @@
 use super::{Private, Scan, StoreRepo};
 use crate::error::Result;
 use crate::git::{Change, Commit, Id};
+use crate::project::SLACK_SECONDS;
 use crate::store::{Trailers, Verb, trailers};
 use crate::text::count;
 
@@ -153,9 +154,15 @@ pub fn message(
     let lost = tally.deleted.len().saturating_sub(tally.added.len());
     let had = if lost == 0 { 0 } else { Tally::of(store, &store.changes(None, before)?).added.len() };
     let is_much = lost > 0 && (lost + 1 >= had || lost >= 20 || (lost >= 3 && lost * 3 >= had));
+    // Outside git only a file's time says when it was written, and a stamp, a sync or a clone would lose that.
+    let written = |note: &String| {
+        let time = crate::disk::modified(&store.place.root.join(note))?;
+        (time + SLACK_SECONDS < crate::clock::unix_now()).then(|| format!("{time} {note}"))
+    };
     let ours = store
         .trailers(Verb::Snapshot)
         .with(trailers::SESSION, session)
+        .with(trailers::WRITTEN, tally.added.iter().chain(&tally.changed).filter_map(written))
         .with(trailers::DELETED, is_much.then_some(tally.deleted.len()));
     Ok(ours.and(more).message(&format!("Snapshot the notes: {tally}"), &[]))
 }

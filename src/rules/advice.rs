@@ -2,14 +2,16 @@ use super::strict::{self, Grade};
 use super::{Action, Category, Facts, Finding, Rule, Severity, orphan_link};
 use crate::claims::Verdict;
 use crate::settings::Settings;
-use crate::store::Page;
+use crate::store::{Budget, Page};
+use crate::text::pattern;
 
 pub static RULE: Rule = Rule {
     name: "advice",
     severity: Severity::Hint,
     category: Category::Flagged,
-    finds: "A `[[wikilink]]` that names no note, a description that an unquoted ` #` cuts short, bytes that are \
-        not UTF-8, and under `--strict` the warnings of the validator's table.",
+    finds: "An index above nine tenths of its limit, a rule that a later note may reverse, a `[[wikilink]]` that \
+        names no note, a description that an unquoted ` #` cuts short, the tags of a tool call, bytes that are not \
+        UTF-8, and under `--strict` the warnings of the validator's table.",
     why: "The note works, and could work better.",
     example: "[[release-steps]] names no note",
     check,
@@ -25,7 +27,18 @@ fn check(facts: &Facts) -> Vec<Finding> {
     let dangling = dangling.map(|(note, checked)| {
         RULE.finding(note, checked.line, &checked.text, format!("[[{}]] names no note", checked.text), &ACTIONS)
     });
-    dangling.chain(facts.on_each_page(on_form)).collect()
+    let loaded = facts.store.scopes.iter().filter_map(|scope| facts.store.index_in(scope));
+    dangling
+        .chain(facts.on_each_page(on_form))
+        .chain(loaded.filter_map(nearly_full))
+        .chain(super::reversal::check(facts))
+        .collect()
+}
+
+fn nearly_full(index: &Page) -> Option<Finding> {
+    let budget = Some(Budget::of(index)).filter(|budget| budget.cut.is_none() && !budget.has_room())?;
+    let message = format!("is {}% full, and the agent will cut what does not fit", budget.percent());
+    Some(RULE.finding(index, 1, &index.path, message, &[Action::Compact, Action::Keep]))
 }
 
 pub fn on_form(note: &Page, settings: &Settings) -> Vec<Finding> {
@@ -34,6 +47,12 @@ pub fn on_form(note: &Page, settings: &Settings) -> Vec<Finding> {
     if spelled.contains(" #") && !spelled.starts_with(['"', '\'', '|', '>']) {
         let message = "the agent reads the description only up to ` #`; put it in quotes".to_string();
         findings.push(RULE.finding(note, note.line_of_field("description"), "description", message, &ACTIONS));
+    }
+    let mut tags =
+        pattern!(r#"</?(?:[a-z]+:)?(?:parameter|invoke|function_calls)(?: name="[^"]*")?>"#).find_iter(&note.text);
+    if let Some(tag) = tags.find(|tag| !note.outline().is_literal(tag.start())) {
+        let message = "the tags of a tool call were written into the note; take them out".to_string();
+        findings.push(RULE.finding(note, note.line_at(tag.start()), "tool call", message, &ACTIONS));
     }
     if let Some(&line) = note.undecoded.first() {
         let lines = crate::text::count(note.undecoded.len(), "line");

@@ -8,8 +8,8 @@ pub static RULE: Rule = Rule {
     name: "contradicted",
     severity: Severity::Warning,
     category: Category::Flagged,
-    finds: "A line past the end of its file, a version that the manifests contradict, or the older of two notes that \
-        give opposite rules or different values.",
+    finds: "A value, version, line, status or denial that the project contradicts; a mark on a claim that holds \
+        again; or the older of two notes that give opposite rules or different values.",
     why: "The agent cannot tell which to believe.",
     example: "React 18 is out of date: package.json says 19.1.0",
     check,
@@ -48,7 +48,7 @@ fn between_notes(facts: &Facts) -> Vec<Finding> {
     findings
 }
 
-fn disagree((one_note, one_text): (&Page, &str), (other_note, other_text): (&Page, &str)) -> bool {
+pub(super) fn disagree((one_note, one_text): (&Page, &str), (other_note, other_text): (&Page, &str)) -> bool {
     let (one, other) = (Statement::of(one_text), Statement::of(other_text));
     // Where the descriptions name different things (staging, production), so may the same sentence.
     let topics = [one_note, other_note].map(|note| note.front.get("description").and_then(words::topic));

@@ -6,8 +6,8 @@ pub static RULE: Rule = Rule {
     name: "dead-reference",
     severity: Severity::Warning,
     category: Category::BrokenRef,
-    finds: "A path, symbol, flag, variable, script or skill that the project once had and a commit removed; with \
-        `--online`, a URL that answers 404 or 410.",
+    finds: "A path, symbol, flag, variable, script, subcommand, tool or skill that the project once had and a \
+        commit removed; with `--online`, a URL that answers 404 or 410.",
     why: "The agent looks for it, or builds on it.",
     example: "scripts/import.py was deleted (b77d0e2, 2026-09-10, \"Drop the CSV importer\")",
     check,

@@ -6,14 +6,14 @@ use crate::claims::Proof;
 use crate::store::Page;
 use crate::text::alike::pairs_alike;
 use crate::text::words::{self, Bag};
-use crate::text::{dates, pattern};
+use crate::text::{Cue, dates, pattern};
 
 pub static RULE: Rule = Rule {
     name: "duplicate",
     severity: Severity::Warning,
     category: Category::Duplicate,
     finds: "Two notes on one subject, in any script. The more specific is kept, else the newer. Siblings from one \
-        template are no duplicates.",
+        template are no duplicates. Also a file-sync tool's conflict copy.",
     why: "Both cost context, and one of them will miss the next correction.",
     example: "repeats feedback_real_database.md (91% of their words are shared)",
     check,
@@ -63,7 +63,8 @@ fn check(facts: &Facts) -> Vec<Finding> {
         let shared = format!("{:.0}% of their words are shared", bags[spare].likeness(&bags[kept]) * 100.0);
         let adds_nothing = (is_sure(&bags[spare], &bags[kept]) || bags[spare].covered_by(&bags[kept]) == 1.0)
             && bags[spare].covered_by(&bags[kept]) >= LEAST_COVER_TO_ARCHIVE
-            && specifics(note).is_subset(&specifics(other));
+            && specifics(note).is_subset(&specifics(other))
+            && !has_own_sentence(note, &bags[kept]);
         let (line, message) = (note.line_of_field("description"), format!("repeats {} ({shared})", other.path));
         Finding {
             evidence: Proof::at(&other.path).and_saying(shared),
@@ -72,6 +73,12 @@ fn check(facts: &Facts) -> Vec<Finding> {
         }
     });
     findings.collect()
+}
+
+/// Whether a sentence allows, forbids or excepts something in words that the other note lacks.
+fn has_own_sentence(note: &Page, other: &Bag) -> bool {
+    let mut clauses = note.sentences().iter().flat_map(|range| note.text[range.clone()].split([',', ';', '(']));
+    clauses.any(|clause| Cue::Exception.is_in(&clause.to_lowercase()) && Bag::of(clause).covered_by(other) < 1.0)
 }
 
 /// The two bits after the highest: with `ilog2`, sizes within about a fifth rank as equal.

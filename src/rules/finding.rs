@@ -6,7 +6,6 @@ use serde::Serialize;
 
 use super::{Category, Rule};
 use crate::claims::Proof;
-use crate::claims::kinds::Repair;
 use crate::store::Page;
 use crate::text::digest;
 
@@ -58,8 +57,10 @@ impl Action {
 /// What the `fix` action does.
 #[derive(Clone, Debug)]
 pub enum Fix {
-    /// Edits to the bytes of the page as it was audited.
-    Correct(Repair),
+    /// Gives the claim this spelling.
+    Correct(String),
+    /// Says beside the claim that it is false.
+    Mark,
     /// Takes out the index's link with this target.
     Unlist(String),
     /// Points the index's link with this target at this note.
@@ -123,6 +124,16 @@ impl Finding {
         [&dead_reference::RULE, &moved_reference::RULE, &contradicted::RULE, &past_dated::RULE]
             .iter()
             .any(|rule| self.is(rule))
+    }
+
+    /// Whether a change to the claim's own words settles it.
+    pub(crate) fn is_repairable(&self) -> bool {
+        matches!(self.fix, Some(Fix::Correct(_) | Fix::Mark)) && self.actions.contains(&Action::Fix)
+    }
+
+    /// Whether the note is false, or the code under it has changed.
+    pub(crate) fn casts_doubt(&self) -> bool {
+        self.proves_false() || self.is(&super::changed::RULE)
     }
 
     pub(crate) fn is(&self, rule: &Rule) -> bool {

@@ -1,8 +1,10 @@
 //! Rules are pure: notes and evidence in, findings out. One file to a rule, and one line in [`RULES`].
 
+mod conflict_copy;
 mod finding;
 #[cfg(test)]
 mod manual;
+mod reversal;
 mod statement;
 pub mod strict;
 
@@ -30,6 +32,7 @@ table! {
     broken_link,
     over_budget,
     injection,
+    changed,
     stale,
     redundant,
     unproven_reference,
@@ -83,11 +86,13 @@ pub struct Facts<'a> {
 }
 
 impl<'a> Facts<'a> {
+    fn claims(&self) -> impl Iterator<Item = (&'a Page, &'a Checked)> {
+        self.pages.iter().flat_map(|page| self.evidence.of(page).claims.iter().map(|checked| (*page, checked)))
+    }
+
     /// Each claim that does not hold, with its page.
     fn unmet_claims(&self) -> impl Iterator<Item = (&'a Page, &'a Checked)> {
-        let all =
-            self.pages.iter().flat_map(|page| self.evidence.of(page).claims.iter().map(|checked| (*page, checked)));
-        all.filter(|(_, checked)| checked.verdict() != Verdict::Holds)
+        self.claims().filter(|(_, checked)| checked.verdict() != Verdict::Holds)
     }
 
     fn on_each_page(&self, check: fn(&Page, &Settings) -> Vec<Finding>) -> Vec<Finding> {
@@ -128,13 +133,28 @@ impl Rule {
     /// "`claim` was deleted (commit)".
     fn about_claim(&self, note: &Page, checked: &Checked, actions: &[Action]) -> Finding {
         let message = format!("{} {}", checked.text, checked.outcome());
-        let finding = self.finding(note, checked.line, &checked.text, message, actions);
+        let mut finding = self.finding(note, checked.line, &checked.text, message, actions);
+        let is_false = checked.verdict().is_false() && !checked.is_broken_link();
+        finding.fix =
+            match (is_false || checked.has_changed()).then(|| (checked.claim.kind.repair)(note, checked)).flatten() {
+                _ if checked.ruling.is_marked => Some(Fix::Correct(checked.text.clone())),
+                Some(repair) => Some(Fix::Correct(repair.new)),
+                None => is_false.then_some(Fix::Mark),
+            };
+        // A correction is better than an edit, and a mark is a stopgap.
+        match finding.fix {
+            Some(Fix::Correct(_)) if !finding.asks_for(Action::Archive) => finding.actions.insert(0, Action::Fix),
+            Some(_) => finding.actions.insert(1, Action::Fix),
+            None => {}
+        }
         Finding { evidence: (*checked.ruling.proof).clone(), span: Some(checked.claim.range.clone()), ..finding }
     }
 }
 
 /// Every finding, in the order in which they are shown.
 pub fn apply(store: &Store, pages: &[&Page], evidence: &Records, clock: &Clock) -> Vec<Finding> {
+    let (copies, pages) = conflict_copy::sort_out(store, pages);
+    let pages = &pages[..];
     let says_something =
         |page: &&Page| !store.is_listing(page) && !page.body().trim().is_empty() && page.undecoded.is_empty();
     // Instruction files repeat each other on purpose: each is for another agent.
@@ -143,7 +163,8 @@ pub fn apply(store: &Store, pages: &[&Page], evidence: &Records, clock: &Clock) 
     let applies = |rule: &&&Rule| {
         !store.place.holds_instructions() || !FOR_NOTES_ONLY.iter().any(|other| other.name == rule.name)
     };
-    let mut findings = in_order(RULES.par_iter().filter(applies).flat_map_iter(|rule| (rule.check)(&facts)).collect());
+    let found = RULES.par_iter().filter(applies).flat_map_iter(|rule| (rule.check)(&facts));
+    let mut findings = in_order(found.chain(copies).collect());
     let first: Vec<Finding> = findings.extract_if(.., |finding| orphan_note::is_missing_index(finding)).collect();
     findings.splice(..0, first);
     // An ignored note is private: it gets no decision, and is no ground for one on another note.

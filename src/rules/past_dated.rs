@@ -1,14 +1,14 @@
-use super::{Category, Facts, Finding, Rule, Severity, archive_or_edit, statement};
+use super::{Action, Category, Facts, Finding, Rule, Severity, archive_or_edit, statement};
 use crate::claims::kinds::deadline;
 use crate::claims::{Checked, Verdict, Wording};
-use crate::store::Page;
+use crate::store::{Page, is_index};
 use crate::text::{Cue, dates, pattern};
 
 pub static RULE: Rule = Rule {
     name: "past-dated",
     severity: Severity::Warning,
     category: Category::Stale,
-    finds: "A `project` note whose premise is a date that has passed: a freeze, a deadline, a sprint's end. An \
+    finds: "A `project` note, or a section of an index, whose premise is a date that has passed: a freeze, a deadline, a sprint's end. An \
         ambiguous date counts when both readings have passed.",
     why: "The agent keeps to a rule that has ended.",
     example: "2026-06-15 has passed, and the note depends on it",
@@ -19,12 +19,23 @@ pub static RULE: Rule = Rule {
 const MOST_BYTES_TO_ARCHIVE: usize = 900;
 
 fn check(facts: &Facts) -> Vec<Finding> {
-    facts.pages.iter().filter_map(|note| expired(facts, note)).collect()
+    let in_index = facts.unmet_claims().filter(|(page, checked)| is_index(&page.path) && has_passed(checked));
+    let in_index = in_index.map(|(index, checked)| RULE.about_claim(index, checked, &[Action::Edit, Action::Keep]));
+    facts
+        .pages
+        .iter()
+        .filter(|page| !is_index(&page.path))
+        .filter_map(|note| expired(facts, note))
+        .chain(in_index)
+        .collect()
+}
+
+fn has_passed(checked: &Checked) -> bool {
+    checked.claim.is(&deadline::KIND) && checked.verdict() == Verdict::Gone
 }
 
 fn expired(facts: &Facts, note: &Page) -> Option<Finding> {
-    let has_passed = |checked: &&Checked| checked.claim.is(&deadline::KIND) && checked.verdict() == Verdict::Gone;
-    let passed: Vec<&Checked> = facts.evidence.of(note).claims.iter().filter(has_passed).collect();
+    let passed: Vec<&Checked> = facts.evidence.of(note).claims.iter().filter(|checked| has_passed(checked)).collect();
     let first = passed.first()?;
     let lead = statement::lead(note);
     let first_paragraph_end =

@@ -24,7 +24,7 @@ fn check(facts: &Facts) -> Vec<Finding> {
 
 fn unverified(facts: &Facts, note: &Page) -> Option<Finding> {
     let (record, place) = (facts.evidence.of(note), &facts.store.place);
-    let is_stamped = note.date("last_verified").is_some();
+    let is_stamped = note.vouched_for().is_some();
     let since = record.known_good(note, facts.clock);
     let days = since.map_or(0, |day| facts.clock.days_since(day));
     let mut message = match is_stamped {

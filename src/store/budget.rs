@@ -44,7 +44,12 @@ impl Budget {
     }
 
     pub fn needs_compacting(&self) -> bool {
-        self.cut.is_some() || self.entries > MOST_ENTRIES
+        !self.has_room() || self.entries > MOST_ENTRIES
+    }
+
+    /// Whether a tenth of the limit is free for the next notes.
+    pub fn has_room(&self) -> bool {
+        self.percent() <= 90
     }
 
     /// The share of the tighter limit that is used, in percent.

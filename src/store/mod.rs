@@ -34,6 +34,7 @@ pub use trailers::{Trailers, Verb};
 /// Where our own tracked records lie in a store.
 pub const RECORDS: &str = ".memtriage";
 pub const KEPT: &str = ".memtriage/kept";
+pub const RECEIPTS: &str = ".memtriage/receipts";
 
 pub struct Store {
     pub place: Place,
@@ -54,6 +55,8 @@ pub struct Store {
     listings: OnceLock<HashMap<String, Vec<(String, String)>>>,
     /// The folders whose indexes an agent loads: the root, or one for each subagent.
     pub scopes: Vec<String>,
+    /// The path and bytes of each file of receipts.
+    pub receipts: Vec<(String, Vec<u8>)>,
 }
 
 impl Store {
@@ -79,6 +82,11 @@ impl Store {
             place: place.clone(),
             scopes: scopes_of(&notes, &indexes, place),
             quarantined: files.iter().filter(|path| place.is_quarantined(path)).map(read).collect(),
+            receipts: files
+                .par_iter()
+                .filter(|path| paths::folder(path) == RECEIPTS)
+                .filter_map(|path| Some((path.clone(), source.read(path).ok()?)))
+                .collect(),
             by_folded_path: files.iter().map(|path| paths::fold(path)).zip(0..).collect(),
             by_wiki_name: OnceLock::new(),
             by_stem: OnceLock::new(),

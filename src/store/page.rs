@@ -151,21 +151,37 @@ impl Page {
         self.undecoded.binary_search(&self.line_at(offset)).is_err()
     }
 
-    /// The edit of the file's bytes that puts `new` in place of a range within one line of `text`.
+    /// The edit of the file's bytes that puts `new` in place of a range of `text`.
     pub fn edit(&self, range: Range<usize>, new: &str) -> Option<Edit> {
         let (file, starts) = self.layout.get_or_init(|| {
             let file = Document::open(&self.bytes);
             let starts = file.line_starts();
             (file, starts)
         });
-        let (number, line) = (self.line_at(range.start) - 1, text::line_around(&self.text, range.start));
-        let (own, head, tail) =
-            (file.line(number)?, &self.text[line.start..range.end], self.text.get(range.start..line.end)?);
-        // A mask changes the length of its line, so the place is counted from the end that has none.
-        let column =
-            own.starts_with(head).then_some(range.start - line.start).or(own.strip_suffix(tail).map(str::len))?;
-        let start = starts.get(number)? + file.encode(&own[..column]).len();
-        Some(Edit { span: start..start + file.encode(&self.text[range]).len(), bytes: file.encode(new) })
+        let in_bytes = |offset: usize| {
+            let (number, line) = (self.line_at(offset) - 1, text::line_around(&self.text, offset));
+            let Some(own) = file.line(number) else { return Some(self.bytes.len()) };
+            let (head, tail) = (self.text.get(line.start..offset)?, self.text.get(offset..line.end)?);
+            // A mask changes the length of its line, so the place is counted from the end that has none.
+            let column = own.starts_with(head).then_some(head.len()).or(own.strip_suffix(tail).map(str::len))?;
+            Some(starts.get(number)? + file.encode(&own[..column]).len())
+        };
+        Some(Edit {
+            span: in_bytes(range.start)?..in_bytes(range.end)?,
+            bytes: file.encode(&new.replace('\n', file.line_end)),
+        })
+    }
+
+    /// The same page with other bytes, as a review has it.
+    pub fn with_bytes(&self, bytes: &[u8]) -> Self {
+        Self::from_bytes(&self.path, bytes).loaded_as(self.loading).of_subagent(self.is_subagents)
+    }
+
+    /// Where some words stand, spacing and line breaks aside.
+    pub fn places_of(&self, words: &str) -> Vec<Range<usize>> {
+        let pattern = Vec::from_iter(words.split_whitespace().map(regex::escape)).join(r"\s+");
+        let pattern = regex::Regex::new(&pattern).ok().filter(|_| !pattern.is_empty());
+        pattern.iter().flat_map(|pattern| pattern.find_iter(&self.text)).map(|found| found.range()).collect()
     }
 
     pub fn stem(&self) -> &str {
@@ -219,6 +235,21 @@ impl Page {
     /// The latest date under this key, at either level and in either spelling.
     pub fn date(&self, key: &str) -> Option<NaiveDate> {
         self.front.all(key).filter_map(|field| dates::read(&field.value)).max()
+    }
+
+    /// The day of the latest `last-verified`, which is a person's word, and where it stands.
+    pub fn verified_by_person(&self) -> Option<(NaiveDate, usize)> {
+        let stamps =
+            self.front.all("last_verified").map(|field| (field, text::start_of_line(&self.text, field.lines.start)));
+        let own = stamps
+            .filter(|(_, at)| self.text[text::line_around(&self.text, *at)].to_lowercase().contains("last-verified"));
+        own.filter_map(|(field, at)| Some((dates::read(&field.value)?, at))).max()
+    }
+
+    /// The day on which a person, or a stamp that does not admit doubt, vouched for the note.
+    pub fn vouched_for(&self) -> Option<NaiveDate> {
+        let admits_doubt = self.front.get("confidence").is_some_and(|level| !level.eq_ignore_ascii_case("high"));
+        if admits_doubt { self.verified_by_person().map(|(day, _)| day) } else { self.date("last_verified") }
     }
 
     /// The 1-based line of a frontmatter field, else the first line.

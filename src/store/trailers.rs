@@ -18,6 +18,8 @@ pub const PROPOSAL: &str = "Memtriage-Proposal";
 pub const ASSUMES: &str = "Memtriage-Assumes";
 /// `<blob> <path>`: a note that was kept out of git for its secret, and that the decision puts away.
 pub const WITHHELD: &str = "Memtriage-Withheld";
+/// `<Unix time> <path>`: when a note was written that a snapshot commits later.
+pub const WRITTEN: &str = "Memtriage-Written";
 /// How many notes a snapshot deletes, where that is much of the store.
 pub const DELETED: &str = "Memtriage-Deleted";
 /// The commit that a code repository was at when a session was recorded.
@@ -37,6 +39,7 @@ pub enum Verb {
     Verify,
     Edit,
     Fix,
+    Judge,
     Keep,
     Stamp,
     Promote,

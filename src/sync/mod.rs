@@ -5,6 +5,7 @@ mod combine;
 mod form;
 pub mod land;
 mod projections;
+pub mod publish;
 mod push;
 mod put;
 mod route;
@@ -16,7 +17,7 @@ use crate::clock::Clock;
 use crate::error::{Error, Exit, Result};
 use crate::git::{Change, Destination, Id, Pushed, RemoteBranch};
 use crate::review::snapshot::Tally;
-use crate::review::{Private, Review, StoreRepo, join, log, transplant};
+use crate::review::{Private, Review, StoreRepo, join, log, merged, squash, transplant};
 use crate::text::count;
 pub use combine::Choices;
 pub use land::Landing;
@@ -29,6 +30,7 @@ pub struct Plan {
     pub pulls: bool,
     pub pushes: bool,
     pub lands_review: bool,
+    pub squashes: bool,
     pub pushes_all: bool,
     pub approves_all: bool,
     pub choices: Choices,
@@ -38,6 +40,8 @@ pub struct Plan {
 #[derive(Default, serde::Serialize)]
 pub struct Outcome {
     pub landed: usize,
+    /// Decisions of the open review that a forge had merged.
+    pub merged: usize,
     pub received: Tally,
     pub held_back: Vec<String>,
     /// Files outside the repository that were written.
@@ -119,7 +123,12 @@ fn land(
 ) -> Result<()> {
     let repo = &store.repo;
     let mut review = Review::resume(store, clock)?;
-    let (head, decisions) = (repo.head()?, if plan.lands_review { review.decisions.clone() } else { Vec::new() });
+    if plan.lands_review && repo.head()?.map_or(Ok(false), |head| merged::recognise(store, &review.decisions, head))? {
+        outcome.merged += review.decisions.len();
+        repo.delete_ref(&review.name)?;
+        review = Review::resume(store, clock)?;
+    }
+    let (head, mut decisions) = (repo.head()?, if plan.lands_review { review.decisions.clone() } else { Vec::new() });
     // A code repository gets no commit for the scaffold alone.
     let unchanged = if store.is_hosted() && store.head_tree()? == Some(review.scan.tree) { head } else { None };
     let ours = unchanged.filter(|_| decisions.is_empty()).map_or_else(|| review.base(), Ok)?;
@@ -133,7 +142,12 @@ fn land(
         base = screened;
         outcome.held_back.extend(held_back);
     }
-    let (to, landing) = match join::join(store, scan, &decisions, base)? {
+    let is_merged = base != ours && merged::recognise(store, &decisions, base)?;
+    if is_merged {
+        outcome.merged += std::mem::take(&mut decisions).len();
+    }
+    let joined = if plan.squashes { None } else { join::join(store, scan, &decisions, base)? };
+    let (to, landing) = match joined {
         Some(merge) => (merge, decisions.clone()),
         None => {
             let (landing, lapsed) = transplant::replay(store, scan, &decisions, base, false)?;
@@ -142,7 +156,9 @@ fn land(
                 store.save_commit(last.id, "Keep a review of which a part no longer applied")?;
             }
             let idle = if base == ours { unchanged.unwrap_or(base) } else { base };
-            (landing.last().map_or(idle, |last| last.id), landing)
+            let tip =
+                if plan.squashes { squash::of(store, &landing, head)? } else { landing.last().map(|last| last.id) };
+            (tip.unwrap_or(idle), landing)
         }
     };
     // A note that was kept out of git goes too, if it is still the one that was decided on.
@@ -152,7 +168,7 @@ fn land(
     let (seen, wanted) = (repo.tree_with(Some(scan.tree), &decided)?, repo.commit(to)?.tree);
     screen::require_room(store, scan, seen, wanted)?;
     Landing { seen, wanted, from: head, to }.carry_out(store)?;
-    if !decisions.is_empty() {
+    if is_merged || !decisions.is_empty() {
         repo.delete_ref(&review.name)?;
     }
     outcome.landed += landing.len();

@@ -40,7 +40,7 @@ pub struct Document {
     /// The file's BOM.
     mark: Vec<u8>,
     encoding: &'static Encoding,
-    line_end: &'static str,
+    pub line_end: &'static str,
 }
 
 impl Document {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 /// Byte ranges, each list in order.
 #[derive(Clone, Default)]
@@ -58,6 +58,15 @@ impl Outline {
         });
         enclosing.map(|(_, range)| range.clone()).collect()
     }
+}
+
+/// The kinds of a text's blocks and spans, in order. Two texts with the same list parse to the same structure.
+pub fn structure(text: &str) -> Vec<(std::mem::Discriminant<Event<'static>>, Option<TagEnd>)> {
+    let events = Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH);
+    let marked = events.filter(|event| !matches!(event, Event::Text(_) | Event::SoftBreak)).map(Event::into_static);
+    marked
+        .map(|event| (std::mem::discriminant(&event), if let Event::End(tag) = event { Some(tag) } else { None }))
+        .collect()
 }
 
 /// Follows the code fences of a text, for code that works a line at a time.

@@ -60,6 +60,10 @@ impl LineStarts {
         Self(memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1).collect())
     }
 
+    pub fn start(&self, line: usize) -> Option<usize> {
+        if line == 1 { Some(0) } else { self.0.get(line.checked_sub(2)?).copied() }
+    }
+
     pub fn line(&self, offset: usize) -> usize {
         1 + self.0.partition_point(|&start| start <= offset)
     }
@@ -81,6 +85,11 @@ pub fn digest(parts: &[&str], length: usize) -> String {
     }
     let digits = hash.finalize().into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
     digits.filter_map(|digit| char::from_digit(digit.into(), 16)).take(length).collect()
+}
+
+/// For comparing texts, spacing and line breaks aside.
+pub fn unspaced(text: &str) -> String {
+    text.split_whitespace().collect()
 }
 
 /// "1 note", "2 notes".

@@ -13,9 +13,9 @@ pub struct Edit {
 
 /// `now` with edits that were made for `then`. `None` where two overlap, or the bytes of one have changed since.
 pub fn apply(then: &[u8], now: &[u8], edits: &[Edit]) -> Option<Vec<u8>> {
-    let unchanged = unchanged_spans(then, now);
+    let unchanged = if then == now { vec![(0..then.len(), 0)] } else { unchanged_spans(then, now) };
     let mut edits: Vec<&Edit> = edits.iter().collect();
-    edits.sort_by_key(|edit| edit.span.start);
+    edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
     let (mut edited, mut copied) = (Vec::new(), 0);
     for Edit { span, bytes } in edits {
         let (old, new_start) = unchanged.iter().find(|(old, _)| old.start <= span.start && span.end <= old.end)?;
@@ -25,6 +25,18 @@ pub fn apply(then: &[u8], now: &[u8], edits: &[Edit]) -> Option<Vec<u8>> {
         copied = start + span.len();
     }
     Some([&edited, &now[copied..]].concat())
+}
+
+/// The edits that turn `then` into `now`.
+pub fn between(then: &[u8], now: &[u8]) -> Vec<Edit> {
+    let (mut edits, mut old, mut new) = (Vec::new(), 0, 0);
+    for (span, start) in unchanged_spans(then, now).into_iter().chain([(then.len()..then.len(), now.len())]) {
+        edits.extend(
+            (old < span.start || new < start).then(|| Edit { span: old..span.start, bytes: now[new..start].to_vec() }),
+        );
+        (old, new) = (span.end, start + span.len());
+    }
+    edits
 }
 
 /// Each span of `then` that `now` still has, and where it starts there. Paths and words are compared whole.

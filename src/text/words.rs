@@ -16,9 +16,30 @@ fn is_unspaced(character: char) -> bool {
 
 /// Calls `visit` with each word in lower case. Unspaced scripts give overlapping pairs of characters.
 pub fn each(text: &str, mut visit: impl FnMut(&str)) {
+    // Most text is ASCII, which is several times quicker by its bytes.
+    if text.is_ascii() {
+        let (mut lower, mut start) = (text.to_ascii_lowercase(), 0);
+        if lower.contains('\'') {
+            lower = lower.replace('\'', "");
+        }
+        for (at, _) in lower.bytes().chain([b' ']).enumerate().filter(|(_, byte)| !byte.is_ascii_alphanumeric()) {
+            if start < at {
+                visit(&lower[start..at]);
+            }
+            start = at + 1;
+        }
+        return;
+    }
     let mut word = String::new();
     let (mut previous, mut run) = (' ', 0);
-    for character in text.chars().chain([' ']) {
+    for (at, character) in text.char_indices().chain([(text.len(), ' ')]) {
+        // Hiragana spells particles and endings, which two writers of one rule choose differently. A denial counts.
+        if matches!(character, '\u{3041}'..='\u{309f}') {
+            if ["ない", "ません"].iter().any(|denial| text[at..].starts_with(denial)) {
+                visit("ない");
+            }
+            continue;
+        }
         let unspaced = !character.is_ascii() && is_unspaced(character);
         if !unspaced && run > 0 {
             if run == 1 {
@@ -90,7 +111,7 @@ impl Bag {
     }
 
     pub fn of_all(texts: &[&str]) -> Self {
-        let mut hashes = Vec::new();
+        let mut hashes = Vec::with_capacity(texts.iter().map(|text| text.len() / 6).sum());
         texts.iter().for_each(|text| each(text, |word| hashes.extend(root(word).map(hash))));
         hashes.sort_unstable();
         hashes.dedup();

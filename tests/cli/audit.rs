@@ -18,7 +18,7 @@ fn proves_each_fault_and_changes_nothing() {
         (&moved["subject"], &moved["line"], &moved["evidence"]["moved_to"]),
         (&"src/auth.rs".into(), &7.into(), &"src/session.rs".into())
     );
-    world.shell("git memtriage").exits(1).says("5 notes: 5 warnings").says("git memtriage init");
+    world.shell("git memtriage").exits(1).says("5 notes: 5 warnings").says("Next: git memtriage fix");
     world.ok("audit --exit-zero");
     world.ok("prune --dry-run").says("4 proposals");
     let mut after = files_under(&world.home);

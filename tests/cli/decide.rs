@@ -12,7 +12,7 @@ fn prune_sync_undo_gives_back_every_byte() {
     for world in [World::new(), World::hosted()] {
         let world = world.rotten().initialized();
         let before = world.notes();
-        world.ok("prune").says("Memory pruned: 2/5 reviewed").says("Index updated: MEMORY.md (+1/-3 lines)");
+        world.ok("prune").says("Memory pruned: 2/5 reviewed").says("At sync, MEMORY.md changes by +1/-3 lines");
         assert_eq!(world.decisions(), PRUNED);
         assert_eq!((world.notes(), world.git("branch --show-current")), (before.clone(), "main".into()));
         world.ok("prune").says("Nothing to prune").says("past-dated");
@@ -95,7 +95,7 @@ fn apply_keep_and_delete() {
     let id = |rule: &str| world.finding(rule)["id"].as_str().unwrap().to_string();
     world.ok(&format!("apply {}", id("moved-reference")));
     world.ok(&format!("apply {} --action keep", id("past-dated")));
-    world.run(&format!("apply {} --action fix", id("dead-reference"))).exits(2).says("archive, edit, keep");
+    world.run(&format!("apply {} --action compact", id("dead-reference"))).exits(2).says("archive, fix, edit, keep");
     world.run("apply 0000000").exits(2);
     world.ok("keep reference_board.md");
     world.land("prune --delete");

@@ -20,7 +20,7 @@ fn the_readmes_commands_give_its_output() {
         assert!(line.is_empty() || printed.any(|real| real == line), "{line:?} is not in:\n{}", ran.out);
         commands += usize::from(line.starts_with('$'));
     }
-    assert_eq!(commands, 7);
+    assert_eq!(commands, 6);
     assert!(!world.home.join(".claude").exists());
 }
 

@@ -202,7 +202,8 @@ fn compact_archives_the_least_valuable_and_stops() {
     let world = crowded(210);
     used(&world, "a", "2026-12-24", "project_n1.md");
     world.write("project_n209.md", note_text("project_n209.md", "Frozen until 2026-01-01."));
-    world.ok("compact").says("214 -> 201 lines (-13)");
+    world.age_notes();
+    world.ok("compact").says("214 -> 181 lines (-33)");
     let decisions = world.decisions();
     assert!(
         decisions[0] == "Archive project_n209.md"

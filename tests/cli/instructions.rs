@@ -111,7 +111,7 @@ fn a_look_covers_both_and_a_decision_names_the_other() {
     }
     assert!(world.json(&format!("--store {}", world.store.display()))["instructions"].is_null());
     world.ok("hook warn").says("1 instruction file: CLAUDE.md");
-    world.ok("prune").says("review --instructions");
+    world.ok("prune").says("fix --instructions");
     world.ok("sweep --instructions").says("--instructions diff");
     world.run("archive CLAUDE.md --instructions").exits(2).says("never stamped, moved");
     world.ok("sync --instructions");

@@ -26,7 +26,21 @@ fn one_keystroke_each_then_the_counts_and_a_sync() {
     terminal.exp_string("verified:    1").unwrap();
     press(&mut terminal, "(n) no", "y");
     terminal.exp_string("Landed 4 decisions").unwrap();
-    assert_eq!(world.warnings(), ["orphan-link MEMORY.md"]);
+    // To verify a note does not hide that its date has passed.
+    assert_eq!(world.warnings(), ["orphan-link MEMORY.md", "past-dated project_freeze.md"]);
+}
+
+#[test]
+fn one_cause_gets_one_answer() {
+    let world = World::hosted();
+    (0..6).for_each(|number| world.note(&format!("user_n{number}.md"), &format!("Job {number}: `src/auth.rs`.")));
+    world.commit("Notes");
+    world.sh("git mv src/auth.rs src/session.rs; git commit -qm Rename");
+    let mut terminal = in_terminal(&world, "git memtriage review");
+    terminal.exp_string("6 warnings in 6 notes").unwrap();
+    press(&mut terminal, "(q) quit", "f");
+    press(&mut terminal, "(n) no", "y");
+    terminal.exp_string("Landed 6 decisions").unwrap();
 }
 
 #[test]

@@ -222,6 +222,23 @@ impl World {
         self.in_project(&format!("commit -qm '{message}'"));
     }
 
+    /// Writes these files of the project, removes those without a text, and commits.
+    pub fn change(&self, files: &[(&str, &str)]) {
+        for (path, text) in files {
+            if text.is_empty() {
+                fs::remove_file(self.project.join(path)).unwrap()
+            } else {
+                write(self.project.join(path), text)
+            }
+        }
+        self.commit("Change the shop");
+    }
+
+    /// Makes every note look as if it was written half a year ago.
+    pub fn age_notes(&self) {
+        self.sh(&format!("find '{}' -name '*.md' -exec touch -t 202606011200 {{}} +", self.store.display()));
+    }
+
     pub fn command(&self, program: &str) -> Command {
         let path = format!("{}:{}", Path::new(PROGRAM).parent().unwrap().display(), std::env::var("PATH").unwrap());
         let mut command = Command::new(program);

@@ -1,11 +1,11 @@
-//! A date that a `project` note depends on. "Decided on 2026-03-01" is a record, and no deadline.
+//! A date that a `project` note, or a section of an index, depends on. "Decided on 2026-03-01" is a record, and no deadline.
 
 use std::ops::Range;
 
 use super::{Check, Finder, Kind};
 use crate::claims::{Checker, Claim, Proof, Ruling, Setting, Verdict, Word};
-use crate::store::{Page, Type};
-use crate::text::{Cue, dates, markdown, words};
+use crate::store::{Page, Type, is_index};
+use crate::text::{Cue, dates, line_around, links, markdown, words};
 
 pub static KIND: Kind = Kind { name: "date", finders: &[Finder::Page(find)], check: Check::Each(check), ..Kind::PLAIN };
 
@@ -13,11 +13,17 @@ pub static KIND: Kind = Kind { name: "date", finders: &[Finder::Page(find)], che
 fn find(page: &Page) -> Vec<Claim> {
     let mut claims = Vec::new();
     let parts = page.description_range().into_iter().chain(std::iter::once(page.body_start..page.text.len()));
-    for part in parts.filter(|_| page.kind() == Some(Type::Project)) {
+    for part in parts.filter(|_| page.kind() == Some(Type::Project) || is_index(&page.path)) {
         let text = &page.text[part.clone()];
         let sentences = std::cell::LazyCell::new(|| words::sentences(text));
         for dates::Written { range, latest } in dates::find(text) {
-            if markdown::covering(&sentences, range.start).is_some_and(|sentence| is_deadline(text, sentence, &range)) {
+            let at = part.start + range.start;
+            // An entry of an index only repeats its note, which speaks for itself.
+            let is_entry = || is_index(&page.path) && !links::local(&text[line_around(text, range.start)]).is_empty();
+            if markdown::covering(&sentences, range.start).is_some_and(|sentence| is_deadline(text, sentence, &range))
+                && markdown::covering(&page.outline().fences, at).is_none()
+                && !is_entry()
+            {
                 let word = Word::at(page, part.start + range.start..part.start + range.end, Setting::Prose);
                 claims.push(word.claim(&KIND, &latest.to_string()));
             }

@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use super::{Check, Finder, Kind, take};
 use crate::claims::{Checker, Claim, Proof, Ruling, Setting, Verdict, Word};
+use crate::git::Id;
+use crate::project::Project;
 use crate::text::paths;
 
 pub static KIND: Kind = Kind {
@@ -54,10 +56,18 @@ fn check(checker: &Checker, claim: &Claim) -> Ruling {
     if checker.store.place.settings.online && repo.some_remote_has(name, PATIENCE).is_ok_and(|has| has) {
         return Ruling::holds("is on a remote");
     }
-    let names_it = |subject: &str| subject.split([' ', '\'']).any(|word| paths::ends_with(word, name));
-    let Some(merge) = project.merges().iter().find(|merge| names_it(merge.subject())) else {
-        return Ruling::doubtful("is not in this clone");
-    };
+    let Some(merge) = merge_of(project, name) else { return Ruling::doubtful("is not in this clone") };
     let proof = Proof::saying("was merged, and is no longer in this clone");
-    Ruling { is_doubtful: true, ..Ruling::by(Verdict::Unverifiable, merge.id, proof) }
+    Ruling { is_doubtful: true, ..Ruling::by(Verdict::Unverifiable, merge, proof) }
+}
+
+/// The commit that merged a branch, and not one that merged into it.
+pub(super) fn merge_of(project: &Project, branch: &str) -> Option<Id> {
+    let is_source = |subject: &str| {
+        let source =
+            subject.split(" into ").next().filter(|source| source.starts_with("Merge") && !source.contains(" of "));
+        source.is_some_and(|source| source.split([' ', '\'']).skip(1).any(|word| paths::ends_with(word, branch)))
+    };
+    let is_trunk = ["main", "master", "develop", "dev", "trunk"].contains(&paths::name(branch));
+    project.merges().iter().find(|(_, subject)| !is_trunk && is_source(subject)).map(|(commit, _)| *commit)
 }

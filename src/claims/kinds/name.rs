@@ -1,11 +1,24 @@
 //! A name in code: a symbol, a flag or an environment variable.
 
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+
 use super::{Check, Finder, Kind};
 use crate::claims::{Checker, Claim, Proof, Ruling, Setting, Verdict, Word};
-use crate::project::names::{self, Found, NameKind};
+use crate::project::source::NameKind;
+use crate::project::{Project, removals, successor};
+use crate::store::Page;
+use crate::text::{markdown, paths};
 
-pub static KIND: Kind =
-    Kind { name: "symbol", finders: &[Finder::Part(find)], check: Check::All(check), ..Kind::PLAIN };
+pub static KIND: Kind = Kind {
+    name: "symbol",
+    finders: &[Finder::Part(find)],
+    names,
+    check_in_page,
+    check: Check::All(look_up),
+    ..Kind::PLAIN
+};
 
 const FLAG: &str = "flag";
 const VARIABLE: &str = "env";
@@ -27,6 +40,9 @@ fn find(word: Word, claims: &mut Vec<Claim>) -> bool {
 }
 
 pub(super) fn read(word: Word, claims: &mut Vec<Claim>) {
+    if word.text.starts_with("--") && word.text.contains("/--") {
+        return word.split(|character| character == '/').for_each(|flag| read(flag, claims));
+    }
     if let Some(name) = word.text.strip_prefix("--") {
         let is_flag = name.starts_with(|first: char| first.is_ascii_lowercase())
             && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
@@ -44,7 +60,8 @@ pub(super) fn read(word: Word, claims: &mut Vec<Claim>) {
         let Some(label) = label_of(part, is_called).filter(|_| is_name) else { continue };
         let is_alone = before.chars().all(|character| character.is_alphanumeric() || "_.:$".contains(character))
             && (after.is_empty() || after == "()");
-        let claim = if is_alone { word } else { part }.claim(&KIND, name);
+        let claim =
+            if is_alone { word } else { part }.claim(&KIND, name).correcting(part.start..part.start + name.len());
         claims.push(claim.labelled(label).guessed(word.setting == Setting::Prose && after != "()"));
     }
 }
@@ -61,25 +78,69 @@ fn label_of(word: Word, is_called: bool) -> Option<&'static str> {
     }
 }
 
-fn check(checker: &Checker, claims: &[&Claim]) -> Vec<Ruling> {
-    let Some(project) = checker.project else {
-        return vec![Ruling::unverifiable("there is no project to check it against"); claims.len()];
-    };
-    let kind_of = |claim: &Claim| match claim.label {
+fn names(claim: &Claim) -> Option<NameKind> {
+    Some(match claim.label {
         FLAG => NameKind::Flag,
         VARIABLE => NameKind::Variable,
         _ => NameKind::Symbol,
+    })
+}
+
+/// A flag belongs to the program that is run.
+fn check_in_page(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
+    let span = markdown::covering(&page.outline().code, claim.range.start).filter(|_| claim.label == FLAG)?;
+    let command = page.text[span.start..claim.range.start].rsplit(['|', ';', '&', '`']).next()?;
+    let words: Vec<&str> = command.split_whitespace().filter(|word| !word.contains('=') && *word != "$").collect();
+    let program = words.first().filter(|program| !program.starts_with('-'))?;
+    let is_ours = |word: &&str| {
+        let is_script = paths::extension(word).is_some() || word.contains('/');
+        ["--", "run", "-m"].contains(word) || checker.is_own_program(word) || (is_script && words.len() <= 2)
     };
-    let found =
-        names::find(project, claims.iter().map(|claim| (claim.key.as_str(), kind_of(claim))).collect(), &checker.cited);
-    let ruling = |claim: &&Claim| match found.get(claim.key.as_str()) {
-        Some(Found::In(path)) => Ruling::holds_at(path),
-        Some(Found::Removed(_, path)) if project.may_hide_what_left(path) => {
-            Ruling::doubtful(format!("has left {path}, and may be in a file or submodule that cannot be read"))
+    let is_subcommand = !checker.mentions.of(program).is_empty() && program.contains('-');
+    (!words.iter().any(is_ours) && !is_subcommand).then(|| Ruling::unverifiable(format!("is a flag of {program}")))
+}
+
+/// Today's tree answers first, and history for the few names that are missing.
+pub(super) fn look_up(checker: &Checker, claims: &[&Claim]) -> Vec<Ruling> {
+    let Some(project) = checker.project else {
+        return vec![Ruling::unverifiable("there is no project to check it against"); claims.len()];
+    };
+    let missing = claims.iter().filter(|claim| checker.mentions.of(&claim.key).is_empty());
+    let missing: BTreeMap<&str, NameKind> =
+        missing.filter_map(|claim| Some((&*claim.key, (claim.kind.names)(claim)?))).collect();
+    // A module, a test or a script goes by the name of its file.
+    let stems = project
+        .sources()
+        .filter(|_| !missing.is_empty())
+        .flat_map(|path| path.split('/').filter_map(move |part| Some((part.split('.').next()?, path))));
+    let stems: HashMap<&str, &str> = stems.collect();
+    let removals =
+        removals::find(project, &Vec::from_iter(missing.into_iter().filter(|(name, _)| !stems.contains_key(name))));
+    let ruling = |claim: &&Claim| {
+        let mentions = checker.mentions.of(&claim.key);
+        let home =
+            mentions.iter().find(|mention| mention.defines).or(mentions.first()).map(|mention| mention.path.as_str());
+        match (home.or(stems.get(&*claim.key).copied()), removals.get(&claim.key)) {
+            (Some(path), _) => Ruling::holds_at(path),
+            (_, Some(Some((commit, path)))) => removed(project, claim, commit, path),
+            _ if project.limit.is_some() => Ruling::doubtful("is not in the project"),
+            _ => Ruling::unverifiable("was never defined by the project"),
         }
-        Some(Found::Removed(commit, path)) => Ruling::by(Verdict::Gone, commit, Proof::at(path)),
-        None if project.limit.is_some() => Ruling::doubtful("is not in the project"),
-        None => Ruling::unverifiable("was never defined by the project"),
     };
     claims.iter().map(ruling).collect()
+}
+
+fn removed(project: &Project, claim: &Claim, commit: &str, path: &str) -> Ruling {
+    if project.may_hide_what_left(path) {
+        return Ruling::doubtful(format!("has left {path}, and may be in a file or submodule that cannot be read"));
+    }
+    let is_there = |new: &String| project.code(path).is_some_and(|code| code.definition_of(new).is_some());
+    match successor::of(project, &claim.key, commit, path).filter(is_there) {
+        Some(new) => {
+            let proof =
+                Proof { moved_to: Some(new.clone()), ..Proof::at(path).and_saying(format!("is now called {new}")) };
+            Ruling::by(Verdict::Moved, commit, proof).replaced_by(Some(new))
+        }
+        None => Ruling::by(Verdict::Gone, commit, Proof::at(path)),
+    }
 }

@@ -1,11 +1,15 @@
 //! A file, a folder or a glob. It is checked against the working tree, then against history.
 
+use std::sync::LazyLock;
+
+use foldhash::HashSet;
+
 use super::{Check, Finder, Kind, Repair, line, name};
 use crate::agents::instructions::{home_of, owner_of};
 use crate::claims::{Checked, Checker, Claim, Proof, Ruling, Setting, Verdict, Word};
-use crate::project::{Project, Removal, is_on_this_machine};
+use crate::project::{Project, Removal, is_on_this_machine, source};
 use crate::store::Page;
-use crate::text::paths;
+use crate::text::{paths, pattern};
 
 pub static KIND: Kind = Kind {
     name: "path",
@@ -32,6 +36,26 @@ fn has_extension_in(list: &str, path: &str) -> bool {
     paths::extension(path).is_some_and(|extension| known.any(|known| known == extension.as_bytes()))
 }
 
+pub(super) fn is_file_name(path: &str) -> bool {
+    static KNOWN: LazyLock<HashSet<&str>> = LazyLock::new(|| EXTENSIONS.split(' ').collect());
+    match paths::extension(path) {
+        Some(extension) => KNOWN.contains(extension),
+        None => WITHOUT_EXTENSION.split(' ').any(|name| name == paths::name(path)),
+    }
+}
+
+/// The one tracked file that a page means by a path.
+pub(super) fn file_named(project: &Project, page: &Page, path: &str) -> Option<String> {
+    let at_home = page.loading.map(|_| paths::join(home_of(&page.path), path));
+    let whole = at_home
+        .into_iter()
+        .chain(project.path_of(path))
+        .chain(paths::normalize(path))
+        .find(|file| project.has_file(file));
+    let mut longer = project.ending_with(path).filter(|file| project.has_file(file));
+    whole.or_else(|| longer.next().filter(|_| longer.next().is_none()).map(String::from))
+}
+
 /// A word that may also be `object.method` is left to the other kinds too.
 fn find(word: Word, claims: &mut Vec<Claim>) -> bool {
     let text = word.text;
@@ -54,8 +78,7 @@ fn find(word: Word, claims: &mut Vec<Claim>) -> bool {
     let (spelled, suffix) = text.split_at(end);
     let (key, is_code) = (paths::with_forward_slashes(spelled), word.setting == Setting::Code);
     let is_dotfile = key.starts_with('.') && key[1..].starts_with(|first: char| first.is_ascii_lowercase());
-    let is_file =
-        has_extension_in(EXTENSIONS, &key) || WITHOUT_EXTENSION.split(' ').any(|name| name == paths::name(&key));
+    let is_file = is_file_name(&key);
     let is_path = is_file || key.contains('/');
     let may_be_path = is_path || is_dotfile || (is_code && paths::extension(&key).is_some());
     let is_something_else = key.starts_with(['-', '@']) || key.contains("//") || key.ends_with(')');
@@ -74,7 +97,11 @@ fn find(word: Word, claims: &mut Vec<Claim>) -> bool {
     let is_guess = !is_plain || (is_prose && !is_file && !key.starts_with('~'));
     claims.push(word.narrowed(spelled).claim(&KIND, &key).guessed(is_guess));
     match line::number_in(suffix) {
-        Some(number) => claims.push(word.claim(&line::KIND, &key).saying(number).guessed(is_guess)),
+        Some(number) => {
+            let start = word.narrowed(suffix.trim_start_matches([':', '#', 'L', '~'])).start;
+            let digits = start..start + number.to_string().len();
+            claims.push(word.claim(&line::KIND, &key).saying(number).correcting(digits).guessed(is_guess))
+        }
         None if suffix.starts_with(':') && word.setting != Setting::Fence => {
             name::read(word.narrowed(suffix.trim_start_matches(':')), claims)
         }
@@ -130,14 +157,23 @@ fn check_all(checker: &Checker, claims: &[&Claim]) -> Vec<Ruling> {
     let mut rulings: Vec<Ruling> =
         claims.iter().map(|claim| check(checker.project, &claim.key, claim.setting)).collect();
     let Some(project) = checker.project else { return rulings };
-    // A data file that left git while the code still names it is made at run time.
-    let data_file = |ruling: &Ruling| {
-        let name = paths::name(ruling.proof.path.as_deref()?).to_string();
-        let is_data = ruling.verdict == Verdict::Gone && has_extension_in(DATA_EXTENSIONS, &name);
-        (is_data && project.ending_with(&name).next().is_none()).then_some(name)
+    // What left git while the code still names it is made at run time, or comes from elsewhere.
+    let still_named = |claim: &Claim, ruling: &Ruling| {
+        let old =
+            ruling.proof.path.as_deref().filter(|_| ruling.verdict == Verdict::Gone && !claim.key.contains('*'))?;
+        let name = paths::name(old);
+        let is_data = has_extension_in(DATA_EXTENSIONS, name)
+            || (paths::extension(name).is_some() && !is_file_name(name))
+            || (source::is_test(old) && !source::is_test(&claim.key));
+        let is_folder = paths::extension(old).is_none() && old.contains('/');
+        let wanted = if is_folder { old } else { name };
+        ((is_data || is_folder) && project.ending_with(wanted).next().is_none()).then(|| wanted.to_string())
     };
-    let used = project.quoted_in_source(rulings.iter().filter_map(data_file).collect());
-    for ruling in rulings.iter_mut().filter(|ruling| data_file(ruling).is_some_and(|name| used.contains(&name))) {
+    let names: Vec<_> = claims.iter().zip(&rulings).map(|(claim, ruling)| still_named(claim, ruling)).collect();
+    let used = project.quoted_in_source(names.iter().flatten().cloned().collect());
+    for (ruling, _) in
+        rulings.iter_mut().zip(names).filter(|(_, name)| name.as_ref().is_some_and(|name| used.contains(name)))
+    {
         *ruling = Ruling::unverifiable("is no longer tracked, but the code still uses it");
     }
     rulings
@@ -192,12 +228,23 @@ pub(super) fn check_within(project: &Project, spelled: &str, setting: Setting, i
         former.iter().filter_map(|old| Some((*old, project.past().removal_of(project, old)?))).collect();
     let is_ambiguous = removals.windows(2).any(|pair| pair[0].1.last != pair[1].1.last);
     let Some((old, removal)) = removals.into_iter().min_by_key(|(_, removal)| removal.when) else {
-        return longer.map_or_else(|| never_tracked(project, &path), Ruling::holds_at);
+        return longer.map_or_else(|| never_tracked(project, &path, spelled.ends_with('/')), Ruling::holds_at);
     };
     let is_untracked = || project.ignores(old) || project.ignores(&format!("{old}/")) || project.is_in_submodule(old);
     let is_borrowed =
         || project.submodule_files().is_none_or(|files| files.iter().any(|file| paths::ends_with(file, &path)));
+    // A path that is still the end of its new one, or a shorthand whose parts are all in it, leads a reader there.
+    let new = removal.last.trim_end_matches('/');
+    let mut parts = new.split('/');
+    let is_shorthand = old != path
+        && paths::name(new) == paths::name(&path)
+        && path.split('/').all(|part| parts.any(|own| own == part));
     match longer {
+        _ if removal.lives
+            && (is_shorthand || (paths::ends_with(new, &path) && !is_file_name(&path) && !is_rooted)) =>
+        {
+            Ruling::holds_at(new)
+        }
         _ if old == path && removal.lives && !project.ignores(old) => ruling_of(old, &removal),
         Some(longer) => Ruling::holds_at(longer),
         None if project.has_on_disk(old) => Ruling::holds_at(old),
@@ -223,9 +270,9 @@ fn ruling_of(old: &str, Removal { commit, last, lives, .. }: &Removal) -> Ruling
     Ruling::by(Verdict::Gone, *commit, Proof { detail, ..Proof::at(old) })
 }
 
-fn never_tracked(project: &Project, path: &str) -> Ruling {
+fn never_tracked(project: &Project, path: &str, is_folder: bool) -> Ruling {
     let looks_ours = path.split_once('/').is_some_and(|(top, _)| project.has_folder(top) || project.limit.is_some());
-    match (project.ignores(path), looks_ours && paths::extension(path).is_some(), &project.limit) {
+    match (project.ignores(path), looks_ours && (paths::extension(path).is_some() || is_folder), &project.limit) {
         (true, ..) => Ruling::unverifiable("is ignored by git"),
         (false, true, Some(_)) => Ruling::doubtful("is not in the project"),
         (false, true, None) => Ruling::doubtful("is not in the project, and never was on this branch"),
@@ -251,11 +298,32 @@ fn check_glob(project: &Project, pattern: &str) -> Ruling {
         past.removed_files().filter(|old| is_place && matches(old) && !project.ignores(old) && !project.is_memory(old));
     let latest = former.filter_map(|old| Some((past.removal_of(project, old)?.when, old))).min();
     let Some((when, old)) = latest else { return Ruling::unverifiable("matches no tracked file") };
+    // The folder before the first wildcard may have moved with all that it held.
+    let folder = paths::folder(&pattern[..pattern.find('*').unwrap_or(0)]);
+    let moved = past.removal_of(project, folder).filter(|removal| removal.lives && !project.has_folder(folder));
+    if let Some(removal) = moved {
+        let new = pattern.replacen(folder, removal.last.trim_end_matches('/'), 1);
+        if new != pattern && check_glob(project, &new).verdict == Verdict::Holds {
+            return Ruling::moved(removal.commit, &new, Proof::at(pattern));
+        }
+    }
     Ruling::by(Verdict::Gone, past.changes[when].commit, Proof::at(old).and_saying("no longer matches any file"))
 }
 
 fn repair(page: &Page, checked: &Checked) -> Option<Repair> {
     let (mut new, _) = respelled(checked, false)?;
+    // A line, a member or a size hangs on the file, and a folder has none.
+    let rest = page.text[checked.claim.range.end..].split('\n').next().unwrap_or_default();
+    if new.ends_with('/') && !checked.text.ends_with('/') && pattern!(r"^[:#][^ ]|^[^.]{0,40}[0-9]").is_match(rest) {
+        return None;
+    }
+    // One word may have meant any folder of that name.
+    if checked.text.ends_with('/')
+        && checked.text.matches('/').count() == 1
+        && checked.ruling.proof.path.as_ref()?.contains('/')
+    {
+        return None;
+    }
     if checked.text.replace("\\_", "").contains('\\') {
         new = new.replace('/', "\\");
     }

@@ -1,60 +1,118 @@
-//! "We use React 18": the version of a dependency or a runtime, said of the present.
+//! The version of a dependency or a runtime: "We use React 18", "Node is pinned to 22.11.0", or a list of the stack.
 
-use super::{Check, Finder, Kind};
-use crate::claims::{Checker, Claim, Proof, Ruling, Setting, Verdict, Word};
-use crate::project::manifests::{self, Stated};
+use super::{Finder, Kind, silent};
+use crate::claims::{Checker, Claim, Drift, Proof, Ruling, Setting, Verdict, Word};
+use crate::project::definitions::Code;
+use crate::project::manifests::{self, Stated, is_lock, stated_in};
 use crate::store::Page;
-use crate::text::{pattern, words};
+use crate::text::{Cue, markdown, pattern};
 
-pub static KIND: Kind =
-    Kind { name: "version", finders: &[Finder::Page(find)], check: Check::Each(check), ..Kind::PLAIN };
+pub static KIND: Kind = Kind { name: "version", finders: &[Finder::Page(find)], check_in_page, ..Kind::PLAIN };
 
-/// Words that make the rest of a sentence a condition, or someone else's.
-const NOT_OURS_NOW: &str =
-    "if once when unless until after before whether suppose their separate other another vendor upstream old legacy";
+/// A claim's value is the version, with this after it for a floor.
+const OR_LATER: char = '+';
 
+/// A guess is a version that the sentence does not call the project's own.
 fn find(page: &Page) -> Vec<Claim> {
     let body = page.body();
     // Most notes name no number, which is quicker to see than the pattern.
-    if !body.as_bytes().windows(2).any(|pair| pair[1].is_ascii_digit() && b" @v".contains(&pair[0])) {
+    if !body.as_bytes().windows(2).any(|pair| pair[1].is_ascii_digit() && b" @v=".contains(&pair[0])) {
         return Vec::new();
     }
     let statement = pattern!(concat!(
-        r"(?i-u:\b(?:we|project|app|repo|codebase|frontend|backend|site|service|it)(?: currently| now| still)?",
-        r"(?: uses?| runs?(?: on)?|(?: is| are|'re)(?: currently| now| still)? (?:using|on|built (?:on",
-        r"|with)|pinned (?:to|on))))",
-        r" [*`]*(([A-Za-z@][A-Za-z0-9_./-]*)[*`]*[ @]v?([0-9]+(?:\.[0-9]+)*))(\+| or | and (?:up|later|above))?",
+        r"([A-Za-z@][A-Za-z0-9_./-]+)[*`]*( is pinned (?:to|at)| version(?: is)?)?[ @][*`]*(>= ?|≥ ?)?v?",
+        r"([0-9]+(?:\.[0-9]+)*)(\+| or (?:later|newer|higher|above)| and (?:up|later|above))?( or |[A-Za-z%-])?",
     ));
-    let is_ours_now = |groups: &regex::Captures| {
-        let before = &body[..groups.get_match().start()];
-        let sentence =
-            before.rsplit_once(". ").map_or(before, |(_, last)| last).rsplit('\n').next().unwrap_or_default();
-        !sentence.trim_end().replace('’', "'").ends_with("'s")
-            && !words::all(sentence).iter().any(|word| NOT_OURS_NOW.split(' ').any(|cue| cue == word))
-    };
     let claim = |groups: regex::Captures| {
-        let range = groups.get(1).filter(|_| groups.get(4).is_none() && is_ours_now(&groups))?.range();
-        let word = Word::at(page, page.body_start + range.start..page.body_start + range.end, Setting::Prose);
-        Some(word.claim(&KIND, &groups[2].to_lowercase()).saying(&groups[3]))
+        let (name, number) = groups.get(1).zip(groups.get(4)).filter(|_| groups.get(6).is_none())?;
+        let in_page = |offset: usize| page.body_start + offset;
+        let word = Word::at(page, in_page(name.start())..in_page(number.end()), Setting::Prose);
+        let may_be_name = name.as_str().contains(char::is_uppercase)
+            || number.as_str().contains('.')
+            || word.before().ends_with(['`', '*']);
+        let lead = word.before()[crate::text::line_around(&page.text, word.start).start..]
+            .to_lowercase()
+            .replace(['*', '`'], "");
+        let is_ours = groups.get(2).is_some() || Cue::OursBefore.is_in(&lead) || is_in_stack(page, word.start, &lead);
+        let is_sample = markdown::covering(&page.outline().fences, word.start).is_some();
+        if is_sample || !(is_ours || may_be_name) || (is_ours && Cue::NotOursNow.is_in(&word.halves().0)) {
+            return None;
+        }
+        let floor = groups.get(3).or(groups.get(5)).map(|_| OR_LATER);
+        let claim = word
+            .claim(&KIND, name.as_str().to_lowercase().trim_end_matches(".js"))
+            .guessed(!is_ours || !Cue::OursBefore.is_in(&lead) && groups.get(2).is_none());
+        let label = if is_ours { KIND.name } else { MENTION };
+        Some(
+            claim
+                .saying(String::from_iter(number.as_str().chars().chain(floor)))
+                .correcting(in_page(number.start())..in_page(number.end()))
+                .labelled(label),
+        )
     };
     statement.captures_iter(body).filter_map(claim).collect()
 }
 
-fn check(checker: &Checker, claim: &Claim) -> Ruling {
-    let Some(project) = checker.project else { return Ruling::unverifiable("cannot be checked cheaply") };
-    let Some(answers) = manifests::versions_of(project, claim.key.trim_end_matches(".js")) else {
-        return Ruling::unverifiable("may be in a manifest that cannot be read");
+/// The label of a version that is only mentioned.
+const MENTION: &str = "version-mention";
+
+fn is_in_stack(page: &Page, offset: usize, lead: &str) -> bool {
+    let heading = page.outline().headings_over(offset).into_iter().next();
+    let is_listed = markdown::is_list_item(lead) || lead.starts_with('|');
+    Cue::Stack.is_in(lead)
+        || (is_listed && heading.is_some_and(|heading| Cue::Stack.is_in(&page.text[heading].to_lowercase())))
+}
+
+fn check_in_page(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
+    let Some(project) = checker.project else { return Some(Ruling::unverifiable("cannot be checked cheaply")) };
+    let Some(manifests) = manifests::all(project) else {
+        return Some(Ruling::unverifiable("may be in a manifest that cannot be read"));
     };
-    // Patch releases come and go without anyone being misled.
-    let claimed: Vec<u64> = manifests::numbers(&claim.value).into_iter().take(2).collect();
+    let (is_floor, text) = (claim.value.ends_with(OR_LATER), &page.text[claim.range.clone()]);
+    let stated =
+        |path: &str, text: &str| stated_in(path, text, &claim.key).filter(|stated| stated.is_floor == is_floor);
+    // A lock file also lists what other packages need, so it speaks only of what a manifest names.
+    let is_worth_reading = !claim.is_guess || project.depends_on(&claim.key);
+    let answers =
+        manifests.iter().filter(|_| is_worth_reading).filter_map(|(path, text)| Some((path, stated(path, text)?)));
+    let answers: Vec<(&String, Stated)> = answers.collect();
+    // Patch releases come and go without anyone being misled, unless the note speaks of a pin.
+    let depth = if text.contains("pinned") { 3 } else { 2 };
+    let claimed: Vec<u64> =
+        manifests::numbers(claim.value.trim_end_matches(OR_LATER)).into_iter().take(depth).collect();
     let agrees = |stated: &Stated| claimed.iter().zip(&stated.numbers[..stated.fixed]).all(|(one, other)| one == other);
-    let Some((path, first)) = answers.first() else { return Ruling::unverifiable("is in no manifest of the project") };
+    let Some((path, first)) = answers.iter().max_by_key(|(path, stated)| (stated.fixed, !is_lock(path))) else {
+        return Some(Ruling::unverifiable("is in no manifest of the project"));
+    };
     if answers.iter().all(|(_, stated)| agrees(stated)) {
-        return Ruling::holds_at(path);
+        return Some(Ruling::holds_at(path));
     }
-    if answers.iter().any(|(_, stated)| agrees(stated) || stated.numbers.first() != first.numbers.first()) {
-        return Ruling::unverifiable("has more than one answer in the project");
+    let differs = |stated: &Stated| {
+        stated.numbers.first() != first.numbers.first() || (agrees(stated) && stated.fixed >= claimed.len())
+    };
+    if answers.iter().any(|(_, stated)| differs(stated) || (agrees(stated) && agrees(first))) {
+        return Some(Ruling::unverifiable("has more than one answer in the project"));
     }
-    let actual = first.numbers.iter().map(u64::to_string).collect::<Vec<_>>().join(".");
-    Ruling::new(Verdict::Contradicted, Proof::at(path).and_saying(format!("is out of date: {path} says {actual}")))
+    let spelled = |numbers: &[u64]| numbers.iter().map(u64::to_string).collect::<Vec<_>>().join(".");
+    let proof = Proof::at(path).and_saying(format!("is out of date: {path} says {}", spelled(&first.numbers)));
+    let once_agreed = |path: &str, code: &Code| {
+        stated(path, &code.text).is_some_and(|old| claimed.iter().zip(&old.numbers).all(|(one, other)| one == other))
+    };
+    let mut own = answers.iter().filter(|(path, _)| !is_lock(path));
+    let commit = own.find_map(|(path, _)| project.last_to_end(path, |code| once_agreed(path, code)));
+    let successor = first.numbers.get(..claim.value.split('.').count()).map(spelled);
+    Some(match commit {
+        Some(commit) if claim.label == MENTION => {
+            let was_so = |(path, _): &(&String, Stated)| {
+                checker
+                    .earlier(page, claim.range.start, path)
+                    .and_then(|then| project.code_of(path, Some(then)))
+                    .is_some_and(|code| once_agreed(path, &code))
+            };
+            if answers.iter().any(was_so) { Ruling::changed(Drift::Likely, commit, proof) } else { silent() }
+        }
+        Some(commit) => Ruling::by(Verdict::Contradicted, commit, proof).replaced_by(successor),
+        None if claim.is_guess => silent(),
+        None => Ruling::new(Verdict::Contradicted, proof).replaced_by(successor),
+    })
 }

@@ -4,9 +4,11 @@ use super::*;
 use crate::agents::Layout;
 use crate::decision::proposals;
 use crate::operations::{self, stores};
-use crate::review::{Branch, StoreRepo, branch, snapshot, usage};
+use crate::review::{Branch, Log, StoreRepo, branch, snapshot, usage};
 use crate::rules::{Action, Category, Finding, Severity};
 use crate::text::safe;
+
+const MOST_ON_FIRST_SCREEN: usize = 16;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -17,6 +19,9 @@ pub struct Args {
     /// List the hints too
     #[arg(long)]
     hints: bool,
+    /// List each finding, also where one commit is the cause of many
+    #[arg(long, short)]
+    verbose: bool,
     /// Also check URLs and remote branches
     #[arg(long)]
     online: bool,
@@ -33,7 +38,13 @@ pub struct Args {
 
 impl Args {
     pub fn are_given(&self) -> bool {
-        self.category != Category::All || self.hints || self.online || self.save || self.all || self.exit_zero
+        self.category != Category::All
+            || self.hints
+            || self.verbose
+            || self.online
+            || self.save
+            || self.all
+            || self.exit_zero
     }
 }
 
@@ -85,7 +96,10 @@ pub fn audit(global: &Global, args: &Args) -> Result<Exit> {
             say(format!("Saved {}", folders::abbreviate(&file)));
         }
     }
-    Ok(exit_with(!args.exit_zero && both().any(|(_, audit)| report::is_any_serious(&audit.findings))))
+    let exit = exit_with(!args.exit_zero && both().any(|(_, audit)| report::is_any_serious(&audit.findings)));
+    // Freeing a large store takes a twentieth of the run, so it is not waited for.
+    rayon::spawn(move || drop(audits));
+    Ok(exit)
 }
 
 fn look(mut context: Context, args: &Args) -> Result<(Context, Audit)> {
@@ -117,36 +131,52 @@ fn print(context: &Context, audit: &Audit, args: &Args, is_second: bool) {
         if context.place.holds_instructions() { ("Instruction files", "file") } else { ("Store", "note") };
     let folder = folders::abbreviate(&context.place.root);
     say(Line::of(if args.all { Tone::Name } else { Tone::Dim }, format!("{heading}: {folder}")));
-    text::print(audit.findings.iter().filter(|finding| args.hints || finding.severity != Severity::Hint));
-    let kept = if audit.kept > 0 { format!(", {} kept", audit.kept) } else { String::new() };
-    let notes = count(audit.store.open_notes().count(), unit);
-    let summary = format!("{notes}: {}{kept}.", report::tally(&audit.findings));
-    match next_command(context, &audit.findings, args) {
-        Some(next) if !args.all => {
-            terminal::next_step(&format!("{summary} Next: "), &format!("git memtriage {flag}{next}"))
-        }
-        _ => say(summary),
+    let shown = audit.findings.iter().filter(|finding| args.hints || finding.severity != Severity::Hint);
+    let (groups, rest) = causes::split(shown, |finding| causes::of_warning(finding).filter(|_| !args.verbose));
+    let summary = summary_of(audit, unit);
+    let next =
+        next_command(context, audit, args).filter(|_| !args.all).map(|next| format!("git memtriage {flag}{next}"));
+    let conclude =
+        || next.as_ref().map_or_else(|| say(&summary), |next| terminal::next_step(&format!("{summary} Next: "), next));
+    // The first screen says what happened, and what to run.
+    if 2 * groups.len() + rest.len() > MOST_ON_FIRST_SCREEN {
+        conclude();
+        say("");
     }
+    groups.iter().for_each(|(commit, group)| causes::print(commit, group));
+    text::print(rest);
+    if !groups.is_empty() {
+        say(Line::of(Tone::Dim, "`--verbose` lists each; `fix --cause COMMIT` repairs those of one commit."));
+    }
+    conclude();
 }
 
-fn next_command(context: &Context, findings: &[Finding], args: &Args) -> Option<String> {
-    let store = context.find_repo().ok().flatten();
+fn summary_of(audit: &Audit, unit: &str) -> String {
+    let kept = if audit.kept > 0 { format!(", {} kept", audit.kept) } else { String::new() };
+    let notes = count(audit.store.open_notes().count(), unit);
+    format!("{notes}: {}{kept}.", report::tally(&audit.findings))
+}
+
+fn next_command(context: &Context, audit: &Audit, args: &Args) -> Option<String> {
+    let (store, findings) = (context.find_repo().ok().flatten(), &audit.findings);
     if let Some(open) = store.as_ref().and_then(|store| Branch::find(store).ok().flatten()) {
         let decisions = count(open.decisions.len(), "decision");
-        say(format!("{} is open, with {decisions} not yet landed.", branch::short_name(&open.name)));
+        terminal::notice(&format!("{} is open, with {decisions} not yet landed", branch::short_name(&open.name)));
         return Some("status".into());
     }
     if !report::is_any_serious(findings) || context.place.agent.layout == Layout::LookOnly {
         return (!findings.is_empty() && !args.hints).then(|| "--hints".into());
     }
-    let serious = || findings.iter().filter(|finding| finding.severity != Severity::Hint);
-    let command = match serious().filter_map(|finding| finding.actions.first().copied()).collect::<Vec<_>>() {
-        _ if serious().any(proposals::is_one) => "prune",
-        first if first.contains(&Action::Fix) => "sweep",
-        first if first.contains(&Action::Compact) => "compact",
-        _ => "review",
+    let refused = store.as_ref().and_then(|store| Log::read(store).ok()).map(|log| log.refused()).unwrap_or_default();
+    let is_for_fix = |finding: &Finding| {
+        (proposals::is_one(finding) || finding.is_repairable() || finding.asks_for(Action::Compact))
+            && !refused.contains(&audit.fingerprint(finding))
     };
-    Some(if store.is_some() { command.to_string() } else { format!("init, then git memtriage {command}") })
+    Some(match findings.iter().any(|finding| finding.severity != Severity::Hint && is_for_fix(finding)) {
+        true => "fix".into(),
+        false if store.is_some() => "review".into(),
+        false => "init, then git memtriage review".into(),
+    })
 }
 
 pub fn stores(global: &Global) -> Exit {

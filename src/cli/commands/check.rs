@@ -1,19 +1,9 @@
-//! `validate`, `impact` and `hook`: the checks that CI, git and the agent run.
-
-use std::io::Read;
+//! `validate` and `impact`: the checks that CI runs.
 
 use super::*;
-use crate::operations::agent_sessions::{self, Event as AgentInput};
-use crate::operations::{impact, sync, validate};
+use crate::operations::{impact, validate};
 use crate::rules::{Finding, Severity};
 use crate::store::{self, Page, locate};
-use crate::text::safe;
-
-/// The agent does not wait for a review that holds the lock; its next stop catches up.
-const AGENT_LOCK_SECONDS: u64 = 2;
-
-/// How many notes the line at the agent's start names.
-const MOST_NAMED: usize = 8;
 
 #[derive(clap::Args)]
 pub struct ValidateArgs {
@@ -125,7 +115,7 @@ pub fn impact(global: &Global, args: &ImpactArgs) -> Result<Exit> {
 }
 
 /// What a change makes false in a store, and in the instruction files beside it.
-fn with_impact(global: &Global, first: Context, range: Option<&str>) -> Result<Vec<(Context, Vec<Finding>)>> {
+pub fn with_impact(global: &Global, first: Context, range: Option<&str>) -> Result<Vec<(Context, Vec<Finding>)>> {
     let second = global.beside(&first)?;
     // A store that serves several projects has no part in one project's change.
     let first_found =
@@ -139,104 +129,27 @@ fn with_impact(global: &Global, first: Context, range: Option<&str>) -> Result<V
 }
 
 fn impact_summary(findings: &[Finding]) -> String {
-    match findings.iter().map(|finding| &finding.note).collect::<foldhash::HashSet<_>>().len() {
-        0 => "This change makes no note false".to_string(),
-        notes => format!("This change makes {} false", count(notes, "note")),
-    }
+    let notes = |is_wanted: fn(&&Finding) -> bool| {
+        foldhash::HashSet::from_iter(findings.iter().filter(is_wanted).map(|finding| &finding.note))
+    };
+    let (false_notes, all) = (notes(|finding| finding.proves_false()).len(), notes(|_| true).len());
+    let made_false = if false_notes == 0 { "no note".to_string() } else { count(false_notes, "note") };
+    let doubted = if all > false_notes {
+        format!(", and changes the code under {}", count(all - false_notes, "note"))
+    } else {
+        String::new()
+    };
+    format!("This change makes {made_false} false{doubted}")
 }
 
-fn print_impact(found: &[(Context, Vec<Finding>)]) {
+pub fn print_impact(found: &[(Context, Vec<Finding>)]) {
     for (number, (_, findings)) in found.iter().enumerate().filter(|(_, (_, findings))| !findings.is_empty()) {
         text::print(findings);
-        let command = if findings.iter().any(|finding| finding.fix.is_some()) { "sweep" } else { "review" };
+        let command = if findings.iter().any(|finding| finding.fix.is_some()) { "fix" } else { "review --hints" };
         let lead = format!("{}. With the change in HEAD: ", impact_summary(findings));
         terminal::next_step(
             &lead,
             &format!("git memtriage {command}{}", if number > 0 { " --instructions" } else { "" }),
         );
     }
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub enum Event {
-    /// Refuses a staged note that has an error
-    PreCommit,
-    /// Says which notes the staged code makes false, and lets the commit through
-    Impact,
-    /// Snapshots an agent's session
-    Snapshot,
-    /// Tells the agent which notes are proven false
-    Warn,
-}
-
-pub fn hook(global: &Global, event: Event) -> Result<Exit> {
-    // This branch or worktree may not have the store.
-    if global.store.as_ref().is_some_and(|store| !store.exists()) {
-        return Ok(Exit::Done);
-    }
-    let outcome = match event {
-        Event::PreCommit => return pre_commit(&global.store_alone()?),
-        Event::Impact => {
-            global.context().and_then(|at| with_impact(global, at, None)).map(|found| print_impact(&found))
-        }
-        Event::Snapshot => for_agent(global, snapshot_session),
-        Event::Warn => for_agent(global, warn),
-    };
-    outcome.unwrap_or_else(|cause| terminal::notice(&format!("git memtriage: {cause}")));
-    Ok(Exit::Done)
-}
-
-fn pre_commit(context: &Context) -> Result<Exit> {
-    let Some(store) = context.find_repo()? else { return Ok(Exit::Done) };
-    let notes = validate::staged(&store)?;
-    let findings = validate::check(context, &notes);
-    text::print_serious(&findings, &notes, &context.place.settings);
-    if report::count_of(&findings, Severity::Error) == 0 {
-        return Ok(Exit::Done);
-    }
-    say("git memtriage refused the commit. Correct the note and stage it again, or put it away: git memtriage \
-        quarantine NOTE");
-    Ok(Exit::Findings)
-}
-
-fn for_agent(global: &Global, work: fn(&Global, &AgentInput) -> Result<()>) -> Result<()> {
-    let input: AgentInput = serde_json::from_reader(std::io::stdin().lock().take(16 << 20)).unwrap_or_default();
-    // The input's folder follows the agent's `cd`, perhaps out of the project.
-    if let Some(folder) = folders::from_env("CLAUDE_PROJECT_DIR").or(input.cwd.clone()) {
-        std::env::set_current_dir(folder).ok();
-    }
-    work(global, &input)
-}
-
-/// A project without a store is no fault: the hook runs in every project.
-fn snapshot_session(global: &Global, input: &AgentInput) -> Result<()> {
-    let Ok(mut context) = global.store_alone() else { return Ok(()) };
-    context.place.settings.lock_timeout = AGENT_LOCK_SECONDS;
-    if context.find_repo()?.is_some() {
-        let store = context.writable()?;
-        sync::take_snapshot(&context, &store, agent_sessions::writer(&context.place, input)?.as_deref())?;
-    }
-    Ok(())
-}
-
-fn warn(global: &Global, _: &AgentInput) -> Result<()> {
-    let store = global.store_alone().ok();
-    let files = store.as_ref().map_or_else(|| global.instruction_files(), |store| global.beside(store))?;
-    store.map_or(Ok(()), |store| warn_of(store, "memory note", ""))?;
-    files.map_or(Ok(()), |files| warn_of(files, "instruction file", " --instructions"))
-}
-
-fn warn_of(mut context: Context, unit: &str, flag: &str) -> Result<()> {
-    context.place.settings.online = false;
-    let audit = Audit::of(&context.place, &context.files(), &context.clock)?;
-    let proven = audit.findings.iter().filter(|finding| finding.proves_false());
-    let mut notes: Vec<String> = proven.map(|finding| safe::argument(&finding.note)).collect();
-    notes.dedup();
-    if !notes.is_empty() {
-        let more = if notes.len() > MOST_NAMED { " and more" } else { "" };
-        let named = notes[..notes.len().min(MOST_NAMED)].join(", ");
-        let found = format!("git memtriage found false claims in {}", count(notes.len(), unit));
-        say(format!("{found}: {named}{more}. Before you act on one, run `git memtriage show{flag} NOTE`."));
-    }
-    Ok(())
 }

@@ -108,7 +108,7 @@ fn ask(review: &mut Review, store: &Store, item: &Item) -> Result<Option<Outcome
     match prompt::choose("Action:", &[('a', "apply"), prompt::SKIP, ('e', "edit"), ('o', "obsolete"), prompt::QUIT]) {
         'a' => settle(review, store, item, Some(&item.proposal.text), Outcome::Applied).map(Some),
         'e' => {
-            let draft = Draft::new("proposal.md", format!("{}\n", item.proposal.text).as_bytes())?;
+            let draft = Draft::new("proposal.md", format!("{}\n", item.proposal.text).as_bytes(), 1)?;
             draft.edit(&review.store.repo.root)?;
             let outcome = match encoding::plain(&draft.read()?).trim() {
                 "" => Outcome::Skipped,

@@ -1,9 +1,13 @@
-//! The `edit` action: a note in the user's editor, checked before it becomes a decision.
+//! `edit`: new words for a note, from the command line or the user's editor, checked before they become a decision.
+
+use std::io::Read;
 
 use super::*;
 use crate::cli::terminal::editor::Draft;
+use crate::operations;
 use crate::review::SAVED;
 use crate::store::Store;
+use crate::store::page::MOST_NOTE_BYTES;
 use crate::text::paths;
 
 /// Whatever is tried on one note, the third failure is the last.
@@ -15,11 +19,44 @@ pub enum Edited {
     Quit,
 }
 
-pub fn note(review: &mut Review, store: &Store, path: &str) -> Result<Edited> {
+#[derive(clap::Args)]
+pub struct Args {
+    /// The note's path, file name or `name`. With no option, it opens in your editor
+    note: String,
+    /// Change words that stand exactly once in the note
+    #[arg(long, num_args = 2, value_names = ["OLD", "NEW"], allow_hyphen_values = true, action = clap::ArgAction::Set)]
+    replace: Vec<String>,
+    /// Take the whole new text from standard input
+    #[arg(long, conflicts_with = "replace")]
+    stdin: bool,
+    /// Why, for the commit message
+    #[arg(long, default_value = "The user asked for it.", hide_default_value = true)]
+    reason: String,
+}
+
+pub fn edit(context: &Context, args: &Args) -> Result<Exit> {
+    let mut given = Vec::new();
+    if args.stdin {
+        std::io::stdin().take(2 * MOST_NOTE_BYTES as u64).read_to_end(&mut given).at("standard input".as_ref())?;
+    }
+    deciding(context, |review| {
+        let store = context.load(review.files())?;
+        let (page, drafter) = (store.note_named(&args.note)?, review.drafter(&store));
+        let decision = match &args.replace[..] {
+            [old, new] => operations::notes::replace(drafter, page, old, new, &args.reason)?,
+            _ if args.stdin => drafter.reword(&page.path, given, &args.reason)?,
+            _ => return note(review, &store, &page.path, 1).map(drop),
+        };
+        notes::commit(review, decision)
+    })
+}
+
+/// Opens a note in the editor, at a line.
+pub fn note(review: &mut Review, store: &Store, path: &str, line: usize) -> Result<Edited> {
     let drafter = review.drafter(store);
     drafter.require_changeable(path)?;
     let before = drafter.read(path)?;
-    let draft = Draft::new(paths::name(path), &before)?;
+    let draft = Draft::new(paths::name(path), &before, line)?;
     let outcome = edit_until_valid(review, store, path, &draft, &before);
     match draft.read() {
         Ok(text) if text != before && !matches!(outcome, Ok(Edited::Saved)) => {

@@ -10,7 +10,7 @@ use crate::review::{Branch, Log, SAVED};
 /// Of a large change, the text names this many notes; the JSON names all.
 const MOST_NAMED: usize = 10;
 
-pub fn status(context: &Context) -> Result<Exit> {
+pub fn status(context: &Context, is_verbose: bool) -> Result<Exit> {
     let store = context.open_repo()?;
     snapshot::warn_of_deletion(&store)?;
     let branch = Branch::find(&store)?;
@@ -23,13 +23,20 @@ pub fn status(context: &Context) -> Result<Exit> {
     } else if open.is_empty() {
         say_none_is_open();
     } else {
-        terminal::paged(&context.place.root, || decisions::print_new(&name, &open, 0));
+        terminal::paged(&context.place.root, || {
+            if is_verbose {
+                decisions::print(&open, 0)
+            } else {
+                decisions::print_by_cause(&open, 0)
+            }
+            decisions::print_next_step(&name, &open);
+        });
     }
     Ok(Exit::Done)
 }
 
 fn say_none_is_open() {
-    terminal::next_step("No review is open. To start one: ", "git memtriage prune");
+    terminal::next_step("No review is open. To start one: ", "git memtriage fix");
 }
 
 pub fn diff(context: &Context, numbers: &[usize]) -> Result<Exit> {
@@ -52,7 +59,7 @@ pub fn diff(context: &Context, numbers: &[usize]) -> Result<Exit> {
         terminal::paged(&context.place.root, || {
             for (number, commit, lines) in &diffs {
                 say(Line::of(Tone::Warning, format!("{number}. {}", commit.subject())));
-                table::indented("   ", &decisions::reason(commit).into());
+                decisions::reasons(commit).for_each(|reason| table::indented("   ", &reason.into()));
                 diff::print(lines);
                 say("");
             }

@@ -1,12 +1,17 @@
 //! The commands, by topic: their flags, their questions and their words. The work is in `operations`.
 
 pub mod audit;
+mod by_cause;
 mod check;
 mod debt;
 mod edit;
+mod fix;
 mod history;
+mod hook;
+mod judge;
 mod look;
 mod notes;
+mod publish;
 mod review;
 mod setup;
 mod sync;
@@ -17,7 +22,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::report::{self, decisions, diff, legacy, markdown, place_json, print_json, sarif, text};
+use super::report::{self, causes, decisions, diff, legacy, markdown, place_json, print_json, sarif, text};
 use super::terminal::{self, Line, Terminal, Tone, prompt, say, table};
 use super::{Cli, Format, Global};
 use crate::audit::Audit;
@@ -65,6 +70,18 @@ pub enum Command {
     /// List every store on this machine, worst first
     #[command(after_help = example!("stores"))]
     Stores,
+    /// Print all that a reader needs to judge notes against today's code
+    #[command(after_help = example!("brief project_auth.md"))]
+    Brief(judge::Notes),
+    /// Repair all that is proven: archives, the index, corrections and marks
+    #[command(after_help = example!("fix --dry-run"))]
+    Fix(fix::Args),
+    /// Take a model's verdicts on notes, where their receipts hold
+    #[command(after_help = example!("judge --with \"claude -p\" --limit 10"))]
+    Judge(judge::Args),
+    /// Change a note's words
+    #[command(after_help = example!("edit project_db.md --replace \"port 5432\" \"port 6432\""))]
+    Edit(edit::Args),
     /// Walk the findings, one keystroke each
     #[command(after_help = example!("review --category stale --limit 10"))]
     Review(review::Args),
@@ -113,7 +130,11 @@ pub enum Command {
     },
     /// List the decisions of the open review
     #[command(after_help = example!("status"))]
-    Status,
+    Status {
+        /// List each decision, also where one commit is the cause of many
+        #[arg(long, short)]
+        verbose: bool,
+    },
     /// Show what the open review changes
     #[command(after_help = example!("diff 2"))]
     Diff {
@@ -134,6 +155,13 @@ pub enum Command {
     /// Fetch, land the open review and push
     #[command(after_help = example!("sync --dry-run"))]
     Sync(sync::SyncArgs),
+    /// Push the open review as a branch, for a pull request; land nothing
+    #[command(after_help = example!("publish"))]
+    Publish {
+        /// Push it even if it stands on unpushed commits to the code
+        #[arg(long)]
+        push_all: bool,
+    },
     /// Revert the last review, or a named review, session or commit
     #[command(after_help = example!("undo 2026-12-25"))]
     Undo {
@@ -160,7 +188,7 @@ pub enum Command {
     #[command(hide = true)]
     Hook {
         #[arg(default_value = "pre-commit")]
-        event: check::Event,
+        event: hook::Event,
     },
     /// Run by git to merge an index
     #[command(hide = true)]
@@ -184,6 +212,11 @@ pub fn run(cli: Cli) -> Result<Exit> {
         Command::Debt { command } => debt::debt(&store()?, command),
         Command::Impact(args) => check::impact(global, &args),
         Command::Stores => Ok(audit::stores(global)),
+        Command::Brief(args) => judge::brief(&context()?, &args),
+        Command::Fix(args) => global.on_one_side(|context| fix::fix(&context, &args)),
+        Command::Judge(args) => judge::judge(&context()?, &args),
+        Command::Edit(args) => edit::edit(&context()?, &args),
+        Command::Publish { push_all } => publish::publish(&global.with_open_review()?, push_all),
         Command::Review(args) => global.on_one_side(|context| review::review(&context, &args)),
         Command::Prune(args) => global.on_one_side(|context| tidy::prune(&context, &args)),
         Command::Sweep(args) => global.on_one_side(|context| tidy::sweep(context, &args)),
@@ -198,7 +231,7 @@ pub fn run(cli: Cli) -> Result<Exit> {
         Command::Demote(args) => notes::change_rank(&store()?, &args, Verb::Demote),
         Command::Graduate(args) => notes::change_rank(&store()?, &args, Verb::Graduate),
         Command::Adopt { stranded } => setup::adopt(global, &stranded),
-        Command::Status => history::status(&context()?),
+        Command::Status { verbose } => history::status(&context()?, verbose),
         Command::Diff { numbers } => history::diff(&context()?, &numbers),
         Command::Log { limit } => history::log(&context()?, limit),
         Command::Drop(args) => history::drop(&context()?, &args),
@@ -207,7 +240,7 @@ pub fn run(cli: Cli) -> Result<Exit> {
         Command::Snapshot { session } => sync::snapshot(&store()?, session.as_deref()),
         Command::Init(args) => setup::init(&store()?, &args),
         Command::Completions { shell } => Ok(setup::completions(shell)),
-        Command::Hook { event } => check::hook(global, event),
+        Command::Hook { event } => hook::hook(global, event),
         Command::MergeDriver(args) => Ok(exit_with(!merge(&args.base, &args.ours, &args.theirs, &args.path)?)),
     }
 }

@@ -20,7 +20,7 @@ pub struct Named {
     reason: String,
 }
 
-fn commit(review: &mut Review, decision: Decision) -> Result<()> {
+pub fn commit(review: &mut Review, decision: Decision) -> Result<()> {
     for edit in &decision.outside {
         say(format!("{} is written at sync.", folders::abbreviate(&edit.file)));
     }
@@ -112,7 +112,7 @@ pub fn apply(context: &Context, args: &ApplyArgs) -> Result<Exit> {
                 _ if audit.store.page(&finding.note).is_some() && !review.files().exists(&finding.note) => {
                     say(format!("{} is put away already.", finding.note))
                 }
-                Action::Edit => _ = edit::note(review, &audit.store, &finding.note)?,
+                Action::Edit => _ = edit::note(review, &audit.store, &finding.note, finding.line)?,
                 Action::Compact => _ = tidy::compact_in(context, review)?,
                 _ => {
                     let mut decision = review.drafter(&audit.store).answer(&audit, finding, action)?;

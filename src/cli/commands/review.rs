@@ -1,10 +1,14 @@
 //! `review`: one finding at a time, one keystroke each.
 
+use std::io::IsTerminal;
+
+use foldhash::HashSet;
+
 use super::edit::{self, Edited, MOST_FAILURES};
 use super::*;
 use crate::operations::report::saved;
 use crate::operations::walk::{self, Entry};
-use crate::rules::{Action, Category, Severity, secret};
+use crate::rules::{Action, Category, Finding, Severity, secret, stale};
 use crate::store::Page;
 use crate::text::shorten;
 
@@ -18,6 +22,9 @@ pub struct Args {
     /// At most N entries
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
+    /// Walk every hint too, and not only `stale`
+    #[arg(long)]
+    hints: bool,
     /// Walk a saved report instead of a fresh audit; without FILE, the latest
     #[arg(long, value_name = "FILE", num_args = 0..=1)]
     report: Option<Option<PathBuf>>,
@@ -34,7 +41,7 @@ const KEYS: [(char, Action); 7] = [
 ];
 
 /// The actions taken; `None` is a skip.
-type Taken = Vec<Option<Action>>;
+pub type Taken = Vec<Option<Action>>;
 
 pub fn review(context: &Context, args: &Args) -> Result<Exit> {
     let store = context.writable()?;
@@ -47,7 +54,11 @@ pub fn review(context: &Context, args: &Args) -> Result<Exit> {
             say(format!("Found audit report: {}", folders::abbreviate(&file)));
             walk::from_report(context, &audit, listed)
         }
-        None => audit.findings.iter().map(Entry::of).collect(),
+        None => {
+            let is_shown =
+                |finding: &&Finding| args.hints || finding.severity != Severity::Hint || finding.is(&stale::RULE);
+            audit.findings.iter().filter(is_shown).map(Entry::of).collect()
+        }
     };
     entries.retain(|entry| args.category == Category::All || entry.category == args.category);
     entries.sort_by_key(|entry| entry.category);
@@ -80,14 +91,20 @@ fn walk(context: &Context, review: &mut Review, audit: &Audit, entries: &[Entry]
     });
     say(format!("Categories: {}", counts.join(", ")));
     say(format!("Reviewing {}.", in_entries(entries.len())));
-    let mut taken = Vec::new();
+    let (mut taken, mut answered) = (Vec::new(), HashSet::default());
+    if std::io::stdin().is_terminal() && !by_cause::walk(context, review, audit, entries, &mut taken, &mut answered) {
+        return taken;
+    }
     for (number, entry) in (1..).zip(entries) {
-        if entry.is_settled(review, audit) {
+        if entry.finding.is_some_and(|finding| answered.contains(&finding.id)) || entry.is_settled(review, audit) {
             continue;
         }
         say("");
         let position = Line::of(Tone::Name, format!("[{} {number}/{}] ", entry.category.name(), entries.len()));
-        say(position.and(Tone::Strong, &entry.note));
+        let severity =
+            entry.finding.map(|finding| (text::tone_of(finding.severity), format!("  {}", finding.severity.name())));
+        let (tone, severity) = severity.unwrap_or((Tone::Plain, String::new()));
+        say(position.and(Tone::Strong, &entry.note).and(tone, severity));
         present(review, audit, entry);
         let Some(action) = settle(context, review, audit, entry) else { break };
         taken.push(action);
@@ -164,7 +181,9 @@ fn settle(context: &Context, review: &mut Review, audit: &Audit, entry: &Entry) 
 
 fn act(context: &Context, review: &mut Review, audit: &Audit, entry: &Entry, action: Action) -> Result<Edited> {
     match action {
-        Action::Edit => return edit::note(review, &audit.store, &entry.note),
+        Action::Edit => {
+            return edit::note(review, &audit.store, &entry.note, entry.finding.map_or(1, |finding| finding.line));
+        }
         Action::Compact => _ = tidy::compact_in(context, review)?,
         _ => _ = review.commit(entry.decision(review.drafter(&audit.store), audit, action)?)?,
     }

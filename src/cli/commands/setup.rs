@@ -32,7 +32,7 @@ complete -c git -n '__fish_seen_subcommand_from memtriage' -f -a '(__git_memtria
 
 #[derive(clap::Args)]
 pub struct InitArgs {
-    /// Have Claude Code snapshot each of its sessions, so that `undo` can take one back
+    /// Have Claude Code snapshot each of its sessions, so that `undo` can take one back, and hear when a note that it opens is false
     #[arg(long)]
     agent_hooks: bool,
     /// Have each commit to the project say which notes it makes false
@@ -63,7 +63,7 @@ pub fn init(context: &Context, args: &InitArgs) -> Result<Exit> {
     if terminal::is_json() {
         print_json([place_json(&context.place), json!({ "git_dir": store.repo.shared_dir().to_string_lossy() })]);
     } else {
-        terminal::next_step("Next: ", "git memtriage prune");
+        terminal::next_step("Next: ", "git memtriage fix");
     }
     Ok(Exit::Done)
 }
@@ -79,7 +79,7 @@ fn man_folder() -> PathBuf {
 }
 
 /// Everything that a review needs. Doing it again changes nothing.
-fn prepare(context: &Context) -> Result<StoreRepo> {
+pub fn prepare(context: &Context) -> Result<StoreRepo> {
     let store = setup::put_under_git(context)?;
     if store.is_hosted() {
         say(format!("The store is kept by the repository at {}", folders::abbreviate(&store.repo.root)));

@@ -24,6 +24,9 @@ pub struct SyncArgs {
     /// In a code repository, push unrelated commits too
     #[arg(long)]
     push_all: bool,
+    /// Land the review as one commit, which `undo` can still take back
+    #[arg(long, conflicts_with = "keep_review")]
+    squash: bool,
     /// Exchange notes and land no review, as a timer should
     #[arg(long)]
     keep_review: bool,
@@ -52,6 +55,7 @@ pub fn carry_out(context: &Context, store: &StoreRepo, args: &SyncArgs) -> Resul
         pulls: !args.push_only,
         pushes: !args.pull_only,
         lands_review: !args.keep_review,
+        squashes: args.squash,
         pushes_all: args.push_all,
         approves_all: args.approve,
         choices: Choices { mine: args.keep_mine.clone(), theirs: args.keep_theirs.clone() },
@@ -72,6 +76,12 @@ fn print(outcome: &Outcome, is_complete: bool) {
     lines.extend((!outcome.received.is_empty()).then(|| format!("From {remote}: {}.", outcome.received)));
     if outcome.landed > 0 {
         lines.push(format!("Landed {}. To take back: git memtriage undo", count(outcome.landed, "decision")));
+    }
+    if outcome.merged > 0 {
+        lines.push(format!(
+            "The review was merged, with {}. To take back: git memtriage undo",
+            count(outcome.merged, "decision")
+        ));
     }
     lines.extend(outcome.projected.iter().map(|file| format!("Wrote {file}.")));
     lines.extend((outcome.pushed > 0).then(|| format!("Pushed {} to {remote}.", count(outcome.pushed, "commit"))));

@@ -37,7 +37,7 @@ pub fn prune(context: &Context, args: &PruneArgs) -> Result<Exit> {
         if !terminal::is_json() {
             summarize(&prune, &taken, review.files());
             if let left @ 1.. = prune.left_over(review.files()) {
-                say(format!("Left for `git memtriage sweep` or `review`: {}.", count(left, "finding")));
+                say(format!("Left for `git memtriage fix` or `review`: {}.", count(left, "finding")));
             }
         }
         Ok(json!({ "notes": prune.audit.store.open_notes().count() }))
@@ -80,7 +80,7 @@ fn summarize(prune: &Prune, taken: &[&Finding], after: &Files) {
     }
     for (index, added, removed) in prune.index_changes(after) {
         if added + removed > 0 {
-            say(format!("Index updated: {index} (+{added}/-{removed} lines)."));
+            say(format!("At sync, {index} changes by +{added}/-{removed} lines."));
         }
     }
 }
@@ -151,7 +151,7 @@ pub fn compact_in(context: &Context, review: &mut Review) -> Result<Value> {
     if !compact::run(context, review, &audit)? {
         say("The index is under its limits: nothing to compact.");
     } else if review.decisions.len() == known {
-        say("The agent loads the whole index, and no note is STALE: nothing to compact.");
+        say("The index has room, and no note is STALE: nothing to compact.");
     }
     report_lines(&audit, review)
 }

@@ -2,11 +2,12 @@
 
 use serde_json::{Value, json};
 
+use super::causes;
 use crate::cli::terminal::{self, Line, Tone, table};
-use crate::git::Commit;
+use crate::git::{self, Commit};
 use crate::review::Review;
 use crate::review::branch::short_name;
-use crate::store::{Trailers, trailers};
+use crate::store::{Trailers, Verb, trailers};
 use crate::text::count;
 
 /// The decisions after the first `known`.
@@ -32,21 +33,47 @@ pub fn one_json(number: usize, commit: &Commit) -> Value {
     })
 }
 
+pub fn reasons(commit: &Commit) -> impl Iterator<Item = &str> {
+    commit.message.lines().skip(2).take_while(|line| !line.is_empty() && !line.starts_with("Memtriage-")).map(str::trim)
+}
+
 pub fn reason(commit: &Commit) -> &str {
-    commit.message.lines().nth(2).filter(|line| !line.starts_with("Memtriage-")).unwrap_or_default().trim()
+    reasons(commit).next().unwrap_or_default()
+}
+
+fn row((commit, number): (&Commit, usize)) -> Vec<Line> {
+    let number = Line::of(Tone::Name, format!("{number:>3}"));
+    vec![number, Line::of(Tone::Strong, commit.subject()), Line::of(Tone::Dim, reason(commit))]
 }
 
 pub fn print(decisions: &[Commit], known: usize) {
-    let row = |(commit, number): (&Commit, usize)| {
-        let number = Line::of(Tone::Name, format!("{number:>3}"));
-        vec![number, Line::of(Tone::Strong, commit.subject()), Line::of(Tone::Dim, reason(commit))]
-    };
     table::print(decisions.iter().zip(1..).skip(known).map(row).collect());
+}
+
+/// The many decisions that one commit of the project proves are one entry.
+pub fn print_by_cause(decisions: &[Commit], known: usize) {
+    let proof_of = |(commit, _): &(&Commit, usize)| {
+        let ours = Trailers::of(&commit.message);
+        ours.get(trailers::PROOF).filter(|_| !ours.is(Verb::Judge)).map(String::from)
+    };
+    let (groups, rest) = causes::split(decisions.iter().zip(1..).skip(known), proof_of);
+    for (proof, group) in &groups {
+        let numbers = Vec::from_iter(group.iter().map(|(_, number)| number.to_string())).join(" ");
+        terminal::say(Line::of(
+            Tone::Strong,
+            format!("{} follow from commit {}", count(group.len(), "decision"), git::short(proof)),
+        ));
+        table::indented(
+            "    ",
+            &Line::of(Tone::Dim, format!("{}, and the like: ", group[0].0.subject())).and(Tone::Name, numbers),
+        );
+    }
+    table::print(rest.into_iter().map(row).collect());
 }
 
 pub fn print_new(branch: &str, decisions: &[Commit], known: usize) {
     if decisions.len() > known {
-        print(decisions, known);
+        print_by_cause(decisions, known);
         print_next_step(branch, decisions);
     }
 }

@@ -1,5 +1,6 @@
 //! What findings and decisions look like: each format is a small consumer of the same values.
 
+pub mod causes;
 pub mod decisions;
 pub mod diff;
 pub mod legacy;

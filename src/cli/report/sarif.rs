@@ -54,7 +54,7 @@ fn results(place: &Place, finding: &Finding) -> Vec<Value> {
 
 fn result(uri: &str, finding: &Finding) -> Value {
     // In a message, square brackets start a link.
-    let text = safe::line(&finding.message).replace('[', "\\[").replace(']', "\\]");
+    let text = safe::line(&finding.message).replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
     json!({
         "ruleId": finding.rule,
         "level": level(finding.severity),

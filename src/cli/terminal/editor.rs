@@ -13,17 +13,19 @@ const FULL_SCREEN: [&str; 8] = ["editor", "vi", "vim", "nvim", "nano", "pico", "
 pub struct Draft {
     folder: PathBuf,
     pub file: PathBuf,
+    /// Where an editor that is known to take a line opens.
+    line: usize,
 }
 
 impl Draft {
-    pub fn new(name: &str, bytes: &[u8]) -> Result<Self> {
+    pub fn new(name: &str, bytes: &[u8], line: usize) -> Result<Self> {
         let mut folder = tempfile::Builder::new();
         #[cfg(unix)]
         folder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let folder = folder.prefix("memtriage-edit-").tempdir().at(&std::env::temp_dir())?.keep();
         let file = folder.join(name);
         std::fs::write(&file, bytes).at(&file)?;
-        Ok(Self { folder, file })
+        Ok(Self { folder, file, line })
     }
 
     /// Opens the editor that git would use in `repository`.
@@ -37,7 +39,16 @@ impl Draft {
             return Err(Error::new(format!("the editor `{editor}` needs a terminal"), next));
         }
         super::finish()?;
-        match shell::command(&editor).arg(&self.file).status() {
+        let at_line = format!("{}:{}", self.file.display(), self.line);
+        let mut command = shell::command(&editor);
+        match program {
+            _ if self.line <= 1 => command.arg(&self.file),
+            "hx" | "subl" | "zed" => command.arg(at_line),
+            "code" | "codium" | "cursor" => command.args(["--goto", &at_line]),
+            _ if FULL_SCREEN.contains(&program) => command.arg(format!("+{}", self.line)).arg(&self.file),
+            _ => command.arg(&self.file),
+        };
+        match command.status() {
             Ok(status) if status.success() => Ok(()),
             Ok(status) if !shell::was_not_found(status) => {
                 Err(Error::new(format!("the editor `{editor}` ended with {status}"), "try again"))

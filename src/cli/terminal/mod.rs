@@ -189,4 +189,8 @@ impl Ui for Terminal {
     fn step(&self, step: &'static str) {
         progress::step(step);
     }
+
+    fn progress(&self, done: usize, total: usize) {
+        progress::bar(done, total);
+    }
 }

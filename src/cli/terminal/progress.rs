@@ -45,6 +45,17 @@ fn watch() {
     }
 }
 
+/// Drawn at once, for work that is known to be slow.
+pub fn bar(done: usize, total: usize) {
+    const WIDTH: usize = 30;
+    let (terminal, full) = (Term::stderr(), done * WIDTH / total.max(1));
+    if terminal.is_term() {
+        *work() = Some(Work { since: Stopwatch::start(), step: "", shown: Some("") });
+        let bar = format!("[{}{}] {done}/{total} ", "#".repeat(full), "-".repeat(WIDTH - full));
+        terminal.clear_line().and_then(|()| terminal.write_str(&bar)).ok();
+    }
+}
+
 pub(super) fn pause() {
     if work().take().is_some_and(|work| work.shown.is_some()) {
         Term::stderr().clear_line().ok();

@@ -13,7 +13,12 @@ use crate::folders;
 use crate::git::Repo;
 use crate::text::{Document, safe};
 
-const ARGUMENTS: &str = "hook snapshot";
+/// Each event of the agent, the tools that it is for, and what is run.
+const AGENT_HOOKS: [(&str, Option<&str>, &str); 3] = [
+    ("SessionStart", None, "hook snapshot"),
+    ("Stop", None, "hook snapshot"),
+    ("PostToolUse", Some("Read|Edit|Write"), "hook read"),
+];
 
 const TEMPLATE: &str = include_str!("../../../hooks/pre-commit");
 
@@ -69,7 +74,7 @@ fn is_ours_to_edit(script: &str) -> bool {
     is_shell && !is_managed && !script.contains('\0')
 }
 
-/// Has Claude Code take a snapshot when a session starts and each time that it stops. Returns its settings file.
+/// Returns Claude Code's settings file.
 pub fn install_for_agent() -> Result<PathBuf> {
     let file = folders::real(&claude::config_dir().join("settings.json"));
     let next = "repair it, then run the command again";
@@ -82,8 +87,9 @@ pub fn install_for_agent() -> Result<PathBuf> {
     let source = if text.trim().is_empty() { "{}" } else { &text };
     let before: Value = serde_json::from_str(source).map_err(|cause| broken(cause.to_string()))?;
     let mut settings = before.clone();
-    for event in ["SessionStart", "Stop"] {
-        add_hook(&mut settings, event).ok_or_else(|| broken(format!("hooks.{event} is not a list")))?;
+    for (event, tools, arguments) in AGENT_HOOKS {
+        add_hook(&mut settings, event, tools, arguments)
+            .ok_or_else(|| broken(format!("hooks.{event} is not a list")))?;
     }
     if settings != before {
         let indented = text.lines().find(|line| line.starts_with([' ', '\t']));
@@ -98,15 +104,16 @@ pub fn install_for_agent() -> Result<PathBuf> {
     Ok(file)
 }
 
-fn add_hook(settings: &mut Value, event: &str) -> Option<()> {
+fn add_hook(settings: &mut Value, event: &str, tools: Option<&str>, arguments: &str) -> Option<()> {
     let events = settings.as_object_mut()?.entry("hooks").or_insert(json!({})).as_object_mut()?;
     let groups = events.entry(event).or_insert(json!([])).as_array_mut()?;
     let hooks = groups.iter().filter_map(|group| group["hooks"].as_array()).flatten();
     let mut commands = hooks.filter_map(|hook| hook["command"].as_str());
-    if !commands.any(|command| command.contains("memtriage") && command.contains(ARGUMENTS)) {
+    if !commands.any(|command| command.contains("memtriage") && command.contains(arguments)) {
         let command =
-            format!("git-memtriage {ARGUMENTS} 2>/dev/null || {} {ARGUMENTS} 2>/dev/null || true", super::program());
-        groups.push(json!({ "hooks": [{ "type": "command", "command": command, "timeout": 10 }] }));
+            format!("git-memtriage {arguments} 2>/dev/null || {} {arguments} 2>/dev/null || true", super::program());
+        let hooks = ("hooks", json!([{ "type": "command", "command": command, "timeout": 10 }]));
+        groups.push(tools.map(|tools| ("matcher", json!(tools))).into_iter().chain([hooks]).collect());
     }
     Some(())
 }

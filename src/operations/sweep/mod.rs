@@ -1,21 +1,26 @@
 //! Corrects what is proven, stamps every note, and saves a report.
 
 mod knowledge;
+mod outcome;
 
 use std::path::PathBuf;
 
+use foldhash::{HashMap, HashSet};
+
 use super::report::sweep::{Correction, Remark, Score, Sweep, last_scores};
-use super::{Context, notes, report};
+use super::{Context, fix, notes, report};
 use crate::audit::Audit;
-use crate::claims::{Checked, Setting, Verdict, kinds};
-use crate::decision::{Decision, Stamp, corrected, proposals, stamped};
+use crate::decision::mend::{self, Mending};
+use crate::decision::repair::Step;
+use crate::decision::{Decision, Stamp, proposals, stamped};
 use crate::error::Result;
 use crate::folders;
 use crate::project::Project;
 use crate::review::{Log, Review, branch};
-use crate::rules::{Action, Finding, Fix, Severity};
+use crate::rules::{Action, Severity};
 use crate::store::{Page, Verb};
 use crate::text::count;
+use outcome::Outcome;
 
 pub struct Swept {
     pub sweep: Sweep,
@@ -32,7 +37,7 @@ pub fn run(context: &Context, review: &mut Review, names: &[String], kind: Optio
         names.iter().cloned().partition(|name| others.iter().any(|note| knowledge::is_named(note, name)));
     let named = notes::paths_of(&store, &named)?;
     context.ui.step("Checking the notes");
-    let audit = Audit::with(store, &others, Project::open(&context.place).as_ref(), &context.clock);
+    let audit = Audit::with(store, &others, Project::open(&context.place), &context.clock);
     context.warn_of_limit(&audit);
     let is_wanted = |note: &&Page| {
         let is_named = named.contains(&note.path) || known.iter().any(|name| knowledge::is_named(note, name));
@@ -68,23 +73,29 @@ impl Sweeper<'_> {
         let refused = Log::read(review.store)?.refused();
         let proposals = proposals::all(audit, &refused);
         let mut stamps = Decision::new(Verb::Stamp, String::new(), "A sweep checked their claims.");
+        let (mut by_note, mut open) = (audit.by_note(), Vec::new());
         for note in notes {
-            review.store.ui.step("Sweeping");
             let archive = proposals.iter().find(|found| found.note == note.path && found.asks_for(Action::Archive));
             if let Some(finding) = archive {
                 self.count(note, Score::ProposeArchive);
                 self.sweep.archives.push(Remark { note: note.path.clone(), message: finding.reason() });
                 continue;
             }
-            let mut own: Vec<&Finding> = audit.findings_of(&note.path).collect();
-            own.retain(|finding| finding.severity != Severity::Hint);
+            let mut own = by_note.remove(&*note.path).unwrap_or_default();
             // A knowledge note links within its own vault, of which the store knows nothing.
             if store.page(&note.path).is_none() {
-                own.retain(|finding| finding.proves_false() || finding.severity == Severity::Error);
+                own.retain(|finding| finding.casts_doubt() || finding.severity == Severity::Error);
             }
-            let is_refused = |finding: &Finding| refused.contains(&audit.fingerprint(finding));
-            let outcome = Outcome::of(note, &audit.evidence.records.of(note).claims, &own, is_refused);
-            self.settle(review, note, &outcome, &mut stamps)?;
+            open.push((*note, own));
+        }
+        let mendings = mend::plan(audit, fix::repairable(audit, &open, &refused), false, review.clock);
+        let mendings: HashMap<&str, &Mending> =
+            mendings.iter().map(|mending| (&*mending.audited.path, mending)).collect();
+        for (note, own) in &open {
+            review.store.ui.step("Sweeping");
+            let mending = mendings.get(&*note.path).copied();
+            let outcome = Outcome::of(note, audit.evidence.records.of(note), own, mending);
+            self.settle(review, note, &outcome, mending, &mut stamps)?;
         }
         let is_swept = |path: &str| notes.iter().any(|note| note.path == path) || store.page(path).is_none();
         for finding in proposals.into_iter().filter(|found| found.asks_for(Action::Fix) && is_swept(&found.note)) {
@@ -104,7 +115,14 @@ impl Sweeper<'_> {
         }
     }
 
-    fn settle(&mut self, review: &mut Review, note: &Page, outcome: &Outcome, stamps: &mut Decision) -> Result<()> {
+    fn settle(
+        &mut self,
+        review: &mut Review,
+        note: &Page,
+        outcome: &Outcome,
+        mending: Option<&Mending>,
+        stamps: &mut Decision,
+    ) -> Result<()> {
         let (store, remark) = (&self.audit.store, |message: String| Remark { note: note.path.clone(), message });
         self.count(note, outcome.score);
         self.sweep.waiting.extend(outcome.waiting.iter().map(|finding| remark(finding.reason())));
@@ -113,73 +131,31 @@ impl Sweeper<'_> {
         let takes_stamp = has_frontmatter && !store.is_listing(note) && note.loading.is_none();
         let confidence = if takes_stamp { outcome.confidence.clone() } else { None };
         let stamp = confidence.map(|confidence| Stamp { day: review.clock.today, confidence });
-        for (number, finding) in outcome.fixes.iter().enumerate() {
-            let Some(Fix::Correct(repair)) = &finding.fix else { continue };
-            let (old, new) = (finding.subject.clone(), repair.new.clone());
-            let decision = Decision::on(Verb::Fix, &note.path, &finding.reason());
-            let mut decision = decision.answering(finding, self.audit.fingerprint(finding));
-            decision.subject = format!("Correct {old} in {}", note.path);
-            // The stamp vouches for the corrected text, so it goes with the last correction.
-            let stamp = if number + 1 == outcome.fixes.len() { stamp.as_ref() } else { None };
+        if let Some(mending) = mending {
+            // The stamp vouches for the corrected text, so the two are one decision.
+            let mut decision = mending.decision(self.audit);
             let drafted = knowledge::rewrite(review, store, note, &mut decision, |now| {
-                Ok(stamped(&corrected(note, now, repair)?, stamp))
+                Ok(stamped(&mending.applied_to(now)?, stamp.as_ref()))
             });
             if review.add_or_explain(drafted.map(|_| decision))? {
-                self.sweep.corrections.push(Correction { note: note.path.clone(), old, new });
+                let correction = |step: &Step| {
+                    Some(Correction { note: note.path.clone(), old: step.old.clone(), new: step.new.clone()? })
+                };
+                let mut seen = HashSet::default();
+                self.sweep
+                    .corrections
+                    .extend(mending.steps.iter().filter(|step| seen.insert(&step.old)).filter_map(correction));
             }
         }
         if let Some(stamp) = stamp {
-            let is_stamped = outcome.fixes.is_empty()
+            let is_stamped = mending.is_none()
                 && (store.page(&note.path).is_none() || review.can_change(&note.path)?)
                 && knowledge::rewrite(review, store, note, stamps, |now| Ok(stamped(now, Some(&stamp))))?;
             stamps.notes.extend(is_stamped.then(|| note.path.clone()));
-            if is_stamped || !outcome.fixes.is_empty() {
+            if is_stamped || mending.is_some() {
                 self.sweep.changes.push(remark(format!("stamped {}, confidence {}", stamp.day, stamp.confidence)));
             }
         }
         Ok(())
-    }
-}
-
-/// What a sweep makes of one note.
-struct Outcome<'a> {
-    score: Score,
-    /// `None` where the note gets no stamp.
-    confidence: Option<String>,
-    fixes: Vec<&'a Finding>,
-    /// What only a person can settle.
-    waiting: Vec<&'a Finding>,
-}
-
-impl<'a> Outcome<'a> {
-    /// For a note that is not proposed for the archive.
-    fn of(note: &Page, claims: &[Checked], findings: &[&'a Finding], is_refused: impl Fn(&Finding) -> bool) -> Self {
-        let is_damaged = findings.iter().any(|finding| finding.severity == Severity::Error);
-        let is_fix =
-            |finding: &&Finding| matches!(finding.fix, Some(Fix::Correct(_))) && !is_damaged && !is_refused(finding);
-        let (fixes, mut waiting): (Vec<_>, Vec<_>) = findings.iter().copied().partition(is_fix);
-        waiting.retain(|finding| !finding.asks_for(Action::Fix) || finding.proves_false());
-        // Links between notes and examples say nothing of the world.
-        let verdicts: Vec<Verdict> = claims
-            .iter()
-            .filter(|checked| checked.claim.setting != Setting::Fence)
-            .filter(|checked| !checked.claim.is(&kinds::link::KIND) || checked.ruling.proof.path.is_some())
-            .map(Checked::verdict)
-            .collect();
-        let is_proven = verdicts.iter().any(|verdict| matches!(verdict, Verdict::Holds | Verdict::Moved))
-            && !verdicts.contains(&Verdict::Unverifiable);
-        let is_kept_false =
-            !findings.iter().any(|finding| finding.proves_false()) && verdicts.iter().any(|verdict| verdict.is_false());
-        let before = note.front.get("confidence").unwrap_or_default().to_lowercase();
-        let (score, confidence) = if waiting.iter().any(|finding| finding.proves_false()) {
-            (Score::Drifted, "low")
-        } else if !fixes.is_empty() {
-            (Score::Drifted, if is_proven { "high" } else { "medium" })
-        } else if is_proven && !is_kept_false {
-            (Score::Verified, "high")
-        } else {
-            (Score::Unverifiable, if before == "high" || before == "low" { &before } else { "medium" })
-        };
-        Self { score, confidence: (!is_damaged).then(|| confidence.to_string()), fixes, waiting }
     }
 }

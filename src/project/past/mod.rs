@@ -23,6 +23,7 @@ pub struct Past {
     /// For each path, the places in `changes` that removed it, newest first.
     removals: HashMap<String, Vec<usize>>,
     by_name: OnceCell<ByName>,
+    by_path: OnceCell<HashMap<String, Vec<usize>>>,
     /// What git's rename detection said of each commit that was put to it; `None` where it failed.
     renames: RefCell<HashMap<Id, Option<Renames>>>,
     /// Tells this history from another with the same tip.
@@ -97,6 +98,30 @@ impl Past {
         first.map_or(0, |first| self.same_commit(first).count())
     }
 
+    /// Newest first.
+    pub fn changes_to<'a>(&'a self, path: &str) -> impl Iterator<Item = &'a FileChange> + use<'a> {
+        let by_path = self.by_path.get_or_init(|| {
+            let mut by_path: HashMap<String, Vec<usize>> = HashMap::default();
+            for (number, change) in self.changes.iter().enumerate() {
+                match by_path.get_mut(&change.path) {
+                    Some(known) => known.push(number),
+                    None => _ = by_path.insert(change.path.clone(), vec![number]),
+                }
+            }
+            by_path
+        });
+        by_path.get(path).into_iter().flatten().map(|&number| &self.changes[number])
+    }
+
+    /// All that the commit of a change changed.
+    pub fn along_with(&self, change: &FileChange) -> impl Iterator<Item = &FileChange> {
+        let commit = change.commit;
+        self.changes
+            .iter()
+            .skip_while(move |other| other.commit != commit)
+            .take_while(move |other| other.commit == commit)
+    }
+
     pub fn removed_files(&self) -> impl Iterator<Item = &str> {
         self.removals.keys().map(String::as_str)
     }
@@ -120,7 +145,7 @@ impl Past {
             let renamed = self.renamed_to(project, at);
             // One new file in a folder of the old name is a rename; several are a split.
             let parts = self.added_with(at).filter(|added| paths::below(&added.path, folder).is_some()).count();
-            if folder != last && parts > usize::from(renamed.is_some()) {
+            if folder != last && parts > usize::from(renamed.is_some()) && self.copy_of(at).is_none() {
                 if project.has_folder(folder) {
                     return Some(Removal { commit, when, last: format!("{folder}/"), lives: true, is_unclear: false });
                 }

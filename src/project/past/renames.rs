@@ -58,7 +58,7 @@ impl Past {
     }
 
     /// The file that came, with the same bytes, as the one at `at` went.
-    fn copy_of(&self, at: usize) -> Option<&FileChange> {
+    pub(super) fn copy_of(&self, at: usize) -> Option<&FileChange> {
         let removed = &self.changes[at];
         let shared_tail = |change: &&FileChange| {
             change.path.rsplit('/').zip(removed.path.rsplit('/')).take_while(|(one, other)| one == other).count()

@@ -71,7 +71,8 @@ fn with_value(line: &str, value: &str) -> String {
 
 fn with_flow_field(line: &str, key: &str, value: &str) -> Option<String> {
     let end = line.rfind('}')?;
-    if let Some(start) = line[..end].find(&format!("{key}:")) {
+    let is_whole = |start: &usize| line[..*start].trim_end().ends_with(['{', ',']);
+    if let Some(start) = line[..end].match_indices(&format!("{key}:")).map(|(start, _)| start).find(is_whole) {
         let stop = line[start..end].find(',').map_or(line[..end].trim_end().len(), |comma| start + comma);
         return Some(format!("{}{key}: {value}{}", &line[..start], &line[stop..]));
     }

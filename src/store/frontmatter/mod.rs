@@ -74,6 +74,12 @@ fn is_ours(line: &str) -> bool {
 }
 
 impl Frontmatter {
+    /// Each field but the description, which is prose.
+    pub fn settings(&self) -> impl Iterator<Item = (&str, &str)> {
+        let fields = self.fields.iter().map(|field| (field.key.as_str(), field.value.as_str()));
+        fields.map(|(key, value)| (key, if ["description", "metadata"].contains(&key) { "" } else { value }))
+    }
+
     pub fn read(text: &str) -> Self {
         let is_above = |line: &&str| line.trim().is_empty() || line.starts_with('#') || line.starts_with("<!--");
         let mut lines = text.lines().peekable();

@@ -50,6 +50,10 @@ pub enum Cue {
     PlannedAfter,
     /// Makes a bare name a kind of file, and no one file.
     KindAfter,
+    /// Read from the whole sentence: "A X, a Y, or a Z".
+    OneOfMany,
+    /// What some other text says.
+    Reported,
     // What a passage tells of.
     Story,
     PastTense,
@@ -57,6 +61,40 @@ pub enum Cue {
     PastHeading,
     Banner,
     SettledBanner,
+    OnlySoundsPast,
+    Subordinate,
+    IfClause,
+    // What makes a passage a log.
+    UpToDate,
+    DoneEntry,
+    LogName,
+    DoneNote,
+    DoneOn,
+    LogHeading,
+    AdviceBefore,
+    AdviceEntry,
+    // Statements. The first three are read from the words between two claims, as they are written.
+    HomeBefore,
+    HomeAfter,
+    ValueAfter,
+    Assigning,
+    Quantity,
+    Absolute,
+    AptToRot,
+    AbsentBefore,
+    AbsentAfter,
+    Unqualified,
+    Unfinished,
+    Uncommitted,
+    Edits,
+    Finished,
+    Condition,
+    /// Its group is the tool's name.
+    ToolInUse,
+    OursBefore,
+    NotOursNow,
+    Stack,
+    Exception,
     // What a sentence says of a date.
     DeadlineBefore,
     DeadlineAfter,

@@ -1,0 +1,100 @@
+//! Whether a cited definition has changed since the sentence was written, and in a way that bears on the sentence.
+
+use foldhash::HashSet;
+
+use super::kinds::{name, quote, value};
+use super::wording::plain;
+use super::{Checked, Checker, Claim, Drift, Proof, Ruling, Verdict};
+use crate::project::definitions::{Code, tokens};
+use crate::store::Page;
+use crate::text::words::Bag;
+use crate::text::{Cue, markdown, pattern};
+
+/// In a definition this short, whatever is taken out bears on what is said of it.
+const MOST_TOKENS_OF_ONE_IDEA: usize = 30;
+
+/// A longer one does many things, and a sentence about it is a summary that outlives a rewrite.
+const MOST_TOKENS_OF_ONE_STEP: usize = 120;
+
+const MOST_TOKENS_OF_ONE_FUNCTION: usize = 300;
+
+/// How far after a name its sentence still speaks of it, in bytes.
+const REACH: usize = 100;
+
+/// A name in a longer list is only listed.
+const MOST_NAMES_IN_SENTENCE: usize = 3;
+
+pub fn definition(checker: &Checker, page: &Page, claim: &Claim, ruling: &Ruling) -> Option<Ruling> {
+    if !claim.is(&name::KIND) || ruling.verdict != Verdict::Holds {
+        return None;
+    }
+    let (project, name) = (checker.project?, claim.key.as_str());
+    let [path] = checker.mentions.homes_of(name)[..] else { return None };
+    let blob = checker.earlier(page, claim.range.start, path)?;
+    let body = |code: &Code| -> Option<Vec<String>> {
+        Some(code.tokens_of(&code.definition_of(name)?).into_iter().map(String::from).collect())
+    };
+    let (then, now) = (body(&*project.code_of(path, Some(blob))?)?, body(&*project.code(path)?)?);
+    if then == now {
+        return None;
+    }
+    let sentence =
+        markdown::covering(page.sentences(), claim.range.start).map_or("", |range| &page.text[range.clone()]);
+    let drift = bearing(sentence, name, &then, &now, &*project.code(path)?);
+    if drift == Drift::Slight {
+        return Some(Ruling { drift, ..ruling.clone() });
+    }
+    let commit = project.first_to(path, blob, |code| body(code).is_none_or(|body| body != then))?;
+    let proof = Proof::at(path).and_saying(format!("has changed in {path} since this was written"));
+    Some(Ruling::changed(drift, commit, proof))
+}
+
+/// `file` is the definition's file today.
+fn bearing(sentence: &str, name: &str, then: &[String], now: &[String], file: &Code) -> Drift {
+    let [then_set, now_set] = [then, now].map(|body| body.iter().map(String::as_str).collect::<HashSet<_>>());
+    let lost: Vec<&str> = then_set.difference(&now_set).copied().collect();
+    let is_number = |token: &&str| token.starts_with(|first: char| first.is_ascii_digit());
+    let (lead, said) = sentence.split_once(name).unwrap_or_default();
+    // Plain words and paths meet those of a long definition by chance.
+    let code = pattern!(r"`[^`]+`|[A-Za-z0-9]*(?:_|[a-z][A-Z]|[0-9]{2})[A-Za-z0-9_.]*").find_iter(sentence);
+    let near = code.filter(|code| {
+        (lead.len()..lead.len() + name.len() + REACH).contains(&code.end()) && !code.as_str().contains('/')
+    });
+    // Of a long definition, such as a class, a sentence is undone only by the loss of the member that it names.
+    let near = near.filter(|code| then.len() <= MOST_TOKENS_OF_ONE_FUNCTION || code.range().contains(&lead.len()));
+    let cited: HashSet<&str> = near.flat_map(|code| tokens(code.as_str())).filter(|token| *token != name).collect();
+    // What a long definition has lost may only have moved to a helper beside it.
+    let is_lost = |token: &&str| then.len() <= MOST_TOKENS_OF_ONE_IDEA || !file.has(token);
+    let is_cited = |token: &&str| (token.len() > 3 || (is_number(token) && token.len() > 1)) && cited.contains(token);
+    let words = plain(sentence);
+    let is_subject = Bag::of(&plain(lead)).len() <= 1 && Bag::of(said).len() >= 2;
+    let is_alone = sentence.matches('`').count() <= 2 * MOST_NAMES_IN_SENTENCE;
+    let is_short = then.len() <= MOST_TOKENS_OF_ONE_IDEA && is_alone;
+    let is_described = Bag::of(&words).len() >= 2 && (is_subject || sentence.matches('`').count() == 2);
+    let is_rewritten =
+        is_subject && is_alone && then.len() <= MOST_TOKENS_OF_ONE_STEP && lost.len() * 2 > then_set.len();
+    // "Only", "never" and "all" are undone by what is added, too.
+    let is_widened = is_subject && Cue::Absolute.is_in(&words);
+    if lost.iter().any(|token| is_cited(token) && is_lost(token))
+        || (is_short && lost.iter().any(is_number) && Cue::Quantity.is_in(&words))
+    {
+        Drift::Plain
+    } else if is_rewritten || (is_short && is_described && (!lost.is_empty() || is_widened)) {
+        Drift::Likely
+    } else {
+        Drift::Slight
+    }
+}
+
+/// A statement about a name speaks for it.
+pub fn leave_to_statements(claims: &mut [Checked]) {
+    if !claims.iter().any(Checked::has_changed) {
+        return;
+    }
+    let statements = claims.iter().filter(|checked| checked.claim.is(&value::KIND) || checked.claim.is(&quote::KIND));
+    let stated: Vec<_> = statements.map(|checked| checked.claim.range.clone()).collect();
+    let is_within = |checked: &&mut Checked| stated.iter().any(|range| range.contains(&checked.claim.range.start));
+    for checked in claims.iter_mut().filter(|checked| checked.claim.is(&name::KIND)).filter(is_within) {
+        checked.ruling.drift = checked.ruling.drift.min(Drift::Slight);
+    }
+}

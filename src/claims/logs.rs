@@ -1,0 +1,56 @@
+//! Journals, timelines, the log of a finished plan and the write-up of a fixed bug tell of their day.
+
+use super::wording::plain;
+use crate::store::{Page, Type};
+use crate::text::{self, Cue, dates, markdown};
+
+/// How much of an entry's start says what kind of entry it is, in characters.
+const OPENING: usize = 60;
+
+/// Whether the words at `offset` stand in an entry that has a date.
+pub fn is_dated(page: &Page, offset: usize) -> bool {
+    let has_date = |title: &str| !dates::find(title).is_empty() && !Cue::UpToDate.is_in(&title.to_lowercase());
+    let is_journal = matches!(page.kind(), None | Some(Type::Project)) && has_date(&page.stem().replace('_', "-"));
+    let starts_with_date = |opening: &str| {
+        dates::find(opening).first().is_some_and(|date| !opening[..date.range.start].contains(char::is_alphanumeric))
+    };
+    page.loading.is_none()
+        && (is_journal || headings(page, offset).any(has_date) || openings(page, offset).any(starts_with_date))
+}
+
+/// Whether they stand in an account of work that is done.
+pub fn is_report(page: &Page, offset: usize) -> bool {
+    let says_done = |opening: &str| Cue::DoneEntry.is_in(&plain(&text::shorten(opening, OPENING)));
+    let is_all_log = matches!(page.kind(), None | Some(Type::Project))
+        && (Cue::LogName.is_in(page.stem())
+            || page.front.get("description").is_some_and(|description| Cue::DoneNote.is_in(description)));
+    page.loading.is_none()
+        && (is_all_log
+            || Cue::DoneOn.is_in(&page.text[text::line_around(&page.text, offset)])
+            || headings(page, offset).any(|heading| Cue::LogHeading.is_in(&plain(heading)))
+            || openings(page, offset).any(says_done))
+}
+
+/// What a log gives as advice is meant for today.
+pub fn is_advice(page: &Page, offset: usize, before: &str) -> bool {
+    Cue::AdviceBefore.is_in(before)
+        || openings(page, offset).any(|opening| Cue::AdviceEntry.is_in(&plain(&text::shorten(opening, OPENING))))
+}
+
+fn headings(page: &Page, offset: usize) -> impl Iterator<Item = &str> {
+    page.outline().headings_over(offset).into_iter().map(|heading| &page.text[heading])
+}
+
+/// The first line of the list item around an offset, of each item above it in depth, and of its paragraph.
+fn openings(page: &Page, offset: usize) -> impl Iterator<Item = &str> {
+    let end = text::line_around(&page.text, offset).end;
+    let block = page.text[page.body_start.min(end)..end].rsplit("\n\n").next().unwrap_or_default();
+    let mut depth = usize::MAX;
+    let items = block.lines().rev().take(200).filter_map(move |line| {
+        let indent = line.len() - line.trim_start().len();
+        let item = markdown::item_text(line).filter(|_| indent < depth)?;
+        depth = indent;
+        Some(item)
+    });
+    items.chain(block.lines().find(|line| !line.starts_with('#')).filter(|first| !markdown::is_list_item(first)))
+}

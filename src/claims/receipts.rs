@@ -1,0 +1,117 @@
+//! What a judge has vouched for, and whether its receipts still hold. Each audit checks them, without a model.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+
+use super::kinds::receipt::KIND;
+use super::{Checked, Drift, Proof, Ruling, Setting, Verdict, Word};
+use crate::git::Id;
+use crate::project::Project;
+use crate::project::receipt::{Examiner, Lapse, Receipt};
+use crate::store::{Page, Store};
+use crate::text::{digest, unspaced};
+
+/// One file of `.memtriage/receipts/`, which is a stored format. It holds no word of its note, which may be encrypted.
+#[derive(Serialize, Deserialize)]
+pub struct Voucher {
+    pub note: String,
+    /// A digest of each sentence that it is about. It counts while the note has them all.
+    pub sentences: Vec<String>,
+    /// Whether those were all of the note's sentences.
+    pub whole: bool,
+    /// The project's commit that was judged.
+    pub commit: Option<String>,
+    pub receipts: Vec<Receipt>,
+}
+
+/// A voucher whose sentences are still in its note.
+pub struct Standing {
+    pub sentences: Vec<Range<usize>>,
+    is_whole: bool,
+    commit: Option<Id>,
+    receipts: Vec<(Receipt, Result<(), Lapse>)>,
+}
+
+pub fn digest_of(page: &Page, sentence: &Range<usize>) -> String {
+    digest(&[&unspaced(&page.text[sentence.clone()])], 12)
+}
+
+pub fn vouchers(store: &Store) -> impl Iterator<Item = (&String, Voucher)> {
+    // A damaged file vouches for nothing.
+    store.receipts.iter().filter_map(|(file, bytes)| Some((file, serde_json::from_slice(bytes).ok()?)))
+}
+
+/// By note.
+pub fn standing(store: &Store, pages: &[&Page], project: Option<&Project>) -> HashMap<String, Vec<Standing>> {
+    let mut standing: HashMap<String, Vec<Standing>> = HashMap::default();
+    let Some(project) = project.filter(|_| !store.receipts.is_empty()) else { return standing };
+    let pages: HashMap<&str, &Page> = pages.iter().map(|page| (page.path.as_str(), *page)).collect();
+    let vouchers = Vec::from_iter(
+        vouchers(store).filter(|(_, voucher)| pages.contains_key(&*voucher.note) && !voucher.receipts.is_empty()),
+    );
+    let examiner = Examiner::of(project, vouchers.iter().flat_map(|(_, voucher)| &voucher.receipts));
+    let mut digests: HashMap<&str, HashMap<String, Range<usize>>> = HashMap::default();
+    for (_, voucher) in &vouchers {
+        let page = pages[&*voucher.note];
+        let known = digests
+            .entry(&page.path)
+            .or_insert_with(|| page.sentences().iter().map(|range| (digest_of(page, range), range.clone())).collect());
+        let Some(sentences) =
+            voucher.sentences.iter().map(|digest| known.get(digest).cloned()).collect::<Option<Vec<_>>>()
+        else {
+            continue;
+        };
+        standing.entry(voucher.note.clone()).or_default().push(Standing {
+            is_whole: voucher.whole && sentences.len() == page.sentences().len(),
+            sentences,
+            commit: voucher
+                .commit
+                .as_ref()
+                .and_then(|commit| commit.parse().ok())
+                .filter(|commit| project.has_commit(*commit)),
+            receipts: voucher.receipts.iter().map(|receipt| (receipt.clone(), examiner.check(receipt))).collect(),
+        });
+    }
+    standing
+}
+
+impl Standing {
+    pub fn holds(&self) -> bool {
+        self.receipts.iter().all(|(_, outcome)| outcome.is_ok())
+    }
+
+    pub fn vouches_for_all(&self) -> bool {
+        self.is_whole && self.holds()
+    }
+
+    /// The commit at which the words at an offset were found true.
+    pub fn judged_at(&self, offset: usize) -> Option<Id> {
+        self.commit.filter(|_| self.holds() && self.sentences.iter().any(|sentence| sentence.contains(&offset)))
+    }
+
+    /// Each receipt as a claim of the note, which has `changed` where it no longer holds.
+    pub(super) fn claims<'a>(&'a self, page: &'a Page) -> impl Iterator<Item = Checked> + 'a {
+        let first = self.sentences.iter().find(|sentence| sentence.start >= page.body_start).or(self.sentences.first());
+        let start = first.map_or(0, |first| first.end - page.text[first.clone()].trim_start().len());
+        self.receipts.iter().map(move |(receipt, outcome)| {
+            let ruling = match outcome {
+                Ok(()) => Ruling::holds("is a receipt that holds"),
+                Err(Lapse { why, path, commit }) => {
+                    let proof = Proof {
+                        path: path.clone(),
+                        commit: commit.map(|commit| commit.to_string()),
+                        ..Proof::saying(format!("is a receipt that no longer holds: {why}"))
+                    };
+                    Ruling { drift: Drift::Lapsed, ..Ruling::new(Verdict::Holds, proof) }
+                }
+            };
+            let claim = Word::at(page, start..start, Setting::Prose).claim(&KIND, "");
+            Checked {
+                text: crate::text::secrets::mask(&receipt.to_string()).into_owned(),
+                ..Checked::of(page, claim, ruling)
+            }
+        })
+    }
+}

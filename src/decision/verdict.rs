@@ -1,0 +1,282 @@
+//! A reader's verdicts on one note, as one decision. Only those whose receipts hold are taken.
+
+use std::ops::Range;
+
+use serde::Deserialize;
+
+use super::repair::without_listed;
+use super::{Decision, Drafter, Stamp, stamped};
+use crate::audit::Audit;
+use crate::claims::marks;
+use crate::claims::receipts::{self, Voucher};
+use crate::project::receipt::{Examiner, Receipt};
+use crate::rules::{self, injection};
+use crate::store::{Page, RECEIPTS, Verb};
+use crate::text::{self, count, digest, paths, safe, secrets, splice};
+
+const LONGEST_NEW_TEXT: usize = 4000;
+const MOST_RECEIPTS: usize = 20;
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Word {
+    False,
+    True,
+    Obsolete,
+    Duplicate,
+    Unknown,
+}
+
+#[derive(Deserialize)]
+pub struct Verdict {
+    pub note: String,
+    pub verdict: Word,
+    pub old: Option<String>,
+    pub new: Option<String>,
+    pub successor: Option<String>,
+    pub reason: Option<String>,
+    pub remark: Option<String>,
+    pub receipts: Option<Vec<Receipt>>,
+}
+
+impl Verdict {
+    pub fn receipts(&self) -> &[Receipt] {
+        self.receipts.as_deref().unwrap_or_default()
+    }
+
+    /// Its lines in the commit's body.
+    fn reasons(&self) -> impl Iterator<Item = String> {
+        let quoted =
+            |words: &Option<String>| format!("\"{}\"", text::shorten(words.as_deref().unwrap_or_default(), 100));
+        let what = match self.verdict {
+            Word::False => format!("{} is now {}", quoted(&self.old), quoted(&self.new)),
+            Word::True if self.old.is_some() => format!("{} is true", quoted(&self.old)),
+            Word::True | Word::Unknown => "The note is true".into(),
+            Word::Obsolete | Word::Duplicate => self
+                .successor
+                .as_ref()
+                .map_or("The note is obsolete".into(), |other| format!("{other} takes its place")),
+        };
+        let receipts = self.receipts().iter().map(|receipt| format!("Receipt: {receipt}"));
+        [format!("{what}. {}", self.reason.as_deref().unwrap_or_default())].into_iter().chain(receipts)
+    }
+}
+
+/// One note while its verdicts are taken.
+pub struct Hearing<'a> {
+    drafter: Drafter<'a>,
+    audit: &'a Audit,
+    audited: &'a Page,
+    page: Page,
+    taken: Vec<&'a Verdict>,
+    /// Why each of the others was not.
+    pub rejected: Vec<String>,
+}
+
+impl<'a> Hearing<'a> {
+    /// `page` is the note as the review has it now.
+    pub fn of(drafter: Drafter<'a>, audit: &'a Audit, audited: &'a Page, page: Page) -> Self {
+        Self { drafter, audit, audited, page, taken: Vec::new(), rejected: Vec::new() }
+    }
+
+    pub fn decide(&mut self, verdicts: &[&'a Verdict], examiner: Option<&Examiner>) -> Option<Decision> {
+        let mut sound = Vec::new();
+        for verdict in verdicts.iter().filter(|verdict| verdict.verdict != Word::Unknown) {
+            match examine(verdict, examiner) {
+                Ok(()) => sound.push(*verdict),
+                Err(why) => self.rejected.push(why),
+            }
+        }
+        for verdict in sound.iter().filter(|verdict| matches!(verdict.verdict, Word::Obsolete | Word::Duplicate)) {
+            match self.archive(verdict) {
+                Ok(decision) => return Some(decision),
+                Err(why) => self.rejected.push(why),
+            }
+        }
+        let is_faulted = verdicts.iter().any(|verdict| !matches!(verdict.verdict, Word::True | Word::Unknown));
+        for verdict in sound {
+            let outcome = match (verdict.verdict, &verdict.old) {
+                (Word::False, _) => self.correct(verdict),
+                (Word::True, Some(old)) => self.only_place_of(old).map(drop),
+                (Word::True, None) if is_faulted => Err("another verdict faults the note".into()),
+                (Word::True, None) => self.require_no_proof(),
+                _ => continue,
+            };
+            match outcome {
+                Ok(()) => self.taken.push(verdict),
+                Err(why) => self.rejected.push(why),
+            }
+        }
+        (!self.taken.is_empty()).then(|| self.decision())
+    }
+
+    fn archive(&self, verdict: &Verdict) -> Result<Decision, String> {
+        let (store, path) = (self.drafter.store, &self.audited.path);
+        if verdict.old.is_some() {
+            return Err("an archive is of the whole note; to take words out, use `false` with an empty `new`".into());
+        }
+        let successor = verdict
+            .successor
+            .as_ref()
+            .map(|name| store.note_named(name).map_err(|_| format!("its successor {name} is no note")));
+        let successor = successor.transpose()?.map(|note| &note.path);
+        if successor.is_some_and(|other| {
+            other == path || !self.drafter.files.exists(other) || store.tracking.private.contains(other)
+        }) {
+            return Err("its successor must be another note that stays".into());
+        }
+        // The archive gets our words only, since `restore` and `grep` bring them to an agent.
+        let why = successor.map_or("a judge found it obsolete".to_string(), |other| {
+            format!("a judge found that {other} takes its place")
+        });
+        let mut decision = self.drafter.archive(path, &why).map_err(|cause| cause.to_string())?;
+        decision.reasons = verdict.reasons().collect();
+        decision.assumes.extend(successor.map(|other| (other.clone(), true)));
+        decision.proposals.push(Audit::fingerprint_of_note(self.audited));
+        Ok(decision)
+    }
+
+    fn only_place_of(&self, old: &str) -> Result<Range<usize>, String> {
+        match &self.page.places_of(old)[..] {
+            [only] => Ok(only.clone()),
+            places => Err(format!(
+                "\"{}\" stands {} in the note, and must stand once",
+                text::shorten(old, 60),
+                count(places.len(), "time")
+            )),
+        }
+    }
+
+    fn correct(&mut self, verdict: &Verdict) -> Result<(), String> {
+        let (old, new) = verdict.old.as_ref().zip(verdict.new.as_ref()).ok_or("`false` needs `old` and `new`")?;
+        let (page, place, settings) = (&self.page, self.only_place_of(old)?, &self.drafter.store.place.settings);
+        if new.len() > LONGEST_NEW_TEXT
+            || new.contains(|character| character != '\n' && character != '\t' && safe::is_harmful(character))
+        {
+            return Err(format!("`new` has hidden characters, or more than {LONGEST_NEW_TEXT} bytes"));
+        }
+        // The mark of a claim goes with the claim's words.
+        let is_corrected = |name: Option<&str>| name.is_none_or(|name| old.contains(name));
+        let marks =
+            marks::marks_after(page, &place).filter(|(mark, name)| mark.start >= place.end && is_corrected(*name));
+        let edits = [page.edit(place.clone(), new.trim_matches('\n'))]
+            .into_iter()
+            .chain(marks.map(|(mark, _)| page.edit(mark, "")));
+        let bytes = edits.collect::<Option<Vec<_>>>().and_then(|edits| splice::apply(&page.bytes, &page.bytes, &edits));
+        let edited = page.with_bytes(&bytes.ok_or("`old` cannot be told from a secret beside it")?);
+        let faults = |page: &Page| {
+            rules::first_error(page, settings).into_iter().chain(injection::check(page, settings)).collect::<Vec<_>>()
+        };
+        let known = faults(page);
+        let alone = faults(&Page::from_bytes("MEMORY.md", new.as_bytes()))
+            .into_iter()
+            .filter(|fault| !fault.is(&rules::invalid::RULE));
+        if let Some(fault) = faults(&edited).into_iter().skip(known.len()).chain(alone).next() {
+            return Err(format!("`new` is refused: {}", fault.reason()));
+        }
+        if !page.front.settings().eq(edited.front.settings()) || edited.body().trim().is_empty() {
+            return Err("it would change the note's header, or leave the note empty".into());
+        }
+        let is_named_no_more = |name: &str| edited.places_of(name).len() < 2 && page.places_of(name).len() > 1;
+        self.page = without_listed(&edited, is_named_no_more).unwrap_or(edited);
+        Ok(())
+    }
+
+    fn require_no_proof(&self) -> Result<(), String> {
+        let claims = &self.audit.evidence.records.of(self.audited).claims;
+        match claims
+            .iter()
+            .find(|checked| (checked.verdict().is_false() && !checked.is_broken_link()) || checked.ruling.is_marked)
+        {
+            Some(checked) => Err(format!("history faults the note: {} {}", checked.text, checked.outcome())),
+            None => Ok(()),
+        }
+    }
+
+    fn decision(&self) -> Decision {
+        let (page, path, store) = (&self.page, &self.audited.path, self.drafter.store);
+        let is_whole = |verdict: &&Verdict| verdict.verdict == Word::True && verdict.old.is_none();
+        let takes_stamp = page.loading.is_none()
+            && !store.is_listing(page)
+            && (store.place.agent.has_index || page.front.body_line() > 0);
+        let stamp = (takes_stamp && self.taken.iter().any(is_whole))
+            .then(|| Stamp { day: self.drafter.clock.today, confidence: "high".into() });
+        let corrections = self.taken.iter().filter(|verdict| verdict.verdict == Word::False).count();
+        let subject = if corrections == 0 {
+            format!("Vouch for {path}")
+        } else {
+            format!("Correct {} in {path}", count(corrections, "statement"))
+        };
+        let mut decision = Decision { subject, ..Decision::on(Verb::Judge, path, "") }
+            .writing(path, stamped(&page.bytes, stamp.as_ref()));
+        decision.reasons = self.taken.iter().flat_map(|verdict| verdict.reasons()).collect();
+        decision.proposals.push(Audit::fingerprint_of_note(self.audited));
+        decision.proof = self.audit.project.as_ref().and_then(|project| project.head).map(|head| head.to_string());
+        let vouchers: Vec<Voucher> =
+            self.taken.iter().filter_map(|verdict| self.voucher(verdict, decision.proof.clone())).collect();
+        // Receipts give way to newer ones for the same sentence, and go with a sentence that is gone.
+        let digests = Vec::from_iter(page.sentences().iter().map(|sentence| receipts::digest_of(page, sentence)));
+        let is_renewed = |old: &Voucher| {
+            vouchers
+                .iter()
+                .any(|new| new.whole || old.whole || new.sentences.iter().any(|digest| old.sentences.contains(digest)))
+        };
+        let outdated = receipts::vouchers(store).filter(|(_, old)| {
+            old.note == *path && (is_renewed(old) || old.sentences.iter().any(|digest| !digests.contains(digest)))
+        });
+        decision.edits.extend(outdated.map(|(file, _)| (file.clone(), None)));
+        for text in vouchers.iter().filter_map(|voucher| serde_json::to_string_pretty(voucher).ok()) {
+            decision = decision.writing(
+                &paths::join(RECEIPTS, &format!("{}.json", digest(&[&text], 20))),
+                format!("{text}\n").into_bytes(),
+            );
+        }
+        decision
+    }
+
+    /// `None` where the verdict only took words out.
+    fn voucher(&self, verdict: &Verdict, commit: Option<String>) -> Option<Voucher> {
+        let page = &self.page;
+        let place = match if verdict.verdict == Word::False { &verdict.new } else { &verdict.old } {
+            Some(words) => {
+                let near = self.audited.places_of(verdict.old.as_ref()?).first().map_or(0, |old| old.start);
+                Some(page.places_of(words).into_iter().min_by_key(|place| place.start.abs_diff(near))?)
+            }
+            None => None,
+        };
+        let is_meant = |sentence: &&Range<usize>| {
+            place.as_ref().is_none_or(|place| sentence.start < place.end && place.start < sentence.end)
+        };
+        let sentences = Vec::from_iter(
+            page.sentences().iter().filter(is_meant).map(|sentence| receipts::digest_of(page, sentence)),
+        );
+        (!sentences.is_empty()).then(|| Voucher {
+            note: page.path.clone(),
+            sentences,
+            whole: place.is_none(),
+            commit,
+            receipts: verdict.receipts().to_vec(),
+        })
+    }
+}
+
+/// Whether a verdict has receipts, and all of them hold.
+fn examine(verdict: &Verdict, examiner: Option<&Examiner>) -> Result<(), String> {
+    let receipts = verdict.receipts();
+    match (verdict.verdict, receipts.len()) {
+        (Word::Duplicate, _) if verdict.successor.is_none() => return Err("`duplicate` needs a `successor`".into()),
+        (Word::Duplicate, 0..=MOST_RECEIPTS) | (_, 1..=MOST_RECEIPTS) => {}
+        _ => return Err(format!("it needs 1 to {MOST_RECEIPTS} receipts")),
+    }
+    for receipt in receipts {
+        let (examiner, text) = (
+            examiner.ok_or("there is no project to check its receipts against")?,
+            serde_json::json!(receipt).to_string(),
+        );
+        if secrets::mask(&text) != text {
+            return Err("a receipt holds a secret".into());
+        }
+        examiner.check(receipt).map_err(|lapse| format!("the receipt that {receipt} fails: {}", lapse.why))?;
+    }
+    Ok(())
+}

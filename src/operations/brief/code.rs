@@ -1,0 +1,202 @@
+//! The code that a note cites, as it is today.
+
+use std::cmp::Reverse;
+
+use foldhash::HashSet;
+
+use crate::claims::kinds::{command, name};
+use crate::claims::{Checked, Setting};
+use crate::git::Id;
+use crate::project::definitions::Code;
+use crate::project::{Mentions, Project, Written, source};
+use crate::store::Page;
+use crate::text::words::Bag;
+use crate::text::{self, paths, secrets};
+
+const MOST_DEFINITIONS: usize = 30;
+const MOST_LINES_OF_DEFINITION: usize = 30;
+const MOST_CALLERS: usize = 6;
+const MOST_FILES: usize = 16;
+const MOST_PASSAGES: usize = 14;
+const MOST_LISTED: usize = 60;
+
+pub struct Cited<'a> {
+    pub project: &'a Project,
+    mentions: &'a Mentions,
+    pub page: &'a Page,
+    /// The doubted ones first.
+    claims: Vec<&'a Checked>,
+    pub files: Vec<&'a str>,
+    /// The project's commit when the note's oldest line was written.
+    pub then: Option<Id>,
+}
+
+fn numbered(number: usize, line: &str) -> String {
+    format!("{number}: {}\n", text::shorten(&secrets::mask(line), 200))
+}
+
+impl<'a> Cited<'a> {
+    pub fn of(
+        project: &'a Project,
+        mentions: &'a Mentions,
+        page: &'a Page,
+        claims: &'a [Checked],
+        written: Option<Written>,
+    ) -> Self {
+        let mut claims = Vec::from_iter(claims);
+        claims.sort_by_key(|checked| {
+            Reverse((
+                checked.verdict().is_false() || checked.ruling.is_marked,
+                checked.ruling.drift,
+                checked.claim.setting != Setting::Fence,
+            ))
+        });
+        // A name that is all over the project leads to no one file.
+        let telling = claims.iter().filter(|checked| {
+            !checked.claim.is(&name::KIND)
+                || mentions.of(&checked.claim.key).len() <= 3
+                || mentions.homes_of(&checked.claim.key).len() == 1
+        });
+        let named = telling.flat_map(|checked| [&checked.ruling.proof.moved_to, &checked.ruling.proof.path]).flatten();
+        let mut seen = HashSet::default();
+        let files = named
+            .map(String::as_str)
+            .filter(|path| seen.insert(*path) && project.has_file(path) && project.may_quote(path))
+            .take(MOST_FILES)
+            .collect();
+        Self {
+            project,
+            mentions,
+            page,
+            claims,
+            files,
+            then: written.and_then(|written| written.commit.or_else(|| project.commit_at(written.time))),
+        }
+    }
+
+    fn code(&self, path: &str) -> Option<std::sync::Arc<Code>> {
+        self.project.may_quote(path).then(|| self.project.code(path))?
+    }
+
+    /// Each cited symbol with its callers. One that the note could not know of is flagged.
+    pub fn definitions(&self) -> Vec<(String, String)> {
+        let mut seen = HashSet::default();
+        let names = self
+            .claims
+            .iter()
+            .filter(|checked| checked.claim.is(&name::KIND))
+            .map(|checked| checked.claim.key.as_str());
+        let described =
+            names.filter(|name| seen.insert(*name)).filter_map(|name| Some((name.to_string(), self.describe(name)?)));
+        described.take(MOST_DEFINITIONS).collect()
+    }
+
+    fn describe(&self, name: &str) -> Option<String> {
+        let (homes, users) = (self.mentions.homes_of(name), self.mentions.of(name));
+        let mut part = String::new();
+        for (path, code) in homes.iter().filter(|_| homes.len() <= 2).filter_map(|path| Some((path, self.code(path)?)))
+        {
+            let Some(definition) = code.definitions_of(name).into_iter().next() else { continue };
+            // Masked whole, since a key may run over many lines.
+            let text = secrets::mask(&code.text[definition.span.clone()]);
+            part += &format!("--- {name} in {path}, lines {}-{}\n", definition.line, definition.last_line);
+            part.extend(
+                (definition.line..)
+                    .zip(text.lines())
+                    .take(MOST_LINES_OF_DEFINITION)
+                    .map(|(number, line)| numbered(number, line)),
+            );
+        }
+        if part.is_empty() && (users.is_empty() || users.len() > MOST_CALLERS) {
+            return None;
+        }
+        let (tests, others): (Vec<_>, Vec<_>) = users.iter().partition(|user| source::is_test(&user.path));
+        part += &format!(
+            "--- {name} is in {} and {}\n",
+            text::count(others.len(), "file"),
+            text::count(tests.len(), "test file")
+        );
+        for (path, code) in
+            others.iter().take(MOST_CALLERS).filter_map(|user| Some((&user.path, self.code(&user.path)?)))
+        {
+            let old = self.then.map(|then| self.project.code_of(path, self.project.id_at(then, path)));
+            let flag = if old.is_some_and(|old| old.is_none_or(|old| !old.has(name))) { "NEW " } else { "" };
+            let defined = Vec::from_iter(code.definitions_of(name).into_iter().map(|definition| definition.line));
+            let is_use = |(number, line): &(usize, &str)| {
+                !defined.contains(number) && !text::pattern!(r"^\s*(?:import|use|from)\b").is_match(line)
+            };
+            let uses = code.lines_with(name).filter_map(|number| Some((number, code.line(number)?))).filter(is_use);
+            part.extend(uses.take(2).map(|(number, line)| format!("{flag}{path}:{}", numbered(number, line))));
+        }
+        Some(part)
+    }
+
+    /// Of each file, the lines that share the most with one of the sentences that lead to it.
+    pub fn passages(&self) -> Vec<(String, String)> {
+        let sentences = Vec::from_iter(
+            self.page.sentences().iter().take(400).map(|range| Bag::of(&split_humps(&self.page.text[range.clone()]))),
+        );
+        let all = Bag::of(&split_humps(&self.page.text));
+        let of_file = |path: &&str| {
+            let code = self.code(path)?;
+            let text = secrets::mask(&code.text);
+            let lines = Vec::from_iter(text.lines().take(20_000));
+            let score = |line: &str| {
+                let words =
+                    Some(Bag::of(&split_humps(line))).filter(|words| line.len() < 400 && words.shared(&all) >= 2)?;
+                sentences.iter().map(|sentence| words.shared(sentence)).max().filter(|shared| *shared >= 2)
+            };
+            let mut best =
+                Vec::from_iter(lines.iter().enumerate().filter_map(|(at, line)| Some((Reverse(score(line)?), at))));
+            best.sort_unstable();
+            let mut shown = Vec::from_iter(best.into_iter().take(MOST_PASSAGES).map(|(_, at)| at));
+            shown.sort_unstable();
+            let body: String = shown.into_iter().map(|at| numbered(at + 1, lines[at])).collect();
+            Some((path.to_string(), format!("--- {path} ({})\n{body}", text::count(code.text.lines().count(), "line"))))
+        };
+        self.files.iter().filter_map(of_file).collect()
+    }
+
+    /// What each cited folder holds, and the scripts of a note that runs one.
+    pub fn listings(&self) -> Vec<(String, String)> {
+        let (project, mut seen) = (self.project, HashSet::default());
+        let named = self
+            .claims
+            .iter()
+            .filter_map(|checked| checked.ruling.proof.moved_to.as_deref().or(checked.ruling.proof.path.as_deref()));
+        // Of a file that is gone, the folder shows what is there instead.
+        let folders = named
+            .filter(|path| !project.has_file(path))
+            .map(|path| if project.has_folder(path) { path } else { paths::folder(path) });
+        let listing = |folder: &str| {
+            let inside = project
+                .starting_with(&format!("{folder}/"))
+                .iter()
+                .filter(|file| !project.is_memory(file))
+                .filter_map(|file| paths::below(file, folder));
+            let mut names = Vec::from_iter(inside.filter_map(|rest| rest.split_inclusive('/').next()));
+            names.dedup();
+            let shown = names[..names.len().min(MOST_LISTED)].join(" ");
+            (!names.is_empty()).then(|| (folder.to_string(), format!("{folder}/ holds {}: {shown}", names.len())))
+        };
+        let runs_script =
+            self.claims.iter().any(|checked| checked.claim.is(&command::KIND) && !checked.claim.value.is_empty());
+        let scripts = runs_script
+            .then(|| serde_json::from_str::<serde_json::Value>(&self.code("package.json")?.text).ok())
+            .flatten();
+        let scripts = scripts.map(|package| {
+            ("scripts".to_string(), text::shorten(&format!("package.json scripts: {}", package["scripts"]), 1500))
+        });
+        scripts.into_iter().chain(folders.filter(|folder| seen.insert(*folder)).filter_map(listing)).collect()
+    }
+}
+
+/// `maxTries` has the words of "max tries".
+fn split_humps(text: &str) -> String {
+    let mut previous = ' ';
+    let spaced = text.chars().flat_map(|letter| {
+        let is_hump = std::mem::replace(&mut previous, letter).is_lowercase() && letter.is_uppercase();
+        is_hump.then_some(' ').into_iter().chain([letter])
+    });
+    spaced.collect()
+}

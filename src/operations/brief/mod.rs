@@ -1,0 +1,192 @@
+//! All that a reader needs to judge one note against today's code.
+
+mod code;
+mod history;
+mod sheet;
+
+use std::cmp::Reverse;
+
+use foldhash::HashSet;
+use serde::Serialize;
+
+use crate::audit::Audit;
+use crate::claims::{Checked, Drift, Setting, Verdict};
+use crate::clock::Clock;
+use crate::error::{Error, Result};
+use crate::rules::{Severity, secret};
+use crate::store::Page;
+use crate::text::words::Bag;
+use crate::text::{self, Cue, secrets};
+pub use sheet::MOST_BYTES;
+use sheet::Sheet;
+
+const TASK: &str = include_str!("task.md");
+const MOST_NOTE_BYTES: usize = 56 << 10;
+const MOST_SENTENCES: usize = 12;
+
+#[derive(Serialize)]
+pub struct Brief {
+    pub note: String,
+    pub bytes: usize,
+    /// What did not fit.
+    pub left_out: Vec<String>,
+    #[serde(rename = "brief")]
+    pub text: String,
+}
+
+/// The named notes; without any, those with a warning, a mark or `changed` (or `all`), worst first.
+pub fn choose<'a>(audit: &'a Audit, names: &[String], all: bool) -> Result<Vec<&'a Page>> {
+    let store = &audit.store;
+    let may_leave =
+        |page: &Page| page.fault.is_none() && !page.is_immutable() && !store.tracking.private.contains(&page.path);
+    let named = |name: &String| match store.note_named(name)? {
+        page if may_leave(page) => Ok(page),
+        page => Err(Error::new(
+            format!("{} is immutable, unreadable or ignored by git, so it gets no brief", page.path),
+            "name another note",
+        )),
+    };
+    if !names.is_empty() {
+        let mut seen = HashSet::default();
+        return names
+            .iter()
+            .map(named)
+            .filter(|page| page.as_ref().map_or(true, |page| seen.insert(&page.path)))
+            .collect();
+    }
+    let by_note = audit.by_note();
+    let urgency = |page: &Page| {
+        let (claims, findings) =
+            (&audit.evidence.records.of(page).claims, by_note.get(&*page.path).map_or(&[][..], Vec::as_slice));
+        let warnings = findings
+            .iter()
+            .filter(|finding| {
+                finding.severity == Severity::Warning && (finding.proves_false() || finding.other.is_some())
+            })
+            .count();
+        let changed =
+            findings.iter().filter(|finding| finding.severity == Severity::Hint && finding.casts_doubt()).count();
+        let has_lapsed = changed > 0 && claims.iter().any(|checked| checked.ruling.drift == Drift::Lapsed);
+        (has_lapsed, warnings + claims.iter().filter(|checked| checked.ruling.is_marked).count(), changed)
+    };
+    let mut pages = Vec::from_iter(store.pages().filter(|page| may_leave(page)).map(|page| (urgency(page), page)));
+    pages.retain(|(urgency, _)| all || *urgency != (false, 0, 0));
+    pages.sort_by_key(|(urgency, _)| Reverse(*urgency));
+    Ok(pages.into_iter().map(|(_, page)| page).collect())
+}
+
+/// What the briefs of one audit share.
+pub struct Briefer<'a> {
+    audit: &'a Audit,
+    clock: &'a Clock,
+    log: history::Log,
+    descriptions: Vec<(&'a Page, Bag)>,
+}
+
+impl<'a> Briefer<'a> {
+    pub fn of(audit: &'a Audit, clock: &'a Clock) -> Self {
+        let shown = audit
+            .store
+            .open_notes()
+            .filter(|note| note.loading.is_none() && !audit.store.tracking.private.contains(&note.path));
+        let descriptions = shown.map(|note| (note, Bag::of_all(&[note.stem(), note.description()]))).collect();
+        Self { audit, clock, log: history::Log::of(audit.project.as_ref()), descriptions }
+    }
+
+    pub fn brief(&self, page: &Page) -> Brief {
+        let (audit, whole) = (self.audit, secret::masked_text(page, &self.audit.store.place.settings));
+        let end = (0..=whole.len().min(MOST_NOTE_BYTES)).rfind(|end| whole.is_char_boundary(*end)).unwrap_or(0);
+        let mut sheet = Sheet::for_note_of(end);
+        sheet
+            .left_out
+            .extend((end < whole.len()).then(|| format!("the note from line {} on", text::line_of(&whole, end))));
+        let (claims, written) = (&audit.evidence.records.of(page).claims, audit.evidence.first_written(page));
+        sheet.section("What git shows of its claims", 4, claim_rows(audit, page, claims));
+        sheet.section("Sentences that are apt to rot", 10, apt_to_rot(page));
+        sheet.section("Other notes on its subject", 12, self.neighbours(page));
+        if let Some(project) = &audit.project {
+            let cited = code::Cited::of(project, &audit.evidence.mentions, page, claims, written);
+            sheet.section(
+                "Later commits that share its words",
+                5,
+                self.log.about(page, written.map(|written| written.time), self.clock),
+            );
+            sheet.section("What it cites, as defined today", 2, cited.definitions());
+            sheet.section("The lines of its files that are nearest to its words, today", 2, cited.passages());
+            sheet.section("Folders and scripts today", 4, cited.listings());
+            sheet.section("What has changed in its files", 1, self.log.changes(&cited, self.clock));
+        }
+        let since = written.map_or(String::new(), |written| {
+            format!(" Its oldest line is from {} or before.", self.clock.day_of(written.time))
+        });
+        let head = format!(
+            "{}\n## The note {}\n\nToday is {}.{since}\n\n",
+            TASK.replace("\"NOTE\"", &serde_json::json!(page.path).to_string()),
+            text::safe::line(&page.path),
+            self.clock.today
+        );
+        let text = secrets::mask(&format!("{head}{}{}", sheet::fenced(&whole[..end]), sheet.text())).into_owned();
+        Brief { note: page.path.clone(), bytes: text.len(), left_out: sheet.left_out, text }
+    }
+
+    /// A newer note may have overtaken this one.
+    fn neighbours(&self, page: &Page) -> Vec<(String, String)> {
+        let (own, scope) = (Bag::of_all(&[page.stem(), page.description()]), self.audit.store.scope_of(&page.path));
+        let others = self
+            .descriptions
+            .iter()
+            .filter(|(other, _)| other.path != page.path && self.audit.store.scope_of(&other.path) == scope);
+        let mut alike =
+            Vec::from_iter(others.map(|(other, words)| (own.shared(words), *other)).filter(|(shared, _)| *shared >= 3));
+        alike.sort_by_key(|(shared, _)| Reverse(*shared));
+        let row = |(_, other): &(usize, &Page)| {
+            let day =
+                self.audit.evidence.records.of(other).changed.map(|time| format!(" ({})", self.clock.day_of(time)));
+            (
+                other.path.clone(),
+                format!("{}{}: {}", other.path, day.unwrap_or_default(), text::shorten(other.description(), 240)),
+            )
+        };
+        alike.iter().take(4).map(row).collect()
+    }
+}
+
+/// What is false or in doubt comes first. What holds shares one row.
+fn claim_rows(audit: &Audit, page: &Page, claims: &[Checked]) -> Vec<(String, String)> {
+    let mut seen = HashSet::default();
+    let distinct =
+        claims.iter().filter(|checked| checked.claim.setting != Setting::Fence && seen.insert(&checked.text));
+    let is_open = |checked: &&Checked| {
+        checked.ruling.proof.commit.is_some()
+            || checked.verdict().is_false()
+            || checked.has_changed()
+            || checked.ruling.is_doubtful
+    };
+    let (mut open, rest): (Vec<&Checked>, Vec<&Checked>) = distinct.partition(is_open);
+    open.sort_by_key(|checked| {
+        Reverse((checked.verdict().is_false() || checked.ruling.is_marked, checked.ruling.drift))
+    });
+    let row = |checked: &Checked| {
+        ("claims".to_string(), format!("line {}: {} {}", checked.line, checked.text, checked.outcome()))
+    };
+    let between = audit
+        .findings_of(&page.path)
+        .filter(|finding| finding.other.is_some())
+        .map(|finding| ("claims".to_string(), finding.reason()));
+    let listed = [(Verdict::Holds, "These exist"), (Verdict::Unverifiable, "Not found, or not checked")]
+        .into_iter()
+        .filter_map(|(verdict, lead)| {
+            let names = Vec::from_iter(
+                rest.iter().filter(|checked| checked.verdict() == verdict).map(|checked| checked.text.as_str()),
+            );
+            (!names.is_empty())
+                .then(|| ("claims".to_string(), text::shorten(&format!("{lead}: {}", names.join(", ")), 600)))
+        });
+    between.chain(open.into_iter().map(row)).chain(listed).collect()
+}
+
+fn apt_to_rot(page: &Page) -> Vec<(String, String)> {
+    let is_apt = |sentence: &str| Cue::AptToRot.is_in(&sentence.to_lowercase()) || Cue::Unfinished.is_in(sentence);
+    let apt = page.sentences().iter().filter(|range| is_apt(&page.text[(*range).clone()])).take(MOST_SENTENCES);
+    apt.map(|range| ("sentences".to_string(), text::shorten(&page.text[range.clone()], 90))).collect()
+}

@@ -1,0 +1,88 @@
+//! Does all that is proven: archives, index repairs, corrections and marks, and room in a full index.
+
+use foldhash::HashSet;
+
+use super::prune::Prune;
+use super::{Context, compact};
+use crate::audit::Audit;
+use crate::decision::mend::{self, Mending};
+use crate::error::Result;
+use crate::review::Review;
+use crate::rules::{Action, Finding, Severity};
+use crate::store::Page;
+
+/// A proposal may make room for another: an archive leaves a link to mend, a new index line a claim to mark.
+const MOST_ROUNDS: usize = 5;
+
+/// The findings of each page that a repair answers, unless the user took it back. A damaged page is left to a person.
+pub fn repairable<'a>(
+    audit: &Audit,
+    pages: &[(&'a Page, Vec<&'a Finding>)],
+    refused: &HashSet<String>,
+) -> Vec<(&'a Page, Vec<&'a Finding>)> {
+    let is_open = |finding: &&Finding| {
+        finding.is_repairable() && (refused.is_empty() || !refused.contains(&audit.fingerprint(finding)))
+    };
+    let sound = pages.iter().filter(|(_, findings)| findings.iter().all(|finding| finding.severity != Severity::Error));
+    sound.map(|(page, findings)| (*page, findings.iter().copied().filter(is_open).collect())).collect()
+}
+
+/// What is to be done, from one audit.
+pub struct Plan<'a> {
+    pub proposals: Vec<&'a Finding>,
+    pub mendings: Vec<Mending<'a>>,
+    pub compacts: bool,
+}
+
+impl<'a> Plan<'a> {
+    /// `is_wanted` narrows it to some findings, such as those of one cause.
+    pub fn of(context: &Context, prune: &'a Prune, is_wanted: &dyn Fn(&Finding) -> bool) -> Self {
+        let (audit, mut proposals) = (&prune.audit, prune.proposals());
+        proposals.retain(|finding| is_wanted(finding));
+        let going: HashSet<&str> = proposals
+            .iter()
+            .filter(|finding| finding.asks_for(Action::Archive))
+            .map(|finding| &*finding.note)
+            .collect();
+        let staying = audit.by_note().into_iter().filter(|(note, _)| !going.contains(note));
+        let pages = Vec::from_iter(staying.filter_map(|(note, findings)| Some((audit.store.page(note)?, findings))));
+        let mut pages = repairable(audit, &pages, &prune.refused);
+        pages.iter_mut().for_each(|(_, findings)| findings.retain(|finding| is_wanted(finding)));
+        let compacts = audit.findings.iter().any(|finding| {
+            finding.asks_for(Action::Compact) && finding.severity == Severity::Warning && is_wanted(finding)
+        });
+        Self { proposals, mendings: mend::plan(audit, pages, true, &context.clock), compacts }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.proposals.is_empty() && self.mendings.is_empty() && !self.compacts
+    }
+}
+
+/// Returns an audit of the store as the review leaves it.
+pub fn run(context: &Context, review: &mut Review, is_wanted: &dyn Fn(&Finding) -> bool) -> Result<Audit> {
+    let mut prune = Prune::of(context, review, false)?;
+    for _ in 0..MOST_ROUNDS {
+        let (plan, known) = (Plan::of(context, &prune, is_wanted), review.decisions.len());
+        if plan.is_empty() {
+            break;
+        }
+        prune.commit(review, &plan.proposals)?;
+        review.commit_many(plan.mendings.len(), |review| {
+            for mending in &plan.mendings {
+                review.store.ui.step("Committing the repairs");
+                review.add_or_explain(review.drafter(&prune.audit.store).mend(&prune.audit, mending))?;
+            }
+            Ok(())
+        })?;
+        // The index may fit once the rest is done, so its turn is last.
+        if plan.compacts && review.decisions.len() == known {
+            compact::run(context, review, &prune.audit)?;
+        }
+        if review.decisions.len() == known {
+            break;
+        }
+        prune.look_again(context, review)?;
+    }
+    Ok(prune.audit)
+}

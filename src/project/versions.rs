@@ -1,0 +1,87 @@
+//! A file's code today and at an earlier commit, and the commit between the two that made a difference.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::Project;
+use super::definitions::Code;
+use crate::git::Id;
+use crate::text::paths;
+
+/// How far back a file's versions are read one by one.
+const MOST_VERSIONS: usize = 80;
+
+#[derive(Default)]
+pub(super) struct Versions {
+    today: RefCell<HashMap<String, Option<Arc<Code>>>>,
+    by_blob: RefCell<HashMap<Id, Option<Arc<Code>>>>,
+    trees: RefCell<HashMap<Id, Option<Id>>>,
+    /// HEAD and its first parents with their times, as far back as was asked.
+    mainline: RefCell<Vec<(Id, i64, Option<Id>)>>,
+}
+
+impl Project {
+    pub fn code(&self, path: &str) -> Option<Arc<Code>> {
+        let read = || Code::read(path, self.text_of(path)?).map(Arc::new);
+        self.versions.today.borrow_mut().entry(path.to_string()).or_insert_with(read).clone()
+    }
+
+    pub fn code_of(&self, path: &str, blob: Option<Id>) -> Option<Arc<Code>> {
+        let blob = blob?;
+        let read = || Code::read(path, self.version(blob)?).map(Arc::new);
+        self.versions.by_blob.borrow_mut().entry(blob).or_insert_with(read).clone()
+    }
+
+    /// The commit that the branch was at, at a Unix time.
+    pub fn commit_at(&self, time: i64) -> Option<Id> {
+        let (repo, mut mainline) = (self.repo.as_ref()?, self.versions.mainline.borrow_mut());
+        while mainline.last().is_none_or(|(_, committed, _)| *committed > time) {
+            let commit = repo.commit(mainline.last().map_or(self.head, |(.., parent)| *parent)?).ok()?;
+            mainline.push((commit.id, commit.committed, commit.parents.first().copied()));
+        }
+        mainline.iter().find(|(_, committed, _)| *committed <= time).map(|(id, ..)| *id)
+    }
+
+    /// What a commit has at a path, file or folder.
+    pub fn id_at(&self, commit: Id, path: &str) -> Option<Id> {
+        let repo = self.repo.as_ref()?;
+        let tree =
+            *self.versions.trees.borrow_mut().entry(commit).or_insert_with(|| repo.tree_of(Some(commit)).ok()?);
+        Some(repo.entry(Some(tree?), path).ok()??.id)
+    }
+
+    /// Whether a file has had more than one version.
+    pub fn has_changed(&self, path: &str) -> bool {
+        self.past().changes_to(path).nth(1).is_some() || self.past().ending_with(paths::name(path)).next().is_some()
+    }
+
+    /// The version that a file had at a commit, there or under the same name elsewhere, if HEAD has another.
+    pub fn earlier(&self, commit: Id, path: &str) -> Option<Id> {
+        let elsewhere = || {
+            let mut former = self.past().ending_with(paths::name(path)).take(20).filter(|old| !self.has_file(old));
+            let found: Vec<Id> = former.by_ref().filter_map(|old| self.id_at(commit, old)).collect();
+            if let [only] = found[..] { Some(only) } else { None }
+        };
+        self.id_at(commit, path)
+            .or_else(elsewhere)
+            .filter(|then| self.entry_of(path).is_some_and(|now| now.id != *then))
+    }
+
+    /// The commit after the version `then` from which on the file `differs`, found by bisection.
+    pub fn first_to(&self, path: &str, then: Id, differs: impl Fn(&Code) -> bool) -> Option<Id> {
+        let since: Vec<_> = self.past().changes_to(path).take_while(|change| change.new != Some(then)).collect();
+        let differing =
+            since.partition_point(|change| self.code_of(path, change.new).is_none_or(|code| differs(&code)));
+        Some(since.get(differing.checked_sub(1)?)?.commit)
+    }
+
+    /// The newest commit before which the file `was_so`, and after which it never was again.
+    pub fn last_to_end(&self, path: &str, was_so: impl Fn(&Code) -> bool) -> Option<Id> {
+        let is_so = |blob| self.code_of(path, blob).is_some_and(|code| was_so(&code));
+        let change =
+            self.past().changes_to(path).take(MOST_VERSIONS).find(|change| is_so(change.new) || is_so(change.old))?;
+        (!is_so(change.new)).then_some(change.commit)
+    }
+}

@@ -1,0 +1,25 @@
+use super::{Action, Category, Facts, Finding, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "changed",
+    severity: Severity::Hint,
+    category: Category::Stale,
+    finds: "A sentence whose code has changed since it was written, in a way that bears on it: a definition, quoted \
+        code, a line number, a file's length, a drawn folder, or a judge's receipt. The worst come first.",
+    why: "The names in it still exist, and what it says of them may be false.",
+    example: "addSalesTax() has changed in src/tax.ts since this was written (4f2a91c, 2026-09-03, \"Tax by country\")",
+    check,
+};
+
+fn check(facts: &Facts) -> Vec<Finding> {
+    let changed = facts.claims().filter(|(_, checked)| checked.has_changed());
+    let findings = changed.map(|(page, checked)| {
+        let actions: &[Action] = match page.loading {
+            Some(_) => &[Action::Edit, Action::Keep],
+            None => &[Action::Edit, Action::Verify, Action::Keep],
+        };
+        // Above any `stale` hint, which says less.
+        Finding { weight: (usize::MAX, checked.ruling.drift as i64), ..RULE.about_claim(page, checked, actions) }
+    });
+    findings.collect()
+}

@@ -1,0 +1,32 @@
+//! Two rules on one subject, of which one denies what the other asks for, in other words. There is doubt, so it is a hint.
+
+use super::{Action, Facts, Finding, Statement, advice, contradicted, duplicate, statement};
+use crate::store::{Page, Type};
+use crate::text::alike::pairs_alike;
+use crate::text::shorten;
+use crate::text::words::Bag;
+
+const LEAST_LIKENESS: f64 = 0.3;
+const FEWEST_SHARED_WORDS: usize = 3;
+
+pub fn check(facts: &Facts) -> Vec<Finding> {
+    let notes = facts.statements.iter().filter(|note| note.kind() == Some(Type::Feedback));
+    let rules: Vec<(&Page, &str)> = notes.map(|note| (*note, note.text[statement::lead(note)].trim())).collect();
+    let bags = Vec::from_iter(rules.iter().map(|(_, lead)| Bag::of(lead)));
+    let reversed = |(one, other): (usize, usize)| {
+        let mut pair = [rules[one], rules[other]];
+        pair.sort_by_key(|(note, _)| facts.evidence.of(note).changed);
+        let [(older, said), (newer, says)] = pair;
+        let is_reversed = bags[one].shared(&bags[other]) >= FEWEST_SHARED_WORDS
+            && facts.store.scope_of(&older.path) == facts.store.scope_of(&newer.path)
+            && Statement::of(said).may_oppose(&Statement::of(says))
+            && !contradicted::disagree(pair[0], pair[1])
+            && !duplicate::are_siblings(older, newer);
+        let message = || format!("{} may reverse this rule: \"{}\"", newer.path, shorten(says, 80));
+        let line = || older.line_at(statement::lead(older).end - older.text[statement::lead(older)].trim_start().len());
+        let finding = is_reversed
+            .then(|| advice::RULE.finding(older, line(), &newer.path, message(), &[Action::Edit, Action::Keep]))?;
+        Some(Finding { other: Some(newer.path.clone()), ..finding })
+    };
+    pairs_alike(&bags, LEAST_LIKENESS).into_iter().filter_map(reversed).collect()
+}
