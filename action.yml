@@ -24,7 +24,27 @@ runs:
   using: composite
   steps:
     - shell: bash
-      run: cargo install --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/memtriage"
+      env:
+        RELEASE: ${{ github.server_url }}/${{ github.action_repository }}/releases/download/${{ github.action_ref }}
+        TAG: ${{ github.action_ref }}
+      run: |
+        case $RUNNER_OS-$RUNNER_ARCH in
+          Linux-X64) target=x86_64-unknown-linux-gnu ;;
+          Linux-ARM64) target=aarch64-unknown-linux-gnu ;;
+          macOS-X64) target=x86_64-apple-darwin ;;
+          macOS-ARM64) target=aarch64-apple-darwin ;;
+          *) target=x86_64-pc-windows-msvc ;;
+        esac
+        mkdir -p "$RUNNER_TEMP/memtriage" && cd "$RUNNER_TEMP/memtriage"
+        archive=git-memtriage-$TAG-$target.tar.gz
+        if curl -fsLO "$RELEASE/$archive" && curl -fsLO "$RELEASE/SHA256SUMS"; then
+          sum=$(command -v sha256sum || echo "shasum -a 256")
+          grep -F " $archive" SHA256SUMS | $sum -c -
+          tar -xzf "$archive"
+        else
+          echo "::notice::There is no released binary for $TAG, so it is built from source."
+          cargo install --locked --path "$GITHUB_ACTION_PATH" --root .
+        fi
     - id: impact
       shell: bash
       env:

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times the release binary on generated stores, with no cache unless a row says so. Prints a Markdown table."""
+"""Times the release binary on generated stores and real checkouts, with no cache unless a row says so. Prints a Markdown table."""
 
 import argparse
 import multiprocessing
@@ -20,6 +20,9 @@ from worlds import World
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = str(ROOT / "target/release/git-memtriage")
+
+# A peer that takes longer on one project is stopped.
+PEER_SECONDS = 45
 
 
 @dataclass(frozen=True)
@@ -44,13 +47,13 @@ def environment(world: World) -> dict[str, str]:
     return {"HOME": str(world.home), "PATH": f"{Path(PROGRAM).parent}:{os.environ['PATH']}"}
 
 
-def once(world: World, command: list[str], folder: Path | None = None, cached: bool = False) -> Cost:
+def once(world: World, command: list[str], folder: Path | None = None, cached: bool = False, may_fail: bool = False) -> Cost:
     if not cached:
         shutil.rmtree(world.home / ".cache", ignore_errors=True)
     start = time.perf_counter()
     child = subprocess.Popen(command, cwd=folder or world.project, env=environment(world), stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in (0, 1):
+    if os.waitstatus_to_exitcode(status) not in (0, 1) and not may_fail:
         raise SystemExit(f"{shlex.join(command)} failed")
     return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
 
@@ -74,8 +77,20 @@ def row(work: str, result: object, remark: str = "") -> None:
 
 
 class Bench:
-    def __init__(self, folder: Path, peer: list[str]) -> None:
-        self.folder, self.peer = folder, peer
+    def __init__(self, folder: Path, peer: list[str], checkouts: list[str], instructions_peer: list[str]) -> None:
+        self.folder, self.peer, self.checkouts, self.instructions_peer = folder, peer, checkouts, instructions_peer
+
+    def real(self) -> None:
+        world = World(self.folder / "real")
+        world.home.mkdir(parents=True, exist_ok=True)
+        for checkout, _, store in (given.partition("=") for given in self.checkouts):
+            folder, audit = Path(checkout).resolve(), [PROGRAM, *(["--store", store, "--project", "."] if store else ["--instructions"])]
+            cold = median(3, lambda: once(world, audit, folder))
+            remark = f"again, from the cache: {median(3, lambda: once(world, audit, folder, cached=True))}"
+            if self.instructions_peer and not store:
+                peer = once(world, ["timeout", "--preserve-status", "-sKILL", str(PEER_SECONDS), *self.instructions_peer], folder, may_fail=True)
+                remark += f"; {'over ' if peer.seconds >= PEER_SECONDS else ''}{peer.seconds / cold.seconds:.1f} times faster than the peer ({peer})"
+            row(f"`audit`, {folder.name}", cold, remark)
 
     def world(self, notes: int, files: int = 2000, commits: int = 200, expired: bool = False) -> World:
         world = World(self.folder / f"{notes}-{files}-{expired}")
@@ -104,13 +119,14 @@ class Bench:
         row("`validate`, 1,000 notes", median(9, lambda: once(world, [PROGRAM, "validate"])))
 
     def hook(self) -> None:
-        world = self.world(10_000)
-        once(world, [PROGRAM, "init"])
-        with open(world.store / "user_topic3.md", "a") as note:
-            note.write("One more line.\n")
-        once(world, ["git", "add", "user_topic3.md"], world.store)
-        git_dir = (world.store / ".git").read_text().removeprefix("gitdir: ").strip()
-        row("the hook, one staged note of 10,000", median(21, lambda: once(world, [f"{git_dir}/hooks/pre-commit"], world.store)))
+        for notes in (200, 10_000):
+            world = self.world(notes)
+            once(world, [PROGRAM, "init"])
+            with open(world.store / "user_topic3.md", "a") as note:
+                note.write("One more line.\n")
+            once(world, ["git", "add", "user_topic3.md"], world.store)
+            git_dir = (world.store / ".git").read_text().removeprefix("gitdir: ").strip()
+            row(f"the hook, one staged note of {notes:,}", median(21, lambda: once(world, [f"{git_dir}/hooks/pre-commit"], world.store)))
         shutil.copytree(self.world(100).store, world.project / ".claude/memory", dirs_exist_ok=True, ignore=shutil.ignore_patterns(".git"))
         once(world, [PROGRAM, "--store", ".claude/memory", "init"])
         row("the hook, on a commit to the code", median(21, lambda: once(world, [".git/hooks/pre-commit"])))
@@ -149,16 +165,18 @@ class Bench:
 
 
 def main() -> None:
-    parts = ["audit", "history", "validate", "hook", "prune", "review", "classify"]
+    parts = ["real", "audit", "history", "validate", "hook", "prune", "review", "classify"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peer", default="", help="a command to compare `audit` with; it runs in the project's root")
+    parser.add_argument("--checkout", action="append", default=[], metavar="DIR[=STORE]", help="a real project: its store, or else its instruction files")
+    parser.add_argument("--instructions-peer", default="", help="a command to compare `audit --instructions` with")
     parser.add_argument("--only", choices=parts, action="append", help="run only this part")
     parser.add_argument("--keep", type=Path, help="make the stores in this folder and leave them, for a profiler")
     arguments = parser.parse_args()
     subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, check=True)
     print("| Work | Time, peak memory | |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench((arguments.keep or Path(scratch)).resolve(), shlex.split(arguments.peer))
+        bench = Bench((arguments.keep or Path(scratch)).resolve(), shlex.split(arguments.peer), arguments.checkout, shlex.split(arguments.instructions_peer))
         for part in arguments.only or parts:
             getattr(bench, part)()
 

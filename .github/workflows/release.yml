@@ -25,16 +25,22 @@ jobs:
       TARGET: ${{ matrix.target }}
     steps:
       - uses: actions/checkout@v5
-      - run: rustup target add "$TARGET"
-      - run: cargo install --locked --profile dist --path . --target "$TARGET" --root staging --no-track
-      - name: Pack
+      - uses: PyO3/maturin-action@v1
+        with:
+          target: ${{ matrix.target }}
+          manylinux: 2_28
+          args: --profile dist --out dist
+      - name: Pack the wheel's binary as an archive too
         run: |
+          mkdir staging packages
+          unzip -j dist/*.whl '*.data/scripts/*' -d staging/bin
           cp README.md LICENSE staging/
-          tar -czf "git-memtriage-$GITHUB_REF_NAME-$TARGET.tar.gz" -C staging .
+          cp dist/*.whl packages/
+          tar -czf "packages/git-memtriage-$GITHUB_REF_NAME-$TARGET.tar.gz" -C staging .
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}
-          path: "*.tar.gz"
+          path: packages/
 
   publish:
     needs: build
@@ -48,5 +54,5 @@ jobs:
       - env:
           GH_TOKEN: ${{ github.token }}
         run: |
-          sha256sum -- *.tar.gz >SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes -- *.tar.gz SHA256SUMS
+          sha256sum -- *.tar.gz *.whl >SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes -- *.tar.gz *.whl SHA256SUMS
