@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::kinds::{name, quote, value};
 use super::wording::plain;
-use super::{Checked, Checker, Claim, Drift, Proof, Ruling, Verdict};
+use super::{Checked, Checker, Claim, Drift, Proof, Ruling, Setting, Verdict};
 use crate::project::definitions::{Code, tokens};
 use crate::store::Page;
 use crate::text::words::Bag;
@@ -41,8 +41,9 @@ pub fn definition(checker: &Checker, page: &Page, claim: &Claim, ruling: &Ruling
     let sentence =
         markdown::covering(page.sentences(), claim.range.start).map_or("", |range| &page.text[range.clone()]);
     let drift = bearing(sentence, name, &then, &now, &*project.code(path)?);
-    if drift == Drift::Slight {
-        return Some(Ruling { drift, ..ruling.clone() });
+    // A name without backticks is most often only mentioned.
+    if drift == Drift::Slight || claim.setting == Setting::Prose {
+        return Some(Ruling { drift: Drift::Slight, ..ruling.clone() });
     }
     let commit = project.first_to(path, blob, |code| body(code).is_none_or(|body| body != then))?;
     let proof = Proof::at(path).and_saying(format!("has changed in {path} since this was written"));
@@ -70,16 +71,17 @@ fn bearing(sentence: &str, name: &str, then: &[String], now: &[String], file: &C
     let is_subject = Bag::of(&plain(lead)).len() <= 1 && Bag::of(said).len() >= 2;
     let is_alone = sentence.matches('`').count() <= 2 * MOST_NAMES_IN_SENTENCE;
     let is_short = then.len() <= MOST_TOKENS_OF_ONE_IDEA && is_alone;
-    let is_described = Bag::of(&words).len() >= 2 && (is_subject || sentence.matches('`').count() == 2);
-    let is_rewritten =
-        is_subject && is_alone && then.len() <= MOST_TOKENS_OF_ONE_STEP && lost.len() * 2 > then_set.len();
+    // A type or a constant is described by its name, which a change leaves true.
+    let is_function = then.iter().skip_while(|token| *token != name).take(4).any(|token| token == "(");
+    let is_described = is_function && is_subject && is_alone;
+    let is_rewritten = then.len() <= MOST_TOKENS_OF_ONE_STEP && lost.len() * 2 > then_set.len();
     // "Only", "never" and "all" are undone by what is added, too.
-    let is_widened = is_subject && Cue::Absolute.is_in(&words);
+    let is_widened = Cue::Absolute.is_in(&words);
     if lost.iter().any(|token| is_cited(token) && is_lost(token))
         || (is_short && lost.iter().any(is_number) && Cue::Quantity.is_in(&words))
     {
         Drift::Plain
-    } else if is_rewritten || (is_short && is_described && (!lost.is_empty() || is_widened)) {
+    } else if is_described && (is_rewritten || (is_short && (!lost.is_empty() || is_widened))) {
         Drift::Likely
     } else {
         Drift::Slight

@@ -90,7 +90,8 @@ impl<'a> Wording<'a> {
         let (before, after) = halves(self.page, range);
         let next = covering(sentences, sentence.end + 1).map_or("", |next| &text[next.clone()]);
         let has_arrow = text[range.end.min(code.end)..code.end].trim_start().starts_with('→');
-        let is_kind_of_file = !text[range.clone()].contains('/') && Cue::KindAfter.is_in(&after);
+        let is_kind_of_file =
+            !text[range.clone()].contains('/') && (Cue::KindBefore.is_in(&before) || Cue::KindAfter.is_in(&after));
         if self.is_struck(range) {
             Some(Excuse::Struck)
         } else if is_successor(&before, &after) {

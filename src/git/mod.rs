@@ -19,6 +19,7 @@ mod staging;
 #[cfg(test)]
 mod tests;
 mod trees;
+mod version;
 mod worktree;
 
 use std::cell::{Cell, OnceCell, RefCell};
@@ -33,6 +34,7 @@ pub use objects::blob_id;
 pub use program::{has_remote_ref, run_merge_file, user_program};
 pub use remote::{Destination, Place, Pushed, RemoteBranch};
 pub use trees::{Change, Entry};
+pub use version::require_recent;
 pub use worktree::Mark;
 
 use crate::error::{AtPath, Error, Result};

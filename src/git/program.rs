@@ -58,6 +58,7 @@ pub(super) fn succeeded(done: Output) -> Result<Vec<u8>> {
     if done.status.success() {
         return Ok(done.stdout);
     }
+    super::require_recent()?;
     Err(complaint::error(&complaint::of(&done)))
 }
 

@@ -26,6 +26,7 @@ use chrono::NaiveDate;
 use crate::audit::Audit;
 use crate::clock::Clock;
 use crate::error::Result;
+use crate::git;
 use crate::hygiene::class::Judge;
 use crate::hygiene::overrides::Overrides;
 use crate::hygiene::usage::lessons;
@@ -94,6 +95,7 @@ impl Context {
 
     /// The store's repository, locked and with no landing half done.
     pub fn writable(&self) -> Result<StoreRepo> {
+        git::require_recent()?;
         StoreRepo::require_changeable(&self.place)?;
         if !self.place.holds_instructions() {
             git_dir::settle(&self.place.root)?;

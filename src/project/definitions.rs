@@ -76,6 +76,15 @@ impl Code {
         self.places_of(name).filter(defines).map(|at| self.definition_at(at)).collect()
     }
 
+    /// The names that are defined at the left margin.
+    pub fn outline(&self) -> Vec<&str> {
+        let opening = pattern!(concat!(
+            r"(?m)^(?:(?:export|default|pub|public|async) )*",
+            r"(?:fn|def|function|func|class|struct|enum|trait|interface|type|const) ([A-Za-z_][A-Za-z0-9_]*)",
+        ));
+        opening.captures_iter(&self.bare).filter_map(|groups| Some(groups.get(1)?.as_str())).collect()
+    }
+
     /// The definition of a name that has only one.
     pub fn definition_of(&self, name: &str) -> Option<Definition> {
         let mut all = self.definitions_of(name);

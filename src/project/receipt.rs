@@ -119,7 +119,10 @@ impl<'a> Examiner<'a> {
         let lapse = |why: &str, commit| Err(Lapse { why: why.to_string(), path: Some(path.to_string()), commit });
         if !project.may_quote(path) {
             let removal = project.past().changes_to(path).next().filter(|change| change.new.is_none());
-            return lapse("the file is not tracked, is encrypted, or is a note", removal.map(|change| change.commit));
+            return lapse(
+                "the file is not tracked, is encrypted, holds credentials, or is a note",
+                removal.map(|change| change.commit),
+            );
         }
         // Masked, so that a receipt cannot be used to guess at a secret.
         let read = || Some(text::unspaced(&secrets::mask(&project.text_of(path)?)));
@@ -168,6 +171,7 @@ impl Project {
             && !is_instructions
             && !path.contains(crate::store::RECORDS)
             && crate::folders::real(&self.root.join(path)) == self.root.join(path)
+            && !holds_credentials(path)
             && is_plain
     }
 
@@ -176,4 +180,12 @@ impl Project {
         let list = || self.repo.as_ref()?.history(None, self.head?).ok();
         self.commits.get_or_init(|| list().into_iter().flatten().collect()).contains(&commit)
     }
+}
+
+/// By its name. A secret of an unknown shape would pass the mask.
+fn holds_credentials(path: &str) -> bool {
+    let name = paths::name(path);
+    text::pattern!(r"(?i-u)^(?:\.env(?:\.|$)|\.n(?:et|pm)rc$|id_[a-z0-9]+$)|\.(?:env|pem|key)$|(?:credentials|secrets)\.(?:json|ya?ml|toml|ini)$")
+        .is_match(name)
+        && !text::pattern!("example|sample|template|dist").is_match(name)
 }

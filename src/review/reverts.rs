@@ -20,6 +20,7 @@ struct Lines {
 
 /// One commit's change to one file.
 struct Step {
+    commit: Id,
     change: Change,
     lines: OnceCell<Lines>,
     is_snapshot: bool,
@@ -47,7 +48,8 @@ pub fn among(store: &StoreRepo, history: &[Commit]) -> Result<HashSet<Id>> {
     let end = history.iter().rposition(|(_, ours)| may_revert(ours)).map_or(0, |last| last + 1);
     let (mut ledger, mut steps_of) = (Ledger::default(), Vec::new());
     for (commit, ours) in &history[..end] {
-        let says_so = ours.is(Verb::Undo) || trailers::reverted_by(&commit.message).next().is_some();
+        let named = Vec::from_iter(trailers::reverted_by(&commit.message));
+        let says_so = ours.is(Verb::Undo) || !named.is_empty();
         let changes = match says_so || store.owns(ours) {
             true => store.repo.changes_of(commit)?,
             false => store.changes(store.repo.tree_of(commit.parents.first().copied())?, Some(commit.tree))?,
@@ -60,9 +62,16 @@ pub fn among(store: &StoreRepo, history: &[Commit]) -> Result<HashSet<Id>> {
         for change in changes {
             let is_own = store.owns(ours) && !ours.is(Verb::Undo) && (is_telling(&change) || !has_telling);
             let is_snapshot = ours.is(Verb::Snapshot);
-            let mut step = Step { change, lines: OnceCell::new(), is_snapshot, undone_by: None, undid: Vec::new() };
+            let mut step = Step {
+                commit: commit.id,
+                change,
+                lines: OnceCell::new(),
+                is_snapshot,
+                undone_by: None,
+                undid: Vec::new(),
+            };
             if may_revert(ours) {
-                step.undid = ledger.taken_back_by(store, &step)?;
+                step.undid = ledger.taken_back_by(store, &step, &named)?;
                 step.undid.iter().for_each(|&earlier| ledger.undo(earlier, says_so));
             }
             if is_own || !step.undid.is_empty() {
@@ -82,12 +91,19 @@ pub fn among(store: &StoreRepo, history: &[Commit]) -> Result<HashSet<Id>> {
 }
 
 impl Ledger {
-    fn taken_back_by(&self, store: &StoreRepo, later: &Step) -> Result<Vec<usize>> {
+    /// `named` are the commits that the later one says it reverts.
+    fn taken_back_by(&self, store: &StoreRepo, later: &Step, named: &[Id]) -> Result<Vec<usize>> {
         let earlier = self.by_path.get(&later.change.path).into_iter().flatten().copied();
         // One agent session does not take back another.
         let is_open =
             |&at: &usize| self.steps[at].undone_by.is_none() && !(later.is_snapshot && self.steps[at].is_snapshot);
         let standing: Vec<usize> = earlier.filter(is_open).collect();
+        // After an archive, a restore and the revert of that, one change reverses two steps, and only the name tells which.
+        if let Some(&at) = standing.iter().rfind(|&&at| named.contains(&self.steps[at].commit))
+            && later.reverses(store, &self.steps[at])?
+        {
+            return Ok(vec![at]);
+        }
         // Going back to an earlier version takes back all the edits since.
         let is_start = |&at: &usize| later.change.new.is_some() && self.steps[at].change.old == later.change.new;
         if let Some(start) = standing.iter().rposition(is_start) {

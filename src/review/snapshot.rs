@@ -164,7 +164,10 @@ pub fn message(
         .with(trailers::SESSION, session)
         .with(trailers::WRITTEN, tally.added.iter().chain(&tally.changed).filter_map(written))
         .with(trailers::DELETED, is_much.then_some(tally.deleted.len()));
-    Ok(ours.and(more).message(&format!("Snapshot the notes: {tally}"), &[]))
+    let has_notes = [&tally.added, &tally.changed, &tally.deleted].iter().any(|notes| !notes.is_empty());
+    let subject =
+        if has_notes { format!("Snapshot the notes: {tally}") } else { "Save the store's other files".into() };
+    Ok(ours.and(more).message(&subject, &[]))
 }
 
 /// The latest snapshot that deleted much of the store, if most of that is still missing, and how many notes it deleted.

@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     severity: Severity::Hint,
     category: Category::Stale,
     finds: "A sentence whose code has changed since it was written, in a way that bears on it: a definition, quoted \
-        code, a line number, a file's length, a drawn folder, or a judge's receipt. The worst come first.",
+        code, a line number, a file's length, or a judge's receipt. The worst come first.",
     why: "The names in it still exist, and what it says of them may be false.",
     example: "addSalesTax() has changed in src/tax.ts since this was written (4f2a91c, 2026-09-03, \"Tax by country\")",
     check,

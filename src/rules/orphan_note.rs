@@ -2,6 +2,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::{Action, Category, Facts, Finding, Fix, Rule, Severity};
+use crate::claims::Wording;
 use crate::store::{INDEX, Page, Store, Target, is_index};
 use crate::text::{count, paths};
 
@@ -47,7 +48,8 @@ fn check(facts: &Facts) -> Vec<Finding> {
         let (here, path): (Vec<&Page>, _) =
             (orphans.iter().copied().filter(is_here).collect(), paths::join(scope, INDEX));
         match store.index_in(scope) {
-            Some(index) if index.fault.is_some() => {}
+            // An index that calls itself retired is not meant to list anything.
+            Some(index) if index.fault.is_some() || (!here.is_empty() && Wording::of(index).has_banner()) => {}
             Some(index) => {
                 let message = format!("is not in {}, so the agent never learns of it", index.path);
                 findings.extend(here.iter().map(|note| finding(note, &[note], message.clone())));

@@ -202,16 +202,16 @@ impl Store {
     }
 }
 
-/// Without an index at the root, subfolders that have their own are separate agents' stores.
+/// Subfolders are separate agents' stores where the agent says so, or where only they have an index.
 fn scopes_of(notes: &[Page], indexes: &[Page], place: &Place) -> Vec<String> {
     let depth = |page: &Page| page.path.matches('/').count();
-    let is_family = indexes.iter().all(|index| depth(index) > 0)
-        && (indexes.iter().any(|index| depth(index) == 1) || place.holds_subagents());
-    if !is_family {
+    let has_own_index = indexes.iter().any(|index| depth(index) == 0);
+    if !place.holds_subagents() && (has_own_index || indexes.iter().all(|index| depth(index) != 1)) {
         return vec![String::new()];
     }
     let mut scopes: Vec<String> =
         notes.iter().chain(indexes).filter_map(|page| Some(page.path.split_once('/')?.0.to_string())).collect();
+    scopes.extend(has_own_index.then(String::new));
     scopes.sort();
     scopes.dedup();
     scopes

@@ -86,3 +86,15 @@ fn stores_are_found_by_a_bare_repository_and_by_geminis_marker() {
     write(world.home.join(".gemini/tmp/shop/memory/GEMINI.md"), "- A fact.\n");
     world.ok("").says(".gemini/tmp/shop/memory");
 }
+
+#[test]
+fn a_stray_index_above_the_subagents_makes_no_orphan_and_nor_does_a_retired_one() {
+    let world = World::with_store(".claude/agent-memory");
+    world.write("MEMORY.md", "- A fact.\n");
+    world.write("tester/MEMORY.md", "- [Tea](tea.md)\n");
+    world.write("tester/tea.md", "Likes tea.\n");
+    world.write("tester/cake.md", "Bakes on Fridays.\n");
+    assert_eq!(world.warnings(), ["orphan-note tester/cake.md"]);
+    world.write("tester/MEMORY.md", "<!-- DEPRECATED: see the wiki -->\n");
+    assert_eq!(world.warnings(), [""; 0]);
+}

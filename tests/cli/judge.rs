@@ -181,3 +181,19 @@ fn receipts_and_commits_show_no_word_of_an_encrypted_note() {
     world.ok("sync");
     assert!(!world.in_project(&format!("log -p {start}..")).contains(" times"));
 }
+
+#[test]
+fn a_brief_has_newer_notes_and_outlines_but_no_file_of_credentials() {
+    let world = World::hosted();
+    world.change(&[
+        ("config/credentials.json", "{\"login admin\": \"tulip\"}\n"),
+        ("src/pay.py", "def charge(): pass\n"),
+    ]);
+    world.note(
+        "project_pay.md",
+        "Refund mails are captured by the sandbox. See `src/pay.py`, and the admin login in `config/credentials.json`.",
+    );
+    world.age_notes();
+    world.note("project_live.md", "Since launch, no sandbox captures refund mails.");
+    world.ok("brief project_pay.md").says("Since launch").says("src/pay.py: 1 line, defines charge").omits("tulip");
+}

@@ -240,10 +240,25 @@ fn a_reversal_in_other_words_is_a_hint_and_an_exception_is_never_archived() {
     let world = World::new();
     let money = "Never use floats for money in billing code; keep every amount in whole cents and round once.";
     world.note("feedback_history.md", "Squash the commits of a branch before you merge it.");
-    world.note("feedback_floats.md", &format!("{money} Charts may use floats."));
+    world.note("feedback_cents.md", &format!("{money} Charts are exempt."));
     world.age_notes();
     world.note("feedback_merging.md", "When you merge a branch, do not squash: the team wants all commits.");
     world.note("feedback_money.md", &format!("{money} The owner insisted on this after a review."));
     assert_eq!(world.findings(|finding| finding["rule"] == "advice"), ["advice feedback_history.md"]);
     world.ok("fix").says("nothing to fix").says("repeats feedback_money.md");
+}
+
+#[test]
+fn a_path_after_cd_starts_from_that_folder_and_a_bare_file_is_any_such_file() {
+    let world = World::hosted();
+    world.change(&[("tools/pack.ts", "pack();\n"), ("plugin.json", "{}\n")]);
+    let cases = [
+        ("Run `cd web && tsx tools/pack.ts`.", ""),
+        ("Run `tsx tools/pack.ts`.", "moved-reference -> web/tools/pack.ts"),
+        ("The loader ignores a bare `plugin.json` at the root.", ""),
+    ];
+    cases.iter().enumerate().for_each(|(number, (sentence, _))| world.note(&format!("user_n{number}.md"), sentence));
+    world.commit("Write the notes");
+    world.sh("mkdir web; git mv tools web/tools; git rm -q plugin.json; git commit -qm 'Make a monorepo'");
+    check(&world, &cases);
 }

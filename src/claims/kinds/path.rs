@@ -9,6 +9,7 @@ use crate::agents::instructions::{home_of, owner_of};
 use crate::claims::{Checked, Checker, Claim, Proof, Ruling, Setting, Verdict, Word};
 use crate::project::{Project, Removal, is_on_this_machine, source};
 use crate::store::Page;
+use crate::text::markdown::covering;
 use crate::text::{paths, pattern};
 
 pub static KIND: Kind = Kind {
@@ -129,7 +130,21 @@ pub(super) fn check_at_home(project: &Project, page: &Page, path: &str, setting:
         .then_some(ruling)
 }
 
+/// In `cd web && tsx build.ts` the path starts from that folder.
+fn check_after_cd(project: &Project, page: &Page, claim: &Claim) -> Option<Ruling> {
+    let (outline, start) = (page.outline(), claim.range.start);
+    let code = covering(&outline.code, start).or_else(|| covering(&outline.fences, start))?;
+    let before = &page.text[code.start..start];
+    let folder = before.rmatch_indices("cd ").find_map(|(at, _)| before[at..].split([' ', ';', '\n']).nth(1))?;
+    paths::normalize(&paths::join(folder, &claim.key))
+        .filter(|path| project.tracks(path))
+        .map(|path| Ruling::holds_at(&path))
+}
+
 fn check_in_page(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
+    if let Some(ruling) = checker.project.and_then(|project| check_after_cd(project, page, claim)) {
+        return Some(ruling);
+    }
     if page.loading.is_some() {
         let project = checker.project?;
         // One word that a nested file gives says nothing of a namesake which another part of the project once had.

@@ -16,8 +16,10 @@ use crate::text::{self, paths, secrets};
 const MOST_DEFINITIONS: usize = 30;
 const MOST_LINES_OF_DEFINITION: usize = 30;
 const MOST_CALLERS: usize = 6;
-const MOST_FILES: usize = 16;
+const MOST_FILES: usize = 24;
+const MOST_SEARCHED_FILES: usize = 10;
 const MOST_PASSAGES: usize = 14;
+const MOST_OUTLINED: usize = 30;
 const MOST_LISTED: usize = 60;
 
 pub struct Cited<'a> {
@@ -152,7 +154,18 @@ impl<'a> Cited<'a> {
             let mut shown = Vec::from_iter(best.into_iter().take(MOST_PASSAGES).map(|(_, at)| at));
             shown.sort_unstable();
             let body: String = shown.into_iter().map(|at| numbered(at + 1, lines[at])).collect();
-            Some((path.to_string(), format!("--- {path} ({})\n{body}", text::count(code.text.lines().count(), "line"))))
+            (!body.is_empty()).then(|| (path.to_string(), format!("--- {path}\n{body}")))
+        };
+        self.files.iter().take(MOST_SEARCHED_FILES).filter_map(of_file).collect()
+    }
+
+    /// The length of each file, and what a short one defines.
+    pub fn outlines(&self) -> Vec<(String, String)> {
+        let of_file = |path: &&str| {
+            let code = self.code(path)?;
+            let names = Some(code.outline()).filter(|names| (1..=MOST_OUTLINED).contains(&names.len()));
+            let names = names.map(|names| format!(", defines {}", names.join(" "))).unwrap_or_default();
+            Some((path.to_string(), format!("{path}: {}{names}", text::count(code.text.lines().count(), "line"))))
         };
         self.files.iter().filter_map(of_file).collect()
     }

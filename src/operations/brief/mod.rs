@@ -2,6 +2,7 @@
 
 mod code;
 mod history;
+mod others;
 mod sheet;
 
 use std::cmp::Reverse;
@@ -15,7 +16,6 @@ use crate::clock::Clock;
 use crate::error::{Error, Result};
 use crate::rules::{Severity, secret};
 use crate::store::Page;
-use crate::text::words::Bag;
 use crate::text::{self, Cue, secrets};
 pub use sheet::MOST_BYTES;
 use sheet::Sheet;
@@ -34,11 +34,14 @@ pub struct Brief {
     pub text: String,
 }
 
+fn may_leave(audit: &Audit, page: &Page) -> bool {
+    page.fault.is_none() && !page.is_immutable() && !audit.store.tracking.private.contains(&page.path)
+}
+
 /// The named notes; without any, those with a warning, a mark or `changed` (or `all`), worst first.
 pub fn choose<'a>(audit: &'a Audit, names: &[String], all: bool) -> Result<Vec<&'a Page>> {
     let store = &audit.store;
-    let may_leave =
-        |page: &Page| page.fault.is_none() && !page.is_immutable() && !store.tracking.private.contains(&page.path);
+    let may_leave = |page: &Page| may_leave(audit, page);
     let named = |name: &String| match store.note_named(name)? {
         page if may_leave(page) => Ok(page),
         page => Err(Error::new(
@@ -80,17 +83,12 @@ pub struct Briefer<'a> {
     audit: &'a Audit,
     clock: &'a Clock,
     log: history::Log,
-    descriptions: Vec<(&'a Page, Bag)>,
+    others: others::Others<'a>,
 }
 
 impl<'a> Briefer<'a> {
     pub fn of(audit: &'a Audit, clock: &'a Clock) -> Self {
-        let shown = audit
-            .store
-            .open_notes()
-            .filter(|note| note.loading.is_none() && !audit.store.tracking.private.contains(&note.path));
-        let descriptions = shown.map(|note| (note, Bag::of_all(&[note.stem(), note.description()]))).collect();
-        Self { audit, clock, log: history::Log::of(audit.project.as_ref()), descriptions }
+        Self { audit, clock, log: history::Log::of(audit.project.as_ref()), others: others::Others::of(audit, clock) }
     }
 
     pub fn brief(&self, page: &Page) -> Brief {
@@ -103,7 +101,8 @@ impl<'a> Briefer<'a> {
         let (claims, written) = (&audit.evidence.records.of(page).claims, audit.evidence.first_written(page));
         sheet.section("What git shows of its claims", 4, claim_rows(audit, page, claims));
         sheet.section("Sentences that are apt to rot", 10, apt_to_rot(page));
-        sheet.section("Other notes on its subject", 12, self.neighbours(page));
+        sheet.section("Other notes on its subject", 12, self.others.on_subject_of(page));
+        sheet.section("What newer notes say of the same things", 7, self.others.newer_sentences(page));
         if let Some(project) = &audit.project {
             let cited = code::Cited::of(project, &audit.evidence.mentions, page, claims, written);
             sheet.section(
@@ -111,6 +110,7 @@ impl<'a> Briefer<'a> {
                 5,
                 self.log.about(page, written.map(|written| written.time), self.clock),
             );
+            sheet.section("Its files today", 6, cited.outlines());
             sheet.section("What it cites, as defined today", 2, cited.definitions());
             sheet.section("The lines of its files that are nearest to its words, today", 2, cited.passages());
             sheet.section("Folders and scripts today", 4, cited.listings());
@@ -127,27 +127,6 @@ impl<'a> Briefer<'a> {
         );
         let text = secrets::mask(&format!("{head}{}{}", sheet::fenced(&whole[..end]), sheet.text())).into_owned();
         Brief { note: page.path.clone(), bytes: text.len(), left_out: sheet.left_out, text }
-    }
-
-    /// A newer note may have overtaken this one.
-    fn neighbours(&self, page: &Page) -> Vec<(String, String)> {
-        let (own, scope) = (Bag::of_all(&[page.stem(), page.description()]), self.audit.store.scope_of(&page.path));
-        let others = self
-            .descriptions
-            .iter()
-            .filter(|(other, _)| other.path != page.path && self.audit.store.scope_of(&other.path) == scope);
-        let mut alike =
-            Vec::from_iter(others.map(|(other, words)| (own.shared(words), *other)).filter(|(shared, _)| *shared >= 3));
-        alike.sort_by_key(|(shared, _)| Reverse(*shared));
-        let row = |(_, other): &(usize, &Page)| {
-            let day =
-                self.audit.evidence.records.of(other).changed.map(|time| format!(" ({})", self.clock.day_of(time)));
-            (
-                other.path.clone(),
-                format!("{}{}: {}", other.path, day.unwrap_or_default(), text::shorten(other.description(), 240)),
-            )
-        };
-        alike.iter().take(4).map(row).collect()
     }
 }
 

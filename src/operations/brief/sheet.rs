@@ -6,7 +6,7 @@ use crate::text::{count, safe, secrets};
 pub const MOST_BYTES: usize = 96 << 10;
 
 /// The evidence gets this much, and twice the note's length, up to the most.
-const LEAST_ROOM: usize = 8 << 10;
+const LEAST_ROOM: usize = 9 << 10;
 const MOST_ROOM: usize = 32 << 10;
 
 pub struct Sheet {

@@ -48,7 +48,8 @@ pub enum Cue {
     Elsewhere,
     PlannedBefore,
     PlannedAfter,
-    /// Makes a bare name a kind of file, and no one file.
+    /// These two make a bare name a kind of file, and no one file.
+    KindBefore,
     KindAfter,
     /// Read from the whole sentence: "A X, a Y, or a Z".
     OneOfMany,
