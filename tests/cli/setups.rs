@@ -397,3 +397,14 @@ fn a_password_is_a_secret_where_it_looks_like_one() {
     );
     assert_eq!(world.warnings(), ["api", "box", "env", "nas"].map(|name| format!("secret reference_{name}.md")));
 }
+
+#[test]
+fn a_git_that_is_too_old_is_refused() {
+    let world = World::new().rotten().initialized();
+    write(
+        world.home.join("bin/git"),
+        "#!/bin/sh\n[ $1 = version ] && exec echo git version 2.9.5\nPATH=${PATH#*:} exec git \"$@\"\n",
+    );
+    world.shell("chmod +x ~/bin/git; PATH=~/bin:$PATH git-memtriage fix").exits(2).says("install git 2.29 or later");
+    assert_eq!(world.decisions(), [""; 0]);
+}

@@ -309,9 +309,10 @@ fn check_glob(project: &Project, pattern: &str) -> Ruling {
     }
     // `*.log` is a kind of file, and no place.
     let (past, is_place) = (project.past(), pattern.contains('/') && !pattern.starts_with('*'));
-    let former =
-        past.removed_files().filter(|old| is_place && matches(old) && !project.ignores(old) && !project.is_memory(old));
-    let latest = former.filter_map(|old| Some((past.removal_of(project, old)?.when, old))).min();
+    let former = past.removed_files().filter(|(_, old)| is_place && matches(old) && !project.is_memory(old));
+    let mut former = Vec::from_iter(former);
+    former.sort_unstable();
+    let latest = former.into_iter().find(|(_, old)| !project.ignores(old));
     let Some((when, old)) = latest else { return Ruling::unverifiable("matches no tracked file") };
     // The folder before the first wildcard may have moved with all that it held.
     let folder = paths::folder(&pattern[..pattern.find('*').unwrap_or(0)]);

@@ -10,15 +10,12 @@ use crate::git::Id;
 use crate::project::definitions::Code;
 use crate::project::{Mentions, Project, Written, source};
 use crate::store::Page;
-use crate::text::words::Bag;
 use crate::text::{self, paths, secrets};
 
 const MOST_DEFINITIONS: usize = 30;
 const MOST_LINES_OF_DEFINITION: usize = 30;
 const MOST_CALLERS: usize = 6;
 const MOST_FILES: usize = 24;
-const MOST_SEARCHED_FILES: usize = 10;
-const MOST_PASSAGES: usize = 14;
 const MOST_OUTLINED: usize = 30;
 const MOST_LISTED: usize = 60;
 
@@ -33,7 +30,7 @@ pub struct Cited<'a> {
     pub then: Option<Id>,
 }
 
-fn numbered(number: usize, line: &str) -> String {
+pub fn numbered(number: usize, line: &str) -> String {
     format!("{number}: {}\n", text::shorten(&secrets::mask(line), 200))
 }
 
@@ -133,36 +130,10 @@ impl<'a> Cited<'a> {
         Some(part)
     }
 
-    /// Of each file, the lines that share the most with one of the sentences that lead to it.
-    pub fn passages(&self) -> Vec<(String, String)> {
-        let sentences = Vec::from_iter(
-            self.page.sentences().iter().take(400).map(|range| Bag::of(&split_humps(&self.page.text[range.clone()]))),
-        );
-        let all = Bag::of(&split_humps(&self.page.text));
-        let of_file = |path: &&str| {
-            let code = self.code(path)?;
-            let text = secrets::mask(&code.text);
-            let lines = Vec::from_iter(text.lines().take(20_000));
-            let score = |line: &str| {
-                let words =
-                    Some(Bag::of(&split_humps(line))).filter(|words| line.len() < 400 && words.shared(&all) >= 2)?;
-                sentences.iter().map(|sentence| words.shared(sentence)).max().filter(|shared| *shared >= 2)
-            };
-            let mut best =
-                Vec::from_iter(lines.iter().enumerate().filter_map(|(at, line)| Some((Reverse(score(line)?), at))));
-            best.sort_unstable();
-            let mut shown = Vec::from_iter(best.into_iter().take(MOST_PASSAGES).map(|(_, at)| at));
-            shown.sort_unstable();
-            let body: String = shown.into_iter().map(|at| numbered(at + 1, lines[at])).collect();
-            (!body.is_empty()).then(|| (path.to_string(), format!("--- {path}\n{body}")))
-        };
-        self.files.iter().take(MOST_SEARCHED_FILES).filter_map(of_file).collect()
-    }
-
     /// The length of each file, and what a short one defines.
     pub fn outlines(&self) -> Vec<(String, String)> {
         let of_file = |path: &&str| {
-            let code = self.code(path)?;
+            let code = self.project.code(path)?;
             let names = Some(code.outline()).filter(|names| (1..=MOST_OUTLINED).contains(&names.len()));
             let names = names.map(|names| format!(", defines {}", names.join(" "))).unwrap_or_default();
             Some((path.to_string(), format!("{path}: {}{names}", text::count(code.text.lines().count(), "line"))))
@@ -202,14 +173,4 @@ impl<'a> Cited<'a> {
         });
         scripts.into_iter().chain(folders.filter(|folder| seen.insert(*folder)).filter_map(listing)).collect()
     }
-}
-
-/// `maxTries` has the words of "max tries".
-fn split_humps(text: &str) -> String {
-    let mut previous = ' ';
-    let spaced = text.chars().flat_map(|letter| {
-        let is_hump = std::mem::replace(&mut previous, letter).is_lowercase() && letter.is_uppercase();
-        is_hump.then_some(' ').into_iter().chain([letter])
-    });
-    spaced.collect()
 }

@@ -3,6 +3,7 @@
 mod code;
 mod history;
 mod others;
+mod passages;
 mod sheet;
 
 use std::cmp::Reverse;
@@ -84,11 +85,13 @@ pub struct Briefer<'a> {
     clock: &'a Clock,
     log: history::Log,
     others: others::Others<'a>,
+    passages: passages::Passages,
 }
 
 impl<'a> Briefer<'a> {
     pub fn of(audit: &'a Audit, clock: &'a Clock) -> Self {
-        Self { audit, clock, log: history::Log::of(audit.project.as_ref()), others: others::Others::of(audit, clock) }
+        let (log, others) = (history::Log::of(audit.project.as_ref()), others::Others::of(audit, clock));
+        Self { audit, clock, log, others, passages: passages::Passages::default() }
     }
 
     pub fn brief(&self, page: &Page) -> Brief {
@@ -112,7 +115,7 @@ impl<'a> Briefer<'a> {
             );
             sheet.section("Its files today", 6, cited.outlines());
             sheet.section("What it cites, as defined today", 2, cited.definitions());
-            sheet.section("The lines of its files that are nearest to its words, today", 2, cited.passages());
+            sheet.section("The lines of its files that are nearest to its words, today", 2, self.passages.of(&cited));
             sheet.section("Folders and scripts today", 4, cited.listings());
             sheet.section("What has changed in its files", 1, self.log.changes(&cited, self.clock));
         }

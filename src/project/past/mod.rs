@@ -122,13 +122,14 @@ impl Past {
             .take_while(move |other| other.commit == commit)
     }
 
-    pub fn removed_files(&self) -> impl Iterator<Item = &str> {
-        self.removals.keys().map(String::as_str)
+    /// Each with the place in `changes` where it was last removed.
+    pub fn removed_files(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.removals.iter().filter_map(|(path, places)| Some((*places.first()?, path.as_str())))
     }
 
     /// The removed files, and the folders that held them, that end with `tail`.
     pub fn ending_with<'a, 'b>(&'a self, tail: &'b str) -> impl Iterator<Item = &'a str> + use<'a, 'b> {
-        self.by_name.get_or_init(|| ByName::of(self.removed_files())).ending_with(tail)
+        self.by_name.get_or_init(|| ByName::of(self.removals.keys().map(String::as_str))).ending_with(tail)
     }
 
     /// What became of a file or a folder that is no longer there.
@@ -174,8 +175,7 @@ impl Past {
 
     /// A folder has moved if most of its last files went to one place.
     fn removal_of_folder(&self, project: &Project, folder: &str) -> Option<Removal> {
-        let removed = self.removals.iter().filter(|(path, _)| paths::below(path, folder).is_some());
-        let when = removed.filter_map(|(_, places)| places.first().copied()).min()?;
+        let (when, _) = self.removed_files().filter(|(_, path)| paths::below(path, folder).is_some()).min()?;
         let commit = self.changes[when].commit;
         let removed = self.same_commit(when).filter(|change| change.new.is_none());
         let in_folder = removed.filter_map(|change| Some((change, paths::below(&change.path, folder)?)));
