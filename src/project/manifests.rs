@@ -49,7 +49,8 @@ pub fn programs(project: &Project) -> Vec<String> {
         let (bin, is_crate) = (&manifest["bin"], project.has_file(&paths::join(paths::folder(path), "src/main.rs")));
         programs
             .extend([bin, &manifest["project"]["scripts"], &manifest["tool"]["poetry"]["scripts"]].map(keys).concat());
-        let named = bin.as_array().into_iter().flatten().chain(bin.is_string().then_some(&manifest));
+        let named =
+            bin.as_array().into_iter().flatten().chain((bin.is_string() || bin.is_object()).then_some(&manifest));
         let named = named.chain(is_crate.then_some(&manifest["package"])).filter_map(|table| table["name"].as_str());
         programs.extend(named.map(|name| paths::name(name).to_string()));
     }

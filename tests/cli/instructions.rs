@@ -167,3 +167,13 @@ fn a_line_is_as_old_as_it_was_in_the_file_that_it_came_from() {
     world.sh("git mv CLAUDE.md AGENTS.md; git commit -qm Rename");
     assert_eq!(world.warnings(), ["dead-reference AGENTS.md"]);
 }
+
+#[test]
+fn the_name_of_the_package_is_no_file() {
+    let package = r#"{"name": "tally.js", "bin": {"tally": "cli.js"}}"#;
+    let text = "Install it with `npm i -g tally.js`.\nTotals are in `sums.js`.\n";
+    let world = project_with(&[("package.json", package), ("tally.js", "a"), ("sums.js", "b"), ("AGENTS.md", text)]);
+    world.sh("git rm -q tally.js sums.js; git commit -qm 'Drop both'");
+    assert_eq!(world.warnings(), ["dead-reference AGENTS.md"]);
+    world.run("").says("sums.js");
+}

@@ -169,8 +169,14 @@ fn check_all(checker: &Checker, claims: &[&Claim]) -> Vec<Ruling> {
     if let Some(project) = checker.project {
         project.prepare_for(claims.iter().map(|claim| claim.key.as_str()));
     }
-    let mut rulings: Vec<Ruling> =
-        claims.iter().map(|claim| check(checker.project, &claim.key, claim.setting)).collect();
+    let ruling = |claim: &&Claim| match check(checker.project, &claim.key, claim.setting) {
+        // A package may be called `notes.md` or `chart.js`.
+        ruling if ruling.verdict.is_false() && is_file_name(&claim.key) && checker.is_own_program(&claim.key) => {
+            Ruling::unverifiable("may be the name of the project's package")
+        }
+        ruling => ruling,
+    };
+    let mut rulings: Vec<Ruling> = claims.iter().map(ruling).collect();
     let Some(project) = checker.project else { return rulings };
     // What left git while the code still names it is made at run time, or comes from elsewhere.
     let still_named = |claim: &Claim, ruling: &Ruling| {
