@@ -35,8 +35,8 @@ pub static AGENT: Agent = Agent {
     instructions: &[
         Loading::with_imports("{CLAUDE,CLAUDE.local}.md"),
         Loading::scoped_by("paths", ".claude/rules/**/*.md"),
-        Loading::of(".claude/skills/*/SKILL.md"),
-        Loading::of(".claude/{commands,agents}/**/*.md"),
+        Loading::procedure(".claude/skills/*/SKILL.md"),
+        Loading::procedure(".claude/{commands,agents}/**/*.md"),
     ],
     ..Agent::PLAIN
 };

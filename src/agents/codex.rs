@@ -16,7 +16,7 @@ pub static AGENT: Agent = Agent {
     layout: Layout::LookOnly,
     instructions: &[
         Loading { limit: Some(("Codex", 32 << 10)), ..Loading::with_imports("{AGENTS,AGENTS.override}.md") },
-        Loading::of(".agents/skills/*/SKILL.md"),
+        Loading::procedure(".agents/skills/*/SKILL.md"),
     ],
     ..Agent::PLAIN
 };

@@ -23,11 +23,17 @@ pub struct Loading {
     pub scope_key: Option<&'static str>,
     /// The agent that loads only so many bytes of such files, from the root down to a folder.
     pub limit: Option<(&'static str, usize)>,
+    /// A skill, a command or a subagent. Many are written for any project, and copied in.
+    pub is_procedure: bool,
 }
 
 impl Loading {
     pub const fn of(glob: &'static str) -> Self {
-        Self { glob, has_imports: false, scope_key: None, limit: None }
+        Self { glob, has_imports: false, scope_key: None, limit: None, is_procedure: false }
+    }
+
+    pub const fn procedure(glob: &'static str) -> Self {
+        Self { is_procedure: true, ..Self::of(glob) }
     }
 
     pub const fn with_imports(glob: &'static str) -> Self {

@@ -121,20 +121,33 @@ pub fn apply(
     for checked in claims.iter_mut().filter(|checked| needs_excuse(checked)) {
         let (start, outcome) = (checked.claim.range.start, checked.outcome_without_commit());
         let excuse = excuses.get(&thing(checked)).copied().or(local.get(&start).copied());
-        let (is_drift, ruling) = (checked.has_changed(), &mut checked.ruling);
+        let (is_drift, doubt, ruling) = (checked.has_changed(), reason_to_doubt(page, checked), &mut checked.ruling);
         if is_drift {
-            let is_excused = excuse.is_some()
-                || other_checkout.is_some_and(|named| named <= start)
-                || checked.claim.setting == Setting::Fence;
+            let is_excused = excuse.is_some() || other_checkout.is_some_and(|named| named <= start) || doubt.is_some();
             ruling.drift = if is_excused { Drift::Slight } else { ruling.drift };
         } else if let Some(excuse) = excuse {
             *ruling = ruling.revised(Verdict::Historical, format!("{outcome}, but {}", excuse.in_words()));
         } else if other_checkout.is_some_and(|named| named <= start) {
             *ruling = Ruling::unverifiable("may be about the other checkout that the note names");
-        } else if checked.claim.setting == Setting::Fence {
-            let revised = ruling.revised(Verdict::Unverifiable, format!("stands in a code block, and {outcome}"));
+        } else if let Some(doubt) = doubt {
+            let revised = ruling.revised(Verdict::Unverifiable, format!("{doubt}, and {outcome}"));
             *ruling = Ruling { is_doubtful: ruling.verdict.is_false(), ..revised };
         }
+    }
+}
+
+/// Why a claim may not be about this project at all, and so gets a hint at most.
+fn reason_to_doubt(page: &Page, checked: &Checked) -> Option<&'static str> {
+    let claim = &checked.claim;
+    // `server.ts` or `migrations/` is in many projects, and `InjectQualifiers.java` in one.
+    let is_common_file = claim.is(&path::KIND)
+        && !claim.key.trim_end_matches('/').contains(|character: char| character == '/' || character.is_uppercase())
+        && page.link_at(claim.range.start).is_none();
+    let is_common = is_common_file || (claim.is(&name::KIND) && claim.is_guess);
+    if claim.setting == Setting::Fence {
+        Some("stands in a code block")
+    } else {
+        (is_common && page.loading.is_some_and(|loading| loading.is_procedure)).then_some("may mean any project's")
     }
 }
 

@@ -14,13 +14,16 @@ pub fn is_dated(page: &Page, offset: usize) -> bool {
     let starts_with_date = |opening: &str| {
         dates::find(opening).first().is_some_and(|date| !opening[..date.range.start].contains(char::is_alphanumeric))
     };
-    page.loading.is_none()
-        && (is_journal || headings(page, offset).any(has_date) || openings(page, offset).any(starts_with_date))
+    openings(page, offset).any(starts_with_date)
+        || (page.loading.is_none() && (is_journal || headings(page, offset).any(has_date)))
 }
 
 /// Whether they stand in an account of work that is done.
 pub fn is_report(page: &Page, offset: usize) -> bool {
-    let says_done = |opening: &str| Cue::DoneEntry.is_in(&plain(&text::shorten(opening, OPENING)));
+    let says_done = |opening: &str| {
+        Cue::DoneEntry.is_in(&plain(&text::shorten(opening, OPENING)))
+            || Cue::DoneInBold.is_in(&text::shorten(opening, 2 * OPENING))
+    };
     let is_all_log = matches!(page.kind(), None | Some(Type::Project))
         && (Cue::LogName.is_in(page.stem())
             || page.front.get("description").is_some_and(|description| Cue::DoneNote.is_in(description)));

@@ -45,7 +45,7 @@ pub fn mark_for(page: &Page, checked: &Checked) -> String {
 }
 
 /// `None` where the claim is all that stands before its mark, apart from a line number or arguments.
-fn name_in_mark<'a>(page: &Page, checked: &'a Checked) -> Option<&'a str> {
+pub fn name_in_mark<'a>(page: &Page, checked: &'a Checked) -> Option<&'a str> {
     let (range, end) = (&checked.claim.range, place_after(page, &checked.claim.range));
     let is_first = covering(&page.outline().code, range.start).map_or_else(
         || !page.text[..range.start].ends_with(['.', ':', '{', '<', '=']),
@@ -120,7 +120,12 @@ pub fn marks_after<'a>(
 /// A claim's own mark.
 pub fn mark_of(page: &Page, checked: &Checked) -> Option<Range<usize>> {
     let mut marks = marks_after(page, &checked.claim.range);
-    marks.find(|(_, name)| *name == name_in_mark(page, checked)).map(|(mark, _)| mark)
+    let cause = checked.ruling.proof.commit.as_ref().map(git::short);
+    let is_of_whole =
+        |mark: &Range<usize>| cause.as_ref().is_some_and(|cause| page.text[mark.clone()].contains(&**cause));
+    marks
+        .find(|(mark, name)| *name == name_in_mark(page, checked) || (name.is_none() && is_of_whole(mark)))
+        .map(|(mark, _)| mark)
 }
 
 fn may_have_any(page: &Page) -> bool {

@@ -6,6 +6,7 @@ mod churn;
 mod evidence;
 mod excuse;
 mod find;
+mod glob;
 pub mod kinds;
 mod logs;
 pub mod marks;

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::claims::{Checked, marks};
+use crate::claims::{Checked, Verdict, marks};
 use crate::store::Page;
 use crate::text::markdown::{self, covering};
-use crate::text::{self, Edit, splice};
+use crate::text::{self, Edit, paths, splice};
 
 /// With this many marks from one commit, a banner says it once.
 const FEWEST_FOR_BANNER: usize = 5;
@@ -33,7 +33,7 @@ pub fn repaired(page: &Page, claims: &[&Checked], may_mark: bool) -> Repaired {
     let (returned, claims): (Vec<&Checked>, Vec<&Checked>) =
         claims.iter().partition(|checked| checked.ruling.is_marked);
     for checked in claims {
-        match (checked.claim.kind.repair)(page, checked) {
+        match (checked.claim.kind.repair)(page, checked).filter(|repair| !tells_of_move(page, checked, &repair.new)) {
             Some(repair) => repairs.push((repair.edits, vec![step(checked, Some(repair.new))])),
             None if may_mark && checked.verdict().is_false() => {
                 let fence =
@@ -56,9 +56,13 @@ pub fn repaired(page: &Page, claims: &[&Checked], may_mark: bool) -> Repaired {
             banners.push((banner(page, fence.map(|(start, end)| start..end), &marks::banner_for(&group)), steps));
             continue;
         }
-        for (checked, step) in group.into_iter().zip(steps) {
-            let at = marks::place_after(page, &checked.claim.range);
-            repairs.extend(page.edit(at..at, &marks::mark_for(page, checked)).map(|edit| (vec![edit], vec![step])));
+        let place = |checked: &Checked| marks::place_after(page, &checked.claim.range);
+        for (checked, step) in group.iter().zip(steps) {
+            // The mark of a whole span speaks for its parts.
+            let at = place(checked);
+            let whole = group.iter().find(|other| place(other) == at && marks::name_in_mark(page, other).is_none());
+            let mark = marks::mark_for(page, whole.unwrap_or(checked));
+            repairs.extend(page.edit(at..at, &mark).map(|edit| (vec![edit], vec![step])));
         }
     }
     let (mut edits, mut steps) = fitting(page, repairs);
@@ -74,6 +78,12 @@ pub fn repaired(page: &Page, claims: &[&Checked], may_mark: bool) -> Repaired {
     let is_unlisted = |checked: &&&Checked| marks::mark_of(page, checked).is_none();
     steps.extend(returned.iter().filter(is_unlisted).map(|checked| step(checked, Some(checked.text.clone()))));
     Repaired { page: tidy.unwrap_or(edited), steps }
+}
+
+/// A page that has both the old name and the new one may be about the change, and a correction would spoil it.
+fn tells_of_move(page: &Page, checked: &Checked, new: &str) -> bool {
+    let is_renamed = checked.verdict() == Verdict::Moved && paths::name(new) != paths::name(&checked.text);
+    is_renamed && page.text.contains(&format!("`{new}`"))
 }
 
 /// Those of the repairs that can be made together.

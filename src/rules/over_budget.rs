@@ -1,4 +1,5 @@
 use super::{Action, Category, Facts, Finding, Rule, Severity};
+use crate::agents::instructions::owner_of;
 use crate::claims::Proof;
 use crate::store::{Budget, Page, Store};
 use crate::text::{count, paths};
@@ -40,7 +41,9 @@ fn cut_note(store: &Store, page: &Page) -> Option<Finding> {
 
 /// The limit is for the files of every folder from the root down, together.
 fn cut_instructions(store: &Store, page: &Page) -> Option<Finding> {
-    let (agent, most) = page.loading?.limit?;
+    // Nobody starts an agent in a skill's folder.
+    let is_in_agents_folder = owner_of(&page.path) != paths::folder(&page.path);
+    let (agent, most) = page.loading?.limit.filter(|_| !is_in_agents_folder)?;
     let is_above = |other: &&Page| {
         let folder = paths::folder(&other.path);
         other.loading.is_some_and(|loading| loading.limit.is_some())

@@ -177,3 +177,14 @@ fn the_name_of_the_package_is_no_file() {
     assert_eq!(world.warnings(), ["dead-reference AGENTS.md"]);
     world.run("").says("sums.js");
 }
+
+#[test]
+fn a_skill_may_speak_of_any_project() {
+    let text = "Start from `import.py`.\nSessions are opened in `src/auth.rs`.\n";
+    let long = "A rule for any project.\n".repeat(2000);
+    let files = [(".claude/skills/a/SKILL.md", text), (".claude/skills/a/AGENTS.md", &long), ("CLAUDE.md", text)];
+    assert_eq!(
+        project_with(&files).warnings(),
+        ["dead-reference CLAUDE.md", "moved-reference .claude/skills/a/SKILL.md", "moved-reference CLAUDE.md"]
+    );
+}

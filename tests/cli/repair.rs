@@ -154,3 +154,59 @@ fn a_mark_stands_after_the_code_and_names_its_part() {
     assert_eq!(world.read("user_a.md"), note_text("user_a.md", &text(&mark)));
     assert_eq!(world.warnings(), [""; 0]);
 }
+
+/// The note's last line after `fix`, where `change` has happened to a project with these files.
+fn fixed(files: &[&str], line: &str, change: &str) -> (World, String) {
+    let world = World::hosted();
+    let texts = Vec::from_iter(files.iter().map(|file| format!("def work():\n    return \"{}\"\n", file.repeat(9))));
+    world.change(&Vec::from_iter(files.iter().copied().zip(texts.iter().map(String::as_str))));
+    world.note("user_a.md", &format!("The cart is `src/cart.rs`.\n{line}"));
+    world.commit("Note");
+    world.sh(change);
+    world.land("fix");
+    assert_eq!(world.warnings(), [""; 0]);
+    let last = world.read("user_a.md").trim_end().lines().last().unwrap().to_string();
+    (world, last)
+}
+
+fn mark_at(world: &World, commit: &str) -> String {
+    world.in_project(&format!("log -1 --format='%h, %as' --abbrev=7 '{commit}'"))
+}
+
+#[test]
+fn a_mark_cites_the_removal_that_lasted() {
+    let change = "git mv jobs/a.py jobs/b.py; git commit -qm Move; git rm -q jobs/b.py; git commit -qm Early
+        git revert --no-edit HEAD; git rm -q jobs/b.py; git commit -qm Final";
+    let (world, line) = fixed(&["jobs/a.py"], "Jobs are in `jobs/a.py`.", change);
+    assert_eq!(line, format!("Jobs are in `jobs/a.py` (removed in {}).", mark_at(&world, ":/^Final")));
+}
+
+#[test]
+fn a_pattern_follows_its_files() {
+    let change = "mkdir jobs/daily; git mv jobs/run_*.py jobs/daily; git commit -qm Move";
+    let (_, line) = fixed(&["jobs/run_a.py", "jobs/run_b.py", "jobs/util.py"], "Jobs are `jobs/run_*.py`.", change);
+    assert_eq!(line, "Jobs are `jobs/daily/run_*.py`.");
+}
+
+#[test]
+fn a_common_name_is_no_sign_of_a_move() {
+    let files = ["a/job.py", "b/job.py", "c/job.py", "d/job.py", "e/job.py"];
+    let change = "git rm -q a/job.py; mkdir f; echo 'print(1)' > f/job.py; git add f; git commit -qm Swap";
+    let (world, line) = fixed(&files, "It starts in `a/job.py`.", change);
+    assert_eq!(line, format!("It starts in `a/job.py` (removed in {}).", mark_at(&world, ":/^Swap")));
+}
+
+#[test]
+fn a_note_that_has_both_names_keeps_them() {
+    let change = "git mv jobs/a.py jobs/b.py; git commit -qm Move";
+    let (world, line) = fixed(&["jobs/a.py"], "The goal is `jobs/b.py`.\n\nToday it is `jobs/a.py`.", change);
+    assert_eq!(line, format!("Today it is `jobs/a.py` (moved in {}).", mark_at(&world, ":/^Move")));
+}
+
+#[test]
+fn a_span_with_two_dead_names_gets_one_mark() {
+    let change = "printf 'class JobQueue:\\n    def add_job(self):\\n        pass\\n' > q.py; git add q.py
+        git commit -qm Add; git rm -q q.py; git commit -qm Drop";
+    let (world, line) = fixed(&["jobs/a.py"], "Call `JobQueue.add_job` first.", change);
+    assert_eq!(line, format!("Call `JobQueue.add_job` (removed in {}) first.", mark_at(&world, ":/^Drop")));
+}

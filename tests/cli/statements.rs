@@ -215,14 +215,19 @@ fn a_note_keeps_its_date_and_only_a_person_or_a_proof_vouches_for_it() {
     world.note("project_retry.md", "A charge is tried three times; see `MAX_TRIES`.");
     world.note("project_cart.md", "The cart is in `src/cart.rs`.");
     world.note("project_long.md", "The cart is in `src/cart.rs`. It is slow. Nobody likes it. It is blue.");
+    world.note("project_count.md", "`src/cart.rs` takes 40 items at most.");
     world.write("user_old.md", "---\nname: old\ndescription: Old\nmetadata:\n  confidence: high\n---\n\nLikes tea.\n");
     world.age_notes();
     world.change(&[("scripts/retry.py", "MAX_TRIES = 8\n")]);
     world.ok("init");
     world.land("sweep");
-    for (note, level) in
-        [("project_retry", "medium"), ("project_cart", "high"), ("project_long", "medium"), ("user_old", "medium")]
-    {
+    for (note, level) in [
+        ("project_retry", "medium"),
+        ("project_cart", "high"),
+        ("project_long", "medium"),
+        ("project_count", "medium"),
+        ("user_old", "medium"),
+    ] {
         assert!(world.read(&format!("{note}.md")).contains(&format!("confidence: {level}")), "{note}");
     }
     let hints = |world: &World| world.findings(|finding| finding["rule"] == "changed" || finding["rule"] == "stale");

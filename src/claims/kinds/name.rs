@@ -9,7 +9,7 @@ use crate::claims::{Checker, Claim, Proof, Ruling, Setting, Verdict, Word};
 use crate::project::source::NameKind;
 use crate::project::{Project, removals, successor};
 use crate::store::Page;
-use crate::text::{markdown, paths};
+use crate::text::{markdown, paths, pattern};
 
 pub static KIND: Kind = Kind {
     name: "symbol",
@@ -57,7 +57,10 @@ pub(super) fn read(word: Word, claims: &mut Vec<Claim>) {
             && !name.starts_with(|first: char| first.is_ascii_digit())
             && (name.starts_with('_') || !name.ends_with('_'));
         let is_called = after.starts_with('(') && (word.setting == Setting::Code || after.starts_with("()"));
-        let Some(label) = label_of(part, is_called).filter(|_| is_name) else { continue };
+        // `Task` in `javafx.concurrent.Task` or `Props` in `slot<Props>` is a word that any library may have.
+        let is_anyones =
+            pattern!(r"^[A-Z][a-z]+$").is_match(name) && pattern!(r"<$|\b[a-z]+\.[a-z]+\.$").is_match(before);
+        let Some(label) = label_of(part, is_called).filter(|_| is_name && !is_anyones) else { continue };
         let is_alone = before.chars().all(|character| character.is_alphanumeric() || "_.:$".contains(character))
             && (after.is_empty() || after == "()");
         let claim =

@@ -6,6 +6,7 @@ use foldhash::HashSet;
 
 use super::{Check, Finder, Kind, Repair, line, name};
 use crate::agents::instructions::{home_of, owner_of};
+use crate::claims::glob;
 use crate::claims::{Checked, Checker, Claim, Proof, Ruling, Setting, Verdict, Word};
 use crate::project::{Project, Removal, is_on_this_machine, source};
 use crate::store::Page;
@@ -220,7 +221,7 @@ pub(super) fn check_within(project: &Project, spelled: &str, setting: Setting, i
         };
     };
     if path.contains('*') {
-        return check_glob(project, &path);
+        return glob::check(project, &path);
     }
     if path.is_empty() || project.tracks(&path) || project.has_on_disk(&path) {
         return Ruling::holds_at(&path);
@@ -268,6 +269,9 @@ pub(super) fn check_within(project: &Project, spelled: &str, setting: Setting, i
         }
         _ if old == path && removal.lives && !project.ignores(old) => ruling_of(old, &removal),
         Some(longer) => Ruling::holds_at(longer),
+        None if !is_rooted && !removal.lives && project.ending_with(&path).next().is_some() => {
+            Ruling::unverifiable("may be the end of a longer path")
+        }
         None if project.has_on_disk(old) => Ruling::holds_at(old),
         None if is_untracked() => Ruling::unverifiable("is no longer tracked, but may still be used"),
         None if removal.is_unclear => Ruling::unverifiable("left in a commit that cannot be read in full"),
@@ -301,42 +305,15 @@ fn never_tracked(project: &Project, path: &str, is_folder: bool) -> Ruling {
     }
 }
 
-fn check_glob(project: &Project, pattern: &str) -> Ruling {
-    let glob = globset::GlobBuilder::new(&format!("**/{pattern}")).literal_separator(true).build();
-    let Ok(glob) = glob.map(|glob| glob.compile_matcher()) else {
-        return Ruling::unverifiable("is not a valid pattern");
-    };
-    let fixed = pattern.split(['*', '?', '[', ']']).max_by_key(|part| part.len()).unwrap_or_default().trim_matches('/');
-    let matches = |file: &&str| {
-        file.contains(fixed) && std::iter::once(*file).chain(paths::ancestors(file)).any(|path| glob.is_match(path))
-    };
-    if let Some(file) = project.files.iter().map(String::as_str).find(matches) {
-        return Ruling::holds_at(file);
-    }
-    // `*.log` is a kind of file, and no place.
-    let (past, is_place) = (project.past(), pattern.contains('/') && !pattern.starts_with('*'));
-    let former = past.removed_files().filter(|(_, old)| is_place && matches(old) && !project.is_memory(old));
-    let mut former = Vec::from_iter(former);
-    former.sort_unstable();
-    let latest = former.into_iter().find(|(_, old)| !project.ignores(old));
-    let Some((when, old)) = latest else { return Ruling::unverifiable("matches no tracked file") };
-    // The folder before the first wildcard may have moved with all that it held.
-    let folder = paths::folder(&pattern[..pattern.find('*').unwrap_or(0)]);
-    let moved = past.removal_of(project, folder).filter(|removal| removal.lives && !project.has_folder(folder));
-    if let Some(removal) = moved {
-        let new = pattern.replacen(folder, removal.last.trim_end_matches('/'), 1);
-        if new != pattern && check_glob(project, &new).verdict == Verdict::Holds {
-            return Ruling::moved(removal.commit, &new, Proof::at(pattern));
-        }
-    }
-    Ruling::by(Verdict::Gone, past.changes[when].commit, Proof::at(old).and_saying("no longer matches any file"))
-}
-
 fn repair(page: &Page, checked: &Checked) -> Option<Repair> {
     let (mut new, _) = respelled(checked, false)?;
     // A line, a member or a size hangs on the file, and a folder has none.
     let rest = page.text[checked.claim.range.end..].split('\n').next().unwrap_or_default();
     if new.ends_with('/') && !checked.text.ends_with('/') && pattern!(r"^[:#][^ ]|^[^.]{0,40}[0-9]").is_match(rest) {
+        return None;
+    }
+    // A list of bare file names reads badly with a folder's path in it, and may be about what was to be split.
+    if new.ends_with('/') && !checked.text.contains('/') {
         return None;
     }
     // One word may have meant any folder of that name.

@@ -1,11 +1,14 @@
 //! What a sweep makes of one note, and how far its stamp vouches for it.
 
+use std::ops::Range;
+
 use crate::claims::receipts::Standing;
 use crate::claims::{Checked, Drift, Record, Setting, Verdict, kinds};
 use crate::decision::mend::Mending;
 use crate::operations::report::sweep::Score;
 use crate::rules::{Action, Finding, Severity};
 use crate::store::Page;
+use crate::text::pattern;
 
 /// A note that says more than this of which nothing was checked is not vouched for.
 const MOST_UNCHECKED_SENTENCES: usize = 2;
@@ -37,14 +40,9 @@ impl<'a> Outcome<'a> {
             is_corrected(&checked.text) || (checked.verdict() == Verdict::Holds && checked.ruling.drift == Drift::None)
         };
         let is_harmless = |checked: &&Checked| checked.verdict() == Verdict::Historical && !checked.ruling.is_marked;
-        let is_unchecked = |sentence: &&std::ops::Range<usize>| {
-            sentence.start >= note.body_start
-                && !note.text[(*sentence).clone()].trim_start().starts_with('#')
-                && !claims.iter().any(|checked| holds(checked) && sentence.contains(&checked.claim.range.start))
-        };
-        let is_proven = claims.iter().any(holds)
-            && claims.iter().all(|checked| holds(checked) || is_harmless(checked))
-            && note.sentences().iter().filter(is_unchecked).count() <= MOST_UNCHECKED_SENTENCES;
+        let held = Vec::from_iter(claims.iter().copied().filter(holds).map(|checked| &checked.claim.range));
+        let is_proven =
+            claims.iter().all(|checked| holds(checked) || is_harmless(checked)) && says_little_else(note, &held);
         let is_faulted = claims
             .iter()
             .any(|checked| checked.verdict().is_false() || checked.has_changed() || checked.ruling.is_marked);
@@ -64,4 +62,17 @@ impl<'a> Outcome<'a> {
             };
         Self { score, confidence: (!is_damaged).then(|| confidence.to_string()), waiting }
     }
+}
+
+/// Whether the claims that `held` cover each number and code span of a note, and nearly each sentence.
+fn says_little_else(note: &Page, held: &[&Range<usize>]) -> bool {
+    let is_unchecked = |part: &Range<usize>| {
+        part.start >= note.body_start && !held.iter().any(|claim| claim.start < part.end && part.start < claim.end)
+    };
+    let numbers = pattern!(r"(?m)^ *[0-9]+[.)] |\b([0-9]+)").captures_iter(&note.text);
+    let mut facts =
+        numbers.filter_map(|groups| Some(groups.get(1)?.range())).chain(note.outline().code.iter().cloned());
+    let is_heading = |sentence: &Range<usize>| note.text[sentence.clone()].trim_start().starts_with('#');
+    let sentences = note.sentences().iter().filter(|sentence| is_unchecked(sentence) && !is_heading(sentence));
+    !held.is_empty() && !facts.any(|fact| is_unchecked(&fact)) && sentences.count() <= MOST_UNCHECKED_SENTENCES
 }

@@ -139,9 +139,9 @@ impl Past {
 
     fn removal_of_file(&self, project: &Project, path: &str) -> Option<Removal> {
         let when = *self.removals.get(path)?.first()?;
-        let (mut at, mut last) = (when, path.to_string());
+        // What lives on is cited by its first move, which made the old path false.
+        let (mut at, mut last, commit) = (when, path.to_string(), self.changes[when].commit);
         for _ in 0..LONGEST_CHAIN {
-            let commit = self.changes[at].commit;
             let folder = paths::without_extension(&last);
             let renamed = self.renamed_to(project, at);
             // One new file in a folder of the old name is a rename; several are a split.
@@ -151,8 +151,13 @@ impl Past {
                     return Some(Removal { commit, when, last: format!("{folder}/"), lives: true, is_unclear: false });
                 }
                 if let Some(later) = self.removal_of_folder(project, folder).filter(|later| later.lives) {
-                    return Some(Removal { when, ..later });
+                    return Some(Removal { commit, when, ..later });
                 }
+            }
+            // A removal that was reverted is not the end.
+            if let Some(again) = self.later_removal(&last, at).filter(|_| renamed.is_none()) {
+                at = again;
+                continue;
             }
             let Some(next) = renamed else { break };
             last = next;

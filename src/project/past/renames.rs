@@ -10,6 +10,8 @@ use crate::text::paths;
 /// Below this likeness, in percent, two files with unrelated names may only share their boilerplate.
 const SURE_RENAME: u8 = 70;
 
+const MOST_NAMESAKES: usize = 4;
+
 impl Past {
     /// Starting git costs more than most commits do, so it is asked at once about all that took these paths away.
     pub fn prepare_for<'t>(&self, project: &Project, tails: impl Iterator<Item = &'t str>) {
@@ -87,16 +89,19 @@ impl Past {
         }
         let renames = self.renames.borrow();
         let detected = renames.get(&removed.commit).and_then(|renames| renames.as_ref()?.get(&removed.path));
+        // `mod.rs`, `index.ts` and any name that the project uses often say too little.
+        let is_telling = !["mod", "index", "main", "lib", "__init__", "README", "tests", "page"]
+            .contains(&paths::stem(&removed.path))
+            && project.ending_with(paths::name(&removed.path)).nth(MOST_NAMESAKES).is_none();
         let is_sure = |(path, likeness): &&(String, u8)| {
             *likeness >= SURE_RENAME
-                || paths::stem(path) == paths::stem(&removed.path)
+                || (paths::stem(path) == paths::stem(&removed.path)
+                    && (is_telling || paths::name(paths::folder(path)) == paths::name(paths::folder(&removed.path))))
                 || paths::folder(path) == paths::folder(&removed.path)
         };
         let came_or_went = self.same_commit(at).filter(|change| change.old.is_none() || change.new.is_none());
         let namesakes: Vec<&FileChange> = came_or_went.filter(has_same_name).collect();
-        // A file that was rewritten as it moved keeps its name; `mod.rs` and `index.ts` say too little.
-        let is_telling = !["mod", "index", "main", "lib", "__init__", "README", "tests", "page"]
-            .contains(&paths::stem(&removed.path));
+        // A file that was rewritten as it moved keeps its name.
         let namesake = namesakes.iter().find(|change| change.old.is_none() && namesakes.len() == 2 && is_telling);
         detected.filter(is_sure).map(|(path, _)| path.clone()).or_else(|| namesake.map(|change| change.path.clone()))
     }

@@ -70,6 +70,7 @@ pub enum Cue {
     DoneEntry,
     LogName,
     DoneNote,
+    DoneInBold,
     DoneOn,
     LogHeading,
     AdviceBefore,
