@@ -231,7 +231,13 @@ fn a_note_keeps_its_date_and_only_a_person_or_a_proof_vouches_for_it() {
         assert!(world.read(&format!("{note}.md")).contains(&format!("confidence: {level}")), "{note}");
     }
     let hints = |world: &World| world.findings(|finding| finding["rule"] == "changed" || finding["rule"] == "stale");
-    let wanted = ["changed project_retry.md", "stale project_long.md", "stale project_retry.md", "stale user_old.md"];
+    let wanted = [
+        "changed project_retry.md",
+        "stale project_count.md",
+        "stale project_long.md",
+        "stale project_retry.md",
+        "stale user_old.md",
+    ];
     assert_eq!(hints(&world), wanted);
     world.ok("hook warn").says("changed code under 1 memory note: project_retry.md");
     world.sh(&format!("cd '{}'; git ls-files -z | xargs -0 touch", world.store.display()));
