@@ -105,7 +105,7 @@ pub fn apply(
             true => None,
             false if is_dated_statement(checked) => *worded,
             false => worded
-                .or_else(|| names_new_place(claims, checked).then_some(Excuse::NamesNewPlace))
+                .or_else(|| names_new_place(page, claims, checked).then_some(Excuse::NamesNewPlace))
                 .or_else(|| (!checked.has_changed() && is_written_after(checked)?).then_some(Excuse::WrittenAfter)),
         };
         match excuse {
@@ -140,8 +140,8 @@ pub fn apply(
 fn reason_to_doubt(page: &Page, checked: &Checked) -> Option<&'static str> {
     let claim = &checked.claim;
     // `server.ts` or `migrations/` is in many projects, and `InjectQualifiers.java` in one.
-    let is_common_file = claim.is(&path::KIND)
-        && !claim.key.trim_end_matches('/').contains(|character: char| character == '/' || character.is_uppercase())
+    let is_common_file = claim.label == path::KIND.name
+        && !checked.text.trim_end_matches('/').contains(|character: char| character == '/' || character.is_uppercase())
         && page.link_at(claim.range.start).is_none();
     let is_common = is_common_file || (claim.is(&name::KIND) && claim.is_guess);
     if claim.setting == Setting::Fence {
@@ -151,14 +151,15 @@ fn reason_to_doubt(page: &Page, checked: &Checked) -> Option<&'static str> {
     }
 }
 
-fn names_new_place(claims: &[Checked], moved: &Checked) -> bool {
+fn names_new_place(page: &Page, claims: &[Checked], moved: &Checked) -> bool {
     let is_new_place = |other: &Checked| {
         other.line == moved.line
             && other.claim.is(&path::KIND)
             && (other.verdict(), &other.ruling.proof.path) == (Verdict::Holds, &moved.ruling.proof.moved_to)
             && !paths::ends_with(&moved.claim.key, &other.claim.key)
     };
-    moved.ruling.proof.moved_to.is_some() && claims.iter().any(is_new_place)
+    // A file that was renamed may still have its old name as its title.
+    moved.ruling.proof.moved_to.as_ref().is_some_and(|new| *new == page.path || claims.iter().any(is_new_place))
 }
 
 /// A note that knows of a removal knows of what went with it, unless the commit did many things.

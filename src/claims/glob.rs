@@ -32,6 +32,12 @@ pub(super) fn check(project: &Project, pattern: &str) -> Ruling {
             return Ruling::moved(removal.commit, &new, Proof::at(pattern));
         }
     }
+    if past
+        .removal_of(project, old)
+        .is_some_and(|removal| removal.lives && paths::below(&removal.last, folder).is_some())
+    {
+        return Ruling::doubtful("matches no file, though some are deeper in its folder");
+    }
     Ruling::by(Verdict::Gone, past.changes[when].commit, Proof::at(old).and_saying("no longer matches any file"))
 }
 

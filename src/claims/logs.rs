@@ -2,7 +2,7 @@
 
 use super::wording::plain;
 use crate::store::{Page, Type};
-use crate::text::{self, Cue, dates, markdown};
+use crate::text::{self, Cue, dates, markdown, pattern};
 
 /// How much of an entry's start says what kind of entry it is, in characters.
 const OPENING: usize = 60;
@@ -14,8 +14,8 @@ pub fn is_dated(page: &Page, offset: usize) -> bool {
     let starts_with_date = |opening: &str| {
         dates::find(opening).first().is_some_and(|date| !opening[..date.range.start].contains(char::is_alphanumeric))
     };
-    openings(page, offset).any(starts_with_date)
-        || (page.loading.is_none() && (is_journal || headings(page, offset).any(has_date)))
+    let mut titles = headings(page, offset).chain(openings(page, offset).filter_map(bold_lead));
+    openings(page, offset).any(starts_with_date) || (page.loading.is_none() && (is_journal || titles.any(has_date)))
 }
 
 /// Whether they stand in an account of work that is done.
@@ -38,6 +38,11 @@ pub fn is_report(page: &Page, offset: usize) -> bool {
 pub fn is_advice(page: &Page, offset: usize, before: &str) -> bool {
     Cue::AdviceBefore.is_in(before)
         || openings(page, offset).any(|opening| Cue::AdviceEntry.is_in(&plain(&text::shorten(opening, OPENING))))
+}
+
+/// The title of "**Findings (2026-07-07):** …".
+fn bold_lead(opening: &str) -> Option<&str> {
+    Some(pattern!(r"^\*\*([^*]{0,60}[(（][^*]{0,30}[)）]:?)\*\*").captures(opening)?.get(1)?.as_str())
 }
 
 fn headings(page: &Page, offset: usize) -> impl Iterator<Item = &str> {

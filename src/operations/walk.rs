@@ -87,6 +87,10 @@ impl<'a> Entry<'a> {
     pub fn offers(&self, action: Action, audit: &Audit) -> bool {
         let is_note = audit.store.note(&self.note).is_some();
         match action {
+            // An instruction file takes no stamp, so against a proof there is nothing to record.
+            Action::Verify if audit.store.place.holds_instructions() => {
+                !self.finding.is_some_and(Finding::proves_false)
+            }
             Action::Verify => is_note,
             Action::Quarantine => is_note && audit.store.place.agent.layout == Layout::Notes,
             Action::Edit => audit.store.page(&self.note).is_some(),

@@ -92,12 +92,16 @@ fn mentioned_in<'a>(store: &'a Store, page: &'a Page) -> impl Iterator<Item = &'
     linked.chain(store.named_in(page)).chain(alluded_to(store, page))
 }
 
-/// Notes that a page names in backticks by their stem, by a pattern (`phase-*`) or by a range (`p6-*`…`p16-*`).
+/// Notes that a page names in backticks by their stem, by a pattern (`phase-*`) or by a range (`p6-*`…`p16-*`),
+/// and that an index names by their folder.
 fn alluded_to<'a>(store: &'a Store, page: &'a Page) -> Vec<&'a str> {
     let (parts, folder): (Vec<&str>, _) = (page.text.split('`').collect(), paths::folder(&page.path));
     let beside = || store.files_under(folder).filter(|file| paths::folder(file) == folder);
     let mut found = Vec::new();
     for (number, name) in parts.iter().enumerate().skip(1).step_by(2) {
+        if let Some(inner) = name.strip_suffix('/').filter(|inner| !inner.is_empty() && is_index(&page.path)) {
+            found.extend(store.files_under(&paths::join(folder, inner)));
+        }
         if name.contains([' ', '/']) || name.ends_with("()") {
             continue;
         }

@@ -98,3 +98,13 @@ fn a_stray_index_above_the_subagents_makes_no_orphan_and_nor_does_a_retired_one(
     world.write("tester/MEMORY.md", "<!-- DEPRECATED: see the wiki -->\n");
     assert_eq!(world.warnings(), [""; 0]);
 }
+
+#[test]
+fn a_folder_that_the_index_names_has_no_orphans() {
+    let world = World::new();
+    world.note("user_a.md", "Likes tea.");
+    world.write("old/user_b.md", note_text("user_b.md", "Liked coffee."));
+    assert_eq!(world.warnings(), ["orphan-note old/user_b.md"]);
+    world.append("MEMORY.md", "Older notes are in `old/`.\n");
+    assert_eq!(world.warnings(), [""; 0]);
+}

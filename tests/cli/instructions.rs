@@ -188,3 +188,8 @@ fn a_skill_may_speak_of_any_project() {
         ["dead-reference CLAUDE.md", "moved-reference .claude/skills/a/SKILL.md", "moved-reference CLAUDE.md"]
     );
 }
+
+#[test]
+fn a_review_offers_no_stamp_against_a_proof() {
+    project_with(&[("CLAUDE.md", STALE)]).answer("review", "q\n").says("(f) fix").omits("(y) verify");
+}

@@ -210,3 +210,11 @@ fn a_span_with_two_dead_names_gets_one_mark() {
     let (world, line) = fixed(&["jobs/a.py"], "Call `JobQueue.add_job` first.", change);
     assert_eq!(line, format!("Call `JobQueue.add_job` (removed in {}) first.", mark_at(&world, ":/^Drop")));
 }
+
+#[test]
+fn of_two_old_files_a_note_means_the_one_of_its_day() {
+    let change = "git mv jobs/sum.py jobs/total.py; git commit -qm Move; mkdir web; echo 'x = 1' > web/sum.py
+        git add web; git commit -qm Add; git rm -q web/sum.py; git commit -qm Drop";
+    let (_, line) = fixed(&["jobs/sum.py"], "Totals are in `sum.py`.", change);
+    assert_eq!(line, "Totals are in `total.py`.");
+}

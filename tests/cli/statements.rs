@@ -243,7 +243,7 @@ fn a_note_keeps_its_date_and_only_a_person_or_a_proof_vouches_for_it() {
     world.sh(&format!("cd '{}'; git ls-files -z | xargs -0 touch", world.store.display()));
     assert_eq!(hints(&world), wanted);
     world.land("verify project_retry.md --today 2099-01-01");
-    assert_eq!(hints(&world), ["stale project_long.md", "stale user_old.md"]);
+    assert_eq!(hints(&world), ["stale project_count.md", "stale project_long.md", "stale user_old.md"]);
 }
 
 #[test]

@@ -57,16 +57,21 @@ pub(super) fn read(word: Word, claims: &mut Vec<Claim>) {
             && !name.starts_with(|first: char| first.is_ascii_digit())
             && (name.starts_with('_') || !name.ends_with('_'));
         let is_called = after.starts_with('(') && (word.setting == Setting::Code || after.starts_with("()"));
-        // `Task` in `javafx.concurrent.Task` or `Props` in `slot<Props>` is a word that any library may have.
-        let is_anyones =
-            pattern!(r"^[A-Z][a-z]+$").is_match(name) && pattern!(r"<$|\b[a-z]+\.[a-z]+\.$").is_match(before);
-        let Some(label) = label_of(part, is_called).filter(|_| is_name && !is_anyones) else { continue };
+        let Some(label) = label_of(part, is_called).filter(|_| is_name && !is_anyones(part)) else { continue };
         let is_alone = before.chars().all(|character| character.is_alphanumeric() || "_.:$".contains(character))
             && (after.is_empty() || after == "()");
         let claim =
             if is_alone { word } else { part }.claim(&KIND, name).correcting(part.start..part.start + name.len());
         claims.push(claim.labelled(label).guessed(word.setting == Setting::Prose && after != "()"));
     }
+}
+
+/// `Task` in `javafx.concurrent.Task`, `slot<Task>` or `(Key, Task)` is a word that any library may have.
+fn is_anyones(word: Word) -> bool {
+    let lead = || &word.before()[word.before().rfind(['`', '\n']).unwrap_or(0)..];
+    word.setting == Setting::Code
+        && pattern!("^[A-Z][a-z]+$").is_match(word.text)
+        && pattern!(r"(?:[<(]|, |\b[a-z]+\.[a-z]+\.)$").is_match(lead())
 }
 
 /// A name counts only if it could not be a word of the sentence.

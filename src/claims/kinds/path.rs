@@ -33,6 +33,8 @@ const WITHOUT_EXTENSION: &str = "Makefile Dockerfile Justfile justfile Gemfile P
 /// Files that a program may make as it runs.
 const DATA_EXTENSIONS: &str = "json jsonl db sqlite sqlite3 csv log env pem key";
 
+const MOST_NAMESAKES: usize = 20;
+
 fn has_extension_in(list: &str, path: &str) -> bool {
     let mut known = list.as_bytes().split(|byte| *byte == b' ');
     paths::extension(path).is_some_and(|extension| known.any(|known| known == extension.as_bytes()))
@@ -163,7 +165,23 @@ fn check_in_page(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling
     }
     let is_in = |folder: &str| checker.store.file(&paths::join(folder, &claim.key)).is_some();
     let is_note = paths::is_markdown(&claim.key) && (is_in("") || is_in(paths::folder(&page.path)));
-    is_note.then(|| Ruling::holds("is in the store"))
+    is_note.then(|| Ruling::holds("is in the store")).or_else(|| check_namesake(checker, page, claim))
+}
+
+/// Of several old files that end so, a note means the one that was there when it was written.
+fn check_namesake(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
+    let project = checker.project.filter(|project| project.ending_with(&claim.key).next().is_none())?;
+    let former = Vec::from_iter(project.past().ending_with(&claim.key).take(MOST_NAMESAKES));
+    if !is_file_name(&claim.key) || !(2..MOST_NAMESAKES).contains(&former.len()) {
+        return None;
+    }
+    let then = checker.then(page, claim.range.start)?;
+    let mut there = former.into_iter().filter(|old| project.id_at(then, old).is_some());
+    let old = there.next().filter(|_| there.next().is_none())?;
+    let is_false = |ruling: &Ruling| ruling.verdict.is_false();
+    Some(check_within(project, old, claim.setting, true))
+        .filter(|ruling| is_false(ruling) && is_false(&check(Some(project), &claim.key, claim.setting)))
+        .filter(|_| !has_extension_in(DATA_EXTENSIONS, old))
 }
 
 fn check_all(checker: &Checker, claims: &[&Claim]) -> Vec<Ruling> {
@@ -309,7 +327,10 @@ fn repair(page: &Page, checked: &Checked) -> Option<Repair> {
     let (mut new, _) = respelled(checked, false)?;
     // A line, a member or a size hangs on the file, and a folder has none.
     let rest = page.text[checked.claim.range.end..].split('\n').next().unwrap_or_default();
-    if new.ends_with('/') && !checked.text.ends_with('/') && pattern!(r"^[:#][^ ]|^[^.]{0,40}[0-9]").is_match(rest) {
+    if new.ends_with('/')
+        && !checked.text.ends_with('/')
+        && pattern!(r"^[:#][^ ]|^[^.]{0,40}(?:[0-9]|\bfile\b)").is_match(rest)
+    {
         return None;
     }
     // A list of bare file names reads badly with a folder's path in it, and may be about what was to be split.

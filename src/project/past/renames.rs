@@ -93,16 +93,21 @@ impl Past {
         let is_telling = !["mod", "index", "main", "lib", "__init__", "README", "tests", "page"]
             .contains(&paths::stem(&removed.path))
             && project.ending_with(paths::name(&removed.path)).nth(MOST_NAMESAKES).is_none();
+        let is_in_like_folder =
+            |path: &str| paths::name(paths::folder(path)) == paths::name(paths::folder(&removed.path));
         let is_sure = |(path, likeness): &&(String, u8)| {
             *likeness >= SURE_RENAME
-                || (paths::stem(path) == paths::stem(&removed.path)
-                    && (is_telling || paths::name(paths::folder(path)) == paths::name(paths::folder(&removed.path))))
+                || (paths::stem(path) == paths::stem(&removed.path) && (is_telling || is_in_like_folder(path)))
                 || paths::folder(path) == paths::folder(&removed.path)
         };
         let came_or_went = self.same_commit(at).filter(|change| change.old.is_none() || change.new.is_none());
         let namesakes: Vec<&FileChange> = came_or_went.filter(has_same_name).collect();
         // A file that was rewritten as it moved keeps its name.
-        let namesake = namesakes.iter().find(|change| change.old.is_none() && namesakes.len() == 2 && is_telling);
+        let (mut came, went): (Vec<_>, Vec<_>) = namesakes.into_iter().partition(|change| change.old.is_none());
+        if came.len() > 1 {
+            came.retain(|change| is_in_like_folder(&change.path));
+        }
+        let namesake = came.first().filter(|_| came.len() == 1 && went.len() == 1 && is_telling);
         detected.filter(is_sure).map(|(path, _)| path.clone()).or_else(|| namesake.map(|change| change.path.clone()))
     }
 }
