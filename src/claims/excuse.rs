@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::kinds::{absence, deadline, name, path, status};
-use super::{Checked, Drift, Ruling, Setting, Verdict, Wording};
+use super::{Checked, Drift, Ruling, Setting, Verdict, Wording, doubt};
 use crate::project::{Authorship, Project};
 use crate::store::Page;
 use crate::text::{self, paths};
@@ -121,7 +121,8 @@ pub fn apply(
     for checked in claims.iter_mut().filter(|checked| needs_excuse(checked)) {
         let (start, outcome) = (checked.claim.range.start, checked.outcome_without_commit());
         let excuse = excuses.get(&thing(checked)).copied().or(local.get(&start).copied());
-        let (is_drift, doubt, ruling) = (checked.has_changed(), reason_to_doubt(page, checked), &mut checked.ruling);
+        let doubt = doubt::reason(page, checked, project.zip(authorship));
+        let (is_drift, ruling) = (checked.has_changed(), &mut checked.ruling);
         if is_drift {
             let is_excused = excuse.is_some() || other_checkout.is_some_and(|named| named <= start) || doubt.is_some();
             ruling.drift = if is_excused { Drift::Slight } else { ruling.drift };
@@ -133,21 +134,6 @@ pub fn apply(
             let revised = ruling.revised(Verdict::Unverifiable, format!("{doubt}, and {outcome}"));
             *ruling = Ruling { is_doubtful: ruling.verdict.is_false(), ..revised };
         }
-    }
-}
-
-/// Why a claim may not be about this project at all, and so gets a hint at most.
-fn reason_to_doubt(page: &Page, checked: &Checked) -> Option<&'static str> {
-    let claim = &checked.claim;
-    // `server.ts` or `migrations/` is in many projects, and `InjectQualifiers.java` in one.
-    let is_common_file = claim.label == path::KIND.name
-        && !checked.text.trim_end_matches('/').contains(|character: char| character == '/' || character.is_uppercase())
-        && page.link_at(claim.range.start).is_none();
-    let is_common = is_common_file || (claim.is(&name::KIND) && claim.is_guess);
-    if claim.setting == Setting::Fence {
-        Some("stands in a code block")
-    } else {
-        (is_common && page.loading.is_some_and(|loading| loading.is_procedure)).then_some("may mean any project's")
     }
 }
 

@@ -14,7 +14,7 @@ pub fn is_dated(page: &Page, offset: usize) -> bool {
     let starts_with_date = |opening: &str| {
         dates::find(opening).first().is_some_and(|date| !opening[..date.range.start].contains(char::is_alphanumeric))
     };
-    let mut titles = headings(page, offset).chain(openings(page, offset).filter_map(bold_lead));
+    let mut titles = headings(page, offset).chain(openings(page, offset).filter_map(lead));
     openings(page, offset).any(starts_with_date) || (page.loading.is_none() && (is_journal || titles.any(has_date)))
 }
 
@@ -40,9 +40,9 @@ pub fn is_advice(page: &Page, offset: usize, before: &str) -> bool {
         || openings(page, offset).any(|opening| Cue::AdviceEntry.is_in(&plain(&text::shorten(opening, OPENING))))
 }
 
-/// The title of "**Findings (2026-07-07):** …".
-fn bold_lead(opening: &str) -> Option<&str> {
-    Some(pattern!(r"^\*\*([^*]{0,60}[(（][^*]{0,30}[)）]:?)\*\*").captures(opening)?.get(1)?.as_str())
+/// The title of "**Findings (2026-07-07):** …", or a line such as "Checked after the merge (2026-07-07):".
+fn lead(opening: &str) -> Option<&str> {
+    Some(pattern!(r"^\*\*[^*]{0,60}[(（][^*]{0,30}[)）]:?\*\*|^.{0,120}\([^()]{0,80}\):$").find(opening)?.as_str())
 }
 
 fn headings(page: &Page, offset: usize) -> impl Iterator<Item = &str> {

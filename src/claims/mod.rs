@@ -3,6 +3,7 @@
 mod changed;
 mod checker;
 mod churn;
+mod doubt;
 mod evidence;
 mod excuse;
 mod find;

@@ -98,7 +98,8 @@ impl Repo {
         if self.other_worktrees()?.is_empty() {
             return Ok(false);
         }
-        let listing = self.run(&["worktree", "list", "--porcelain", "-z"])?;
-        Ok(program::fields(&listing).any(|field| field.strip_prefix("branch ") == Some(name)))
+        // Not `-z`, which needs git 2.36.
+        let listing = program::text(self.git().args(["worktree", "list", "--porcelain"]), &[])?;
+        Ok(listing.lines().any(|line| line.strip_prefix("branch ") == Some(name)))
     }
 }

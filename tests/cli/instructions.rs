@@ -193,3 +193,13 @@ fn a_skill_may_speak_of_any_project() {
 fn a_review_offers_no_stamp_against_a_proof() {
     project_with(&[("CLAUDE.md", STALE)]).answer("review", "q\n").says("(f) fix").omits("(y) verify");
 }
+
+#[test]
+fn an_instruction_that_is_older_than_its_file_is_a_template() {
+    let world = World::new();
+    write(world.project.join("AGENTS.md"), "Write the steps into `steps.md`.\n");
+    world.sh("git add -A; git commit -q --date=2026-02-01T12:00Z -m Rules
+        mkdir plans; echo 1 >plans/steps.md; git add -A; git commit -q --date=2026-03-01T12:00Z -m Plan
+        git rm -qr plans; git commit -q --date=2026-04-01T12:00Z -m Done");
+    world.ok("--hints").says("was written before there was such a file");
+}
