@@ -42,7 +42,11 @@ pub fn is_advice(page: &Page, offset: usize, before: &str) -> bool {
 
 /// The title of "**Findings (2026-07-07):** …", or a line such as "Checked after the merge (2026-07-07):".
 fn lead(opening: &str) -> Option<&str> {
-    Some(pattern!(r"^\*\*[^*]{0,60}[(（][^*]{0,30}[)）]:?\*\*|^.{0,120}\([^()]{0,80}\):$").find(opening)?.as_str())
+    Some(
+        pattern!(r"^\*\*[^*]{0,60}[(（][^*]{0,30}[)）]:?\*\*|^.{0,120}\([^()]{0,80}\)[^()]{0,60}:$")
+            .find(opening)?
+            .as_str(),
+    )
 }
 
 fn headings(page: &Page, offset: usize) -> impl Iterator<Item = &str> {

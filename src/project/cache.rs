@@ -3,7 +3,9 @@
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 
-use crate::git::{FileChange, Id};
+use foldhash::HashMap;
+
+use crate::git::{FileChange, Id, Renames};
 use crate::text::digest;
 use crate::{disk, folders};
 
@@ -16,13 +18,14 @@ fn file(root: &Path, topic: &str) -> PathBuf {
 
 /// It covers the code that fills the cache too, so an entry that other code wrote is not read.
 fn checksum(bytes: &[u8]) -> [u8; 8] {
-    const CODE: [&str; 6] = [
+    const CODE: [&str; 7] = [
         include_str!("cache.rs"),
         include_str!("comments.rs"),
         include_str!("removals.rs"),
         include_str!("source.rs"),
         include_str!("past/mod.rs"),
         include_str!("../git/file_changes.rs"),
+        include_str!("../git/history.rs"),
     ];
     foldhash::quality::FixedState::default().hash_one((CODE, bytes)).to_le_bytes()
 }
@@ -70,4 +73,17 @@ pub fn read_changes(root: &Path, topic: &str) -> Option<(Id, Vec<FileChange>)> {
         rest = &tail[1..];
     }
     Some((tip, changes))
+}
+
+/// What git's rename detection said of some commits. It holds whatever the tip is.
+pub fn read_renames(root: &Path, topic: &str) -> HashMap<Id, Renames> {
+    let (_, bytes) = read(root, topic).unwrap_or((Id::ZERO_SHA1, Vec::new()));
+    let entries: Vec<(String, Renames)> = serde_json::from_slice(&bytes).unwrap_or_default();
+    entries.into_iter().filter_map(|(commit, renames)| Some((commit.parse().ok()?, renames))).collect()
+}
+
+pub fn add_renames(root: &Path, topic: &str, more: &HashMap<Id, Renames>) {
+    let known = read_renames(root, topic);
+    let entries = Vec::from_iter(known.iter().chain(more).map(|(commit, renames)| (commit.to_string(), renames)));
+    write(root, topic, Id::ZERO_SHA1, serde_json::to_vec(&entries).unwrap_or_default());
 }

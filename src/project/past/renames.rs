@@ -3,8 +3,9 @@
 use foldhash::HashSet;
 
 use super::{LONGEST_CHAIN, Past};
+use crate::clock::Stopwatch;
 use crate::git::{FileChange, Id};
-use crate::project::Project;
+use crate::project::{Project, cache};
 use crate::text::paths;
 
 /// Below this likeness, in percent, two files with unrelated names may only share their boilerplate.
@@ -28,11 +29,19 @@ impl Past {
     }
 
     fn ask_for_renames(&self, project: &Project, mut commits: Vec<Id>) {
-        let mut known = self.renames.borrow_mut();
+        let (mut known, topic, watch) = (self.renames.borrow_mut(), self.topic("renames"), Stopwatch::start());
+        if known.is_empty() && !commits.is_empty() {
+            known.extend(
+                cache::read_renames(&project.root, &topic).into_iter().map(|(commit, renames)| (commit, Some(renames))),
+            );
+        }
         commits.dedup();
         commits.retain(|commit| !known.contains_key(commit));
         let Some(repo) = &project.repo else { return };
         if let Ok(found) = repo.renames(&commits, &[]) {
+            if watch.has_run(cache::WORTH_IT) {
+                cache::add_renames(&project.root, &topic, &found);
+            }
             return known.extend(found.into_iter().map(|(commit, renames)| (commit, Some(renames))));
         }
         // Git gives up at a file that the clone lacks, so each commit is asked again without those.
