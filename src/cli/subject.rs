@@ -67,7 +67,12 @@ impl Global {
 
     /// The instruction files that a look at a store covers too.
     pub(super) fn beside(&self, first: &Context) -> Result<Option<Context>> {
-        if self.store.is_some() || first.place.holds_instructions() {
+        if self.store.is_some() { Ok(None) } else { self.always_beside(first) }
+    }
+
+    /// The same for an installed hook, whose `--store` only says where the store is.
+    pub(super) fn always_beside(&self, first: &Context) -> Result<Option<Context>> {
+        if first.place.holds_instructions() {
             return Ok(None);
         }
         let found = self.instruction_files()?;

@@ -203,3 +203,15 @@ fn an_instruction_that_is_older_than_its_file_is_a_template() {
         git rm -qr plans; git commit -q --date=2026-04-01T12:00Z -m Done");
     world.ok("--hints").says("was written before there was such a file");
 }
+
+#[test]
+fn the_installed_hook_covers_them_with_a_store_and_without() {
+    for has_store in [false, true] {
+        let world = project_with(&[("CLAUDE.md", "The cart is in `src/cart.rs`.\n")]);
+        if has_store {
+            world.note("user_a.md", "Likes tea.");
+        }
+        world.ok("init --impact-hook --agent-hooks --man");
+        world.shell("git mv src/cart.rs src/basket.rs; git commit -m Rename").exits(0).says("is now src/basket.rs");
+    }
+}

@@ -84,7 +84,7 @@ fn notes_to_check(context: &Context, args: &ValidateArgs, is_legacy: bool) -> Re
 
 #[derive(clap::Args)]
 pub struct ImpactArgs {
-    /// A..B, A...B, or a commit that HEAD is compared with; without it, what is staged
+    /// A..B, A...B, HEAD for the last commit, or another commit for all since it; without it, what is staged
     range: Option<String>,
     /// Exit with 0 whatever is found
     #[arg(long)]
@@ -96,7 +96,7 @@ pub fn impact(global: &Global, args: &ImpactArgs) -> Result<Exit> {
         Err(cause) if cause.lacks_store && args.range.is_none() => return Ok(nothing_to_check()),
         found => found?,
     };
-    let found = with_impact(global, context, args.range.as_deref())?;
+    let found = with_impact(global, global.beside(&context)?, context, args.range.as_deref())?;
     let all: Vec<Finding> = found.iter().flat_map(|(_, findings)| findings.clone()).collect();
     match terminal::format() {
         Format::Json => print_json(found.iter().enumerate().map(|(number, (context, findings))| {
@@ -115,8 +115,12 @@ pub fn impact(global: &Global, args: &ImpactArgs) -> Result<Exit> {
 }
 
 /// What a change makes false in a store, and in the instruction files beside it.
-pub fn with_impact(global: &Global, first: Context, range: Option<&str>) -> Result<Vec<(Context, Vec<Finding>)>> {
-    let second = global.beside(&first)?;
+pub fn with_impact(
+    global: &Global,
+    second: Option<Context>,
+    first: Context,
+    range: Option<&str>,
+) -> Result<Vec<(Context, Vec<Finding>)>> {
     // A store that serves several projects has no part in one project's change.
     let first_found =
         if first.place.project.is_none() && (second.is_some() || range.is_none() && global.store.is_none()) {

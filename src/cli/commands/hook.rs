@@ -36,9 +36,10 @@ pub fn hook(global: &Global, event: Event) -> Result<Exit> {
     }
     let outcome = match event {
         Event::PreCommit => return pre_commit(&global.store_alone()?),
-        Event::Impact => {
-            global.context().and_then(|at| with_impact(global, at, None)).map(|found| print_impact(&found))
-        }
+        Event::Impact => global
+            .context()
+            .and_then(|at| with_impact(global, global.always_beside(&at)?, at, None))
+            .map(|found| print_impact(&found)),
         Event::Snapshot => for_agent(global, snapshot_session),
         Event::Read => for_agent(global, read),
         Event::Warn => for_agent(global, warn),

@@ -238,7 +238,7 @@ pub fn run(cli: Cli) -> Result<Exit> {
         Command::Sync(args) => sync::sync(global.with_open_review()?, &args),
         Command::Undo { what } => sync::undo(&global.with_past_review()?, what.as_deref()),
         Command::Snapshot { session } => sync::snapshot(&store()?, session.as_deref()),
-        Command::Init(args) => setup::init(&store()?, &args),
+        Command::Init(args) => setup::init(global, &args),
         Command::Completions { shell } => Ok(setup::completions(shell)),
         Command::Hook { event } => hook::hook(global, event),
         Command::MergeDriver(args) => Ok(exit_with(!merge(&args.base, &args.ours, &args.theirs, &args.path)?)),

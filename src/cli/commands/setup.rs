@@ -43,12 +43,34 @@ pub struct InitArgs {
     man: Option<Option<PathBuf>>,
 }
 
-pub fn init(context: &Context, args: &InitArgs) -> Result<Exit> {
+pub fn init(global: &Global, args: &InitArgs) -> Result<Exit> {
+    let has_extras = args.impact_hook || args.agent_hooks || args.man.is_some();
+    let context = match global.store_alone() {
+        Err(cause) if has_extras && (cause.lacks_store || global.instructions) => {
+            install_extras(args, || setup::install_impact_hook(&global.context()?))?;
+            if terminal::is_json() {
+                print_json([json!({})]);
+            }
+            return Ok(Exit::Done);
+        }
+        found => found?,
+    };
     StoreRepo::require_changeable(&context.place)?;
     context.load(&context.files())?;
-    let store = prepare(context)?;
+    let store = prepare(&context)?;
+    install_extras(args, || setup::install_impact_hook(&context))?;
+    if terminal::is_json() {
+        print_json([place_json(&context.place), json!({ "git_dir": store.repo.shared_dir().to_string_lossy() })]);
+    } else {
+        terminal::next_step("Next: ", "git memtriage fix");
+    }
+    Ok(Exit::Done)
+}
+
+/// What the flags of `init` ask for. None of it needs a store.
+fn install_extras(args: &InitArgs, impact_hook: impl FnOnce() -> Result<Installed>) -> Result<()> {
     if args.impact_hook {
-        announce(setup::install_impact_hook(context)?, "says which notes a commit makes false");
+        announce(impact_hook()?, "says which notes a commit makes false");
     }
     if args.agent_hooks {
         say(format!("Claude Code snapshots each session: {}", folders::abbreviate(&hooks::install_for_agent()?)));
@@ -60,12 +82,7 @@ pub fn init(context: &Context, args: &InitArgs) -> Result<Exit> {
     } else if !man_folder().join("git-memtriage.1").exists() {
         say("For `git memtriage --help`, install the man pages: git memtriage init --man");
     }
-    if terminal::is_json() {
-        print_json([place_json(&context.place), json!({ "git_dir": store.repo.shared_dir().to_string_lossy() })]);
-    } else {
-        terminal::next_step("Next: ", "git memtriage fix");
-    }
-    Ok(Exit::Done)
+    Ok(())
 }
 
 /// `man` searches beside each `bin` folder of PATH. The user's own come first.

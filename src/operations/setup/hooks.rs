@@ -29,15 +29,15 @@ pub enum Installed {
 }
 
 /// Writes a marked block. `store` is absolute, or relative to the checkout's root.
-pub fn install_pre_commit(repo: &Repo, hook: &str, store: &str) -> Result<Installed> {
-    let by_hand = Installed::ByHand(format!("git-memtriage hook {hook} --store {} || exit 1", safe::argument(store)));
+pub fn install_pre_commit(repo: &Repo, hook: &str, store: Option<&str>) -> Result<Installed> {
+    let subject = store.map_or("--instructions".into(), |store| format!("--store {}", safe::argument(store)));
+    let by_hand = Installed::ByHand(format!("git-memtriage hook {hook} {subject} || exit 1"));
     let Some(folder) = repo.hooks_dir()?.filter(|folder| !folder.is_symlink()) else { return Ok(by_hand) };
     let file = folder.join("pre-commit");
     let filled = TEMPLATE
-        .replace("@HOOK@", hook)
         .replace("@PROGRAM@", &super::program())
-        .replace("@STORE_NAME@", &safe::line(&format!("{hook} {store}")))
-        .replace("@STORE@", &safe::argument(store));
+        .replace("@STORE_NAME@", &safe::line(&format!("{hook} {}", store.unwrap_or("instructions"))))
+        .replace("@ARGUMENTS@", &format!("{hook} {subject}"));
     let (first_line, block) = filled.split_once('\n').unwrap_or_default();
     let mut script = match read_regular(&file) {
         Err(Unreadable::Missing) if !file.is_symlink() => Document::open(format!("{first_line}\n").as_bytes()),

@@ -27,7 +27,7 @@ pub fn put_under_git(context: &Context) -> Result<StoreRepo> {
 /// The merge driver, and the hook that checks staged notes.
 pub fn install_checks(store: &StoreRepo) -> Result<Installed> {
     install_merge_driver(&store.repo)?;
-    hooks::install_pre_commit(&store.repo, "pre-commit", if store.is_hosted() { &store.prefix } else { "." })
+    hooks::install_pre_commit(&store.repo, "pre-commit", Some(if store.is_hosted() { &store.prefix } else { "." }))
 }
 
 pub fn install_impact_hook(context: &Context) -> Result<Installed> {
@@ -35,7 +35,7 @@ pub fn install_impact_hook(context: &Context) -> Result<Installed> {
     let repo = place.project.as_deref().map(Repo::around).transpose()?.flatten();
     let repo = repo.ok_or_else(|| Error::new("the store has no project under git", "name it with --project DIR"))?;
     let store = place.prefix_in_project().unwrap_or_else(|| place.root.to_string_lossy().into_owned());
-    hooks::install_pre_commit(&repo, "impact", &store)
+    hooks::install_pre_commit(&repo, "impact", Some(&*store).filter(|_| !place.holds_instructions()))
 }
 
 /// Tells git how to merge an index. A clone has the attribute, but not this setting.
