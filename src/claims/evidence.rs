@@ -70,8 +70,10 @@ impl Evidence {
             }
             by_note.insert(page.path.clone(), record);
         }
-        let targets =
-            store.indexes.iter().flat_map(|index| index.links.iter().map(|link| store.follow(&index.path, link)));
+        let targets = store
+            .indexes
+            .par_iter()
+            .flat_map(|index| index.links.par_iter().map(|link| store.follow(&index.path, link)));
         let missing: HashSet<String> =
             targets.filter_map(|target| if let Target::Missing(path) = target { Some(path) } else { None }).collect();
         let renamed = missing.into_iter().filter_map(|old| Some((authorship.as_ref()?.renamed(&old)?, old)));

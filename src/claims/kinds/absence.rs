@@ -21,7 +21,8 @@ fn find(page: &Page, claims: &[Claim]) -> Vec<Claim> {
         .filter(|claim| (claim.is(&path::KIND) || claim.is(&name::KIND)) && claim.setting == Setting::Code);
     let read = |thing: &Claim| {
         let word = Word::at(page, thing.range.clone(), Setting::Code);
-        let may_be = word.before().ends_with("no `") || pattern!(r"^` (?:does|is not|has not)").is_match(word.after());
+        let may_be =
+            word.before().ends_with("no `") || pattern!(r"^` (?:does not|doesn|is not|has not)").is_match(word.after());
         let (before, after) = may_be.then(|| word.halves())?;
         let is_denied =
             (Cue::AbsentBefore.is_in(&before) && Cue::Unqualified.is_in(&after)) || Cue::AbsentAfter.is_in(&after);

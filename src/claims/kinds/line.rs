@@ -23,7 +23,7 @@ pub(super) fn number_in(suffix: &str) -> Option<usize> {
 
 /// The key is the file that was named last, and is empty where only a symbol was.
 fn find_in_words(page: &Page, claims: &[Claim]) -> Vec<Claim> {
-    if !pattern!("ines? [~0-9]|~[:0-9]|[(`]:[0-9]").is_match(&page.text) {
+    if !pattern!("ines? [0-9]").is_match(&page.text) && !["~", "(:", "`:"].iter().any(|sign| page.text.contains(sign)) {
         return Vec::new();
     }
     let numbered = pattern!(

@@ -18,7 +18,7 @@ pub static KIND: Kind = Kind {
 const TOLERANCE: f64 = 0.25;
 
 fn find(page: &Page, claims: &[Claim]) -> Vec<Claim> {
-    if !pattern!(r" lines| LOC|\|").is_match(&page.text) {
+    if ![" lines", " LOC", "|"].iter().any(|sign| page.text.contains(sign)) {
         return Vec::new();
     }
     let stated = pattern!(r"[(~—–,-] ?~?(([0-9][0-9,]*) (?:lines|LOC))\b|\.[a-z]+`? \| *~?(([0-9][0-9,]+)) *\|");

@@ -1,5 +1,7 @@
 //! `audit` and `stores`: every finding, in one store or in all.
 
+use rayon::prelude::*;
+
 use super::*;
 use crate::agents::Layout;
 use crate::decision::proposals;
@@ -114,7 +116,8 @@ fn look(mut context: Context, args: &Args) -> Result<(Context, Audit)> {
 
 fn json_of(audit: &Audit) -> Value {
     let (notes, limit) = (audit.store.open_notes().count(), &audit.evidence.limit);
-    let found = json!({ "notes": notes, "findings": audit.findings, "kept": audit.kept, "limit": limit });
+    let mut found = json!({ "notes": notes, "findings": [], "kept": audit.kept, "limit": limit });
+    found["findings"] = Value::Array(audit.findings.par_iter().map(|finding| json!(finding)).collect());
     report::merged([place_json(&audit.store.place), found])
 }
 

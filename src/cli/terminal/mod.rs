@@ -11,6 +11,7 @@ use std::path::Path;
 use std::process::Stdio;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
+use rayon::prelude::*;
 use serde_json::Value;
 
 use super::Format;
@@ -143,6 +144,7 @@ pub fn json(mut value: Value) {
     // Masking the finished text could break its quoting.
     mask_strings(&mut value);
     let text = format!("{value:#}\n");
+    rayon::spawn(move || drop(value));
     if text.is_ascii() && !text.contains('\x7f') {
         return document(&text);
     }
@@ -160,7 +162,7 @@ pub fn json(mut value: Value) {
 fn mask_strings(value: &mut Value) {
     match value {
         Value::String(text) if secrets::may_hold_one(text) => *text = secrets::mask(text).into_owned(),
-        Value::Array(values) => values.iter_mut().for_each(mask_strings),
+        Value::Array(values) => values.par_iter_mut().with_min_len(256).for_each(mask_strings),
         Value::Object(fields) => fields.values_mut().for_each(mask_strings),
         _ => {}
     }
