@@ -30,7 +30,8 @@ pub fn claims_in(page: &Page) -> Vec<Claim> {
                 }
             }
         }
-        for word in stretch.split(|character| is_gap(character, setting)).filter(|word| may_claim(*word)) {
+        let words = unplain(stretch).flat_map(|part| part.split(move |character| is_gap(character, setting)));
+        for word in words.filter(|word| may_claim(*word)) {
             if claims.len() < MOST_CLAIMS {
                 offer(word.trimmed(), &mut claims);
             }
@@ -126,6 +127,21 @@ fn stretches(page: &Page) -> Vec<(Range<usize>, Setting)> {
     }
     stretches.push((start..page.text.len(), Setting::Prose));
     stretches
+}
+
+/// A stretch without its plain lower-case words, which are most of prose and quicker to skip than to cut.
+fn unplain(stretch: Word<'_>) -> impl Iterator<Item = Word<'_>> {
+    let mut rest = stretch.text;
+    std::iter::from_fn(move || {
+        let is_marked = |byte: u8| byte != b' ' && (stretch.setting == Setting::Code || !byte.is_ascii_lowercase());
+        let mark = rest.bytes().position(is_marked)?;
+        let start = rest.as_bytes()[..mark].iter().rposition(|byte| *byte == b' ').map_or(0, |space| space + 1);
+        let end =
+            rest.as_bytes()[mark..].iter().position(|byte| *byte == b' ').map_or(rest.len(), |space| mark + space);
+        let part = &rest[start..end];
+        rest = &rest[end..];
+        Some(stretch.narrowed(part))
+    })
 }
 
 fn is_gap(character: char, setting: Setting) -> bool {

@@ -60,7 +60,7 @@ pub struct Claim {
 
 impl Claim {
     pub fn is(&self, kind: &Kind) -> bool {
-        self.kind.name == kind.name
+        std::ptr::eq(self.kind, kind)
     }
 
     fn guessed(self, is_guess: bool) -> Self {
