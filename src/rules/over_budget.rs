@@ -23,7 +23,8 @@ fn check(facts: &Facts) -> Vec<Finding> {
         let (first, last) = (index.line_at(cut), index.text.trim_end().lines().count());
         let unseen = index.links.iter().filter(|link| link.range.start >= cut).count();
         let lines = if first == last { format!("line {first}") } else { format!("lines {first}-{last}") };
-        let message = format!("the agent never sees {lines} ({})", count(unseen, "note"));
+        let notes = if unseen > 0 { format!(" ({})", count(unseen, "note")) } else { String::new() };
+        let message = format!("the agent never sees {lines}{notes}");
         let evidence = Proof::saying(format!("{} lines and {} UTF-16 units", budget.lines, budget.units));
         Some(Finding { evidence, ..RULE.finding(index, first, &index.path, message, &[Action::Compact]) })
     });

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::disk::read_unlinked;
-use crate::error::{AtPath, Result};
+use crate::error::Result;
 use crate::git::{Change, Entry};
 use crate::review::{Private, StoreRepo};
 use crate::store::QUARANTINED;
@@ -31,14 +31,20 @@ fn topic(path: &str) -> &str {
 }
 
 /// Passes on permissions that let only the owner read.
+#[cfg(unix)]
 pub fn keep_private(old: &Path, new: &Path) -> Result<()> {
-    #[cfg(unix)]
+    use crate::error::AtPath;
     if let Ok(about) = old.metadata()
         && std::os::unix::fs::PermissionsExt::mode(&about.permissions()) & 0o077 == 0
         && new.is_file()
     {
         std::fs::set_permissions(new, about.permissions()).at(new)?;
     }
+    Ok(())
+}
+
+#[cfg(not(unix))]
+pub fn keep_private(_: &Path, _: &Path) -> Result<()> {
     Ok(())
 }
 

@@ -19,7 +19,7 @@ fn fix_then_sync_leaves_no_warning_and_undo_gives_back_every_byte() {
     assert_eq!(world.warnings(), [""; 0]);
     world.ok("undo");
     assert_eq!(world.notes(), before);
-    world.ok("fix").says("nothing to fix").says("Left for you");
+    world.ok("fix").says("a repair that was undone").says("Left for you");
 }
 
 #[test]

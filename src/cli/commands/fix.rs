@@ -55,7 +55,12 @@ pub fn fix(context: &Context, args: &Args) -> Result<Exit> {
     }
     decisions::print_by_cause(&review.decisions, known);
     if review.decisions.len() == known {
-        say("Nothing more is proven, so there is nothing to fix.");
+        say(match left.iter().any(|finding| finding.is_repairable()) {
+            true => {
+                "There is nothing to fix by itself: a repair that was undone, or that does not fit its page, waits for you."
+            }
+            false => "Nothing more is proven, so there is nothing to fix.",
+        });
     }
     print_left(&left);
     if !review.decisions.is_empty() {
