@@ -70,10 +70,12 @@ pub fn repaired(page: &Page, claims: &[&Checked], may_mark: bool) -> Repaired {
         edits.push(edit);
         steps.extend(more);
     }
-    let Some(bytes) = splice::apply(&page.bytes, &page.bytes, &edits) else {
+    // A banner adds a block of its own, and must leave the page's links and fences as they were.
+    let shape = |page: &Page| (page.links.len(), page.outline().fences.len());
+    let edited = splice::apply(&page.bytes, &page.bytes, &edits).map(|bytes| page.with_bytes(&bytes));
+    let Some(edited) = edited.filter(|edited| shape(edited) == shape(page)) else {
         return Repaired { page: page.clone(), steps: Vec::new() };
     };
-    let edited = page.with_bytes(&bytes);
     let tidy = without_listed(&edited, |name| returned.iter().any(|checked| checked.text == name));
     let is_unlisted = |checked: &&&Checked| marks::mark_of(page, checked).is_none();
     steps.extend(returned.iter().filter(is_unlisted).map(|checked| step(checked, Some(checked.text.clone()))));
@@ -107,7 +109,9 @@ fn fitting(page: &Page, repairs: Vec<(Vec<Edit>, Vec<Step>)>) -> (Vec<Edit>, Vec
 
 fn has_same_structure<'a>(before: &'a Page, after: &'a Page) -> bool {
     let keys = |page: &'a Page| page.front.settings().map(|(key, _)| key);
-    keys(before).eq(keys(after)) && markdown::structure(before.body()) == markdown::structure(after.body())
+    keys(before).eq(keys(after))
+        && before.links.len() == after.links.len()
+        && markdown::structure(before.body()) == markdown::structure(after.body())
 }
 
 /// A line of its own after a fence, or else under the page's heading.
