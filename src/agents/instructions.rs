@@ -9,9 +9,9 @@ use crate::text::paths;
 
 pub static AGENT: Agent = Agent { name: "the agent", layout: Layout::FixedFiles, ..Agent::PLAIN };
 
-/// Folders of other people's code, of test data, and of what a project gives to its users.
+/// Folders of other people's code, of test data, of what is put away, and of what a project gives to its users.
 const NOT_OURS: &str = "node_modules vendor vendored third_party third-party fixtures __fixtures__ testdata \
-    template templates examples samples assets resources";
+    template templates examples samples assets resources archive archived";
 
 /// How an agent loads one kind of instruction file.
 pub struct Loading {
@@ -59,8 +59,15 @@ pub fn loading_of(path: &str) -> Option<&'static Loading> {
         GlobSet::new(rows().map(glob).collect::<Option<Vec<_>>>()?).ok()
     });
     let row = rows().nth(*GLOBS.as_ref()?.matches(path).first()?)?;
-    let is_foreign = owner_of(path).split('/').any(|part| NOT_OURS.split_whitespace().any(|name| name == part));
-    (!is_foreign).then_some(row)
+    let is_foreign =
+        |folder: &str| NOT_OURS.split_whitespace().any(|name| name == folder) || folder.ends_with("templates");
+    (!owner_of(path).split('/').any(is_foreign)).then_some(row)
+}
+
+/// Whether an agent looks there in every project, as in `.claude/CLAUDE.md` or `.agents/skills`.
+pub fn is_agents_place(path: &str) -> bool {
+    let is_loaded = |end: &str| loading_of(&format!("{path}{end}")).is_some();
+    path.starts_with('.') && path.matches('/').count() < 2 && ["", "/a.md", "/a/SKILL.md"].into_iter().any(is_loaded)
 }
 
 /// The folder that the file gives instructions for: the one above `.claude` and its like.

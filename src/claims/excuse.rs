@@ -118,10 +118,11 @@ pub fn apply(
         excuse_what_went_along(project, claims, &mut excuses);
     }
     let other_checkout = project.and_then(|project| about_another_checkout(page, project));
-    for checked in claims.iter_mut().filter(|checked| needs_excuse(checked)) {
+    let doubt = |checked: &Checked| doubt::reason(page, claims, checked, project.zip(authorship));
+    let doubts = Vec::from_iter(claims.iter().filter(|checked| needs_excuse(checked)).map(doubt));
+    for (checked, doubt) in claims.iter_mut().filter(|checked| needs_excuse(checked)).zip(doubts) {
         let (start, outcome) = (checked.claim.range.start, checked.outcome_without_commit());
         let excuse = excuses.get(&thing(checked)).copied().or(local.get(&start).copied());
-        let doubt = doubt::reason(page, checked, project.zip(authorship));
         let (is_drift, ruling) = (checked.has_changed(), &mut checked.ruling);
         if is_drift {
             let is_excused = excuse.is_some() || other_checkout.is_some_and(|named| named <= start) || doubt.is_some();

@@ -6,7 +6,7 @@ use chrono::NaiveDate;
 use serde::Serialize;
 
 use super::Claim;
-use super::kinds::{alias, link, path};
+use super::kinds::{alias, link, path, scope};
 use crate::git;
 use crate::store::Page;
 
@@ -218,6 +218,7 @@ impl Checked {
             (_, _, _, Some(path))
                 if self.claim.label != path::KIND.name
                     && !self.claim.is(&alias::KIND)
+                    && !self.claim.is(&scope::KIND)
                     && !self.claim.is(&link::KIND) =>
             {
                 format!("was removed from {path}")

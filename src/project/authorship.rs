@@ -196,8 +196,8 @@ impl Authorship {
         Some(Written { time: entry.time_of(&page.path), commit: is_in_project.then_some(entry.commit.id) })
     }
 
-    /// The commit that wrote a line, where that says when it was written.
-    pub fn writer_of(&self, page: &Page, line: &str) -> Option<Commit> {
+    /// The commit that brought some words into a page, unless it took them from another.
+    pub fn first_to_write(&self, page: &Page, line: &str) -> Option<Commit> {
         let (writer, line) = self.origin(page, line)?;
         let has_line =
             |change: &FileChange| change.old.is_some_and(|old| self.version(&change.path, old).contains(&line));
@@ -206,6 +206,12 @@ impl Authorship {
         if with_it().take(200).any(|change| change.path != writer.path && has_line(change)) {
             return None;
         }
+        Some(self.entry(writer.commit)?.commit.clone())
+    }
+
+    /// The commit that wrote a line, where that says when it was written.
+    pub fn writer_of(&self, page: &Page, line: &str) -> Option<Commit> {
+        let writer = self.first_to_write(page, line)?;
         let additions = self.additions.get_or_init(|| {
             let mut additions = HashMap::default();
             for change in self.changes.iter().filter(|change| change.old.is_none()) {
@@ -213,12 +219,12 @@ impl Authorship {
             }
             additions
         });
-        let is_import = self.changes.last().is_some_and(|first| first.commit == writer.commit)
-            || additions.get(&writer.commit).is_some_and(|added| *added >= BULK);
-        let Entry { commit, ours, .. } = &*self.entry(writer.commit)?;
+        let is_import = self.changes.last().is_some_and(|first| first.commit == writer.id)
+            || additions.get(&writer.id).is_some_and(|added| *added >= BULK);
+        let ours = &self.entry(writer.id)?.ours;
         // Our own commits record what was written at some time before; only a session's snapshot is prompt.
         let is_prompt = ours.get(trailers::ACTION).is_none() || ours.get(trailers::SESSION).is_some();
-        (is_prompt && !is_import).then(|| commit.clone())
+        (is_prompt && !is_import).then_some(writer)
     }
 
     /// Whether `writer` came after a commit of the project.

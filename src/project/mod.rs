@@ -29,7 +29,7 @@ use crate::text::paths;
 use crate::{agents, folders};
 pub use authorship::{Authorship, SLACK_SECONDS, Written};
 use by_name::ByName;
-pub use mentions::Mentions;
+pub use mentions::{Mention, Mentions};
 use past::Past;
 pub use past::Removal;
 use source::MOST_SOURCE_BYTES;

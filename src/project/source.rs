@@ -131,6 +131,7 @@ struct Around {
     before: String,
     after: String,
     length: usize,
+    is_capitalized: bool,
 }
 
 impl Around {
@@ -140,6 +141,7 @@ impl Around {
         let line = |part: Option<&[u8]>| String::from_utf8_lossy(part.unwrap_or_default()).into_owned();
         Self {
             length,
+            is_capitalized: text[start].is_ascii_uppercase(),
             before: line(before.rsplit(|&byte| byte == b'\n').next()),
             after: line(after.split(|&byte| byte == b'\n').next()),
         }
@@ -190,7 +192,9 @@ impl Around {
         ))
         .is_match(before)
             && after.trim_start().starts_with(['(', ':', '=', '{', '<', ';']);
+        // `Column(spacing: 8) {` calls a view of Swift or Kotlin.
         let is_method = before.is_empty()
+            && !self.is_capitalized
             && after.starts_with('(')
             && after.ends_with(['{', '}'])
             && !after.contains("=>")

@@ -77,4 +77,7 @@ proptest! {
 #[test]
 fn what_the_fuzzers_found() {
     frontmatter(b"---\nname:-\n0h\nconfidence:   a:\n  ");
+    repair(b"- [-/a.rs:1(us)Role](u import](project_importsrc/a.rs:12` [Launch plan](project_launch.md)");
+    repair(b"- [-/a.rs:1(us)Role](u import](rc/a.rs:12` [Plan](proje`ct_plan.md) fr-`src/a.rs:12` [Plan](plan.md)");
+    repair(b"---\nname: a\n- [Sign-in](project_`uth.md) \x90\n- [Freeze](proj](totals.md) \n- [Plan](plan.m durd)i");
 }

@@ -121,6 +121,8 @@ pub fn find(text: &str) -> Vec<Secret> {
                     groups.get(0).map_or("", |all| all.as_str()),
                     &text[value.end()..],
                 ),
+                // The first part of a JSON web token only names its algorithm.
+                BEARER if pattern!(r"^eyJhbGci[A-Za-z0-9]{0,40}\.{3}$").is_match(value.as_str()) => true,
                 ASSIGNED | BEARER if !looks_random(value.as_str()) => continue,
                 PRIVATE_KEY => value.len() < 32 || is_repetitive(value.as_str()),
                 _ => is_example_token(value.as_str()),
@@ -170,7 +172,7 @@ fn is_example_password(password: &str, url: &str, after: &str) -> bool {
     let stands_for_one = pattern!(concat!(
         r"(?i)^(?:[$<{%\[(*.…]|x+$|(?:my|your|the|some|db)?[_-]?(?:pass(?:word|wd|wort)?|contraseña",
         r"|senha|motdepasse|пароль|密码|pwd?|secret|token|key",
-        r"|pat)(?:[_-]?here)?$|changeme$|example|redacted)",
+        r"|pat)(?:[_-]?here|123)?$|changeme$|example|redacted)",
     ));
     let is_variable = password.contains('_') && password.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
     // `postgres:postgres@localhost` is a development default that guards nothing.

@@ -215,3 +215,92 @@ fn the_installed_hook_covers_them_with_a_store_and_without() {
         world.shell("git mv src/cart.rs src/basket.rs; git commit -m Rename").exits(0).says("is now src/basket.rs");
     }
 }
+
+#[test]
+fn a_name_that_any_library_may_have_is_a_hint() {
+    let names = "pub struct Context;\npub struct TabsList;\npub fn order_id() {}\n";
+    let skill = "Put each tab in a `TabsList`.\n";
+    let world = project_with(&[
+        ("src/ui.rs", names),
+        ("src/list.swift", "var body: some View {\n    LazyStack(spacing: 8) {\n    }\n}\n"),
+        (
+            "CLAUDE.md",
+            "Keep the user in a `Context`.\nHide all keys (order_id, say).\nLong lists are in `LazyStack`.\n",
+        ),
+        (".claude/skills/any/SKILL.md", skill),
+        (".claude/skills/ours/SKILL.md", &format!("{skill}The cart is in `src/cart.rs`.\n")),
+    ]);
+    world.change(&[("src/ui.rs", ""), ("src/list.swift", "")]);
+    assert_eq!(world.warnings(), ["dead-reference .claude/skills/ours/SKILL.md"]);
+}
+
+#[test]
+fn a_tree_that_is_a_sample_is_a_hint() {
+    let tree = |more: &str| format!("\n\n```\nsrc/\n├── auth.rs\n{more}└── cart.rs\n```\n");
+    let invented = "├── foo.rs\n├── bar.rs\n├── baz.rs\n";
+    let world = project_with(&[
+        ("CLAUDE.md", &format!("Layout:{}", tree(""))),
+        ("AGENTS.md", &format!("Recommended layout:{}", tree(""))),
+        ("GEMINI.md", &format!("Layout:{}", tree(invented))),
+    ]);
+    assert_eq!(world.warnings(), ["moved-reference CLAUDE.md"]);
+}
+
+#[test]
+fn a_path_that_was_written_long_after_its_file_went_means_another() {
+    let world = project_with(&[("CLAUDE.md", "Run `scripts/import.py` for the prices.\n")]);
+    write(world.project.join("AGENTS.md"), "- `src/auth.rs`: where a new service keeps the sign-in, and more.\n");
+    write(world.project.join("CLAUDE.md"), "Run `scripts/import.py` for the prices, and for the stock.\n");
+    world.sh("git add -A; git commit -q --date=2099-01-01T12:00Z -m Rules");
+    assert!(!world.warnings().contains(&"moved-reference AGENTS.md".to_string()));
+    world.run("--hints").says("was written long after the change");
+}
+
+#[test]
+fn what_is_built_put_away_or_called_otherwise_is_not_dead() {
+    let world = project_with(&[
+        ("dist/schema.json", "{\"title\": \"shop\"}\n"),
+        (".claude/commands/shop/push.md", "Push the branch.\n"),
+        (".claude/agents/a.md", "Look in `.claude/commands/` of the project.\n"),
+        ("CLAUDE.md", "The build goes to `dist/`.\nFinish with `/shop:push`.\n"),
+        ("archive/plan/CLAUDE.md", STALE),
+        ("cli/agent_templates/AGENTS.md", STALE),
+    ]);
+    world.sh("git mv dist schemas; echo dist/ > .gitignore; git rm -qr .claude/commands");
+    world.change(&[(".claude/skills/push/SKILL.md", "---\nname: shop:push\n---\nLint, test and publish.\n")]);
+    assert_eq!(world.warnings(), [""; 0]);
+}
+
+#[test]
+fn a_key_in_another_manifest_and_a_second_version_are_true() {
+    let world = project_with(&[
+        ("package.json", "{\n  \"wireVersion\": 2,\n  \"dependencies\": {\"react\": \"18.2.0\"}\n}\n"),
+        ("CLAUDE.md", "We use React 18/19.\nBump `wireVersion` in `package.json` with care.\n"),
+    ]);
+    world.change(&[
+        ("package.json", "{\n  \"dependencies\": {\"react\": \"19.1.0\"}\n}\n"),
+        ("server/package.json", "{\n  \"wireVersion\": 2\n}\n"),
+        ("server/check.js", "export const wireVersion = manifest.wireVersion;\n"),
+    ]);
+    assert_eq!(world.warnings(), [""; 0]);
+}
+
+#[test]
+fn a_path_that_only_shows_the_form_is_a_hint() {
+    let fence = |lines: &str| format!("```sh\n{lines}\n```\n");
+    let world = project_with(&[
+        ("CLAUDE.md", &fence("# Load the prices\npython scripts/import.py")),
+        ("AGENTS.md", &fence("# Check a single file\nruff scripts/import.py\nvim src/auth.rs")),
+        ("GEMINI.md", "Lint one file: `ruff scripts/import.py`.\n"),
+        (".claude/agents/a.md", "- Code location: src/auth.rs:45\n\nThe tool looks in `./scripts`.\n"),
+    ]);
+    assert_eq!(world.warnings(), ["dead-reference CLAUDE.md"]);
+}
+
+#[test]
+fn a_condition_and_a_stand_in_for_a_secret_claim_nothing() {
+    let text = "If `cache/a.json` doesn't exist, make it.\n\nAuthorization: Bearer eyJhbGciOiJIUzI1NiIs...\n\n";
+    let world = project_with(&[("CLAUDE.md", &format!("{text}Never write postgres://user:password123@host/db.\n"))]);
+    world.change(&[("cache/a.json", "{}")]);
+    assert_eq!(world.warnings(), [""; 0]);
+}

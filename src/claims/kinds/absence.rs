@@ -26,7 +26,8 @@ fn find(page: &Page, claims: &[Claim]) -> Vec<Claim> {
         let (before, after) = may_be.then(|| word.halves())?;
         let is_denied =
             (Cue::AbsentBefore.is_in(&before) && Cue::Unqualified.is_in(&after)) || Cue::AbsentAfter.is_in(&after);
-        is_denied.then(|| word.claim(&KIND, &thing.key).saying(thing.kind.name).guessed(true))
+        (is_denied && !Cue::Condition.is_in(&before))
+            .then(|| word.claim(&KIND, &thing.key).saying(thing.kind.name).guessed(true))
     };
     things.filter_map(read).collect()
 }

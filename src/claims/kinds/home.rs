@@ -2,6 +2,7 @@
 
 use super::{Finder, Kind, name, path, silent};
 use crate::claims::{Checker, Claim, Drift, Proof, Ruling, Setting, Word};
+use crate::project::Mention;
 use crate::project::definitions::Code;
 use crate::store::Page;
 use crate::text::{Cue, paths, pattern};
@@ -39,6 +40,11 @@ fn moved(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
     }
     let (file, homes) = (path::file_named(project, page, &claim.value)?, checker.mentions.homes_of(symbol));
     if homes.is_empty() || homes.contains(&file.as_str()) || is_passed_on(&*project.code(&file)?, symbol) {
+        return None;
+    }
+    // A key that left one `package.json` for another has not moved to the code that reads it.
+    let is_in_namesake = |mention: &Mention| mention.path != file && paths::ends_with(&mention.path, &claim.value);
+    if checker.mentions.of(symbol).iter().any(is_in_namesake) {
         return None;
     }
     // A file that never defined it may be meant as a caller.

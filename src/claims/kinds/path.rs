@@ -270,7 +270,8 @@ pub(super) fn check_within(project: &Project, spelled: &str, setting: Setting, i
     let Some((old, removal)) = removals.into_iter().min_by_key(|(_, removal)| removal.when) else {
         return longer.map_or_else(|| never_tracked(project, &path, spelled.ends_with('/')), Ruling::holds_at);
     };
-    let is_untracked = || project.ignores(old) || project.ignores(&format!("{old}/")) || project.is_in_submodule(old);
+    let is_ignored = || project.ignores(old) || project.ignores(&format!("{old}/"));
+    let is_untracked = || is_ignored() || project.is_in_submodule(old);
     let is_borrowed =
         || project.submodule_files().is_none_or(|files| files.iter().any(|file| paths::ends_with(file, &path)));
     // A path that is still the end of its new one, or a shorthand whose parts are all in it, leads a reader there.
@@ -285,7 +286,7 @@ pub(super) fn check_within(project: &Project, spelled: &str, setting: Setting, i
         {
             Ruling::holds_at(new)
         }
-        _ if old == path && removal.lives && !project.ignores(old) => ruling_of(old, &removal),
+        _ if old == path && removal.lives && !is_ignored() => ruling_of(old, &removal),
         Some(longer) => Ruling::holds_at(longer),
         None if !is_rooted && !removal.lives && project.ending_with(&path).next().is_some() => {
             Ruling::unverifiable("may be the end of a longer path")

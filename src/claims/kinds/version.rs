@@ -21,7 +21,7 @@ fn find(page: &Page) -> Vec<Claim> {
     }
     let statement = pattern!(concat!(
         r"([A-Za-z@][A-Za-z0-9_./-]+)[*`]*( is pinned (?:to|at)| version(?: is)?)?[ @][*`]*(>= ?|≥ ?)?v?",
-        r"([0-9]+(?:\.[0-9]+)*)(\+| or (?:later|newer|higher|above)| and (?:up|later|above))?( or |[A-Za-z%-])?",
+        r"([0-9]+(?:\.[0-9]+)*)(\+| or (?:later|newer|higher|above)| and (?:up|later|above))?( or |/[0-9]|[A-Za-z%-])?",
     ));
     let claim = |groups: regex::Captures| {
         let (name, number) = groups.get(1).zip(groups.get(4)).filter(|_| groups.get(6).is_none())?;

@@ -53,6 +53,10 @@ pub enum Cue {
     KindAfter,
     /// Read from the whole sentence: "A X, a Y, or a Z".
     OneOfMany,
+    /// Leads into a block that shows how things might look.
+    Sample,
+    /// Says of a command that it works on any one file.
+    AnyOne,
     /// What some other text says.
     Reported,
     // What a passage tells of.
