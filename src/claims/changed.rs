@@ -31,28 +31,25 @@ pub fn definition(checker: &Checker, page: &Page, claim: &Claim, ruling: &Ruling
     let (project, name) = (checker.project?, claim.key.as_str());
     let [path] = checker.mentions.homes_of(name)[..] else { return None };
     let blob = checker.earlier(page, claim.range.start, path)?;
-    let body = |code: &Code| -> Option<Vec<String>> {
-        Some(code.tokens_of(&code.definition_of(name)?).into_iter().map(String::from).collect())
-    };
-    let (then, now) = (body(&*project.code_of(path, Some(blob))?)?, body(&*project.code(path)?)?);
-    if then == now {
-        return None;
-    }
+    let (old, file) = (project.code_of(path, Some(blob))?, project.code(path)?);
+    let (then, now) = (old.text_of(&old.definition_of(name)?), file.text_of(&file.definition_of(name)?));
+    let (then, now) = (then != now).then(|| (tokens(then), tokens(now))).filter(|(then, now)| then != now)?;
     let sentence =
         markdown::covering(page.sentences(), claim.range.start).map_or("", |range| &page.text[range.clone()]);
-    let drift = bearing(sentence, name, &then, &now, &*project.code(path)?);
+    let drift = bearing(sentence, name, &then, &now, &file);
     // A name without backticks is most often only mentioned.
     if drift == Drift::Slight || claim.setting == Setting::Prose {
         return Some(Ruling { drift: Drift::Slight, ..ruling.clone() });
     }
-    let commit = project.first_to(path, blob, |code| body(code).is_none_or(|body| body != then))?;
+    let differs = |code: &Code| code.definition_of(name).is_none_or(|body| code.tokens_of(&body) != then);
+    let commit = project.first_to(path, blob, differs)?;
     let proof = Proof::at(path).and_saying(format!("has changed in {path} since this was written"));
     Some(Ruling::changed(drift, commit, proof))
 }
 
 /// `file` is the definition's file today.
-fn bearing(sentence: &str, name: &str, then: &[String], now: &[String], file: &Code) -> Drift {
-    let [then_set, now_set] = [then, now].map(|body| body.iter().map(String::as_str).collect::<HashSet<_>>());
+fn bearing(sentence: &str, name: &str, then: &[&str], now: &[&str], file: &Code) -> Drift {
+    let [then_set, now_set] = [then, now].map(|body| body.iter().copied().collect::<HashSet<_>>());
     let lost: Vec<&str> = then_set.difference(&now_set).copied().collect();
     let is_number = |token: &&str| token.starts_with(|first: char| first.is_ascii_digit());
     let (lead, said) = sentence.split_once(name).unwrap_or_default();
@@ -72,7 +69,7 @@ fn bearing(sentence: &str, name: &str, then: &[String], now: &[String], file: &C
     let is_alone = sentence.matches('`').count() <= 2 * MOST_NAMES_IN_SENTENCE;
     let is_short = then.len() <= MOST_TOKENS_OF_ONE_IDEA && is_alone;
     // A type or a constant is described by its name, which a change leaves true.
-    let is_function = then.iter().skip_while(|token| *token != name).take(4).any(|token| token == "(");
+    let is_function = then.iter().skip_while(|token| **token != name).take(4).any(|token| *token == "(");
     let is_described = is_function && is_subject && is_alone;
     let is_rewritten = then.len() <= MOST_TOKENS_OF_ONE_STEP && lost.len() * 2 > then_set.len();
     // "Only", "never" and "all" are undone by what is added, too.

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::kinds::{Check, KINDS};
+use super::kinds::{Check, KINDS, link, path};
 use super::receipts::Standing;
 use super::{Checked, Claim, Kind, Ruling, Setting, Verdict, changed, claims_in};
 use crate::clock::Clock;
@@ -43,6 +43,8 @@ pub fn check(
         names.entry(claim.key.as_str()).and_modify(|known| *known = kind.max(*known)).or_insert(kind);
     }
     let mentions = project.map(|project| Mentions::find(project, &names)).unwrap_or_default();
+    let files = found.iter().flatten().filter(|claim| claim.label == path::KIND.name || claim.is(&link::KIND));
+    project.inspect(|project| project.prepare_for(files.map(|claim| claim.key.trim_start_matches("./").trim_end_matches(['/', '*']))));
     let checker = Checker { store, project, clock, mentions, authorship, receipts, programs: OnceCell::new() };
     (checker.rule_on_all(pages, found), checker.mentions)
 }

@@ -1,7 +1,7 @@
 //! Questions about history. What we write and push goes by the true parents; what we prove goes by history as the
 //! user sees it, with replacements.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::{Commit, Id, Repo, program};
@@ -56,11 +56,11 @@ impl Repo {
         Ok(program::text(self.git().args(arguments), &[])?.lines().map(String::from).collect())
     }
 
-    /// The commits up to `tip` that have `ancestor` in their history, and `ancestor` itself.
-    pub fn descendants(&self, ancestor: Id, tip: Id) -> Result<HashSet<Id>> {
-        let range = format!("{ancestor}..{tip}");
-        let listing = program::text(self.as_seen().args(["rev-list", "--ancestry-path", &range, "--"]), &[])?;
-        listing.lines().map(|line| Ok(line.parse()?)).chain([Ok(ancestor)]).collect()
+    /// Each commit up to `tip` and then its parents, oldest first.
+    pub fn lineage(&self, tip: Id) -> Result<Vec<Vec<Id>>> {
+        let arguments = ["rev-list", "--date-order", "--reverse", "--parents", &tip.to_string(), "--"];
+        let listing = program::text(self.as_seen().args(arguments), &[])?;
+        listing.lines().map(|line| line.split(' ').map(|id| Ok(id.parse()?)).collect()).collect()
     }
 
     /// Changes when a graft or a replacement gives commits another history.

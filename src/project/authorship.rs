@@ -65,8 +65,9 @@ pub struct Authorship {
     /// By note and line, since a line often has several claims.
     origins: RefCell<HashMap<(String, String), Option<Origin>>>,
     head: Id,
+    lineage: OnceCell<Option<Vec<Vec<Id>>>>,
     /// The commits that came after each change of the project that was asked about.
-    later: RefCell<HashMap<Id, Option<HashSet<Id>>>>,
+    later: RefCell<HashMap<Id, HashSet<Id>>>,
 }
 
 impl Authorship {
@@ -100,6 +101,7 @@ impl Authorship {
             entries: RefCell::default(),
             origins: RefCell::default(),
             head,
+            lineage: OnceCell::new(),
             later: RefCell::default(),
         })
     }
@@ -232,10 +234,16 @@ impl Authorship {
         if !self.shares_project_history {
             return writer.time > change.time;
         }
-        let mut later = self.later.borrow_mut();
-        let later = later.entry(change.id).or_insert_with(|| self.repo.descendants(change.id, self.head).ok());
         // Where git cannot say, the claim gets the excuse.
-        later.as_ref().is_none_or(|later| later.contains(&writer.id))
+        let Some(lineage) = self.lineage.get_or_init(|| self.repo.lineage(self.head).ok()) else { return true };
+        let descendants = || {
+            let mut later = HashSet::from_iter([change.id]);
+            for family in lineage.iter().skip_while(|family| family.first() != Some(&change.id)) {
+                later.extend(family.first().filter(|_| family.iter().any(|id| later.contains(id))));
+            }
+            later
+        };
+        self.later.borrow_mut().entry(change.id).or_insert_with(descendants).contains(&writer.id)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Takes the comments out of source text. Every offset and line stays where it was.
 
-use memchr::{memchr, memmem};
+use memchr::{memchr, memchr3, memmem};
 
 use crate::text::paths;
 
@@ -11,15 +11,23 @@ const C_LIKE: &str = "astro c cc cjs cpp cs css dart go gradle h hpp java js jso
 /// Where `//` divides, or is part of an address.
 const SCRIPT_LIKE: &str = "py pyi rb sh bash zsh yml yaml toml env gd ex exs pl mk cfg ini conf";
 
+/// The bytes that a comment or a string starts with, as a table: most of a file is passed over by it.
+static MAY_OPEN: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < 128 {
+        table[byte as usize] = matches!(byte, b'/' | b'#' | b'-' | b'<' | b'"' | b'\'' | b'`');
+        byte += 1;
+    }
+    table
+};
+
 /// A mark counts only at the start of a word, so that an address, a glob or a pattern is never taken for a comment.
 pub fn blanked(path: &str, text: &[u8], strings_too: bool) -> Vec<u8> {
     let extension = paths::extension(path).unwrap_or("sh");
     let is_in = |list: &str| list.split(' ').any(|known| known == extension);
     let (has_hash, has_slashes, has_dashes) = (!is_in(C_LIKE), !is_in(SCRIPT_LIKE), is_in("sql lua hs"));
     let (mut bare, mut at) = (text.to_vec(), 0);
-    while let Some(skipped) =
-        text[at..].iter().position(|byte| matches!(byte, b'/' | b'#' | b'-' | b'<' | b'"' | b'\'' | b'`'))
-    {
+    while let Some(skipped) = text[at..].iter().position(|byte| MAY_OPEN[usize::from(*byte)]) {
         at += skipped;
         let (rest, before) = (&text[at..], &text[..at]);
         let starts_word = before.last().is_none_or(|byte| byte.is_ascii_whitespace() || b"({;".contains(byte));
@@ -39,7 +47,7 @@ pub fn blanked(path: &str, text: &[u8], strings_too: bool) -> Vec<u8> {
             _ => (1, false),
         };
         if is_blank && length > 1 {
-            bare[at..at + length].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+            bare[at..at + length].iter_mut().for_each(|byte| *byte = if *byte == b'\n' { b'\n' } else { b' ' });
         }
         at += length;
     }
@@ -48,12 +56,12 @@ pub fn blanked(path: &str, text: &[u8], strings_too: bool) -> Vec<u8> {
 
 /// A quote that its line does not close is an apostrophe or a lifetime.
 fn string_length(text: &[u8]) -> usize {
-    let mut bytes = text.iter().enumerate().skip(1);
-    while let Some((at, byte)) = bytes.next().filter(|(_, byte)| **byte != b'\n') {
-        if *byte == b'\\' {
-            bytes.next();
-        } else if *byte == text[0] {
-            return at + 1;
+    let mut at = 1;
+    while let Some(skipped) = text.get(at..).and_then(|rest| memchr3(text[0], b'\\', b'\n', rest)) {
+        match text[at + skipped] {
+            b'\n' => break,
+            b'\\' => at += skipped + 2,
+            _ => return at + skipped + 1,
         }
     }
     1

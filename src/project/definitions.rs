@@ -2,7 +2,6 @@
 //! which holds for formatted code in any language, and for JSON, YAML, TOML and env files.
 
 use std::ops::Range;
-use std::sync::OnceLock;
 
 use super::comments;
 use super::source::{self, NameKind};
@@ -17,7 +16,6 @@ pub struct Code {
     bare: String,
     is_config: bool,
     lines: LineStarts,
-    unspaced: OnceLock<String>,
 }
 
 pub struct Definition {
@@ -37,7 +35,7 @@ impl Code {
             return None;
         }
         let bare = String::from_utf8(comments::blanked(path, text.as_bytes(), false)).ok()?;
-        Some(Self { text, bare, is_config: is_config(path), lines, unspaced: OnceLock::new() })
+        Some(Self { text, bare, is_config: is_config(path), lines })
     }
 
     fn places_of<'a>(&'a self, name: &'a str) -> impl Iterator<Item = usize> + 'a {
@@ -58,10 +56,14 @@ impl Code {
 
     /// Whether it has these words, spacing aside.
     pub fn has_quote(&self, quote: &str) -> bool {
-        // Most files lack its longest word, which is quicker to see.
         let longest = quote.split(|character: char| !character.is_alphanumeric()).max_by_key(|word| word.len());
-        memchr::memmem::find(self.text.as_bytes(), longest.unwrap_or_default().as_bytes()).is_some()
-            && self.unspaced.get_or_init(|| text::unspaced(&self.text)).contains(&text::unspaced(quote))
+        let longest = longest.unwrap_or_default();
+        let (head, tail) = quote.split_once(longest).unwrap_or_default();
+        memchr::memmem::find_iter(self.text.as_bytes(), longest).any(|at| {
+            let Some((before, after)) = self.text.get(..at).zip(self.text.get(at + longest.len()..)) else { return false };
+            let (mut before, mut after) = (unspaced(before).rev(), unspaced(after));
+            unspaced(head).rev().all(|own| before.next() == Some(own)) && unspaced(tail).all(|own| after.next() == Some(own))
+        })
     }
 
     pub fn line(&self, number: usize) -> Option<&str> {
@@ -108,9 +110,14 @@ impl Code {
         Definition { line: self.lines.line(offset), last_line: self.lines.line(end), span: first.start..end }
     }
 
+    /// Its text, without comments.
+    pub fn text_of(&self, definition: &Definition) -> &str {
+        &self.bare[definition.span.clone()]
+    }
+
     /// Its words and signs, without comments and layout.
     pub fn tokens_of(&self, definition: &Definition) -> Vec<&str> {
-        tokens(&self.bare[definition.span.clone()])
+        tokens(self.text_of(definition))
     }
 
     /// Its words, without those of comments.
@@ -139,6 +146,10 @@ impl Code {
     }
 }
 
+fn unspaced(text: &str) -> impl DoubleEndedIterator<Item = char> {
+    text.chars().filter(|character| !character.is_whitespace())
+}
+
 fn is_config(path: &str) -> bool {
     let known = ["json", "jsonc", "yml", "yaml", "toml", "env", "ini", "cfg", "conf", "properties"];
     paths::name(path).starts_with(".env") || paths::extension(path).is_some_and(|extension| known.contains(&extension))
@@ -146,5 +157,17 @@ fn is_config(path: &str) -> bool {
 
 /// Quotes, commas and semicolons are a formatter's to choose.
 pub fn tokens(code: &str) -> Vec<&str> {
-    pattern!(r#"[0-9]+\.[0-9]+|(?-u:\w)+|[^\s,;"'`]"#).find_iter(code).map(|token| token.as_str()).collect()
+    let run = |text: &str, is_in: fn(&u8) -> bool| text.bytes().take_while(is_in).count();
+    let mut rest = code;
+    let next = || {
+        rest = rest.trim_start_matches(|character: char| character.is_whitespace() || ",;\"'`".contains(character));
+        let whole = run(rest, u8::is_ascii_digit);
+        let fraction = rest[whole..].strip_prefix('.').map_or(0, |after| run(after, u8::is_ascii_digit));
+        let word = run(rest, |byte| byte.is_ascii_alphanumeric() || *byte == b'_');
+        let length = if whole > 0 && fraction > 0 { whole + 1 + fraction } else { word };
+        let (token, after) = rest.split_at(length.max(rest.chars().next()?.len_utf8()));
+        rest = after;
+        Some(token)
+    };
+    std::iter::from_fn(next).collect()
 }

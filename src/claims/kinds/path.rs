@@ -185,9 +185,6 @@ fn check_namesake(checker: &Checker, page: &Page, claim: &Claim) -> Option<Rulin
 }
 
 fn check_all(checker: &Checker, claims: &[&Claim]) -> Vec<Ruling> {
-    if let Some(project) = checker.project {
-        project.prepare_for(claims.iter().map(|claim| claim.key.as_str()));
-    }
     let ruling = |claim: &&Claim| match check(checker.project, &claim.key, claim.setting) {
         // A package may be called `notes.md` or `chart.js`.
         ruling if ruling.verdict.is_false() && is_file_name(&claim.key) && checker.is_own_program(&claim.key) => {
@@ -316,7 +313,9 @@ fn ruling_of(old: &str, Removal { commit, last, lives, .. }: &Removal) -> Ruling
 
 fn never_tracked(project: &Project, path: &str, is_folder: bool) -> Ruling {
     let looks_ours = path.split_once('/').is_some_and(|(top, _)| project.has_folder(top) || project.limit.is_some());
-    match (project.ignores(path), looks_ours && (paths::extension(path).is_some() || is_folder), &project.limit) {
+    // Words with a slash between them are not worth a question to git.
+    let is_plain = paths::extension(path).is_some() || is_folder;
+    match ((is_plain || looks_ours || !path.contains('/')) && project.ignores(path), looks_ours && is_plain, &project.limit) {
         (true, ..) => Ruling::unverifiable("is ignored by git"),
         (false, true, Some(_)) => Ruling::doubtful("is not in the project"),
         (false, true, None) => Ruling::doubtful("is not in the project, and never was on this branch"),

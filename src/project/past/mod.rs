@@ -178,18 +178,25 @@ impl Past {
         })
     }
 
+    /// The places in `changes` where the last files of a folder were removed, or some of them.
+    fn last_files_of(&self, folder: &str) -> Vec<usize> {
+        let is_in = |path: &str| paths::below(path, folder).is_some();
+        let Some((when, _)) = self.removed_files().filter(|(_, path)| is_in(path)).min() else { return Vec::new() };
+        let of_commit = (when..).zip(&self.changes[when..]).take_while(|(_, change)| change.commit == self.changes[when].commit);
+        of_commit.filter(|(_, change)| change.new.is_none() && is_in(&change.path)).map(|(at, _)| at).take(50).collect()
+    }
+
     /// A folder has moved if most of its last files went to one place.
     fn removal_of_folder(&self, project: &Project, folder: &str) -> Option<Removal> {
-        let (when, _) = self.removed_files().filter(|(_, path)| paths::below(path, folder).is_some()).min()?;
+        let last_files = self.last_files_of(folder);
+        let when = *last_files.first()?;
         let commit = self.changes[when].commit;
-        let removed = self.same_commit(when).filter(|change| change.new.is_none());
-        let in_folder = removed.filter_map(|change| Some((change, paths::below(&change.path, folder)?)));
-        let last_files: Vec<_> = in_folder.take(50).collect();
         let mut homes: Vec<String> = last_files
             .iter()
-            .filter_map(|(change, rest)| {
-                let removal = self.removal_of_file(project, &change.path).filter(|removal| removal.lives)?;
-                let depth = rest.matches('/').count();
+            .filter_map(|&at| {
+                let path = &self.changes[at].path;
+                let removal = self.removal_of_file(project, path).filter(|removal| removal.lives)?;
+                let depth = paths::below(path, folder)?.matches('/').count();
                 paths::ancestors(removal.last.trim_end_matches('/')).nth(depth).map(String::from)
             })
             .collect();

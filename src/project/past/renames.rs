@@ -16,8 +16,12 @@ const MOST_NAMESAKES: usize = 4;
 impl Past {
     /// Starting git costs more than most commits do, so it is asked at once about all that took these paths away.
     pub fn prepare_for<'t>(&self, project: &Project, tails: impl Iterator<Item = &'t str>) {
-        let removal = |path: &str| self.removals.get(path)?.first().copied();
-        let mut places: Vec<usize> = tails.flat_map(|tail| self.ending_with(tail)).filter_map(removal).collect();
+        let removals = |path: &str| match self.removals.get(path) {
+            Some(places) => Vec::from_iter(places.first().copied()),
+            None => self.last_files_of(path),
+        };
+        let former: HashSet<&str> = tails.flat_map(|tail| self.ending_with(tail)).collect();
+        let mut places: Vec<usize> = former.into_iter().filter(|path| !project.tracks(path)).flat_map(removals).collect();
         for _ in 0..LONGEST_CHAIN {
             places.sort_unstable();
             places.dedup();
