@@ -60,9 +60,12 @@ impl Code {
         let longest = longest.unwrap_or_default();
         let (head, tail) = quote.split_once(longest).unwrap_or_default();
         memchr::memmem::find_iter(self.text.as_bytes(), longest).any(|at| {
-            let Some((before, after)) = self.text.get(..at).zip(self.text.get(at + longest.len()..)) else { return false };
+            let Some((before, after)) = self.text.get(..at).zip(self.text.get(at + longest.len()..)) else {
+                return false;
+            };
             let (mut before, mut after) = (unspaced(before).rev(), unspaced(after));
-            unspaced(head).rev().all(|own| before.next() == Some(own)) && unspaced(tail).all(|own| after.next() == Some(own))
+            unspaced(head).rev().all(|own| before.next() == Some(own))
+                && unspaced(tail).all(|own| after.next() == Some(own))
         })
     }
 

@@ -304,3 +304,19 @@ fn a_condition_and_a_stand_in_for_a_secret_claim_nothing() {
     world.change(&[("cache/a.json", "{}")]);
     assert_eq!(world.warnings(), [""; 0]);
 }
+
+#[test]
+fn what_a_command_makes_or_any_project_may_keep_is_a_hint() {
+    let records = "Decisions are recorded in `docs/adr/`.\n";
+    let world = project_with(&[
+        ("out/plan/run.js", "start()\n"),
+        ("docs/adr/1.md", "We round once.\n"),
+        ("api/infra/config/a.py", "DEBUG = False\n"),
+        ("api/AGENTS.md", "Keep settings in `infra/config`.\n"),
+        (".claude/commands/export.md", "Create the `out/plan/` folder.\n\nThe entry is `out/plan/run.js`.\n"),
+        (".claude/commands/any.md", records),
+        (".claude/commands/ours.md", &format!("{records}The cart is in `src/cart.rs`.\n")),
+    ]);
+    world.sh("git rm -qr out docs; mkdir api/src; git mv api/infra api/src; git commit -qm Clear");
+    assert_eq!(world.warnings(), ["dead-reference .claude/commands/ours.md"]);
+}

@@ -129,6 +129,12 @@ pub(super) fn check_at_home(project: &Project, page: &Page, path: &str, setting:
     let home =
         page.loading.map(|_| home_of(&page.path)).filter(|home| !home.is_empty() && !paths::is_absolute(path))?;
     let ruling = check_within(project, &paths::join(home, path), setting, true);
+    // A folder that is still the end of its new path leads a reader there.
+    let is_deeper =
+        |new: &&str| paths::below(new, home).is_some_and(|new| paths::ends_with(new, path.trim_end_matches('/')));
+    if let Some(new) = ruling.proof.moved_to.as_deref().filter(is_deeper).filter(|_| !is_file_name(path)) {
+        return Some(Ruling::holds_at(new));
+    }
     (ruling.verdict == Verdict::Holds || (ruling.verdict.is_false() && !project.tracks(path.trim_end_matches('/'))))
         .then_some(ruling)
 }
@@ -315,7 +321,11 @@ fn never_tracked(project: &Project, path: &str, is_folder: bool) -> Ruling {
     let looks_ours = path.split_once('/').is_some_and(|(top, _)| project.has_folder(top) || project.limit.is_some());
     // Words with a slash between them are not worth a question to git.
     let is_plain = paths::extension(path).is_some() || is_folder;
-    match ((is_plain || looks_ours || !path.contains('/')) && project.ignores(path), looks_ours && is_plain, &project.limit) {
+    match (
+        (is_plain || looks_ours || !path.contains('/')) && project.ignores(path),
+        looks_ours && is_plain,
+        &project.limit,
+    ) {
         (true, ..) => Ruling::unverifiable("is ignored by git"),
         (false, true, Some(_)) => Ruling::doubtful("is not in the project"),
         (false, true, None) => Ruling::doubtful("is not in the project, and never was on this branch"),

@@ -182,7 +182,8 @@ impl Past {
     fn last_files_of(&self, folder: &str) -> Vec<usize> {
         let is_in = |path: &str| paths::below(path, folder).is_some();
         let Some((when, _)) = self.removed_files().filter(|(_, path)| is_in(path)).min() else { return Vec::new() };
-        let of_commit = (when..).zip(&self.changes[when..]).take_while(|(_, change)| change.commit == self.changes[when].commit);
+        let of_commit =
+            (when..).zip(&self.changes[when..]).take_while(|(_, change)| change.commit == self.changes[when].commit);
         of_commit.filter(|(_, change)| change.new.is_none() && is_in(&change.path)).map(|(at, _)| at).take(50).collect()
     }
 

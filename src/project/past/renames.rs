@@ -21,7 +21,8 @@ impl Past {
             None => self.last_files_of(path),
         };
         let former: HashSet<&str> = tails.flat_map(|tail| self.ending_with(tail)).collect();
-        let mut places: Vec<usize> = former.into_iter().filter(|path| !project.tracks(path)).flat_map(removals).collect();
+        let mut places: Vec<usize> =
+            former.into_iter().filter(|path| !project.tracks(path)).flat_map(removals).collect();
         for _ in 0..LONGEST_CHAIN {
             places.sort_unstable();
             places.dedup();

@@ -57,6 +57,8 @@ pub enum Cue {
     Sample,
     /// Says of a command that it works on any one file.
     AnyOne,
+    /// An order to make the file or folder that follows.
+    Making,
     /// What some other text says.
     Reported,
     // What a passage tells of.

@@ -1,0 +1,73 @@
+//! A claim that may not be about this project at all gets a hint at most.
+
+mod procedure;
+mod sample;
+
+use super::kinds::{name, path};
+use super::{Checked, Setting};
+use crate::project::{Authorship, Project, SLACK_SECONDS};
+use crate::store::Page;
+use crate::text::{self, paths, pattern};
+
+/// No branch is open so long that its author has not seen the change.
+const LONG_AFTER_SECONDS: i64 = 30 * 24 * 3600;
+
+/// `all` are the claims of the page.
+pub fn reason(
+    page: &Page,
+    all: &[Checked],
+    checked: &Checked,
+    history: Option<(&Project, &Authorship)>,
+) -> Option<&'static str> {
+    if checked.claim.setting == Setting::Fence {
+        return Some("stands in a code block");
+    }
+    let is_procedure = page.loading?.is_procedure;
+    if is_plain_word(checked) || (is_procedure && procedure::is_common(page, all, checked)) {
+        Some("may mean any project's")
+    } else if is_procedure && procedure::is_output(page, all, checked) {
+        Some("is made by these steps")
+    } else if sample::is_one(page, all, checked) {
+        Some("stands in a sample")
+    } else if is_older_than_its_file(page, checked, history?) == Some(true) {
+        Some("was written before there was such a file")
+    } else {
+        is_long_after_its_end(page, checked, history?)?.then_some("was written long after the change")
+    }
+}
+
+/// `Context` or a bare user_id is in every library, and was in this project by chance.
+fn is_plain_word(checked: &Checked) -> bool {
+    let claim = &checked.claim;
+    claim.label == name::KIND.name
+        && (pattern!("^[A-Z][a-z]+$").is_match(&claim.key)
+            || (claim.is_guess && !claim.key.contains(char::is_uppercase)))
+}
+
+/// "Write the steps into `tasks.md`" is a template, whatever became of the files that were made from it.
+fn is_older_than_its_file(
+    page: &Page,
+    checked: &Checked,
+    (project, authorship): (&Project, &Authorship),
+) -> Option<bool> {
+    let (claim, old) = (&checked.claim, checked.ruling.proof.path.as_deref()?);
+    if claim.label != path::KIND.name || !checked.verdict().is_false() || claim.key.trim_end_matches('/').ends_with(old)
+    {
+        return None;
+    }
+    let written = authorship.written(page, &page.text[text::line_around(&page.text, claim.range.start)])?;
+    let is_at_path = |path: &str| path == old || paths::below(path, old).is_some();
+    let first = project.past().changes.iter().rfind(|change| is_at_path(&change.path))?;
+    Some(project.commit_of(Some(&first.commit.to_string()))?.time > written.time + SLACK_SECONDS)
+}
+
+/// Who names a thing months after it went means another of that name.
+fn is_long_after_its_end(
+    page: &Page,
+    checked: &Checked,
+    (project, authorship): (&Project, &Authorship),
+) -> Option<bool> {
+    let change = project.commit_of(checked.ruling.proof.commit.as_deref())?;
+    let writer = authorship.first_to_write(page, &page.text[checked.claim.range.clone()])?;
+    Some(writer.time > change.committed + LONG_AFTER_SECONDS)
+}

@@ -1,0 +1,54 @@
+//! Skills, commands and subagents are often written for any project, and often name what they make.
+
+use crate::agents::instructions::{home_of, is_agents_place};
+use crate::claims::kinds::{name, path};
+use crate::claims::wording::halves;
+use crate::claims::{Checked, Verdict};
+use crate::store::Page;
+use crate::text::{Cue, paths};
+
+/// `server.ts` or `migrations/` is in many projects, and `InjectQualifiers.java` in one.
+pub(super) fn is_common(page: &Page, all: &[Checked], checked: &Checked) -> bool {
+    let (claim, name) = (&checked.claim, checked.text.trim_start_matches("./").trim_end_matches('/'));
+    let is_borrowed = || !all.iter().any(|other| is_projects_file(page, other));
+    if claim.is(&name::KIND) {
+        return claim.is_guess || is_borrowed();
+    }
+    let Some(old) = file_of(checked).filter(|_| page.link_at(claim.range.start).is_none()) else { return false };
+    // Any project may keep `docs/adr/`, or not.
+    let is_convention = checked.verdict() == Verdict::Gone && !is_code(old) && !is_skills_own(page, old);
+    !name.contains(|character: char| character == '/' || character.is_uppercase())
+        || is_agents_place(name)
+        || (is_convention && is_borrowed())
+}
+
+/// Whether a path is gone that the page has the agent make, or that lay in such a folder.
+pub(super) fn is_output(page: &Page, all: &[Checked], checked: &Checked) -> bool {
+    fn gone(checked: &Checked) -> Option<&str> {
+        file_of(checked).filter(|_| checked.verdict() == Verdict::Gone)
+    }
+    let Some(old) = gone(checked) else { return false };
+    let holds_it = |other: &&Checked| gone(other).is_some_and(|made| made == old || paths::below(old, made).is_some());
+    all.iter().filter(holds_it).any(|other| Cue::Making.is_in(&halves(page, &other.claim.range).0))
+}
+
+fn file_of(checked: &Checked) -> Option<&str> {
+    checked.ruling.proof.path.as_deref().filter(|_| checked.claim.label == path::KIND.name)
+}
+
+fn is_code(file: &str) -> bool {
+    paths::extension(file).is_some() && !paths::is_markdown(file)
+}
+
+fn is_skills_own(page: &Page, file: &str) -> bool {
+    paths::name(&page.path) == "SKILL.md" && paths::below(file, home_of(&page.path)).is_some()
+}
+
+/// A page that names such a file was written for this project.
+fn is_projects_file(page: &Page, checked: &Checked) -> bool {
+    let is_own = |file: &str| {
+        let is_there = is_code(file) || (paths::is_markdown(file) && checked.stands());
+        is_there && checked.claim.key.contains('/') && !is_skills_own(page, file) && !is_agents_place(file)
+    };
+    file_of(checked).is_some_and(is_own)
+}
