@@ -151,7 +151,7 @@ impl Layers {
 
     fn set(&mut self, key: &str, value: Value, origin: &str, author: Author) -> Result<()> {
         let Some(current) = self.values.get(key) else {
-            let nearest = self.values.keys().min_by_key(|known| crate::text::distance(known, key));
+            let nearest = self.values.keys().min_by_key(|known| crate::text::diff::distance(known, key));
             let nearest = nearest.cloned().unwrap_or_default();
             self.complaints.push(format!("{origin}: unknown setting `{key}`; did you mean `{nearest}`?"));
             return Ok(());

@@ -5,7 +5,7 @@
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use similar::{Algorithm, DiffTag};
+use similar::DiffTag;
 
 use super::Outside;
 use crate::error::Result;
@@ -46,8 +46,7 @@ impl Projection {
     pub fn of(edit: &Outside) -> Self {
         let (before, after) = (Document::open(edit.before.as_deref().unwrap_or_default()), Document::open(&edit.after));
         let (before, after): (Vec<_>, Vec<_>) = (before.lines().collect(), after.lines().collect());
-        let steps =
-            similar::capture_diff_slices(Algorithm::Myers, &before, &after).into_iter().map(|step| step.as_tag_tuple());
+        let steps = crate::text::diff::steps(&before, &after).into_iter().map(|step| step.as_tag_tuple());
         let hunks = steps.filter(|(tag, ..)| *tag != DiffTag::Equal).map(|(_, old, new)| Hunk {
             above: after[..new.start]
                 .iter()

@@ -66,7 +66,7 @@ fn changed_line(repo: &Repo, commits: [Option<Id>; 2], finding: &Finding) -> Res
     let (old, new) = (old?, new?);
     let [old, new] = [&old, &new].map(|text| Vec::from_iter(text.lines()));
     let name = finding.subject.trim_end_matches("()").rsplit([' ', '.']).next().unwrap_or_default();
-    let mut steps = similar::capture_diff_slices(similar::Algorithm::Myers, &old, &new);
+    let mut steps = crate::text::diff::steps(&old, &new);
     steps.retain(|step| step.tag() != similar::DiffTag::Equal);
     let named = steps.iter().find(|step| old[step.old_range()].iter().any(|line| line.contains(name)));
     Ok(named.or(steps.first()).map(|step| (path.clone(), (step.new_range().start + 1).min(new.len()))))

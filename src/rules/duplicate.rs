@@ -119,7 +119,7 @@ pub fn are_siblings(one: &Page, other: &Page) -> bool {
         words::all(&format!("{} {}", note.stem(), note.title())).iter().any(|word| own.has(word) && !theirs.has(word))
     };
     let [first, second] = [one, other].map(|note| Vec::from_iter(words::all(note.body()).into_iter().take(400)));
-    let in_step = || similar::capture_diff_slices(similar::Algorithm::Myers, &first, &second);
+    let in_step = || crate::text::diff::steps(&first, &second);
     has_own_name(one, other)
         && has_own_name(other, one)
         && similar::diff_ratio(&in_step(), first.len(), second.len()) >= 0.5

@@ -156,7 +156,7 @@ pub fn part_ways(one: &str, other: &str) -> bool {
     let is_opposite = pairs.any(|(this, that)| has_only(&our_words, this, that) && has_only(&their_words, that, this));
     let is_reordered =
         ours.numbers != theirs.numbers && ours.numbers.len() == theirs.numbers.len() && ours.roots == theirs.roots;
-    let steps = similar::capture_diff_slices(similar::Algorithm::Myers, &ours.roots, &theirs.roots);
+    let steps = crate::text::diff::steps(&ours.roots, &theirs.roots);
     let mut swaps = steps.iter().map(|step| step.as_tag_tuple()).filter(|(tag, ..)| *tag == similar::DiffTag::Replace);
     let is_new_to = |known: &[String], word: &String| {
         known.iter().all(|other| !other.starts_with(word.as_str()) && !word.starts_with(other.as_str()))

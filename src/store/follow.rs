@@ -104,7 +104,7 @@ impl Store {
             )),
             [] => {
                 let nearest =
-                    self.notes.iter().min_by_key(|note| crate::text::distance(note.stem(), paths::stem(name)));
+                    self.notes.iter().min_by_key(|note| crate::text::diff::distance(note.stem(), paths::stem(name)));
                 let next = nearest.map_or("check --store".into(), |note| {
                     format!("the nearest name is {}", safe::argument(&note.path))
                 });

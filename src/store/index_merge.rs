@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use foldhash::{HashMap, HashMapExt, HashSet};
-use similar::{Algorithm, DiffTag, capture_diff_slices};
+use similar::DiffTag;
 
 use crate::text::{Document, differing_lines, digest, links, markdown};
 
@@ -45,7 +45,7 @@ fn targets(line: &str) -> Vec<String> {
 fn origins(base: &[&str], side: &[&str]) -> Vec<Option<usize>> {
     let mut origins = vec![None; side.len()];
     let mut unmatched = Vec::new();
-    for step in capture_diff_slices(Algorithm::Myers, base, side) {
+    for step in crate::text::diff::steps(base, side) {
         match step.as_tag_tuple() {
             (DiffTag::Equal, old, new) => old.zip(new).for_each(|(old, new)| origins[new] = Some(old)),
             (_, old, _) => unmatched.extend(old),
@@ -207,7 +207,7 @@ fn merge_words(base: &str, ours: &str, theirs: &str) -> Option<String> {
     let base = tokens(base);
     let edits = |side: &str| -> Vec<(Range<usize>, String)> {
         let side = tokens(side);
-        let steps = capture_diff_slices(Algorithm::Myers, &base, &side).into_iter().map(|step| step.as_tag_tuple());
+        let steps = crate::text::diff::steps(&base, &side).into_iter().map(|step| step.as_tag_tuple());
         steps.filter(|(tag, ..)| *tag != DiffTag::Equal).map(|(_, old, new)| (old, side[new].concat())).collect()
     };
     let mut all = [edits(ours), edits(theirs)].concat();

@@ -143,7 +143,7 @@ impl Document {
     /// Makes the document hold `wanted`, and keeps the ends of the lines that stay.
     pub fn become_lines(&mut self, wanted: &[&str]) {
         let current: Vec<&str> = self.lines().collect();
-        let steps = similar::capture_diff_slices(similar::Algorithm::Myers, &current, wanted);
+        let steps = crate::text::diff::steps(&current, wanted);
         let mut at = 0;
         for step in steps {
             let (tag, old, new) = step.as_tag_tuple();

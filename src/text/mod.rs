@@ -2,6 +2,7 @@
 
 pub mod alike;
 pub mod dates;
+pub mod diff;
 pub mod document;
 pub mod encoding;
 mod lexicon;
@@ -122,10 +123,4 @@ pub fn differing_lines<'a>(one: &'a str, other: &'a str) -> (&'a str, &'a str) {
     let ends = one.split_inclusive('\n').rev().zip(other.split_inclusive('\n').rev());
     let end: usize = ends.take_while(|(one, other)| one == other).map(|(line, _)| line.len()).sum();
     (&one[..one.len() - end], &other[..other.len() - end])
-}
-
-/// How many characters must be taken out and put in to turn one word into another.
-pub fn distance(one: &str, other: &str) -> usize {
-    let diff = similar::TextDiff::from_chars(one, other);
-    diff.iter_all_changes().filter(|change| change.tag() != similar::ChangeTag::Equal).count()
 }

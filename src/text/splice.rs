@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use similar::{Algorithm, DiffTag};
+use similar::DiffTag;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Edit {
@@ -44,7 +44,7 @@ fn unchanged_spans(then: &[u8], now: &[u8]) -> Vec<(Range<usize>, usize)> {
     let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"./_-".contains(byte);
     let [old, new] = [then, now].map(|bytes| Vec::from_iter(bytes.chunk_by(|a, b| is_in_word(a) && is_in_word(b))));
     let (mut spans, mut old_start, mut new_start) = (Vec::new(), 0, 0);
-    for step in similar::capture_diff_slices(Algorithm::Myers, &old, &new) {
+    for step in crate::text::diff::steps(&old, &new) {
         let (tag, old_words, new_words) = step.as_tag_tuple();
         let old_end = old_start + old[old_words].concat().len();
         spans.extend((tag == DiffTag::Equal).then_some((old_start..old_end, new_start)));
