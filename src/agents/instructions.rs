@@ -10,7 +10,7 @@ use crate::text::paths;
 pub static AGENT: Agent = Agent { name: "the agent", layout: Layout::FixedFiles, ..Agent::PLAIN };
 
 /// Folders of other people's code, of test data, of what is put away, and of what a project gives to its users.
-const NOT_OURS: &str = "node_modules vendor vendored third_party third-party fixtures __fixtures__ testdata \
+const NOT_OURS: &str = "node_modules vendor vendored third_party third-party fixtures testdata \
     template templates examples samples assets resources archive archived";
 
 /// How an agent loads one kind of instruction file.
@@ -59,8 +59,9 @@ pub fn loading_of(path: &str) -> Option<&'static Loading> {
         GlobSet::new(rows().map(glob).collect::<Option<Vec<_>>>()?).ok()
     });
     let row = rows().nth(*GLOBS.as_ref()?.matches(path).first()?)?;
-    let is_foreign =
-        |folder: &str| NOT_OURS.split_whitespace().any(|name| name == folder) || folder.ends_with("templates");
+    let is_foreign = |folder: &str| {
+        NOT_OURS.split_whitespace().any(|name| name == folder.trim_matches('_')) || folder.ends_with("templates")
+    };
     (!owner_of(path).split('/').any(is_foreign)).then_some(row)
 }
 

@@ -32,7 +32,13 @@ fn every_kind_of_file_is_found_and_other_peoples_are_not() {
         "GEMINI.md",
         "web/AGENTS.md",
     ];
-    let others = ["vendor/x/CLAUDE.md", "templates/AGENTS.md", "tests/fixtures/a/CLAUDE.md", "docs/guide.md"];
+    let others = [
+        "vendor/x/CLAUDE.md",
+        "templates/AGENTS.md",
+        "tests/__fixtures__/a/CLAUDE.md",
+        "docs/_archive/CLAUDE.md",
+        "docs/guide.md",
+    ];
     let files: Vec<_> = ours.iter().chain(&others).map(|path| (*path, STALE)).collect();
     let world = project_with(&[&files[..], &[(".gitignore", "CLAUDE.local.md\n")]].concat());
     assert_eq!(world.warnings(), ours.map(|path| format!("moved-reference {path}")));
