@@ -2,20 +2,13 @@
 
 use std::hash::Hash;
 
-use foldhash::HashMap;
+use similar::algorithms::IdentifyDistinct;
 use similar::{Algorithm, DiffOp, DiffTag};
 
 /// The items are numbered first, since the diff is slow to compile for each type of item.
 pub fn steps<Item: Eq + Hash>(old: &[Item], new: &[Item]) -> Vec<DiffOp> {
-    let mut numbers = HashMap::<&Item, usize>::default();
-    let [old, new] = [old, new].map(|items| {
-        let number = |item| {
-            let next = numbers.len();
-            *numbers.entry(item).or_insert(next)
-        };
-        Vec::from_iter(items.iter().map(number))
-    });
-    similar::capture_diff_slices(Algorithm::Myers, &old, &new)
+    let numbered = IdentifyDistinct::<usize>::new(old, 0..old.len(), new, 0..new.len());
+    similar::capture_diff(Algorithm::Myers, numbered.old_lookup(), 0..old.len(), numbered.new_lookup(), 0..new.len())
 }
 
 /// How many characters must be taken out and put in to turn one word into another.
