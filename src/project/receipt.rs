@@ -151,10 +151,7 @@ impl<'a> Examiner<'a> {
             self.project.may_quote(&folder)
                 && self.project.text_of(&folder).is_none_or(|text| secrets::mask(&text).contains(words))
         };
-        match files
-            .find(|path| *path == folder || paths::below(path, &folder).is_some())
-            .or_else(|| is_in_named().then_some(&folder))
-        {
+        match files.find(|path| paths::is_within(path, &folder)).or_else(|| is_in_named().then_some(&folder)) {
             Some(path) => lapse(format!("{path} has it"), Some(path)),
             None => Ok(()),
         }

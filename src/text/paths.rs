@@ -35,6 +35,11 @@ pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
 }
 
+/// Whether `path` is `place` itself, or below it.
+pub fn is_within(path: &str, place: &str) -> bool {
+    path == place || below(path, place).is_some()
+}
+
 /// The folders above a path, innermost first.
 pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     path.rmatch_indices('/').map(|(end, _)| &path[..end])

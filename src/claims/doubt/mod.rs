@@ -56,8 +56,7 @@ fn is_older_than_its_file(
         return None;
     }
     let written = authorship.written(page, &page.text[text::line_around(&page.text, claim.range.start)])?;
-    let is_at_path = |path: &str| path == old || paths::below(path, old).is_some();
-    let first = project.past().changes.iter().rfind(|change| is_at_path(&change.path))?;
+    let first = project.past().changes.iter().rfind(|change| paths::is_within(&change.path, old))?;
     Some(project.commit_of(Some(&first.commit.to_string()))?.time > written.time + SLACK_SECONDS)
 }
 

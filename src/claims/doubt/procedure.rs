@@ -28,7 +28,7 @@ pub(super) fn is_output(page: &Page, all: &[Checked], checked: &Checked) -> bool
         file_of(checked).filter(|_| checked.verdict() == Verdict::Gone)
     }
     let Some(old) = gone(checked) else { return false };
-    let holds_it = |other: &&Checked| gone(other).is_some_and(|made| made == old || paths::below(old, made).is_some());
+    let holds_it = |other: &&Checked| gone(other).is_some_and(|made| paths::is_within(old, made));
     all.iter().filter(holds_it).any(|other| Cue::Making.is_in(&halves(page, &other.claim.range).0))
 }
 
