@@ -14,7 +14,7 @@ pub fn entries(page: &Page) -> Vec<Entry<'_>> {
     fences.filter(|fence| pattern!(r"[├└]─|[|`]-- ").is_match(fence.text)).flat_map(entries_of).collect()
 }
 
-fn entries_of(fence: Word) -> Vec<Entry> {
+pub(super) fn entries_of(fence: Word) -> Vec<Entry> {
     let (mut entries, mut above) = (Vec::new(), Vec::<(usize, String)>::new());
     for line in fence.split(|character| character == '\n').filter(|line| !line.text.trim_start().starts_with("```")) {
         let row = pattern!(

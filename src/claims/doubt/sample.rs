@@ -2,7 +2,7 @@
 
 use crate::claims::kinds::{entry, path};
 use crate::claims::wording::plain;
-use crate::claims::{Checked, Setting, tree};
+use crate::claims::{Checked, Setting, Word, tree};
 use crate::store::Page;
 use crate::text::markdown::covering;
 use crate::text::{self, Cue, pattern};
@@ -13,7 +13,7 @@ pub(super) fn is_one(page: &Page, all: &[Checked], checked: &Checked) -> bool {
     let above = |offset: usize| text[..offset].trim_end().lines().next_back().unwrap_or_default();
     match covering(&page.outline().fences, claim.range.start) {
         Some(fence) if claim.is(&entry::KIND) => {
-            let drawn = tree::entries(page).iter().filter(|entry| fence.contains(&entry.word.start)).count();
+            let drawn = tree::entries_of(Word::at(page, fence.clone(), Setting::Code)).len();
             let known =
                 all.iter().filter(|other| other.claim.is(&entry::KIND) && fence.contains(&other.claim.range.start));
             Cue::Sample.is_in(&plain(above(fence.start))) || known.count() * 2 < drawn
