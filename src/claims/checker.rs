@@ -43,10 +43,10 @@ pub fn check(
         names.entry(claim.key.as_str()).and_modify(|known| *known = kind.max(*known)).or_insert(kind);
     }
     let mentions = project.map(|project| Mentions::find(project, &names)).unwrap_or_default();
-    let files = found.iter().flatten().filter(|claim| claim.label == path::KIND.name || claim.is(&link::KIND));
-    project.inspect(|project| {
-        project.prepare_for(files.map(|claim| claim.key.trim_start_matches("./").trim_end_matches(['/', '*'])))
-    });
+    if let Some(project) = project {
+        let files = found.iter().flatten().filter(|claim| claim.label == path::KIND.name || claim.is(&link::KIND));
+        project.prepare_for(files.map(|claim| claim.key.trim_start_matches("./").trim_end_matches(['/', '*'])));
+    }
     let checker = Checker { store, project, clock, mentions, authorship, receipts, programs: OnceCell::new() };
     (checker.rule_on_all(pages, found), checker.mentions)
 }

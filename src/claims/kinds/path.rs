@@ -319,13 +319,10 @@ fn ruling_of(old: &str, Removal { commit, last, lives, .. }: &Removal) -> Ruling
 
 fn never_tracked(project: &Project, path: &str, is_folder: bool) -> Ruling {
     let looks_ours = path.split_once('/').is_some_and(|(top, _)| project.has_folder(top) || project.limit.is_some());
-    // Words with a slash between them are not worth a question to git.
     let is_plain = paths::extension(path).is_some() || is_folder;
-    match (
-        (is_plain || looks_ours || !path.contains('/')) && project.ignores(path),
-        looks_ours && is_plain,
-        &project.limit,
-    ) {
+    // Words with a slash between them are not worth a question to git.
+    let is_ignored = (is_plain || looks_ours || !path.contains('/')) && project.ignores(path);
+    match (is_ignored, looks_ours && is_plain, &project.limit) {
         (true, ..) => Ruling::unverifiable("is ignored by git"),
         (false, true, Some(_)) => Ruling::doubtful("is not in the project"),
         (false, true, None) => Ruling::doubtful("is not in the project, and never was on this branch"),

@@ -48,17 +48,17 @@ fn check(checker: &Checker, claim: &Claim) -> Ruling {
     if let Some(file) = project.files.iter().filter(|file| file.starts_with('.')).find(is_namesake) {
         return Ruling::holds_at(file);
     }
-    // A skill is called by the name in its header, whatever its folder is.
-    let is_called_so = |file: &&String| {
-        let header = |text: String| Page::from_bytes(file, text.as_bytes()).front.get("name") == Some(name.as_str());
-        paths::name(file) == "SKILL.md" && project.text_of(file).is_some_and(header)
-    };
     let removed = in_project.iter().filter_map(|path| Some((project.past().removal_of(project, path)?, path)));
     let Some((removal, path)) = removed.into_iter().find(|(_, path)| !project.ignores(path)) else { return unknown };
     // One that moved under its own name, into a plugin say, is still called so.
     if removal.is_unclear || (removal.lives && removal.last.split(['/', '.']).any(|part| part == name)) {
         return unknown;
     }
+    // A skill is called by the name in its header, whatever its folder is.
+    let is_called_so = |file: &&String| {
+        let header = |text: String| Page::from_bytes(file, text.as_bytes()).front.get("name") == Some(name.as_str());
+        paths::name(file) == "SKILL.md" && project.text_of(file).is_some_and(header)
+    };
     if let Some(file) = project.files.iter().find(is_called_so) {
         return Ruling::holds_at(file);
     }
