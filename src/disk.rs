@@ -1,7 +1,7 @@
 //! Reads and writes whole files.
 
 use std::fs;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::Path;
 
 use crate::error::{AtPath, Error, Result};
@@ -64,7 +64,12 @@ pub fn read_if_there(file: &Path) -> Result<Option<Vec<u8>>> {
 pub fn read_known(file: &Path, about: &fs::Metadata) -> Result<Vec<u8>, Unreadable> {
     match about.len() {
         _ if !about.is_file() => Err(Unreadable::NotAFile),
-        ..=MOST_BYTES => Ok(fs::read(file)?),
+        length @ ..=MOST_BYTES => {
+            // Unlike `fs::read`, this does not ask for the length again.
+            let mut bytes = Vec::with_capacity(length as usize + 1);
+            fs::File::open(file)?.take(u64::MAX).read_to_end(&mut bytes)?;
+            Ok(bytes)
+        }
         _ => Err(Unreadable::TooLarge),
     }
 }
@@ -91,6 +96,14 @@ pub fn write(file: &Path, bytes: &[u8]) -> Result<()> {
         draft.as_file().set_permissions(about.permissions()).at(file)?;
     }
     draft.persist(file).map(drop).map_err(|failed| failed.error).at(file)
+}
+
+/// Makes a folder that no other user can read, if it is not there.
+pub fn create_private_folder(folder: &Path) -> std::io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
 }
 
 pub fn is_executable(file: &Path) -> bool {

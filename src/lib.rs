@@ -27,6 +27,7 @@ macro_rules! table {
 
 mod agents;
 mod audit;
+mod cache;
 mod claims;
 mod cli;
 mod clock;

@@ -14,6 +14,7 @@ const NOT_OURS: &str = "node_modules vendor vendored third_party third-party fix
     template templates examples samples assets resources archive archived";
 
 /// How an agent loads one kind of instruction file.
+#[derive(Hash)]
 pub struct Loading {
     /// From any folder of the project.
     pub glob: &'static str,

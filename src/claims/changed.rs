@@ -28,8 +28,16 @@ pub fn definition(checker: &Checker, page: &Page, claim: &Claim, ruling: &Ruling
     if !claim.is(&name::KIND) || ruling.verdict != Verdict::Holds {
         return None;
     }
+    let [path] = checker.mentions.homes_of(&claim.key)[..] else { return None };
+    if !checker.project?.has_changed(path) {
+        return None;
+    }
+    let drifted = checker.recall((page, claim), &[path], (), || drift_in(checker, page, claim, path))?;
+    Some(if drifted.drift == Drift::Slight { Ruling { drift: Drift::Slight, ..ruling.clone() } } else { drifted })
+}
+
+fn drift_in(checker: &Checker, page: &Page, claim: &Claim, path: &str) -> Option<Ruling> {
     let (project, name) = (checker.project?, claim.key.as_str());
-    let [path] = checker.mentions.homes_of(name)[..] else { return None };
     let blob = checker.earlier(page, claim.range.start, path)?;
     let (old, file) = (project.code_of(path, Some(blob))?, project.code(path)?);
     let (then, now) = (old.text_of(&old.definition_of(name)?), file.text_of(&file.definition_of(name)?));
@@ -39,7 +47,7 @@ pub fn definition(checker: &Checker, page: &Page, claim: &Claim, ruling: &Ruling
     let drift = bearing(sentence, name, &then, &now, &file);
     // A name without backticks is most often only mentioned.
     if drift == Drift::Slight || claim.setting == Setting::Prose {
-        return Some(Ruling { drift: Drift::Slight, ..ruling.clone() });
+        return Some(Ruling { drift: Drift::Slight, ..Ruling::holds_at(path) });
     }
     let differs = |code: &Code| code.definition_of(name).is_none_or(|body| code.tokens_of(&body) != then);
     let commit = project.first_to(path, blob, differs)?;

@@ -2,15 +2,19 @@
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
+use std::hash::Hash;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::kinds::{Check, KINDS, link, path};
+use super::kinds::{Check, link, name, path, subcommand};
 use super::receipts::Standing;
-use super::{Checked, Claim, Kind, Ruling, Setting, Verdict, changed, claims_in};
+use super::{Checked, Claim, Ruling, Setting, Verdict, changed, claims_in};
+use crate::cache::Memo;
 use crate::clock::Clock;
 use crate::git::Id;
+use crate::project::removals::{self, Removals};
+use crate::project::source::NameKind;
 use crate::project::{Authorship, Mentions, Project, SLACK_SECONDS, Written, manifests};
 use crate::store::{Page, Store};
 use crate::{disk, text};
@@ -20,35 +24,35 @@ pub struct Checker<'a> {
     pub store: &'a Store,
     pub project: Option<&'a Project>,
     pub clock: &'a Clock,
+    pub memo: &'a Memo,
     /// The files that have each name that a claim cites.
-    pub mentions: Mentions,
-    authorship: Option<&'a Authorship>,
-    receipts: &'a HashMap<String, Vec<Standing>>,
-    programs: OnceCell<Vec<String>>,
+    pub mentions: &'a Mentions,
+    /// The commit that removed each missing name, once the checks within the pages are done.
+    pub removals: OnceCell<Removals>,
+    pub(super) authorship: Option<&'a Authorship>,
+    pub(super) receipts: &'a HashMap<String, Vec<Standing>>,
+    pub(super) programs: OnceCell<Vec<String>>,
 }
 
-/// The claims of each page, with their rulings, and the index of the names that they cite.
-pub fn check(
-    store: &Store,
-    pages: &[&Page],
-    project: Option<&Project>,
-    authorship: Option<&Authorship>,
-    receipts: &HashMap<String, Vec<Standing>>,
-    clock: &Clock,
-) -> (Vec<Vec<Checked>>, Mentions) {
-    let found: Vec<Vec<Claim>> = pages.par_iter().map(|page| claims_in(page)).collect();
+/// The claims of each page, and the index of the names that they cite. It needs no history.
+pub fn find(pages: &[&Page], project: Option<&Project>, memo: &Memo) -> (Vec<Vec<Claim>>, Mentions) {
+    let found: Vec<Vec<Claim>> =
+        pages.par_iter().map(|page| memo.recall(("claims", page.hash()), || claims_in(page))).collect();
+    // Of two readings of one name, the one that more files satisfy.
+    let names = names_in(found.iter().flatten(), NameKind::max);
+    let mentions = project.map(|project| Mentions::find(project, &names, memo)).unwrap_or_default();
+    (found, mentions)
+}
+
+fn names_in<'a>(
+    claims: impl Iterator<Item = &'a Claim>,
+    choose: fn(NameKind, NameKind) -> NameKind,
+) -> BTreeMap<&'a str, NameKind> {
     let mut names = BTreeMap::new();
-    for (claim, kind) in found.iter().flatten().filter_map(|claim| Some((claim, (claim.kind.names)(claim)?))) {
-        // Of two readings of one name, the one that more files satisfy.
-        names.entry(claim.key.as_str()).and_modify(|known| *known = kind.max(*known)).or_insert(kind);
+    for (claim, kind) in claims.filter_map(|claim| Some((claim, (claim.kind.names)(claim)?))) {
+        names.entry(claim.key.as_str()).and_modify(|known| *known = choose(kind, *known)).or_insert(kind);
     }
-    let mentions = project.map(|project| Mentions::find(project, &names)).unwrap_or_default();
-    if let Some(project) = project {
-        let files = found.iter().flatten().filter(|claim| claim.label == path::KIND.name || claim.is(&link::KIND));
-        project.prepare_for(files.map(|claim| claim.key.trim_start_matches("./").trim_end_matches(['/', '*'])));
-    }
-    let checker = Checker { store, project, clock, mentions, authorship, receipts, programs: OnceCell::new() };
-    (checker.rule_on_all(pages, found), checker.mentions)
+    names
 }
 
 /// All of a claim that its ruling depends on.
@@ -87,6 +91,20 @@ impl Checker<'_> {
         project.earlier(self.then(page, offset)?, path)
     }
 
+    /// The ruling that `check` gives. Beside the page, it may read only `also` and the versions of `files`.
+    pub fn recall(
+        &self,
+        (page, claim): (&Page, &Claim),
+        files: &[&str],
+        also: impl Hash,
+        check: impl FnOnce() -> Option<Ruling>,
+    ) -> Option<Ruling> {
+        let project = self.project.filter(|_| !files.is_empty())?;
+        let then = files.iter().any(|file| project.has_changed(file)).then(|| self.then(page, claim.range.start));
+        let files = Vec::from_iter(files.iter().map(|file| project.state_of(file)));
+        self.memo.recall((claim.kind.name, page.hash(), &claim.range, &claim.key, then, files, also), check)
+    }
+
     pub fn is_own_program(&self, program: &str) -> bool {
         self.programs
             .get_or_init(|| self.project.map(manifests::programs).unwrap_or_default())
@@ -94,13 +112,19 @@ impl Checker<'_> {
             .any(|own| own == program)
     }
 
-    fn rule_on_all(&self, pages: &[&Page], found: Vec<Vec<Claim>>) -> Vec<Vec<Checked>> {
+    /// The claims of each page, with their rulings.
+    pub(super) fn rule_on_all(&self, pages: &[&Page], found: Vec<Vec<Claim>>) -> Vec<Vec<Checked>> {
         let all = pages.iter().zip(&found).flat_map(|(page, claims)| claims.iter().map(move |claim| (*page, claim)));
-        let mut rulings: Vec<Option<Ruling>> = vec![None; all.clone().count()];
-        for kind in KINDS {
-            let own = all.clone().zip(&mut rulings).filter(|((_, claim), _)| claim.is(kind));
-            self.rule_on(kind, own.collect());
+        let (all, mut rulings) = (Vec::from_iter(all), Vec::new());
+        self.search_history(&all, || {
+            let in_page = |(page, claim): &(&Page, &Claim)| (claim.kind.check_in_page)(self, page, claim);
+            rulings = all.iter().map(|claim| in_page(claim).map(|ruling| self.cite(ruling))).collect();
+        });
+        let mut open: BTreeMap<&str, Vec<_>> = BTreeMap::new();
+        for ((_, claim), slot) in all.iter().zip(&mut rulings).filter(|(_, slot)| slot.is_none()) {
+            open.entry(claim.kind.name).or_default().push((*claim, slot));
         }
+        open.into_values().for_each(|claims| self.rule_on(claims));
         let mut rulings = rulings.into_iter().flatten();
         let with_rulings = |(page, claims): (&&Page, Vec<Claim>)| {
             let ruled = claims.into_iter().zip(&mut rulings);
@@ -121,13 +145,27 @@ impl Checker<'_> {
         pages.iter().zip(found).map(with_rulings).collect()
     }
 
-    fn rule_on(&self, kind: &Kind, claims: Vec<((&Page, &Claim), &mut Option<Ruling>)>) {
+    /// Asks history at once about all the paths and names that are missing.
+    fn search_history(&self, all: &[(&Page, &Claim)], meanwhile: impl FnOnce()) {
+        let Some(project) = self.project else { return meanwhile() };
+        let claims = all.iter().map(|(_, claim)| *claim);
+        let names = claims.clone().filter(|claim| self.mentions.place_of(&claim.key).is_none());
+        let names =
+            names_in(names.filter(|claim| claim.is(&name::KIND) || subcommand::is_ours(self, claim)), NameKind::min);
+        let files = claims.filter(|claim| claim.label == path::KIND.name || claim.is(&link::KIND));
+        let removals = removals::find(project, &names, || {
+            project.prepare_for(files.map(|claim| claim.key.trim_start_matches("./").trim_end_matches(['/', '*'])));
+            meanwhile();
+        });
+        self.removals.get_or_init(|| removals);
+    }
+
+    /// `claims` are of one kind.
+    fn rule_on(&self, claims: Vec<(&Claim, &mut Option<Ruling>)>) {
+        let Some(kind) = claims.first().map(|(claim, _)| claim.kind) else { return };
         let mut open: BTreeMap<_, (&Claim, Vec<&mut Option<Ruling>>)> = BTreeMap::new();
-        for ((page, claim), slot) in claims {
-            match (kind.check_in_page)(self, page, claim) {
-                Some(ruling) => *slot = Some(self.cite(ruling)),
-                None => open.entry(question(claim)).or_insert((claim, Vec::new())).1.push(slot),
-            }
+        for (claim, slot) in claims {
+            open.entry(question(claim)).or_insert((claim, Vec::new())).1.push(slot);
         }
         let (distinct, slots): (Vec<&Claim>, Vec<_>) = open.into_values().unzip();
         let rulings = match kind.check {

@@ -1,17 +1,20 @@
 //! Checks claims against the project, its history and this machine.
 
+use std::sync::Arc;
+
 use chrono::NaiveDate;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::churn::Churn;
 use super::receipts::{self, Standing};
-use super::{Checked, checker, excuse, marks};
+use super::{Checked, Checker, Wording, checker, excuse, marks};
 use crate::agents::claude;
 use crate::agents::instructions::loading_of;
+use crate::cache::Memo;
 use crate::clock::Clock;
 use crate::disk::read_text;
-use crate::git::Commit;
+use crate::git::{Commit, Repo};
 use crate::project::{Authorship, Mentions, Project, Written};
 use crate::store::{Files, Page, Store, Target};
 use crate::text::{paths, pattern};
@@ -49,13 +52,30 @@ pub struct Evidence {
 impl Evidence {
     /// `pages` are the store's own, or others that speak of the same project.
     pub fn gather(store: &Store, pages: &[&Page], project: Option<&Project>, clock: &Clock) -> Self {
-        let authorship = Authorship::read(&store.place, project);
+        let keeper = keeper_of(store, project);
+        let memo = Arc::new(memo_for(store, pages, keeper.as_ref().map(|(repo, _)| repo)));
+        let (found, mentions) = checker::find(pages, project, &memo);
+        let authorship = keeper.and_then(|keeper| Authorship::read(&store.place, keeper, project, memo.clone()));
         let mut vouchers = receipts::standing(store, pages, project);
-        let (mut claims, mentions) = checker::check(store, pages, project, authorship.as_ref(), &vouchers, clock);
+        let checker = Checker {
+            store,
+            project,
+            clock,
+            memo: &memo,
+            mentions: &mentions,
+            authorship: authorship.as_ref(),
+            receipts: &vouchers,
+            removals: Default::default(),
+            programs: Default::default(),
+        };
+        if memo.was_empty() {
+            rayon::spawn(Wording::warm_up);
+        }
+        let mut claims = checker.rule_on_all(pages, found);
         let (mut by_note, mut churn) = (HashMap::default(), None);
         let read = |(page, claims): (&&Page, &mut Vec<Checked>)| {
             marks::apply(page, claims);
-            excuse::in_wording(page, claims)
+            excuse::in_wording(page, claims, &memo)
         };
         let worded: Vec<_> = pages.par_iter().zip(&mut claims).map(read).collect();
         for ((page, mut claims), worded) in pages.iter().zip(claims).zip(worded) {
@@ -88,6 +108,7 @@ impl Evidence {
             renamed_notes: renamed.map(|(new, old)| (old, new)).collect(),
             standing_rules,
         };
+        memo.save();
         Self { records, limit, mentions, authorship }
     }
 
@@ -103,6 +124,24 @@ impl Evidence {
     /// The commits that changed a note, newest first.
     pub fn history_of(&self, note: &Page) -> Vec<Commit> {
         self.authorship.as_ref().map(|authorship| authorship.commits_of(&note.path)).unwrap_or_default()
+    }
+}
+
+/// The repository that keeps the store, and the store's path in it. The project's has read its settings already.
+fn keeper_of(store: &Store, project: Option<&Project>) -> Option<(Repo, String)> {
+    let (repo, prefix) = store.place.repository().ok()??;
+    let host = project.and_then(|project| project.repo.as_ref()).filter(|host| host.root == repo.root);
+    Some((host.and_then(|host| host.reopen().ok()).unwrap_or(repo), prefix))
+}
+
+/// Answers hold words of the notes, so none are kept of a store that may be encrypted.
+fn memo_for(store: &Store, pages: &[&Page], repo: Option<&Repo>) -> Memo {
+    let is_plain = repo.is_none_or(|repo| matches!(repo.may_encrypt(), Ok(false)));
+    let topic = if store.place.holds_instructions() { "instructions" } else { "notes" };
+    if is_plain && pages.len() == store.pages().count() {
+        Memo::open(&store.place.root, topic)
+    } else {
+        Memo::default()
     }
 }
 

@@ -4,13 +4,14 @@ use foldhash::HashMap;
 
 use super::kinds::{absence, deadline, name, path, status};
 use super::{Checked, Drift, Ruling, Setting, Verdict, Wording, doubt};
+use crate::cache::Memo;
 use crate::project::{Authorship, Project};
 use crate::store::Page;
 use crate::text::{self, paths};
 
 const MOST_FILES_OF_ONE_CHANGE: usize = 60;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Excuse {
     Struck,
     CalledGone,
@@ -58,12 +59,13 @@ fn thing(checked: &Checked) -> String {
 }
 
 /// The excuse that the page's own words give each of its claims. It asks nothing of git, so pages are read in parallel.
-pub fn in_wording(page: &Page, claims: &[Checked]) -> Vec<Option<Excuse>> {
+pub fn in_wording(page: &Page, claims: &[Checked], memo: &Memo) -> Vec<Option<Excuse>> {
     let wording = std::cell::LazyCell::new(|| Wording::of(page));
-    let read = |checked: &Checked| match needs_excuse(checked) && checked.claim.setting != Setting::Fence {
-        false => None,
-        true if is_dated_statement(checked) => wording.dated(&checked.claim.range),
-        true => wording.excuse(&checked.claim.range),
+    let read = |checked: &Checked| {
+        let (range, is_dated) = (&checked.claim.range, is_dated_statement(checked));
+        let read = || if is_dated { wording.dated(range) } else { wording.excuse(range) };
+        let is_wanted = needs_excuse(checked) && checked.claim.setting != Setting::Fence;
+        is_wanted.then(|| memo.recall(("excuse", page.hash(), range, is_dated), read))?
     };
     claims.iter().map(read).collect()
 }
@@ -155,7 +157,9 @@ fn excuse_what_went_along(project: &Project, claims: &[Checked], excuses: &mut H
     let removals = gone.filter_map(|checked| Some((thing(checked), checked.ruling.proof.commit.as_ref()?)));
     let known = removals.clone().filter(|(thing, _)| excuses.get(thing) == Some(&Excuse::CalledGone));
     let mut known: foldhash::HashSet<&String> = known.map(|(_, commit)| commit).collect();
-    known.retain(|commit| project.past().size_of(commit) <= MOST_FILES_OF_ONE_CHANGE);
+    known.retain(|commit| {
+        commit.parse().is_ok_and(|id| project.past().changes_in(id).len() <= MOST_FILES_OF_ONE_CHANGE)
+    });
     for (thing, _) in removals.filter(|(_, commit)| known.contains(commit)) {
         excuses.entry(thing).or_insert(Excuse::WentAlong);
     }

@@ -12,6 +12,7 @@ pub mod kinds;
 mod logs;
 pub mod marks;
 pub mod receipts;
+mod saved;
 mod tree;
 mod verdict;
 mod web;
@@ -30,7 +31,7 @@ use word::Word;
 pub use wording::Wording;
 
 /// Where a claim stands.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Setting {
     Prose,
     Code,

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use chrono::NaiveDate;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Claim;
 use super::kinds::{alias, link, path, scope};
 use crate::git;
 use crate::store::Page;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     Holds,
@@ -32,7 +32,7 @@ impl Verdict {
 }
 
 /// The evidence for a finding. Each field is there only where it applies.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Proof {
     /// The commit that moved or removed the thing, as 40 hex digits.
@@ -80,7 +80,7 @@ impl Proof {
 }
 
 /// How the code under a claim has changed since it was written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Drift {
     None,
     /// Not where the sentence speaks of it. That gets no hint, and no stamp of `high` either.
@@ -92,7 +92,7 @@ pub enum Drift {
     Lapsed,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Ruling {
     pub verdict: Verdict,
     /// Unverifiable, but it looks like this project's and is not found.

@@ -77,6 +77,11 @@ impl<'a> Wording<'a> {
         Self { page, paragraphs, is_english: OnceCell::new(), has_banner: OnceCell::new() }
     }
 
+    /// Compiles the patterns, which takes longer than reading most stores. For a core that would be idle.
+    pub fn warm_up() {
+        Wording::of(&Page::from_bytes("note.md", b"# A\n\nSee `a`.")).excuse(&(10..11));
+    }
+
     pub fn is_struck(&self, range: &Range<usize>) -> bool {
         self.page.outline().struck.iter().any(|struck| struck.contains(&range.start))
     }

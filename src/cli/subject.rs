@@ -66,18 +66,18 @@ impl Global {
     }
 
     /// The instruction files that a look at a store covers too.
-    pub(super) fn beside(&self, first: &Context) -> Result<Option<Context>> {
+    pub(super) fn beside(&self, first: &Place) -> Result<Option<Context>> {
         if self.store.is_some() { Ok(None) } else { self.always_beside(first) }
     }
 
     /// The same for an installed hook, whose `--store` only says where the store is.
-    pub(super) fn always_beside(&self, first: &Context) -> Result<Option<Context>> {
-        if first.place.holds_instructions() {
+    pub(super) fn always_beside(&self, first: &Place) -> Result<Option<Context>> {
+        if first.holds_instructions() {
             return Ok(None);
         }
         let found = self.instruction_files()?;
         // A store that is a repository of its own may have a `CLAUDE.md`, and is no project.
-        Ok(found.filter(|second| second.place.root != first.place.root))
+        Ok(found.filter(|second| second.place.root != first.root))
     }
 
     /// A command that decides works on one of the two, and names the command for the other if that has work.
@@ -85,7 +85,7 @@ impl Global {
         let first = self.context()?;
         let other = match self.instructions {
             true => locate::find(None, self.project.as_deref()).ok().map(|place| self.context_at(place)),
-            false => self.beside(&first)?,
+            false => self.beside(&first.place)?,
         };
         let exit = decide(first)?;
         let audit = other.and_then(|other| Audit::of(&other.place, &other.files(), &other.clock).ok());

@@ -41,9 +41,17 @@ struct Coming {
 }
 
 impl Repo {
-    pub fn has_filters(&self) -> Result<bool> {
+    fn filters(&self) -> Result<impl Iterator<Item = &str>> {
         let config = self.config()?;
-        Ok(["clean", "smudge", "process"].iter().any(|key| config.each("filter", key).next().is_some()))
+        Ok(["clean", "smudge", "process"].into_iter().flat_map(|key| config.each("filter", key)).map(|(name, _)| name))
+    }
+
+    pub fn has_filters(&self) -> Result<bool> {
+        Ok(self.filters()?.next().is_some())
+    }
+
+    pub fn may_encrypt(&self) -> Result<bool> {
+        Ok(self.filters()?.any(|filter| filter != LFS))
     }
 
     /// The filter that may encrypt a path. That of Git LFS only stores it elsewhere.

@@ -16,11 +16,9 @@ pub struct FileChange {
 const COMMITS_PER_PROCESS: usize = 400;
 
 impl Repo {
-    /// The history of `tip` that `known` lacks, newest first.
-    pub fn history(&self, known: Option<Id>, tip: Id) -> Result<Vec<Id>> {
-        let range = known.map_or(tip.to_string(), |known| format!("{known}..{tip}"));
-        let listing = program::text(self.as_seen().args(["rev-list", "--date-order", &range, "--"]), &[])?;
-        listing.lines().map(|line| Ok(line.parse()?)).collect()
+    /// The history of `tip` that `known` lacks, newest first, with each commit's subject.
+    pub fn history(&self, known: Option<Id>, tip: Id) -> Result<Vec<(Id, String)>> {
+        self.with_subjects(&["--date-order", &known.map_or(tip.to_string(), |known| format!("{known}..{tip}"))])
     }
 
     /// What the commits changed, in their order. A merge counts only for what it changes against all of its parents.

@@ -19,8 +19,13 @@ impl Repo {
 
     /// The subjects of the commits whose message matches an extended regular expression, newest first.
     pub fn subjects(&self, tip: Id, pattern: &str) -> Result<Vec<(Id, String)>> {
-        let arguments = ["rev-list", "--format=%H %s", "-E", "--grep", pattern, &tip.to_string(), "--"];
-        let listing = program::text(self.as_seen().args(arguments), &[])?;
+        self.with_subjects(&["-E", "--grep", pattern, &tip.to_string()])
+    }
+
+    pub(super) fn with_subjects(&self, arguments: &[&str]) -> Result<Vec<(Id, String)>> {
+        let listing =
+            program::output(self.as_seen().args(["rev-list", "--format=%H %s"]).args(arguments).arg("--"), &[])?;
+        let listing = String::from_utf8_lossy(&listing);
         let rows = listing.lines().filter_map(|line| line.split_once(' ')).filter(|(id, _)| *id != "commit");
         rows.map(|(id, subject)| Ok((id.parse()?, subject.to_string()))).collect()
     }
@@ -109,7 +114,7 @@ impl Repo {
         work: impl Fn(&Self, &Item) -> Answer + Sync,
     ) -> Result<Vec<Answer>> {
         let (git_dir, root) = (self.inner.path(), &self.root);
-        let share = items.len().div_ceil(rayon::current_num_threads() * 8).max(64);
+        let share = items.len().div_ceil(rayon::current_num_threads() * 8).max(16);
         let answer = |items: &[Item]| {
             Self::open(git_dir, root).map(|repo| items.iter().map(|item| work(&repo, item)).collect::<Vec<_>>())
         };

@@ -113,7 +113,7 @@ impl Repo {
     }
 
     pub fn reopen(&self) -> Result<Self> {
-        Self::open(self.inner.path(), &self.root)
+        Ok(Self { config: self.config.clone(), ..Self::open(self.inner.path(), &self.root)? })
     }
 
     /// The git directory that all worktrees share.

@@ -64,7 +64,7 @@ fn changes_by_git(folder: &Path) -> Vec<String> {
 
 fn our_changes(folder: &Path) -> Vec<String> {
     let repo = Repo::around(folder).unwrap().unwrap();
-    let commits = repo.history(None, repo.head().unwrap().unwrap()).unwrap();
+    let (commits, _): (Vec<_>, Vec<_>) = repo.history(None, repo.head().unwrap().unwrap()).unwrap().into_iter().unzip();
     let changes = repo.file_changes(&commits).unwrap();
     for commit in commits.iter().map(|id| repo.commit(*id).unwrap()).filter(|commit| commit.parents.len() < 2) {
         let by_trees = repo.changes_of(&commit).unwrap().into_iter().map(|change| change.path);

@@ -8,6 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::Project;
 use super::past::Past;
 use crate::agents::instructions::loading_of;
+use crate::cache::Memo;
 use crate::disk::read_regular;
 use crate::git::{Commit, FileChange, Id, Repo};
 use crate::store::{Page, Place, Trailers, Verb, is_index, trailers};
@@ -48,9 +49,6 @@ impl Entry {
     }
 }
 
-/// The change that wrote a line, and the line as it was before any correction.
-type Origin = (FileChange, String);
-
 pub struct Authorship {
     repo: Repo,
     prefix: String,
@@ -62,8 +60,7 @@ pub struct Authorship {
     /// Each false claim of a note asks for the same old versions.
     versions: RefCell<HashMap<Id, Arc<str>>>,
     entries: RefCell<HashMap<Id, Option<Arc<Entry>>>>,
-    /// By note and line, since a line often has several claims.
-    origins: RefCell<HashMap<(String, String), Option<Origin>>>,
+    memo: Arc<Memo>,
     head: Id,
     lineage: OnceCell<Option<Vec<Vec<Id>>>>,
     /// The commits that came after each change of the project that was asked about.
@@ -71,8 +68,13 @@ pub struct Authorship {
 }
 
 impl Authorship {
-    pub fn read(place: &Place, project: Option<&Project>) -> Option<Self> {
-        let (repo, prefix) = place.repository().ok()??;
+    /// `repo` keeps the store, under `prefix`.
+    pub fn read(
+        place: &Place,
+        (repo, prefix): (Repo, String),
+        project: Option<&Project>,
+        memo: Arc<Memo>,
+    ) -> Option<Self> {
         let head = repo.head().ok()?.filter(|_| !repo.is_shallow() && matches!(repo.is_partial(), Ok(false)))?;
         let host = project.filter(|project| project.root == repo.root);
         let own_past = OnceCell::new();
@@ -99,7 +101,7 @@ impl Authorship {
             additions: OnceCell::new(),
             versions: RefCell::default(),
             entries: RefCell::default(),
-            origins: RefCell::default(),
+            memo,
             head,
             lineage: OnceCell::new(),
             later: RefCell::default(),
@@ -153,23 +155,28 @@ impl Authorship {
         self.versions.borrow_mut().entry(blob).or_insert_with(read).clone()
     }
 
-    /// `None` where the line is not committed.
-    fn origin(&self, page: &Page, line: &str) -> Option<Origin> {
-        let mut known = self.origins.borrow_mut();
-        let trace = || self.trace(page, line).map(|(change, line)| (change.clone(), line));
-        known.entry((page.path.clone(), line.to_string())).or_insert_with(trace).clone()
+    /// The change that wrote a line; `None` where it is not committed.
+    fn origin(&self, page: &Page, line: &str) -> Option<&FileChange> {
+        if page.modified.is_none() {
+            return Some(self.trace(page, line)?.0);
+        }
+        let commits = Vec::from_iter(self.changes_of(&page.path).map(|change| change.commit));
+        let place = || self.trace(page, line).and_then(|(own, _)| commits.iter().position(|id| *id == own.commit));
+        self.changes_of(&page.path).nth(self.memo.recall(("origin", &page.path, line, &commits), place)?)
     }
 
+    /// The same, with the line as it was before any correction.
     fn trace(&self, page: &Page, line: &str) -> Option<(&FileChange, String)> {
         let mut changes = self.changes_of(&page.path).peekable();
         let newest = changes.peek()?;
         let (committed, mut line) = (self.version(&newest.path, newest.new?), line.trim().to_string());
-        let has = |text: &str, line: &str| memchr::memmem::find(text.as_bytes(), line.as_bytes()).is_some();
-        if !has(&committed, &line) {
+        let mut is_in = finder_of(&line);
+        if !is_in(&committed) {
             // A page without a time is the open review's, and may have a correction.
             let on_disk = encoding::plain(&read_regular(&self.repo.root.join(&newest.path)).ok()?);
             line = forerunner(&line, &page.text, &on_disk)
-                .filter(|old| page.modified.is_none() && has(&committed, old))?;
+                .filter(|old| page.modified.is_none() && committed.contains(old))?;
+            is_in = finder_of(&line);
         }
         for change in changes {
             let entry = self.entry(change.commit)?;
@@ -179,13 +186,13 @@ impl Authorship {
                 continue;
             }
             let old = change.old.map(|old| self.version(&change.path, old)).unwrap_or_default();
-            if has(&old, &line) {
+            if is_in(&old) {
                 continue;
             }
             let new = self.version(&change.path, change.new?);
             match entry.is_upkeep().then(|| forerunner(&line, &new, &old)).flatten() {
-                Some(earlier) => line = earlier,
-                None => return has(&new, &line).then_some((change, line)),
+                Some(earlier) => (is_in, line) = (finder_of(&earlier), earlier),
+                None => return is_in(&new).then_some((change, line)),
             }
         }
         None
@@ -193,22 +200,25 @@ impl Authorship {
 
     /// When a committed line was written.
     pub fn written(&self, page: &Page, line: &str) -> Option<Written> {
-        let entry = self.entry(self.origin(page, line)?.0.commit)?;
+        let entry = self.entry(self.origin(page, line)?.commit)?;
         let is_in_project = self.shares_project_history && !entry.written.contains_key(&page.path);
         Some(Written { time: entry.time_of(&page.path), commit: is_in_project.then_some(entry.commit.id) })
     }
 
     /// The commit that brought some words into a page, unless it took them from another.
     pub fn first_to_write(&self, page: &Page, line: &str) -> Option<Commit> {
-        let (writer, line) = self.origin(page, line)?;
-        let has_line =
-            |change: &FileChange| change.old.is_some_and(|old| self.version(&change.path, old).contains(&line));
-        let with_it = || self.changes.iter().filter(|change| change.commit == writer.commit);
+        let writer = self.origin(page, line)?;
+        let with_it = self.changes.iter().skip_while(|change| change.commit != writer.commit);
+        let with_it = with_it.take_while(|change| change.commit == writer.commit).take(200);
+        let others = Vec::from_iter(with_it.filter_map(|change| Some((&change.path, change.old?))));
         // A line that came from another note is as old as it was there.
-        if with_it().take(200).any(|change| change.path != writer.path && has_line(change)) {
-            return None;
-        }
-        Some(self.entry(writer.commit)?.commit.clone())
+        let is_moved = || {
+            let (_, line) = self.trace(page, line)?;
+            let (is_in, mut others) = (finder_of(&line), others.iter().filter(|(path, _)| **path != writer.path));
+            Some(others.any(|(path, old)| is_in(&self.version(path, *old))))
+        };
+        let is_moved = self.memo.recall(("moved", page.hash(), line, writer.commit, &others), is_moved)?;
+        self.entry(writer.commit).filter(|_| !is_moved).map(|entry| entry.commit.clone())
     }
 
     /// The commit that wrote a line, where that says when it was written.
@@ -245,6 +255,12 @@ impl Authorship {
         };
         self.later.borrow_mut().entry(change.id).or_insert_with(descendants).contains(&writer.id)
     }
+}
+
+/// Whether a text has the line. Building the searcher costs more than a search.
+fn finder_of(line: &str) -> impl Fn(&str) -> bool + use<> {
+    let finder = memchr::memmem::Finder::new(line).into_owned();
+    move |text| finder.find(text.as_bytes()).is_some()
 }
 
 /// The line of `old` that a small edit turned into `line` of `new`.

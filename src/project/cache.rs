@@ -1,50 +1,21 @@
-//! Keeps slow passes over history, keyed by commit. Any fault in a file here means only that the pass runs again.
+//! Keeps the passes over history, each with the commit that it was made for.
 
-use std::hash::BuildHasher;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use foldhash::HashMap;
 
+use crate::cache;
 use crate::git::{FileChange, Id, Renames};
-use crate::text::digest;
-use crate::{disk, folders};
 
-/// A pass that is quicker than this is not worth a file.
-pub const WORTH_IT: std::time::Duration = std::time::Duration::from_millis(100);
-
-fn file(root: &Path, topic: &str) -> PathBuf {
-    folders::cache().join(format!("{}.{topic}", digest(&[&root.to_string_lossy()], 16)))
-}
-
-/// It covers the code that fills the cache too, so an entry that other code wrote is not read.
-fn checksum(bytes: &[u8]) -> [u8; 8] {
-    const CODE: [&str; 7] = [
-        include_str!("cache.rs"),
-        include_str!("comments.rs"),
-        include_str!("removals.rs"),
-        include_str!("source.rs"),
-        include_str!("past/mod.rs"),
-        include_str!("../git/file_changes.rs"),
-        include_str!("../git/history.rs"),
-    ];
-    foldhash::quality::FixedState::default().hash_one((CODE, bytes)).to_le_bytes()
-}
-
-/// The commit that an entry was made for, and its bytes.
 pub fn read(root: &Path, topic: &str) -> Option<(Id, Vec<u8>)> {
-    let mut bytes = std::fs::read(Some(file(root, topic)).filter(|file| file.is_file())?).ok()?;
-    let sum = bytes.split_off(bytes.len().checked_sub(8)?);
-    (sum == checksum(&bytes)).then_some(())?;
+    let mut bytes = cache::read(root, topic)?;
     let tip = bytes.split_off(bytes.len().checked_sub(20)?);
     Some((Id::from_bytes(&tip).ok()?, bytes))
 }
 
 pub fn write(root: &Path, topic: &str, tip: Id, mut bytes: Vec<u8>) {
     bytes.extend(tip.as_bytes());
-    bytes.extend(checksum(&bytes));
-    if std::fs::create_dir_all(folders::cache()).is_ok() {
-        disk::write(&file(root, topic), &bytes).ok();
-    }
+    cache::write(root, topic, bytes);
 }
 
 pub fn write_changes(root: &Path, topic: &str, tip: Id, changes: &[FileChange]) {

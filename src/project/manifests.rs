@@ -28,12 +28,9 @@ pub fn all(project: &Project) -> Option<&[(String, String)]> {
 impl Project {
     /// Whether a manifest, and not only a lock file, states a version for the name.
     pub fn depends_on(&self, name: &str) -> bool {
-        let mut own = all(self).unwrap_or_default().iter().filter(|(path, _)| !is_lock(path));
-        *self
-            .dependencies
-            .borrow_mut()
-            .entry(name.to_string())
-            .or_insert_with(|| own.any(|(path, text)| stated_in(path, text, name).is_some()))
+        let own = || all(self).unwrap_or_default().iter().filter(|(path, _)| !is_lock(path));
+        let is_stated = || own().any(|(path, text)| stated_in(path, text, name).is_some());
+        *self.dependencies.borrow_mut().entry(name.to_string()).or_insert_with(is_stated)
     }
 }
 

@@ -6,66 +6,92 @@ use foldhash::HashMap;
 
 use super::source::{self, NameKind, Names};
 use super::{Project, comments};
+use crate::cache::{self, Memo};
 use crate::text::words::capitalized;
 
 #[derive(Clone)]
 pub struct Mention {
     pub path: String,
     pub defines: bool,
+    is_in_test: bool,
 }
 
 #[derive(Default)]
-pub struct Mentions(HashMap<String, Vec<Mention>>);
+pub struct Mentions {
+    by_name: HashMap<String, Vec<Mention>>,
+    /// A module, a test or a script goes by the name of its file.
+    files_called: HashMap<String, String>,
+}
+
+/// Each way to spell a name, with the number and kind of the names that it may stand for.
+type Spellings = [(String, Vec<(usize, NameKind)>)];
 
 impl Mentions {
-    pub fn find(project: &Project, wanted: &BTreeMap<&str, NameKind>) -> Self {
-        let mut spellings: BTreeMap<String, Vec<(&str, NameKind)>> = BTreeMap::new();
-        for (&name, &kind) in wanted {
-            forms_of(name, kind).into_iter().for_each(|form| spellings.entry(form).or_default().push((name, kind)));
+    pub fn find(project: &Project, wanted: &BTreeMap<&str, NameKind>, memo: &Memo) -> Self {
+        let mut spellings: BTreeMap<String, Vec<(usize, NameKind)>> = BTreeMap::new();
+        for (number, (&name, &kind)) in wanted.iter().enumerate() {
+            forms_of(name, kind).into_iter().for_each(|form| spellings.entry(form).or_default().push((number, kind)));
         }
-        let spellings = Vec::from_iter(spellings);
+        let (spellings, all_wanted) = (Vec::from_iter(spellings), cache::hash(wanted));
         let names = Names::new(spellings.iter().map(|(form, _)| form.as_str()));
         let borrowed = project.submodule_files().unwrap_or_default().iter().filter(|path| source::is_source(path));
         let files = project.sources().chain(borrowed.map(String::as_str)).filter(|_| !wanted.is_empty());
         let found = project.in_each(&Vec::from_iter(files), |path, text| {
-            let bare = std::cell::LazyCell::new(|| comments::blanked(path, text, source::is_test(path)));
-            let mut here: HashMap<&str, bool> = HashMap::default();
-            names.each(text, |spelling, start| {
-                let (form, meant) = &spellings[spelling];
-                // A flag or a variable is often written down only in a comment or a string.
-                for &(name, kind) in meant {
-                    if here.get(name) != Some(&true) && (kind != NameKind::Symbol || bare[start] != b' ') {
-                        let may_define = matches!(kind, NameKind::Symbol | NameKind::Variable);
-                        here.insert(
-                            name,
-                            may_define
-                                && source::defines(text, start, form.len(), NameKind::Symbol)
-                                && bare[start] != b' ',
-                        );
-                    }
-                }
-            });
-            (path, here)
+            let here = memo.recall(("mentions", all_wanted, path, text), || in_file(path, text, &names, &spellings));
+            (path, !here.is_empty() && source::is_test(path), here)
         });
-        let mut mentions = Self::default();
-        for (path, here) in found {
-            for (name, defines) in here {
-                mentions.0.entry(name.to_string()).or_default().push(Mention { path: path.to_string(), defines });
+        let mut mentions = vec![Vec::new(); wanted.len()];
+        for (path, is_in_test, here) in found {
+            for (number, defines) in here {
+                mentions[number].push(Mention { path: path.to_string(), defines, is_in_test });
             }
         }
-        mentions
+        let by_name: HashMap<_, _> = wanted.keys().map(|name| name.to_string()).zip(mentions).collect();
+        let stems = project
+            .sources()
+            .flat_map(|path| path.split('/').filter_map(move |part| Some((part.split('.').next()?, path))));
+        let missing = stems.filter(|(stem, _)| by_name.get(*stem).is_some_and(Vec::is_empty));
+        Self { files_called: missing.map(|(stem, path)| (stem.to_string(), path.to_string())).collect(), by_name }
     }
 
     pub fn of(&self, name: &str) -> &[Mention] {
-        self.0.get(name).map_or(&[], Vec::as_slice)
+        self.by_name.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The file that best shows a name to be there; `None` where it is missing.
+    pub fn place_of(&self, name: &str) -> Option<&str> {
+        let mention = self.of(name).iter().find(|mention| mention.defines).or(self.of(name).first());
+        mention.map(|mention| &mention.path).or(self.files_called.get(name)).map(String::as_str)
+    }
+
+    pub fn files_with(&self, name: &str) -> Vec<&str> {
+        self.of(name).iter().map(|mention| mention.path.as_str()).collect()
     }
 
     /// The files that define a name. Tests count only where nothing else does.
     pub fn homes_of(&self, name: &str) -> Vec<&str> {
-        let homes = self.of(name).iter().filter(|mention| mention.defines).map(|mention| mention.path.as_str());
-        let (tests, others): (Vec<&str>, Vec<&str>) = homes.partition(|path| source::is_test(path));
-        if others.is_empty() { tests } else { others }
+        let homes = self.of(name).iter().filter(|mention| mention.defines);
+        let is_only_in_tests = homes.clone().all(|home| home.is_in_test);
+        homes.filter(|home| home.is_in_test == is_only_in_tests).map(|home| home.path.as_str()).collect()
     }
+}
+
+/// The number of each name that a file has, and whether the file defines it.
+fn in_file(path: &str, text: &[u8], names: &Names, spellings: &Spellings) -> Vec<(usize, bool)> {
+    let bare = std::cell::LazyCell::new(|| comments::blanked(path, text, source::is_test(path)));
+    let mut here: HashMap<usize, bool> = HashMap::default();
+    names.each(text, |spelling, start| {
+        let (form, meant) = &spellings[spelling];
+        // A flag or a variable is often written down only in a comment or a string.
+        for &(name, kind) in meant {
+            if here.get(&name) != Some(&true) && (kind != NameKind::Symbol || bare[start] != b' ') {
+                let may_define = matches!(kind, NameKind::Symbol | NameKind::Variable);
+                let defines = || source::defines(text, start, form.len(), NameKind::Symbol) && bare[start] != b' ';
+                here.insert(name, may_define && defines());
+            }
+        }
+    });
+    here.into_iter().collect()
 }
 
 /// A parser may derive `--dry-run` from a field `dry_run` or `dryRun`, and a subcommand from a variant `DryRun`.

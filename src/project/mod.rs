@@ -66,12 +66,15 @@ pub struct Project {
     pub store: Option<String>,
     /// Why history cannot prove anything, if so.
     pub limit: Option<String>,
+    /// Their places in `files`.
+    sources: OnceCell<Vec<usize>>,
     by_name: OnceCell<ByName>,
     past: OnceCell<Past>,
     reader: Cell<Option<JoinHandle<Past>>>,
     subjects: OnceCell<Vec<(Id, String)>>,
     manifests: OnceCell<Option<Vec<(String, String)>>>,
     commits: OnceCell<HashSet<Id>>,
+    ignored: RefCell<foldhash::HashMap<String, bool>>,
     dependencies: RefCell<foldhash::HashMap<String, bool>>,
     versions: versions::Versions,
 }
@@ -271,7 +274,8 @@ impl Project {
 
     /// True also where git cannot say, since nothing is proven of an ignored path.
     pub fn ignores(&self, path: &str) -> bool {
-        self.repo.as_ref().is_some_and(|repo| repo.ignores(path).unwrap_or(true))
+        let ask = || self.repo.as_ref().is_some_and(|repo| repo.ignores(path).unwrap_or(true));
+        *self.ignored.borrow_mut().entry(path.to_string()).or_insert_with(ask)
     }
 
     pub fn is_in_submodule(&self, path: &str) -> bool {
@@ -291,14 +295,19 @@ impl Project {
     }
 
     pub fn sources(&self) -> impl Iterator<Item = &str> {
-        self.files.iter().map(String::as_str).filter(|path| self.is_source(path))
+        let places = || (0..self.files.len()).filter(|&at| self.is_source(&self.files[at])).collect();
+        self.sources.get_or_init(places).iter().map(|&at| self.files[at].as_str())
+    }
+
+    fn bytes_of(&self, path: &str) -> Option<Vec<u8>> {
+        let on_disk = self.is_on_disk.then(|| read_regular(&self.root.join(path)).ok()).flatten();
+        let in_head = || self.repo.as_ref()?.read_raw(self.entry_of(path).filter(|entry| entry.is_file())?.id).ok();
+        on_disk.or_else(in_head)
     }
 
     /// The text of a file today; `None` where it cannot be read.
     pub fn text_of(&self, path: &str) -> Option<String> {
-        let on_disk = self.is_on_disk.then(|| read_regular(&self.root.join(path)).ok()).flatten();
-        let in_head = || self.repo.as_ref()?.read_raw(self.entry_of(path).filter(|entry| entry.is_file())?.id).ok();
-        on_disk.or_else(in_head).map(|bytes| crate::text::encoding::plain(&bytes))
+        self.bytes_once(path).map(|bytes| crate::text::encoding::plain(&bytes))
     }
 
     /// The text of an old version; `None` where it cannot be read, or is too large to be source.

@@ -174,7 +174,7 @@ impl Project {
 
     /// Whether a commit is in the history of HEAD.
     pub fn has_commit(&self, commit: Id) -> bool {
-        let list = || self.repo.as_ref()?.history(None, self.head?).ok();
+        let list = || Some(self.repo.as_ref()?.history(None, self.head?).ok()?.into_iter().map(|(id, _)| id));
         self.commits.get_or_init(|| list().into_iter().flatten().collect()).contains(&commit)
     }
 }

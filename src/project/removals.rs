@@ -1,92 +1,132 @@
 //! The commit that took each missing name away: one pass over history.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::source::{self, MOST_SOURCE_BYTES, NameKind, Names};
 use super::{Project, cache, comments};
-use crate::clock::Stopwatch;
+use crate::cache::hash;
 use crate::git::{FileChange, Id, Repo};
+use crate::text;
 
 /// How many old file versions are searched, newest first. Beyond them only deleted files are.
 const MOST_VERSIONS: usize = 20_000;
 
-type Wanted<'a> = [(&'a str, NameKind)];
+/// How many versions of one file a core reads in a row.
+const LONGEST_RUN: usize = 50;
 
-/// The commit and the file that each name was removed from, if any.
-pub type Removals = BTreeMap<String, Option<(String, String)>>;
+/// The commit and the file that each name was removed from, if any. By the name's hash, since its note may be encrypted.
+#[derive(Default)]
+pub struct Removals(BTreeMap<u64, Option<Removal>>);
 
-pub fn find(project: &Project, missing: &Wanted) -> Removals {
-    let (Some(repo), Some(head), None) = (&project.repo, project.head, &project.limit) else { return Removals::new() };
-    if missing.is_empty() {
-        return Removals::new();
+type Removal = (String, String);
+
+impl Removals {
+    pub fn of(&self, name: &str) -> Option<&Removal> {
+        self.0.get(&hash(name))?.as_ref()
     }
-    let topic = project.past().topic("names");
-    let (tip, bytes) = cache::read(&project.root, &topic).unwrap_or((head, Vec::new()));
-    let (searched, mut known): (usize, Removals) = serde_json::from_slice(&bytes).unwrap_or_default();
+}
+
+/// Searches on the other cores while this one does `meanwhile`.
+pub fn find(project: &Project, missing: &BTreeMap<&str, NameKind>, meanwhile: impl FnOnce()) -> Removals {
+    let repo = project.repo.as_ref().filter(|_| project.limit.is_none() && !missing.is_empty());
+    let Some((repo, newest)) = repo.and_then(|repo| Some((repo.reopen().ok()?, project.past().changes.first()?)))
+    else {
+        meanwhile();
+        return Removals::default();
+    };
+    let (changes, topic) = (&project.past().changes[..], project.past().topic("names"));
+    let (tip, bytes) = cache::read(&project.root, &topic).unwrap_or((newest.commit, Vec::new()));
+    let (searched, mut known): (usize, BTreeMap<u64, _>) = serde_json::from_slice(&bytes).unwrap_or_default();
     // After new commits, only those are searched for the names that are known.
-    let changes = &project.past().changes[..];
     let (newer, older) = changes.split_at(changes.len().saturating_sub(searched));
     let is_grown = older.len() == searched && older.first().is_some_and(|newest| newest.commit == tip);
-    known.retain(|name, _| is_grown && (newer.is_empty() || missing.iter().any(|(wanted, _)| wanted == name)));
+    let wanted = HashSet::from_iter(missing.keys().map(hash));
+    known.retain(|name, _| is_grown && (newer.is_empty() || wanted.contains(name)));
     let (old_names, new_names): (Vec<_>, Vec<_>) =
-        missing.iter().copied().partition(|(name, _)| known.contains_key(*name));
-    let watch = Stopwatch::start();
-    known.extend(search(project, repo, &old_names, newer).into_iter().filter(|(_, removal)| removal.is_some()));
-    known.extend(search(project, repo, &new_names, changes));
-    if watch.has_run(cache::WORTH_IT) && project.past().failure.is_none() {
-        cache::write(
-            &project.root,
-            &topic,
-            changes.first().map_or(head, |newest| newest.commit),
-            serde_json::to_vec(&(changes.len(), &known)).unwrap_or_default(),
-        );
+        missing.iter().map(|(name, kind)| (*name, *kind)).partition(|(name, _)| known.contains_key(&hash(name)));
+    let searches = [Search::of(project, &old_names, newer), Search::of(project, &new_names, changes)];
+    known.extend(new_names.iter().map(|(name, _)| (hash(name), None)));
+    rayon::in_place_scope(|scope| {
+        let known = &mut known;
+        scope.spawn(move |_| known.extend(searches.iter().flat_map(|search| search.run(&repo))));
+        meanwhile();
+    });
+    if project.past().is_worth_caching() && !(newer.is_empty() && new_names.is_empty()) {
+        let bytes = serde_json::to_vec(&(changes.len(), &known)).unwrap_or_default();
+        cache::write(&project.root, &topic, newest.commit, bytes);
     }
-    known
+    Removals(known)
 }
 
 /// A name is dead if the project once defined it. The proof is the newest commit that took a definition away.
-fn search(project: &Project, repo: &Repo, wanted: &Wanted, changes: &[FileChange]) -> Removals {
-    let edits =
-        changes.iter().filter(|change| !wanted.is_empty() && change.old.is_some() && project.is_source(&change.path));
-    let mut changes: Vec<(usize, &FileChange)> =
-        edits.enumerate().filter(|(age, change)| *age < MOST_VERSIONS || change.new.is_none()).collect();
-    // The versions of one file are deltas of each other, and cheap to read in a row.
-    changes.sort_by_key(|(age, change)| (&change.path, *age));
-    let names = Names::new(wanted.iter().map(|(name, _)| *name));
-    let length = |number: usize| wanted[number].0.trim_start_matches("--").len();
-    // What cannot be read proves no removal.
-    let lost = repo.in_parallel(&changes, |repo, &(age, change)| {
+struct Search<'a> {
+    /// The names that have each spelling, such as `--init` and `init`.
+    wanted: Vec<Vec<(&'a str, NameKind)>>,
+    names: Names<'a>,
+    /// Each with its age. The versions of one file are deltas of each other, so they stand in a row.
+    changes: Vec<(usize, &'a FileChange)>,
+}
+
+impl<'a> Search<'a> {
+    fn of(project: &Project, names: &[(&'a str, NameKind)], changes: &'a [FileChange]) -> Self {
+        let mut wanted: BTreeMap<&str, Vec<_>> = BTreeMap::new();
+        names.iter().for_each(|name| wanted.entry(name.0.trim_start_matches("--")).or_default().push(*name));
+        let edits =
+            changes.iter().filter(|edit| !names.is_empty() && edit.old.is_some() && project.is_source(&edit.path));
+        let mut changes =
+            Vec::from_iter(edits.enumerate().filter(|(age, change)| *age < MOST_VERSIONS || change.new.is_none()));
+        changes.sort_by_key(|(age, change)| (&change.path, *age));
+        Self { names: Names::new(wanted.keys().copied()), wanted: wanted.into_values().collect(), changes }
+    }
+
+    /// Oldest first.
+    fn run(&self, repo: &Repo) -> Vec<(u64, Option<Removal>)> {
+        let files = self.changes.chunk_by(|(_, one), (_, other)| one.path == other.path);
+        let runs = Vec::from_iter(files.flat_map(|versions| versions.chunks(LONGEST_RUN)));
+        let mut lost = repo.in_parallel(&runs, |repo, run| self.lost_in(repo, run)).unwrap_or_default().concat();
+        lost.sort_by_key(|(age, ..)| std::cmp::Reverse(*age));
+        let removal = |change: &FileChange| (change.commit.to_string(), change.path.clone());
+        lost.into_iter().map(|(_, name, change)| (hash(name), Some(removal(change)))).collect()
+    }
+
+    /// What cannot be read proves no removal.
+    fn lost_in(&self, repo: &Repo, run: &[(usize, &'a FileChange)]) -> Vec<(usize, &'a str, &'a FileChange)> {
         let read =
             |blob: Option<Id>| blob.map_or(Some(Vec::new()), |blob| repo.read_small(blob, MOST_SOURCE_BYTES).ok()?);
-        let (old, mut defined) = (read(change.old)?, HashSet::default());
-        let bare = std::cell::LazyCell::new(|| comments::blanked(&change.path, &old, false));
-        // A tool of an MCP server is written like a symbol, and registered like a subcommand.
-        let defines = |number: usize, start: usize| {
-            let ((name, kind), defines) = (wanted[number], |kind| source::defines(&old, start, length(number), kind));
-            let may_be_tool = kind == NameKind::Symbol
-                && name.contains('_')
-                && old[..start].ends_with(b"\"")
-                && !source::is_test(&change.path);
-            defines(kind) || (may_be_tool && defines(NameKind::Subcommand))
-        };
-        names.each(&old, |number, start| {
-            if !defined.contains(&number) && defines(number, start) && bare[start] != b' ' {
-                defined.insert(number);
+        let (mut lost, mut newer) = (Vec::new(), (None, Vec::new()));
+        for (age, change, old) in run.iter().filter_map(|&(age, change)| Some((age, change, read(change.old)?))) {
+            // The version that was read last is most often this change's new side, and a lost name is not in both.
+            let (start, end) = if newer.0 == change.new { text::shared_lines(&old, &newer.1) } else { (0, 0) };
+            let mut defined = self.defined_in(&change.path, &old, start..old.len() - end);
+            if let Some(new) = if defined.is_empty() { None } else { read(change.new) } {
+                let bare = comments::blanked(&change.path, &new, source::is_test(&change.path));
+                self.names
+                    .each(&bare, |number, _| self.wanted[number].iter().for_each(|(name, _)| _ = defined.remove(name)));
+                lost.extend(defined.into_iter().map(|name| (age, name, change)));
+            }
+            newer = (change.old, old);
+        }
+        lost
+    }
+
+    fn defined_in(&self, path: &str, text: &[u8], part: Range<usize>) -> HashSet<&'a str> {
+        let (bare, mut defined) =
+            (std::cell::LazyCell::new(|| comments::blanked(path, text, false)), HashSet::default());
+        self.names.each(&text[part.clone()], |number, offset| {
+            let start = part.start + offset;
+            for &(name, kind) in &self.wanted[number] {
+                let defines = |kind| source::defines(text, start, name.trim_start_matches("--").len(), kind);
+                // A tool of an MCP server is written like a symbol, and registered like a subcommand.
+                let may_be_tool = kind == NameKind::Symbol && name.contains('_') && text[..start].ends_with(b"\"");
+                let is_tool = || may_be_tool && !source::is_test(path) && defines(NameKind::Subcommand);
+                if !defined.contains(name) && (defines(kind) || is_tool()) && bare[start] != b' ' {
+                    defined.insert(name);
+                }
             }
         });
-        let new = if defined.is_empty() { None } else { read(change.new) }?;
-        names.each(&comments::blanked(&change.path, &new, source::is_test(&change.path)), |number, _| {
-            _ = defined.remove(&number)
-        });
-        Some(defined.into_iter().map(move |number| (age, number, change)))
-    });
-    let mut lost: Vec<_> = lost.unwrap_or_default().into_iter().flatten().flatten().collect();
-    lost.sort_by_key(|(age, ..)| std::cmp::Reverse(*age));
-    let newest: HashMap<usize, &FileChange> = lost.into_iter().map(|(_, number, change)| (number, change)).collect();
-    // A file that is only no longer tracked still has its names.
-    let proof = |number: usize| newest.get(&number).filter(|change| !project.ignores(&change.path));
-    let removal = |number| proof(number).map(|change| (change.commit.to_string(), change.path.clone()));
-    wanted.iter().enumerate().map(|(number, (name, _))| (name.to_string(), removal(number))).collect()
+        defined
+    }
 }

@@ -35,7 +35,7 @@ pub fn is_test(path: &str) -> bool {
     pattern!(r"(?:^|[/._-])(?:[Tt]ests?|specs?|fixtures|testdata|mocks?)[/._-]|[a-z]Tests?\.").is_match(path)
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum NameKind {
     Symbol,
     Flag,

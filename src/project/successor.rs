@@ -42,7 +42,7 @@ fn calls(project: &Project, change: &FileChange, name: &str, side: fn(&FileChang
             .map(|line| tokens(line).into_iter().map(|token| if token == name { "§" } else { token }).collect())
             .collect()
     };
-    let edits: Vec<_> = project.past().along_with(change).take(MOST_FILES + 1).collect();
+    let edits = project.past().changes_in(change.commit);
     let sources = edits.iter().filter(|other| edits.len() <= MOST_FILES && project.is_source(&other.path));
     sources.filter_map(|other| project.code_of(&other.path, side(other))).flat_map(in_code).collect()
 }

@@ -7,24 +7,58 @@ use foldhash::HashMap;
 
 use super::Project;
 use super::definitions::Code;
+use crate::cache;
 use crate::git::Id;
-use crate::text::paths;
+use crate::text::{encoding, paths};
 
 /// How far back a file's versions are read one by one.
 const MOST_VERSIONS: usize = 80;
 
 #[derive(Default)]
 pub(super) struct Versions {
+    /// Read once, so that what the cache is told of a file is what was checked.
+    bytes: RefCell<HashMap<String, Option<Arc<Vec<u8>>>>>,
     today: RefCell<HashMap<String, Option<Arc<Code>>>>,
     by_blob: RefCell<HashMap<Id, Option<Arc<Code>>>>,
+    states: RefCell<HashMap<String, u64>>,
     trees: RefCell<HashMap<Id, Option<Id>>>,
     /// HEAD and its first parents with their times, as far back as was asked.
     mainline: RefCell<Vec<(Id, i64, Option<Id>)>>,
 }
 
 impl Project {
+    /// Stands for a file in a question to the cache: all that the functions here read of it.
+    pub fn state_of(&self, path: &str) -> u64 {
+        let read = || {
+            let commits = Vec::from_iter(self.past().changes_to(path).map(|change| change.commit));
+            let former = Vec::from_iter(self.former_namesakes(path));
+            cache::hash((
+                path,
+                self.bytes_once(path),
+                self.entry_of(path).map(|entry| entry.id),
+                commits,
+                former,
+                &self.limit,
+            ))
+        };
+        *self.versions.states.borrow_mut().entry(path.to_string()).or_insert_with(read)
+    }
+
+    pub(super) fn bytes_once(&self, path: &str) -> Option<Arc<Vec<u8>>> {
+        self.versions
+            .bytes
+            .borrow_mut()
+            .entry(path.to_string())
+            .or_insert_with(|| self.bytes_of(path).map(Arc::new))
+            .clone()
+    }
+
+    fn former_namesakes(&self, path: &str) -> impl Iterator<Item = &str> {
+        self.past().ending_with(paths::name(path)).take(20).filter(|old| !self.has_file(old))
+    }
+
     pub fn code(&self, path: &str) -> Option<Arc<Code>> {
-        let read = || Code::read(path, self.text_of(path)?).map(Arc::new);
+        let read = || Code::read(path, encoding::plain(&self.bytes_once(path)?)).map(Arc::new);
         self.versions.today.borrow_mut().entry(path.to_string()).or_insert_with(read).clone()
     }
 
@@ -60,8 +94,7 @@ impl Project {
     /// The version that a file had at a commit, there or under the same name elsewhere, if HEAD has another.
     pub fn earlier(&self, commit: Id, path: &str) -> Option<Id> {
         let elsewhere = || {
-            let mut former = self.past().ending_with(paths::name(path)).take(20).filter(|old| !self.has_file(old));
-            let found: Vec<Id> = former.by_ref().filter_map(|old| self.id_at(commit, old)).collect();
+            let found: Vec<Id> = self.former_namesakes(path).filter_map(|old| self.id_at(commit, old)).collect();
             if let [only] = found[..] { Some(only) } else { None }
         };
         self.id_at(commit, path)

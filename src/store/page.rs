@@ -8,6 +8,7 @@ use chrono::NaiveDate;
 
 use super::frontmatter::Frontmatter;
 use crate::agents::Loading;
+use crate::cache;
 use crate::disk::Unreadable;
 use crate::text::links::{self, Link};
 use crate::text::markdown::Outline;
@@ -76,6 +77,7 @@ pub struct Page {
     /// Only an instruction file has it.
     pub loading: Option<&'static Loading>,
     lines: LineStarts,
+    hash: OnceLock<u64>,
     outline: OnceLock<Outline>,
     sentences: OnceLock<Vec<Range<usize>>>,
     /// The file's own lines, and where each starts in `bytes`.
@@ -117,11 +119,18 @@ impl Page {
     }
 
     pub fn of_subagent(self, is_subagents: bool) -> Self {
-        Self { is_subagents, ..self }
+        Self { is_subagents, hash: OnceLock::new(), ..self }
     }
 
     pub fn loaded_as(self, loading: Option<&'static Loading>) -> Self {
-        Self { loading, ..self }
+        Self { loading, hash: OnceLock::new(), ..self }
+    }
+
+    /// Stands for the page in a question to the cache.
+    pub fn hash(&self) -> u64 {
+        *self
+            .hash
+            .get_or_init(|| cache::hash((&self.path, &self.text, &self.undecoded, self.loading, self.is_subagents)))
     }
 
     pub fn body(&self) -> &str {

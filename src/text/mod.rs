@@ -13,6 +13,7 @@ pub mod paths;
 pub mod personal;
 pub mod safe;
 pub mod secrets;
+mod shared;
 pub mod signs;
 pub mod splice;
 pub mod words;
@@ -21,6 +22,7 @@ use sha1::Digest;
 
 pub use document::Document;
 pub use lexicon::Cue;
+pub use shared::{differing_lines, shared_lines, shared_start};
 pub use splice::Edit;
 
 /// A regular expression that is compiled on first use.
@@ -106,21 +108,4 @@ pub fn shorten(text: &str, most: usize) -> String {
         Some((end, _)) if line.chars().count() > most => format!("{}…", line[..end].trim_end()),
         _ => line,
     }
-}
-
-/// How many bytes two texts start with in common.
-pub fn shared_start(one: &[u8], other: &[u8]) -> usize {
-    const BLOCK: usize = 256;
-    let blocks = one.chunks_exact(BLOCK).zip(other.chunks_exact(BLOCK)).take_while(|(one, other)| one == other);
-    let start = blocks.count() * BLOCK;
-    start + one[start..].iter().zip(&other[start..]).take_while(|(one, other)| one == other).count()
-}
-
-/// Two texts without the whole lines that they start and end with in common.
-pub fn differing_lines<'a>(one: &'a str, other: &'a str) -> (&'a str, &'a str) {
-    let start = line_around(one, shared_start(one.as_bytes(), other.as_bytes())).start;
-    let (one, other) = (&one[start..], &other[start..]);
-    let ends = one.split_inclusive('\n').rev().zip(other.split_inclusive('\n').rev());
-    let end: usize = ends.take_while(|(one, other)| one == other).map(|(line, _)| line.len()).sum();
-    (&one[..one.len() - end], &other[..other.len() - end])
 }

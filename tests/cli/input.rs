@@ -176,27 +176,6 @@ fn a_closed_pipe_ends_quietly() {
 }
 
 #[test]
-fn no_state_of_the_cache_changes_a_result() {
-    let world = World::new().rotten();
-    // Only a slow pass over history is cached.
-    let git = world.shell("command -v git").out;
-    write(world.home.join("slow/git"), format!("#!/bin/sh\nsleep 0.1\nexec {} \"$@\"\n", git.trim()));
-    let expected = world.shell("chmod +x ~/slow/git; PATH=~/slow:$PATH git-memtriage").out;
-    assert!(!files_under(&world.home.join(".cache")).is_empty());
-    assert_eq!(world.run("").out, expected);
-    world.in_project("rm -q src/session.rs");
-    world.commit("Later");
-    let expected = world.run("").says("src/auth.rs became src/session.rs").out;
-    for damage in [
-        "for file in ~/.cache/memtriage/*; do head -c 70 $file > t; mv t $file; done",
-        "rm -r ~/.cache; touch ~/.cache",
-    ] {
-        world.shell(damage).exits(0);
-        assert_eq!(world.run("").out, expected);
-    }
-}
-
-#[test]
 fn a_damaged_pack_is_never_a_crash_or_a_false_proof() {
     let world = World::new().rotten();
     let whole = world.warnings();

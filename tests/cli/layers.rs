@@ -5,12 +5,13 @@ use std::path::Path;
 use crate::world::*;
 
 /// From the ground up, as in `docs/architecture.md`.
-const LAYERS: [&str; 22] = [
+const LAYERS: [&str; 23] = [
     "text",
     "error",
     "clock",
     "folders",
     "disk",
+    "cache",
     "shell",
     "ui",
     "settings",

@@ -4,6 +4,7 @@
 
 mod agents;
 mod audit;
+mod cache;
 mod claims;
 mod crashes;
 mod debt;

@@ -8,6 +8,7 @@ use crate::text::paths;
 
 pub static KIND: Kind = Kind {
     name: "entry",
+    labels: &["path"],
     check_in_page: |checker, page, claim| Some(check(checker, page, claim).unwrap_or_else(silent)),
     ..Kind::PLAIN
 };

@@ -10,6 +10,7 @@ use crate::text::paths;
 
 pub static KIND: Kind = Kind {
     name: "branch",
+    labels: &[TAG, COMMIT],
     finders: &[Finder::Word(|word, claims| take(find(word), claims))],
     check: Check::Each(check),
     is_anchor: |checked| checked.stands() && checked.claim.label != COMMIT,

@@ -82,7 +82,7 @@ fn names_beside<'a>(checker: &Checker, page: &'a Page, claim: &Claim) -> Vec<&'a
 
 /// Where the line is now, if that is far from where the note says.
 fn slid(checker: &Checker, project: &Project, page: &Page, claim: &Claim) -> Option<Ruling> {
-    let (line, names) = (number_in(&claim.value)?, names_beside(checker, page, claim));
+    let names = names_beside(checker, page, claim);
     let home =
         || Some(checker.mentions.homes_of(names.first()?)).filter(|homes| homes.len() == 1)?.pop().map(String::from);
     let file = if claim.key.is_empty() {
@@ -90,12 +90,17 @@ fn slid(checker: &Checker, project: &Project, page: &Page, claim: &Claim) -> Opt
     } else {
         path::file_named(project, page, &claim.key).or_else(|| home().filter(|home| home.ends_with(&claim.key)))
     }?;
-    let blob = checker.earlier(page, claim.range.start, &file)?;
-    let (then, now) = (project.code_of(&file, Some(blob))?, project.code(&file)?);
-    let name = names.into_iter().find(|name| then.has(name));
+    checker.recall((page, claim), &[&file], &names, || slid_in(checker, page, claim, &file, &names))
+}
+
+fn slid_in(checker: &Checker, page: &Page, claim: &Claim, file: &str, names: &[&str]) -> Option<Ruling> {
+    let (project, line) = (checker.project?, number_in(&claim.value)?);
+    let blob = checker.earlier(page, claim.range.start, file)?;
+    let (then, now) = (project.code_of(file, Some(blob))?, project.code(file)?);
+    let name = names.iter().copied().find(|name| then.has(name));
     let sentence =
         markdown::covering(page.sentences(), claim.range.start).map_or("", |range| &page.text[range.clone()]);
-    if name.is_none() && !sentence.contains(paths::name(&file)) && !page.text[claim.range.clone()].starts_with(':') {
+    if name.is_none() && !sentence.contains(paths::name(file)) && !page.text[claim.range.clone()].starts_with(':') {
         return None;
     }
     let is_near =
@@ -104,9 +109,9 @@ fn slid(checker: &Checker, project: &Project, page: &Page, claim: &Claim) -> Opt
     let was_definition = defined_at(&then).is_some_and(|at| at.abs_diff(line) <= 2 || !is_near(&then, 2) && at > line);
     let place_in = |code: &Code| if was_definition { defined_at(code) } else { place_of_text(&then, line, code) };
     let new = place_in(&now).filter(|new| new.abs_diff(line) > SLACK && !is_near(&now, SLACK))?;
-    let commit = project.first_to(&file, blob, |code| place_in(code).is_none_or(|at| at.abs_diff(line) > SLACK))?;
+    let commit = project.first_to(file, blob, |code| place_in(code).is_none_or(|at| at.abs_diff(line) > SLACK))?;
     let what = name.filter(|_| was_definition).unwrap_or("that line");
-    let proof = Proof::at(&file).and_saying(format!("has slid: {what} is now at line {new} of {file}"));
+    let proof = Proof::at(file).and_saying(format!("has slid: {what} is now at line {new} of {file}"));
     // Only a name at that line shows that the number was right, and the end of a range is not known.
     let is_range = pattern!(r"^ ?(?:[-–,/+]|and|to) ?L?[0-9]").is_match(&page.text[claim.part.end..]);
     Some(

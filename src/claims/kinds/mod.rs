@@ -5,7 +5,7 @@ use crate::project::source::NameKind;
 use crate::store::Page;
 use crate::text::Edit;
 
-// A word goes to the first kind that takes it, and the kinds are checked in this order too.
+// A word goes to the first kind that takes it.
 table! {
     KINDS: Kind = KIND of
     url,
@@ -36,6 +36,8 @@ table! {
 
 pub struct Kind {
     pub name: &'static str,
+    /// The finer names that its claims may have.
+    pub labels: &'static [&'static str],
     pub finders: &'static [Finder],
     /// Says that a claim's key is a name to look for in the code, for `Checker::mentions`.
     pub names: fn(&Claim) -> Option<NameKind>,
@@ -79,6 +81,7 @@ impl Kind {
     /// The defaults that each kind's file departs from.
     const PLAIN: Self = Self {
         name: "",
+        labels: &[],
         finders: &[],
         names: |_| None,
         check_in_page: |_, _, _| None,

@@ -1,22 +1,20 @@
 //! A name in code: a symbol, a flag or an environment variable.
 
-use std::collections::BTreeMap;
-
-use foldhash::HashMap;
-
 use super::{Check, Finder, Kind};
+use crate::cache::Memo;
 use crate::claims::{Checker, Claim, Proof, Ruling, Setting, Verdict, Word};
 use crate::project::source::NameKind;
-use crate::project::{Project, removals, successor};
+use crate::project::{Project, successor};
 use crate::store::Page;
 use crate::text::{markdown, paths, pattern};
 
 pub static KIND: Kind = Kind {
     name: "symbol",
+    labels: &[FLAG, VARIABLE],
     finders: &[Finder::Part(find)],
     names,
     check_in_page,
-    check: Check::All(look_up),
+    check: Check::Each(look_up),
     ..Kind::PLAIN
 };
 
@@ -109,41 +107,25 @@ fn check_in_page(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling
 }
 
 /// Today's tree answers first, and history for the few names that are missing.
-pub(super) fn look_up(checker: &Checker, claims: &[&Claim]) -> Vec<Ruling> {
-    let Some(project) = checker.project else {
-        return vec![Ruling::unverifiable("there is no project to check it against"); claims.len()];
-    };
-    let missing = claims.iter().filter(|claim| checker.mentions.of(&claim.key).is_empty());
-    let missing: BTreeMap<&str, NameKind> =
-        missing.filter_map(|claim| Some((&*claim.key, (claim.kind.names)(claim)?))).collect();
-    // A module, a test or a script goes by the name of its file.
-    let stems = project
-        .sources()
-        .filter(|_| !missing.is_empty())
-        .flat_map(|path| path.split('/').filter_map(move |part| Some((part.split('.').next()?, path))));
-    let stems: HashMap<&str, &str> = stems.collect();
-    let removals =
-        removals::find(project, &Vec::from_iter(missing.into_iter().filter(|(name, _)| !stems.contains_key(name))));
-    let ruling = |claim: &&Claim| {
-        let mentions = checker.mentions.of(&claim.key);
-        let home =
-            mentions.iter().find(|mention| mention.defines).or(mentions.first()).map(|mention| mention.path.as_str());
-        match (home.or(stems.get(&*claim.key).copied()), removals.get(&claim.key)) {
-            (Some(path), _) => Ruling::holds_at(path),
-            (_, Some(Some((commit, path)))) => removed(project, claim, commit, path),
-            _ if project.limit.is_some() => Ruling::doubtful("is not in the project"),
-            _ => Ruling::unverifiable("was never defined by the project"),
-        }
-    };
-    claims.iter().map(ruling).collect()
+pub(super) fn look_up(checker: &Checker, claim: &Claim) -> Ruling {
+    let Some(project) = checker.project else { return Ruling::unverifiable("there is no project to check it against") };
+    let removal = checker.removals.get().and_then(|removals| removals.of(&claim.key));
+    // A file that is only no longer tracked still has its names.
+    match (checker.mentions.place_of(&claim.key), removal.filter(|(_, path)| !project.ignores(path))) {
+        (Some(path), _) => Ruling::holds_at(path),
+        (_, Some((commit, path))) => removed(checker.memo, project, claim, commit, path),
+        _ if project.limit.is_some() => Ruling::doubtful("is not in the project"),
+        _ => Ruling::unverifiable("was never defined by the project"),
+    }
 }
 
-fn removed(project: &Project, claim: &Claim, commit: &str, path: &str) -> Ruling {
+fn removed(memo: &Memo, project: &Project, claim: &Claim, commit: &str, path: &str) -> Ruling {
     if project.may_hide_what_left(path) {
         return Ruling::doubtful(format!("has left {path}, and may be in a file or submodule that cannot be read"));
     }
     let is_there = |new: &String| project.code(path).is_some_and(|code| code.definition_of(new).is_some());
-    match successor::of(project, &claim.key, commit, path).filter(is_there) {
+    let question = ("successor", &claim.key, commit, path, &project.store);
+    match memo.recall(question, || successor::of(project, &claim.key, commit, path)).filter(is_there) {
         Some(new) => {
             let proof =
                 Proof { moved_to: Some(new.clone()), ..Proof::at(path).and_saying(format!("is now called {new}")) };

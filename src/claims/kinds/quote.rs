@@ -11,7 +11,7 @@ pub static KIND: Kind = Kind {
     name: "quote",
     finders: &[Finder::Code(find)],
     names: |_| Some(NameKind::Symbol),
-    check_in_page: |checker, page, claim| Some(check(checker, page, claim).unwrap_or_else(silent)),
+    check_in_page,
     is_anchor: |_| false,
     ..Kind::PLAIN
 };
@@ -29,14 +29,18 @@ fn find(span: Word) -> Vec<Claim> {
     Vec::from_iter(longest.map(|word| span.claim(&KIND, word).saying(span.text).guessed(true)))
 }
 
-fn check(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
+fn check_in_page(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
+    let files = checker.mentions.files_with(&claim.key);
+    let recall = || checker.recall((page, claim), &files, (), || check(checker, page, claim, &files));
+    Some((files.len() <= MOST_FILES).then(recall).flatten().unwrap_or_else(silent))
+}
+
+fn check(checker: &Checker, page: &Page, claim: &Claim, files: &[&str]) -> Option<Ruling> {
     let (project, quote) = (checker.project?, claim.value.as_str());
-    let files = Some(checker.mentions.of(&claim.key)).filter(|files| files.len() <= MOST_FILES)?;
-    let mut files = files.iter().map(|mention| mention.path.as_str());
-    if files.clone().any(|path| project.code(path).is_none_or(|code| code.has_quote(quote))) {
+    if files.iter().any(|path| project.code(path).is_none_or(|code| code.has_quote(quote))) {
         return None;
     }
-    files.find_map(|path| {
+    files.iter().find_map(|path| {
         let then = checker.earlier(page, claim.range.start, path)?;
         project.code_of(path, Some(then)).filter(|code| code.has_quote(quote))?;
         // Code that was only rearranged still does what the note says. A number or a name that left the file does not.

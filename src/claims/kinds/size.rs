@@ -37,14 +37,19 @@ fn find(page: &Page, claims: &[Claim]) -> Vec<Claim> {
 }
 
 fn check(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
-    let (project, claimed) = (checker.project?, claim.value.parse::<f64>().ok()?);
+    let project = checker.project?;
     let file = path::file_named(project, page, &claim.key)
         .or_else(|| path::file_named(project, page, claim.key.split_once('/')?.1))?;
+    checker.recall((page, claim), &[&file], (), || check_in(checker, page, claim, &file))
+}
+
+fn check_in(checker: &Checker, page: &Page, claim: &Claim, file: &str) -> Option<Ruling> {
+    let (project, claimed) = (checker.project?, claim.value.parse::<f64>().ok()?);
     let is_off = |code: &Code| (code.text.lines().count() as f64 - claimed).abs() > (claimed * TOLERANCE).max(20.0);
-    let now = project.code(&file).filter(|code| is_off(code))?;
-    let then = checker.earlier(page, claim.range.start, &file)?;
-    project.code_of(&file, Some(then)).filter(|code| !is_off(code))?;
+    let now = project.code(file).filter(|code| is_off(code))?;
+    let then = checker.earlier(page, claim.range.start, file)?;
+    project.code_of(file, Some(then)).filter(|code| !is_off(code))?;
     let proof =
-        Proof::at(&file).and_saying(format!("is out of date: {file} has {}", count(now.text.lines().count(), "line")));
-    Some(Ruling::changed(Drift::Plain, project.first_to(&file, then, is_off)?, proof))
+        Proof::at(file).and_saying(format!("is out of date: {file} has {}", count(now.text.lines().count(), "line")));
+    Some(Ruling::changed(Drift::Plain, project.first_to(file, then, is_off)?, proof))
 }

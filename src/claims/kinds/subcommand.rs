@@ -9,7 +9,7 @@ pub static KIND: Kind = Kind {
     name: "subcommand",
     finders: &[Finder::Code(find)],
     names: |_| Some(NameKind::Subcommand),
-    check: Check::All(check),
+    check: Check::Each(check),
     is_anchor: |_| false,
     ..Kind::PLAIN
 };
@@ -27,16 +27,11 @@ pub fn find(span: Word) -> Vec<Claim> {
     Vec::from_iter(call.captures(span.text).and_then(read))
 }
 
-fn check(checker: &Checker, claims: &[&Claim]) -> Vec<Ruling> {
-    let is_ours = |claim: &&Claim| claim.value.is_empty() || checker.is_own_program(&claim.value);
-    let ours: Vec<&Claim> = claims.iter().copied().filter(is_ours).collect();
-    let mut rulings = name::look_up(checker, &ours).into_iter();
-    let ruling = |claim| {
-        if is_ours(claim) {
-            rulings.next().filter(|ruling| ruling.verdict.is_false() || ruling.verdict == Verdict::Holds)
-        } else {
-            None
-        }
-    };
-    claims.iter().map(ruling).map(|ruling| ruling.unwrap_or_else(silent)).collect()
+pub fn is_ours(checker: &Checker, claim: &Claim) -> bool {
+    claim.is(&KIND) && (claim.value.is_empty() || checker.is_own_program(&claim.value))
+}
+
+fn check(checker: &Checker, claim: &Claim) -> Ruling {
+    let ruling = is_ours(checker, claim).then(|| name::look_up(checker, claim));
+    ruling.filter(|ruling| ruling.verdict != Verdict::Unverifiable).unwrap_or_else(silent)
 }

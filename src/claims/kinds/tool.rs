@@ -10,6 +10,7 @@ use crate::text::{Cue, pattern};
 
 pub static KIND: Kind = Kind {
     name: "tool",
+    labels: &[SERVER],
     finders: &[Finder::Page(find)],
     names: |claim| (claim.label != SERVER).then_some(NameKind::Symbol),
     check: Check::Each(|checker, claim| check(checker, claim).unwrap_or_else(silent)),

@@ -5,6 +5,7 @@ use crate::claims::{Checker, Claim, Ruling, Setting, Verdict, Word, web};
 
 pub static KIND: Kind = Kind {
     name: "url",
+    labels: &[REPOSITORY],
     finders: &[Finder::Word(find)],
     check: Check::All(check),
     is_anchor: |checked| {

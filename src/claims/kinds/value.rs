@@ -83,13 +83,14 @@ fn agreement(claimed: &str, actual: &str, has_unit: bool) -> Option<f64> {
 }
 
 fn check_in_page(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
-    Some(check(checker, page, claim).unwrap_or_else(silent))
+    let (files, homes) = (checker.mentions.files_with(&claim.key), checker.mentions.homes_of(&claim.key));
+    let recall = || checker.recall((page, claim), &files, homes, || check(checker, page, claim, &files));
+    Some((files.len() <= MOST_FILES).then(recall).flatten().unwrap_or_else(silent))
 }
 
-fn check(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
+fn check(checker: &Checker, page: &Page, claim: &Claim, files: &[&str]) -> Option<Ruling> {
     let (project, name) = (checker.project?, claim.key.as_str());
-    let mentions = Some(checker.mentions.of(name)).filter(|mentions| mentions.len() <= MOST_FILES)?;
-    let files = mentions.iter().filter_map(|mention| Some((mention.path.as_str(), project.code(&mention.path)?)));
+    let files = files.iter().filter_map(|path| Some((*path, project.code(path)?)));
     let mut files: Vec<(&str, _)> = files.filter(|(_, code)| !code.values_of(name).is_empty()).collect();
     // A test's own value is no answer, but the settings of a test environment are one.
     let counts = |path: &str| !source::is_test(path) || path.ends_with("ml");

@@ -7,10 +7,14 @@ use crate::project::manifests::{self, Stated, is_lock, stated_in};
 use crate::store::Page;
 use crate::text::{Cue, markdown, pattern};
 
-pub static KIND: Kind = Kind { name: "version", finders: &[Finder::Page(find)], check_in_page, ..Kind::PLAIN };
+pub static KIND: Kind =
+    Kind { name: "version", labels: &[MENTION], finders: &[Finder::Page(find)], check_in_page, ..Kind::PLAIN };
 
 /// A claim's value is the version, with this after it for a floor.
 const OR_LATER: char = '+';
+
+/// These change the language with their second number.
+const RUNTIMES: [&str; 2] = ["python", "ruby"];
 
 /// A guess is a version that the sentence does not call the project's own.
 fn find(page: &Page) -> Vec<Claim> {
@@ -68,22 +72,28 @@ fn check_in_page(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling
     let Some(manifests) = manifests::all(project) else {
         return Some(Ruling::unverifiable("may be in a manifest that cannot be read"));
     };
+    // A lock file also lists what other packages need, so it speaks only of what a manifest names.
+    let is_worth_reading = !claim.is_guess || project.depends_on(&claim.key);
+    let files = Vec::from_iter(manifests.iter().filter(|_| is_worth_reading).map(|(path, _)| path.as_str()));
+    let ruling = checker.recall((page, claim), &files, (), || check(checker, page, claim, manifests));
+    Some(ruling.unwrap_or_else(|| Ruling::unverifiable("is in no manifest of the project")))
+}
+
+/// `None` where no manifest states it.
+fn check(checker: &Checker, page: &Page, claim: &Claim, manifests: &[(String, String)]) -> Option<Ruling> {
+    let project = checker.project?;
     let (is_floor, text) = (claim.value.ends_with(OR_LATER), &page.text[claim.range.clone()]);
     let stated =
         |path: &str, text: &str| stated_in(path, text, &claim.key).filter(|stated| stated.is_floor == is_floor);
-    // A lock file also lists what other packages need, so it speaks only of what a manifest names.
-    let is_worth_reading = !claim.is_guess || project.depends_on(&claim.key);
-    let answers =
-        manifests.iter().filter(|_| is_worth_reading).filter_map(|(path, text)| Some((path, stated(path, text)?)));
+    let answers = manifests.iter().filter_map(|(path, text)| Some((path, stated(path, text)?)));
     let answers: Vec<(&String, Stated)> = answers.collect();
+    let mut claimed = manifests::numbers(claim.value.trim_end_matches(OR_LATER));
+    // A library's whole version in an instruction file was copied from a manifest, and ages with each routine update.
+    let is_copied = page.loading.is_some() && matches!(claimed[..], [(2..), _, _]) && !RUNTIMES.contains(&&*claim.key);
     // Patch releases come and go without anyone being misled, unless the note speaks of a pin.
-    let depth = if text.contains("pinned") { 3 } else { 2 };
-    let claimed: Vec<u64> =
-        manifests::numbers(claim.value.trim_end_matches(OR_LATER)).into_iter().take(depth).collect();
+    claimed.truncate(if text.contains("pinned") { 3 } else { 2 - usize::from(is_copied) });
     let agrees = |stated: &Stated| claimed.iter().zip(&stated.numbers[..stated.fixed]).all(|(one, other)| one == other);
-    let Some((path, first)) = answers.iter().max_by_key(|(path, stated)| (stated.fixed, !is_lock(path))) else {
-        return Some(Ruling::unverifiable("is in no manifest of the project"));
-    };
+    let (path, first) = answers.iter().max_by_key(|(path, stated)| (stated.fixed, !is_lock(path)))?;
     if answers.iter().all(|(_, stated)| agrees(stated)) {
         return Some(Ruling::holds_at(path));
     }

@@ -52,10 +52,16 @@ impl Args {
 
 pub fn audit(global: &Global, args: &Args) -> Result<Exit> {
     let look = |context| look(context, args);
-    let audits = if args.all { stores::each(global.today, &Terminal, look) } else { vec![look(global.context()?)?] };
-    let beside = match &audits[..] {
-        [(first, _)] if !args.all => global.beside(first)?.map(look).transpose()?,
-        _ => None,
+    let (audits, beside) = if args.all {
+        (stores::each(global.today, &Terminal, look), None)
+    } else {
+        let (first, mut second) = (global.context()?, Ok(None));
+        let place = first.place.clone();
+        let first = rayon::in_place_scope(|scope| {
+            scope.spawn(|_| second = global.beside(&place));
+            look(first)
+        });
+        (vec![first?], second?.map(look).transpose()?)
     };
     let both = || audits.iter().chain(&beside);
     if audits.is_empty() {

@@ -96,7 +96,7 @@ pub fn impact(global: &Global, args: &ImpactArgs) -> Result<Exit> {
         Err(cause) if cause.lacks_store && args.range.is_none() => return Ok(nothing_to_check()),
         found => found?,
     };
-    let found = with_impact(global, global.beside(&context)?, context, args.range.as_deref())?;
+    let found = with_impact(global, global.beside(&context.place)?, context, args.range.as_deref())?;
     let all: Vec<Finding> = found.iter().flat_map(|(_, findings)| findings.clone()).collect();
     match terminal::format() {
         Format::Json => print_json(found.iter().enumerate().map(|(number, (context, findings))| {

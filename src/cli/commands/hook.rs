@@ -38,7 +38,7 @@ pub fn hook(global: &Global, event: Event) -> Result<Exit> {
         Event::PreCommit => return pre_commit(&global.store_alone()?),
         Event::Impact => global
             .context()
-            .and_then(|at| with_impact(global, global.always_beside(&at)?, at, None))
+            .and_then(|at| with_impact(global, global.always_beside(&at.place)?, at, None))
             .map(|found| print_impact(&found)),
         Event::Snapshot => for_agent(global, snapshot_session),
         Event::Read => for_agent(global, read),
@@ -83,7 +83,7 @@ fn snapshot_session(global: &Global, input: &AgentInput) -> Result<()> {
 
 fn warn(global: &Global, _: &AgentInput) -> Result<()> {
     let store = global.store_alone().ok();
-    let files = store.as_ref().map_or_else(|| global.instruction_files(), |store| global.beside(store))?;
+    let files = store.as_ref().map_or_else(|| global.instruction_files(), |store| global.beside(&store.place))?;
     store.map_or(Ok(()), |store| warn_of(store, "memory note", ""))?;
     files.map_or(Ok(()), |files| warn_of(files, "instruction file", " --instructions"))
 }

@@ -3,12 +3,13 @@
 mod renames;
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::ops::Range;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::by_name::ByName;
 use super::{Project, cache};
-use crate::clock::Stopwatch;
 use crate::error::Result;
 use crate::git::{Commit, FileChange, Id, Renames, Repo};
 use crate::store::{Trailers, trailers};
@@ -16,16 +17,22 @@ use crate::text::{digest, paths};
 
 const LONGEST_CHAIN: usize = 64;
 
+/// A history with fewer changes is not worth a file.
+const FEWEST_TO_CACHE: usize = 100;
+
 #[derive(Default)]
 pub struct Past {
     /// Newest first.
     pub changes: Vec<FileChange>,
     /// For each path, the places in `changes` that removed it, newest first.
-    removals: HashMap<String, Vec<usize>>,
+    removals: BTreeMap<String, Vec<usize>>,
     by_name: OnceCell<ByName>,
+    by_commit: OnceCell<HashMap<Id, Range<usize>>>,
     by_path: OnceCell<HashMap<String, Vec<usize>>>,
     /// What git's rename detection said of each commit that was put to it; `None` where it failed.
     renames: RefCell<HashMap<Id, Option<Renames>>>,
+    /// The new path of each removed file that was asked about, by its place in `changes`.
+    new_paths: RefCell<HashMap<usize, Option<String>>>,
     /// Tells this history from another with the same tip.
     variant: String,
     /// Why the history could not be read.
@@ -58,8 +65,11 @@ impl Past {
         format!("{name}-{}", self.variant)
     }
 
+    pub fn is_worth_caching(&self) -> bool {
+        self.changes.len() >= FEWEST_TO_CACHE
+    }
+
     fn try_read(repo: &Repo, head: Id, keeps_notes: bool) -> Result<Self> {
-        let watch = Stopwatch::start();
         let variant = digest(&[&repo.replacements()?, &keeps_notes.to_string()], 7);
         let topic = format!("changes-{variant}");
         let (mut known, mut older) = cache::read_changes(&repo.root, &topic).unzip();
@@ -74,16 +84,15 @@ impl Past {
         }
         let mut changes = older.unwrap_or_default();
         if known != Some(head) {
-            let mut commits = repo.history(known, head)?;
-            if keeps_notes && known.is_none() {
-                leave_out_undone(repo, head, &mut commits)?;
-            }
+            let history = repo.history(known, head)?;
+            let undone = if keeps_notes { undone_in(repo, &history)? } else { HashSet::default() };
+            let commits = Vec::from_iter(history.iter().map(|(id, _)| *id).filter(|id| !undone.contains(id)));
             changes.splice(..0, repo.file_changes(&commits)?);
-            if watch.has_run(cache::WORTH_IT) {
+            if changes.len() >= FEWEST_TO_CACHE {
                 cache::write_changes(&repo.root, &topic, head, &changes);
             }
         }
-        let mut removals: HashMap<String, Vec<usize>> = HashMap::default();
+        let mut removals: BTreeMap<String, Vec<usize>> = BTreeMap::new();
         let is_removal = |change: &FileChange| change.new.is_none() && !super::source::is_installed(&change.path);
         for (number, change) in changes.iter().enumerate().filter(|(_, change)| is_removal(change)) {
             removals.entry(change.path.clone()).or_default().push(number);
@@ -91,11 +100,20 @@ impl Past {
         Ok(Self { changes, removals, variant, ..Self::default() })
     }
 
-    /// How many files a commit changed.
-    pub fn size_of(&self, commit: &str) -> usize {
-        let first =
-            commit.parse::<Id>().ok().and_then(|commit| self.changes.iter().position(|change| change.commit == commit));
-        first.map_or(0, |first| self.same_commit(first).count())
+    /// The places in `changes` of all that a commit changed.
+    fn places_of(&self, commit: Id) -> Range<usize> {
+        let by_commit = self.by_commit.get_or_init(|| {
+            let mut by_commit = HashMap::<Id, Range<usize>>::default();
+            for (number, change) in self.changes.iter().enumerate() {
+                by_commit.entry(change.commit).or_insert(number..number).end = number + 1;
+            }
+            by_commit
+        });
+        by_commit.get(&commit).cloned().unwrap_or_default()
+    }
+
+    pub fn changes_in(&self, commit: Id) -> &[FileChange] {
+        &self.changes[self.places_of(commit)]
     }
 
     /// Newest first.
@@ -111,15 +129,6 @@ impl Past {
             by_path
         });
         by_path.get(path).into_iter().flatten().map(|&number| &self.changes[number])
-    }
-
-    /// All that the commit of a change changed.
-    pub fn along_with(&self, change: &FileChange) -> impl Iterator<Item = &FileChange> {
-        let commit = change.commit;
-        self.changes
-            .iter()
-            .skip_while(move |other| other.commit != commit)
-            .take_while(move |other| other.commit == commit)
     }
 
     /// Each with the place in `changes` where it was last removed.
@@ -181,10 +190,15 @@ impl Past {
     /// The places in `changes` where the last files of a folder were removed, or some of them.
     fn last_files_of(&self, folder: &str) -> Vec<usize> {
         let is_in = |path: &str| paths::below(path, folder).is_some();
-        let Some((when, _)) = self.removed_files().filter(|(_, path)| is_in(path)).min() else { return Vec::new() };
-        let of_commit =
-            (when..).zip(&self.changes[when..]).take_while(|(_, change)| change.commit == self.changes[when].commit);
-        of_commit.filter(|(_, change)| change.new.is_none() && is_in(&change.path)).map(|(at, _)| at).take(50).collect()
+        let within = self.removals.range(format!("{folder}/")..).take_while(|(path, _)| is_in(path));
+        let Some(&when) = within.filter_map(|(_, places)| places.first()).min() else { return Vec::new() };
+        let is_last = |at: &usize| self.changes[*at].new.is_none() && is_in(&self.changes[*at].path);
+        self.places_of(self.changes[when].commit).filter(is_last).take(50).collect()
+    }
+
+    /// The last files of a folder, or some of them.
+    pub fn last_files_in(&self, folder: &str) -> impl Iterator<Item = &str> {
+        self.last_files_of(folder).into_iter().map(|at| self.changes[at].path.as_str())
     }
 
     /// A folder has moved if most of its last files went to one place.
@@ -209,9 +223,7 @@ impl Past {
     }
 
     fn same_commit(&self, at: usize) -> impl Iterator<Item = &FileChange> + Clone {
-        let commit = self.changes[at].commit;
-        let first = self.changes[..at].iter().rposition(|change| change.commit != commit).map_or(0, |other| other + 1);
-        self.changes[first..].iter().take_while(move |change| change.commit == commit)
+        self.changes_in(self.changes[at].commit).iter()
     }
 
     fn added_with(&self, at: usize) -> impl Iterator<Item = &FileChange> + Clone {
@@ -223,12 +235,14 @@ fn is_undo(commit: &Commit) -> bool {
     Trailers::of(&commit.message).is(crate::store::Verb::Undo)
 }
 
-/// A large review has a version of the index in each commit, which is slow to read and dates nothing.
-fn leave_out_undone(repo: &Repo, head: Id, commits: &mut Vec<Id>) -> Result<()> {
-    let undos = repo.list(&["--basic-regexp", "--grep=^Memtriage-Action: undo$", &head.to_string(), "--"])?;
-    let known: foldhash::HashSet<Id> = commits.iter().copied().collect();
-    let mut cancelled = foldhash::HashSet::default();
-    for undo in undos {
+/// The decisions that were taken back, and their reverts. A large review has a version of the index in each commit,
+/// which is slow to read and dates nothing.
+fn undone_in(repo: &Repo, history: &[(Id, String)]) -> Result<HashSet<Id>> {
+    let reverts = history.iter().filter(|(_, subject)| subject.starts_with("Revert "));
+    let reverts = reverts.map(|(id, _)| repo.commit(*id)).collect::<Result<Vec<_>>>()?;
+    let known: HashSet<Id> = history.iter().map(|(id, _)| *id).collect();
+    let mut cancelled = HashSet::default();
+    for undo in reverts.into_iter().filter(is_undo) {
         for undone in trailers::reverted_by(&undo.message).filter(|undone| known.contains(undone)) {
             let ours = Trailers::of(&repo.commit(undone)?.message);
             // These two may be taken back in part.
@@ -238,6 +252,5 @@ fn leave_out_undone(repo: &Repo, head: Id, commits: &mut Vec<Id>) -> Result<()> 
             }
         }
     }
-    commits.retain(|commit| !cancelled.contains(commit));
-    Ok(())
+    Ok(cancelled)
 }

@@ -3,7 +3,6 @@
 use foldhash::HashSet;
 
 use super::{LONGEST_CHAIN, Past};
-use crate::clock::Stopwatch;
 use crate::git::{FileChange, Id};
 use crate::project::{Project, cache};
 use crate::text::paths;
@@ -26,7 +25,9 @@ impl Past {
         for _ in 0..LONGEST_CHAIN {
             places.sort_unstable();
             places.dedup();
-            let unclear = places.iter().filter(|&&at| self.copy_of(at).is_none() && self.may_rename_with_changes(at));
+            let by_commit = places.chunk_by(|&one, &other| self.changes[one].commit == self.changes[other].commit);
+            let unclear = by_commit.filter_map(|places| places.iter().find(|&&at| self.copy_of(at).is_none()));
+            let unclear = unclear.filter(|&&at| self.may_rename_with_changes(at));
             self.ask_for_renames(project, unclear.map(|&at| self.changes[at].commit).collect());
             let next = |&at: &usize| self.later_removal(&self.renamed_to(project, at)?, at);
             places = places.iter().filter_map(next).collect();
@@ -34,7 +35,7 @@ impl Past {
     }
 
     fn ask_for_renames(&self, project: &Project, mut commits: Vec<Id>) {
-        let (mut known, topic, watch) = (self.renames.borrow_mut(), self.topic("renames"), Stopwatch::start());
+        let (mut known, topic) = (self.renames.borrow_mut(), self.topic("renames"));
         if known.is_empty() && !commits.is_empty() {
             known.extend(
                 cache::read_renames(&project.root, &topic).into_iter().map(|(commit, renames)| (commit, Some(renames))),
@@ -42,18 +43,16 @@ impl Past {
         }
         commits.dedup();
         commits.retain(|commit| !known.contains_key(commit));
-        let Some(repo) = &project.repo else { return };
+        let Some(repo) = &project.repo.as_ref().filter(|_| !commits.is_empty()) else { return };
         if let Ok(found) = repo.renames(&commits, &[]) {
-            if watch.has_run(cache::WORTH_IT) {
+            if self.is_worth_caching() {
                 cache::add_renames(&project.root, &topic, &found);
             }
             return known.extend(found.into_iter().map(|(commit, renames)| (commit, Some(renames))));
         }
         // Git gives up at a file that the clone lacks, so each commit is asked again without those.
         for commit in commits {
-            let first = self.changes.iter().position(|change| change.commit == commit);
-            let unread =
-                first.into_iter().flat_map(|at| self.same_commit(at)).filter(|change| is_unread(project, change));
+            let unread = self.changes_in(commit).iter().filter(|change| is_unread(project, change));
             let unread: Vec<&str> = unread.map(|change| change.path.as_str()).collect();
             known.insert(commit, repo.renames(&[commit], &unread).ok().and_then(|mut found| found.remove(&commit)));
         }
@@ -93,8 +92,13 @@ impl Past {
     }
 
     pub(super) fn renamed_to(&self, project: &Project, at: usize) -> Option<String> {
+        self.new_paths.borrow_mut().entry(at).or_insert_with(|| self.find_new_path(project, at)).clone()
+    }
+
+    fn find_new_path(&self, project: &Project, at: usize) -> Option<String> {
         let removed = &self.changes[at];
-        let has_same_name = |change: &&FileChange| paths::name(&change.path) == paths::name(&removed.path);
+        let name = paths::name(&removed.path);
+        let has_same_name = |change: &&FileChange| paths::ends_with(&change.path, name);
         if let Some(copy) = self.copy_of(at) {
             return Some(copy.path.clone());
         }
