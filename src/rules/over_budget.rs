@@ -55,7 +55,7 @@ fn cut_instructions(store: &Store, page: &Page) -> Option<Finding> {
     // Where the files above use it all, the finding is theirs.
     let room = most.checked_sub(used).filter(|room| page.bytes.trim_ascii_end().len() > *room)?;
     let first = 1 + page.bytes[..room].iter().filter(|byte| **byte == b'\n').count();
-    let message = format!("{agent} loads {} KiB in all, and never sees line {first} or what follows", most >> 10);
+    let message = format!("{agent} loads {} KiB in all, and cuts this file off in line {first}", most >> 10);
     let evidence = Proof::saying(format!("{} bytes, after {used} in the folders above", page.bytes.len()));
     Some(Finding { evidence, ..RULE.finding(page, first, &page.path, message, &[Action::Edit, Action::Keep]) })
 }

@@ -121,8 +121,13 @@ pub fn find(text: &str) -> Vec<Secret> {
                     groups.get(0).map_or("", |all| all.as_str()),
                     &text[value.end()..],
                 ),
-                // The first part of a JSON web token only names its algorithm.
-                BEARER if pattern!(r"^eyJhbGci[A-Za-z0-9]{0,40}\.{3}$").is_match(value.as_str()) => true,
+                // The first part of a JSON web token only names its algorithm, and without a signature it opens nothing.
+                BEARER
+                    if pattern!(r"^eyJhbGci[A-Za-z0-9]{0,40}\.(?:\.\.|[^.]*\.[a-z]{0,12})$")
+                        .is_match(value.as_str()) =>
+                {
+                    true
+                }
                 ASSIGNED | BEARER if !looks_random(value.as_str()) => continue,
                 PRIVATE_KEY => value.len() < 32 || is_repetitive(value.as_str()),
                 _ => is_example_token(value.as_str()),
@@ -176,10 +181,12 @@ fn is_example_password(password: &str, url: &str, after: &str) -> bool {
     ));
     let is_variable = password.contains('_') && password.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
     // `postgres:postgres@localhost` is a development default that guards nothing.
-    let is_default = url.contains(&format!("//{password}:"))
-        && (after.starts_with("@localhost")
-            || after.starts_with("@127.")
-            || !after.split(['/', ':', ' ', '`']).next().unwrap_or("").contains('.'));
+    let is_near = after.starts_with("@localhost")
+        || after.starts_with("@127.")
+        || !after.split(['/', ':', ' ', '`']).next().unwrap_or("").contains('.');
+    let is_default = is_near
+        && (url.contains(&format!("//{password}:"))
+            || pattern!("^(?:(?:local|dev|test)[_-]?)+(?:pass(?:word)?|secret)?$").is_match(password));
     // In `ssh://git@host:path/repo@v2` the colon ends the host.
     let is_a_path = password.contains('/') && url.split(':').nth(1).is_some_and(|login| login.contains(['@', '.']));
     stands_for_one.is_match(password) || is_a_path || is_variable || is_default

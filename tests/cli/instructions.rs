@@ -259,7 +259,7 @@ fn a_path_that_was_written_long_after_its_file_went_means_another() {
     write(world.project.join("CLAUDE.md"), "Run `scripts/import.py` for the prices, and for the stock.\n");
     world.sh("git add -A; git commit -q --date=2099-01-01T12:00Z -m Rules");
     assert!(!world.warnings().contains(&"moved-reference AGENTS.md".to_string()));
-    world.run("--hints").says("was written long after the change");
+    world.run("--hints").says("was written after the change");
 }
 
 #[test]
@@ -313,10 +313,10 @@ fn a_condition_and_a_stand_in_for_a_secret_claim_nothing() {
 
 #[test]
 fn what_a_command_makes_or_any_project_may_keep_is_a_hint() {
-    let records = "Decisions are recorded in `docs/adr/`.\n";
+    let records = "Decisions are listed by `docs/adr/index.md`.\n";
     let world = project_with(&[
         ("out/plan/run.js", "start()\n"),
-        ("docs/adr/1.md", "We round once.\n"),
+        ("docs/adr/index.md", "We round once.\n"),
         ("api/infra/config/a.py", "DEBUG = False\n"),
         ("api/AGENTS.md", "Keep settings in `infra/config`.\n"),
         (".claude/commands/export.md", "Create the `out/plan/` folder.\n\nThe entry is `out/plan/run.js`.\n"),
@@ -325,4 +325,45 @@ fn what_a_command_makes_or_any_project_may_keep_is_a_hint() {
     ]);
     world.sh("git rm -qr out docs; mkdir api/src; git mv api/infra api/src; git commit -qm Clear");
     assert_eq!(world.warnings(), ["dead-reference .claude/commands/ours.md"]);
+}
+
+#[test]
+fn a_folder_that_is_only_empty_for_now_is_a_hint() {
+    let world = project_with(&[
+        ("docs/drafts/a.md", "A draft.\n"),
+        ("src/hooks/a.ts", "one()\n"),
+        ("src/jobs/a.ts", "two()\n"),
+        ("entities/a.ts", "three()\n"),
+        ("AGENTS.md", "Drafts are in `docs/drafts/`.\n\nNew hooks go in `src/hooks/`.\n\nA module has `entities/`.\n"),
+        ("CLAUDE.md", "The queue runs `src/jobs/`.\n"),
+    ]);
+    world.sh("git rm -qr docs src/hooks src/jobs entities; git commit -qm Clear");
+    assert_eq!(world.warnings(), ["dead-reference CLAUDE.md"]);
+}
+
+#[test]
+fn words_that_came_after_the_change_are_a_hint_unless_they_are_a_whole_path() {
+    let world = project_with(&[("README.md", "# Shop\n")]);
+    world.change(&[
+        ("AGENTS.md", "- `load_rows()` reads a file.\n"),
+        ("CLAUDE.md", "- `scripts/import.py` reads a file.\n"),
+    ]);
+    assert_eq!(world.warnings(), ["dead-reference CLAUDE.md"]);
+}
+
+#[test]
+fn a_worked_example_a_sibling_folder_and_a_routine_update_are_no_warning() {
+    let manifest = |vite: &str| format!(r#"{{"dependencies": {{"vite": "{vite}"}}}}"#);
+    let world = project_with(&[
+        ("package.json", &manifest("8.0.10")),
+        ("server/app.py", "serve()\n"),
+        (".claude/commands/a.md", "The cart is in `src/cart.rs`.\n\n## Example\n\nOpen `src/auth.rs`.\n"),
+        ("site/page/AGENTS.md", "It is served by `server/app.py`.\n"),
+        ("CLAUDE.md", "We use Vite 8.0.10.\n\nThe database is postgres://shop:local_dev_password@localhost/shop.\n"),
+    ]);
+    world.sh("git mv server site");
+    world.change(&[("package.json", &manifest("8.2.1"))]);
+    assert_eq!(world.warnings(), [""; 0]);
+    world.change(&[("package.json", &manifest("9.0.0"))]);
+    assert_eq!(world.warnings(), ["contradicted CLAUDE.md"]);
 }

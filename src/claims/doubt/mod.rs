@@ -1,10 +1,12 @@
 //! A claim that may not be about this project at all gets a hint at most.
 
+mod folder;
 mod procedure;
 mod sample;
 
 use super::kinds::{name, path};
-use super::{Checked, Setting};
+use super::{Checked, Setting, Verdict};
+use crate::agents::instructions::home_of;
 use crate::project::{Authorship, Project, SLACK_SECONDS};
 use crate::store::Page;
 use crate::text::{self, paths, pattern};
@@ -29,10 +31,14 @@ pub fn reason(
         Some("is made by these steps")
     } else if sample::is_one(page, all, checked) {
         Some("stands in a sample")
+    } else if is_any_namesake(page, checked) {
+        Some("may mean any file of that name")
+    } else if folder::may_be_empty(page, checked, history?.0) {
+        Some("may be a folder that is empty for now")
     } else if is_older_than_its_file(page, checked, history?) == Some(true) {
         Some("was written before there was such a file")
     } else {
-        is_long_after_its_end(page, checked, history?)?.then_some("was written long after the change")
+        is_after_its_end(page, checked, history?)?.then_some("was written after the change")
     }
 }
 
@@ -42,6 +48,17 @@ fn is_plain_word(checked: &Checked) -> bool {
     claim.label == name::KIND.name
         && (pattern!("^[A-Z][a-z]+$").is_match(&claim.key)
             || (claim.is_guess && !claim.key.contains(char::is_uppercase)))
+}
+
+/// A bare name that fits several old files, or a document that lay far from the page.
+fn is_any_namesake(page: &Page, checked: &Checked) -> bool {
+    let (claim, home) = (&checked.claim, home_of(&page.path));
+    let is_far = |old: &str| !claim.key.contains('/') && ![home, "docs", ""].contains(&paths::folder(old));
+    match checked.ruling.proof.path.as_deref() {
+        _ if claim.label != path::KIND.name => false,
+        Some(old) => paths::is_markdown(old) && is_far(old),
+        None => checked.verdict() == Verdict::Moved,
+    }
 }
 
 /// "Write the steps into `tasks.md`" is a template, whatever became of the files that were made from it.
@@ -60,13 +77,15 @@ fn is_older_than_its_file(
     Some(project.commit_of(Some(&first.commit.to_string()))?.time > written.time + SLACK_SECONDS)
 }
 
-/// Who names a thing months after it went means another of that name.
-fn is_long_after_its_end(
-    page: &Page,
-    checked: &Checked,
-    (project, authorship): (&Project, &Authorship),
-) -> Option<bool> {
+/// Who names a thing after it went knows of that, or means another of that name. Only a file's whole path is
+/// sure enough to have been written on a branch that lagged.
+fn is_after_its_end(page: &Page, checked: &Checked, (project, authorship): (&Project, &Authorship)) -> Option<bool> {
     let change = project.commit_of(checked.ruling.proof.commit.as_deref())?;
     let writer = authorship.first_to_write(page, &page.text[checked.claim.range.clone()])?;
-    Some(writer.time > change.committed + LONG_AFTER_SECONDS)
+    let is_whole_path = checked.ruling.proof.path.as_ref() == Some(&checked.claim.key)
+        && path::is_file_name(&checked.claim.key)
+        && !page.loading?.is_procedure;
+    Some(
+        writer.time > change.committed + LONG_AFTER_SECONDS || (!is_whole_path && authorship.follows(&writer, &change)),
+    )
 }

@@ -7,32 +7,32 @@ use crate::claims::{Checked, Verdict};
 use crate::store::Page;
 use crate::text::{Cue, paths};
 
-/// `server.ts` or `migrations/` is in many projects, and `InjectQualifiers.java` in one.
+/// Any project may have a `server.ts`, a `STACK.md` or a `fetchUser()`, so only a path with its folder is sure.
 pub(super) fn is_common(page: &Page, all: &[Checked], checked: &Checked) -> bool {
     let (claim, name) = (&checked.claim, checked.text.trim_start_matches("./").trim_end_matches('/'));
-    let is_borrowed = || !all.iter().any(|other| is_projects_file(page, other));
-    if claim.is(&name::KIND) {
-        return claim.is_guess || is_borrowed();
-    }
-    let Some(old) = file_of(checked).filter(|_| page.link_at(claim.range.start).is_none()) else { return false };
+    let Some(old) = file_of(checked).filter(|_| page.link_at(claim.range.start).is_none()) else {
+        return claim.is(&name::KIND);
+    };
     // Any project may keep `docs/adr/`, or not.
     let is_convention = checked.verdict() == Verdict::Gone && !is_code(old) && !is_skills_own(page, old);
-    !name.contains(|character: char| character == '/' || character.is_uppercase())
+    !name.contains('/')
         || is_agents_place(name)
-        || (is_convention && is_borrowed())
+        || (is_convention && !all.iter().any(|other| is_projects_file(page, other)))
 }
 
-/// Whether a path is gone that the page has the agent make, or that lay in such a folder.
+/// Whether a path is no longer there that the page has the agent make, or that lay in such a folder.
 pub(super) fn is_output(page: &Page, all: &[Checked], checked: &Checked) -> bool {
-    fn gone(checked: &Checked) -> Option<&str> {
-        file_of(checked).filter(|_| checked.verdict() == Verdict::Gone)
+    fn lost(checked: &Checked) -> Option<&str> {
+        let is_lost =
+            |old: &&str| checked.verdict() == Verdict::Gone || (checked.verdict().is_false() && !is_code(old));
+        file_of(checked).filter(is_lost)
     }
-    let Some(old) = gone(checked) else { return false };
-    let holds_it = |other: &&Checked| gone(other).is_some_and(|made| paths::is_within(old, made));
+    let Some(old) = lost(checked) else { return false };
+    let holds_it = |other: &&Checked| lost(other).is_some_and(|made| paths::is_within(old, made));
     all.iter().filter(holds_it).any(|other| Cue::Making.is_in(&halves(page, &other.claim.range).0))
 }
 
-fn file_of(checked: &Checked) -> Option<&str> {
+pub(super) fn file_of(checked: &Checked) -> Option<&str> {
     checked.ruling.proof.path.as_deref().filter(|_| checked.claim.label == path::KIND.name)
 }
 

@@ -11,12 +11,19 @@ pub(super) fn is_one(page: &Page, all: &[Checked], checked: &Checked) -> bool {
     let (claim, text) = (&checked.claim, &page.text);
     let line = text::line_around(text, claim.range.start);
     let above = |offset: usize| text[..offset].trim_end().lines().next_back().unwrap_or_default();
+    let mut headings = page.outline().headings_over(claim.range.start).into_iter().take(1);
+    if page.loading.is_some_and(|loading| loading.is_procedure)
+        && headings.any(|heading| Cue::SampleHeading.is_in(&plain(&text[heading])))
+    {
+        return true;
+    }
     match covering(&page.outline().fences, claim.range.start) {
         Some(fence) if claim.is(&entry::KIND) => {
             let drawn = tree::entries_of(Word::at(page, fence.clone(), Setting::Code)).len();
             let known =
                 all.iter().filter(|other| other.claim.is(&entry::KIND) && fence.contains(&other.claim.range.start));
-            Cue::Sample.is_in(&plain(above(fence.start))) || known.count() * 2 < drawn
+            let root = text[fence.clone()].lines().nth(1).unwrap_or_default().split(' ').next().unwrap_or_default();
+            Cue::Sample.is_in(&plain(above(fence.start))) || root.contains(['<', '{']) || known.count() * 2 < drawn
         }
         _ if !claim.is(&path::KIND) => false,
         Some(_) => {

@@ -40,7 +40,15 @@ fn has_extension_in(list: &str, path: &str) -> bool {
     paths::extension(path).is_some_and(|extension| known.any(|known| known == extension.as_bytes()))
 }
 
-pub(super) fn is_file_name(path: &str) -> bool {
+/// Whether a file is code, and no document, picture or data.
+pub(in crate::claims) fn is_program_text(path: &str) -> bool {
+    is_file_name(path)
+        && source::is_source(path)
+        && !has_extension_in(DATA_EXTENSIONS, path)
+        && !has_extension_in("txt html xml yaml yml", path)
+}
+
+pub(in crate::claims) fn is_file_name(path: &str) -> bool {
     static KNOWN: LazyLock<HashSet<&str>> = LazyLock::new(|| EXTENSIONS.split(' ').collect());
     match paths::extension(path) {
         Some(extension) => KNOWN.contains(extension),
@@ -124,10 +132,14 @@ fn with_spaces(span: Word) -> Vec<Claim> {
     Vec::from_iter(is_one.then(|| span.claim(&KIND, &text.replace('\\', "/")).guessed(true)))
 }
 
-/// An instruction file speaks of its own folder first.
+/// An instruction file speaks of its own folder first, and then of those around it.
 pub(super) fn check_at_home(project: &Project, page: &Page, path: &str, setting: Setting) -> Option<Ruling> {
     let home =
         page.loading.map(|_| home_of(&page.path)).filter(|home| !home.is_empty() && !paths::is_absolute(path))?;
+    let mut beside = std::iter::once(home).chain(paths::ancestors(home)).map(|folder| paths::join(folder, path));
+    if let Some(found) = beside.find(|found| project.tracks(found.trim_end_matches('/'))) {
+        return Some(Ruling::holds_at(found.trim_end_matches('/')));
+    }
     let ruling = check_within(project, &paths::join(home, path), setting, true);
     // A folder that is still the end of its new path leads a reader there.
     let is_deeper =

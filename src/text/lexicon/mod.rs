@@ -55,10 +55,13 @@ pub enum Cue {
     OneOfMany,
     /// Leads into a block that shows how things might look.
     Sample,
+    SampleHeading,
     /// Says of a command that it works on any one file.
     AnyOne,
     /// An order to make the file or folder that follows.
     Making,
+    /// Says where new files are to go.
+    Placing,
     /// What some other text says.
     Reported,
     // What a passage tells of.

@@ -1,0 +1,27 @@
+//! Git keeps no empty folder, so one that is gone may only be waiting for its next file.
+
+use super::procedure::file_of;
+use crate::agents::instructions::is_agents_place;
+use crate::claims::kinds::path;
+use crate::claims::wording::halves;
+use crate::claims::{Checked, Verdict};
+use crate::project::Project;
+use crate::store::Page;
+use crate::text::Cue;
+
+/// A drawn tree and a rule's glob say that the folder is there, and are not meant here.
+pub(super) fn may_be_empty(page: &Page, checked: &Checked, project: &Project) -> bool {
+    let Some(old) = file_of(checked).filter(|_| checked.claim.is(&path::KIND)) else { return false };
+    let last_files = Vec::from_iter(project.past().last_files_in(old));
+    match checked.verdict() {
+        _ if last_files.is_empty() => false,
+        Verdict::Moved => last_files.len() == 1 && Cue::Placing.is_in(&halves(page, &checked.claim.range).0),
+        Verdict::Gone => {
+            !checked.claim.key.trim_end_matches('/').contains('/')
+                || is_agents_place(old)
+                || !last_files.iter().any(|file| path::is_program_text(file))
+                || Cue::Placing.is_in(&halves(page, &checked.claim.range).0)
+        }
+        _ => false,
+    }
+}
