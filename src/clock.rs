@@ -55,7 +55,7 @@ impl Clock {
 }
 
 pub fn zone_named(name: &str) -> Option<Tz> {
-    Tz::from_str_insensitive(name).ok()
+    chrono_tz::TZ_VARIANTS.iter().copied().find(|zone| zone.name().eq_ignore_ascii_case(name))
 }
 
 pub fn unix_now() -> i64 {
@@ -65,6 +65,10 @@ pub fn unix_now() -> i64 {
 pub fn unix_seconds(time: SystemTime) -> i64 {
     let since_epoch = time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
     i64::try_from(since_epoch.as_secs()).unwrap_or(i64::MAX)
+}
+
+pub fn deadline_in(time: Duration) -> Instant {
+    Instant::now() + time
 }
 
 pub struct Stopwatch(Instant);

@@ -1,8 +1,7 @@
 //! One decision as a unified diff, with secrets masked.
 
-use similar::TextDiff;
-
 use crate::cli::terminal::{self, Line, Tone};
+use crate::clock;
 use crate::decision::projection::{self, Projection};
 use crate::error::Result;
 use crate::git::{Change, Commit};
@@ -10,7 +9,7 @@ use crate::review::StoreRepo;
 use crate::rules::secret;
 use crate::settings::Settings;
 use crate::store::{KEPT, Page};
-use crate::text::{encoding, paths, secrets};
+use crate::text::{diff, encoding, paths, secrets};
 
 /// Two versions that differ in more ways than can be aligned in this time are shown as replaced.
 const PATIENCE: std::time::Duration = std::time::Duration::from_secs(1);
@@ -62,9 +61,14 @@ fn of_projection(projection: &Projection) -> Vec<String> {
 }
 
 pub fn between(old_name: &str, new_name: &str, old: &str, new: &str) -> Vec<String> {
-    let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(old, new);
-    let hunks = diff.unified_diff().context_radius(2).missing_newline_hint(false).to_string();
-    [format!("--- {old_name}"), format!("+++ {new_name}")].into_iter().chain(hunks.lines().map(String::from)).collect()
+    let mut lines = vec![format!("--- {old_name}"), format!("+++ {new_name}")];
+    for (header, changes) in diff::hunks(old, new, 2, clock::deadline_in(PATIENCE)) {
+        lines.push(header);
+        lines.extend(
+            changes.iter().map(|line| format!("{}{}", line.tag(), line.value().trim_end_matches(['\r', '\n']))),
+        );
+    }
+    lines
 }
 
 pub fn print(lines: &[String]) {

@@ -85,19 +85,15 @@ impl Log {
             part.extend(commits.map(|entry| entry.row(clock) + "\n"));
             let (then, now) = (secrets::mask(&then.text), secrets::mask(&now.text));
             let (then, now) = text::differing_lines(&then, &now);
-            let diff =
-                similar::TextDiff::configure().timeout(std::time::Duration::from_millis(200)).diff_lines(then, now);
-            let hunk = |steps: Vec<similar::DiffOp>| -> String {
-                let lines = steps
-                    .iter()
-                    .flat_map(|step| diff.iter_changes(step))
-                    .filter(|line| !line.value().trim().is_empty());
+            let hunk = |(_, lines): (String, Vec<similar::Change<&str>>)| -> String {
+                let lines = lines.iter().filter(|line| !line.value().trim().is_empty());
                 lines
                     .take(MOST_LINES_OF_HUNK)
                     .map(|line| format!("{} {}\n", line.tag(), text::shorten(line.value(), 160)))
                     .collect()
             };
-            let mut hunks = Vec::from_iter(diff.grouped_ops(1).into_iter().map(hunk));
+            let deadline = crate::clock::deadline_in(std::time::Duration::from_millis(200));
+            let mut hunks = Vec::from_iter(text::diff::hunks(then, now, 1, deadline).into_iter().map(hunk));
             hunks.sort_by_cached_key(|hunk| Reverse(Bag::of(hunk).shared(&words)));
             part.extend(hunks.iter().take(MOST_HUNKS).map(|hunk| format!("@@\n{hunk}")));
             Some((path.to_string(), part))
