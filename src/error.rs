@@ -55,6 +55,9 @@ impl Error {
                 "free some disk space, then run the command again"
             }
             std::io::ErrorKind::NotFound => "check the path, then run the command again",
+            std::io::ErrorKind::PermissionDenied if cfg!(windows) => {
+                "close any program that has it open and check its permissions, then run the command again"
+            }
             std::io::ErrorKind::PermissionDenied => "check its permissions, then run the command again",
             _ => "repair that, then run the command again",
         };

@@ -63,8 +63,13 @@ fn fix_sync_and_undo_with_backslashes_a_drive_and_an_open_file() {
     assert!(shop.triage("audit", 1).contains("3 warnings"));
     shop.triage("fix", 0);
     let open = fs::File::open(shop.store.join("user_login.md")).unwrap();
-    shop.triage("sync", 0);
+    let (exit, output) = shop.run(env!("CARGO_BIN_EXE_git-memtriage"), "sync");
     drop(open);
+    // Only some versions and file systems of Windows replace an open file.
+    if cfg!(windows) && exit != 0 {
+        assert!(output.contains("close any program") && shop.read("user_login.md") == note, "{output}");
+        shop.triage("sync", 0);
+    }
     let fixed = "Login is in `src\\session.rs`, or `Q:\\code\\shop\\src\\session.rs`.\r\nRows come from `load_rows()` (removed in ";
     assert!(shop.read("user_login.md").starts_with(fixed), "{}", shop.read("user_login.md"));
     shop.triage("audit", 0);

@@ -80,6 +80,6 @@ fn exchange(draft: &Path, file: &Path) -> std::io::Result<()> {
     // Where the file system cannot swap, a second name keeps hold of the old file.
     let aside = draft.with_extension(format!("old{SUFFIX}"));
     fs::hard_link(file, &aside).or_else(|_| fs::copy(file, &aside).map(drop))?;
-    fs::rename(draft, file)?;
+    fs::rename(draft, file).inspect_err(|_| _ = fs::remove_file(&aside))?;
     fs::rename(&aside, draft)
 }
