@@ -63,7 +63,8 @@ pub fn loading_of(path: &str) -> Option<&'static Loading> {
     let is_foreign = |folder: &str| {
         NOT_OURS.split_whitespace().any(|name| name == folder.trim_matches('_')) || folder.ends_with("templates")
     };
-    (!owner_of(path).split('/').any(is_foreign)).then_some(row)
+    // A worktree that was committed by mistake is an old copy of the project.
+    (!owner_of(path).split('/').any(is_foreign) && !path.contains("worktrees/")).then_some(row)
 }
 
 /// Whether an agent looks there in every project, as in `.claude/CLAUDE.md` or `.agents/skills`.

@@ -185,8 +185,8 @@ fn is_example_password(password: &str, url: &str, after: &str) -> bool {
         || after.starts_with("@127.")
         || !after.split(['/', ':', ' ', '`']).next().unwrap_or("").contains('.');
     let is_default = is_near
-        && (url.contains(&format!("//{password}:"))
-            || pattern!("^(?:(?:local|dev|test)[_-]?)+(?:pass(?:word)?|secret)?$").is_match(password));
+        && (url.contains(&format!("//{}:", password.strip_suffix("123").unwrap_or(password)))
+            || pattern!("^(?:(?:local|dev|test)[_-]?)+(?:pass(?:word)?|secret)?(?:123)?$").is_match(password));
     // In `ssh://git@host:path/repo@v2` the colon ends the host.
     let is_a_path = password.contains('/') && url.split(':').nth(1).is_some_and(|login| login.contains(['@', '.']));
     stands_for_one.is_match(password) || is_a_path || is_variable || is_default

@@ -367,3 +367,34 @@ fn a_worked_example_a_sibling_folder_and_a_routine_update_are_no_warning() {
     world.change(&[("package.json", &manifest("9.0.0"))]);
     assert_eq!(world.warnings(), ["contradicted CLAUDE.md"]);
 }
+
+#[test]
+fn a_symbol_or_a_bare_name_is_a_warning_only_where_it_is_surely_meant() {
+    let world = project_with(&[
+        ("CLAUDE.md", "Rows come from `load_rows()`.\n"),
+        ("AGENTS.md", "Always write `load_rows(path, strict=True)`.\n\nGive files short names: `import.py`.\n"),
+        ("GEMINI.md", "## Naming\n\n- `load_rows()`\n"),
+        ("web/AGENTS.md", "Rows come from `load_rows()`.\n"),
+        (".claude/commands/a.md", "The cart is in `src/cart.rs`. Rows come from `load_rows()`.\n"),
+        (".cursor/rules/a.mdc", "Rows come from `load_rows()`.\n"),
+        (".claude/worktrees/old/CLAUDE.md", STALE),
+    ]);
+    assert_eq!(world.warnings(), ["dead-reference CLAUDE.md"]);
+}
+
+#[test]
+fn an_output_and_a_name_that_is_still_in_its_folder_are_no_warning() {
+    let world = project_with(&[
+        ("output/run/summary.md", "Done.\n"),
+        ("config/shop.json", "{}\n"),
+        ("hooks/cart.ts", "useCart()\n"),
+        ("hooks/AGENTS.md", "- `cart.ts` holds the cart.\n"),
+        (
+            "AGENTS.md",
+            "Timings are in `output/run/summary.md`.\n\nSend `Bearer eyJhbGciOiJub25lIn0.eyJ1c2VyIjoiYTEifQ.`\n",
+        ),
+        ("CLAUDE.md", "Settings are in `config/shop.json`.\n"),
+    ]);
+    world.sh("git rm -qr output config; mkdir hooks/shop; git mv hooks/cart.ts hooks/shop; git commit -qm Clear");
+    assert_eq!(world.warnings(), ["dead-reference CLAUDE.md"]);
+}

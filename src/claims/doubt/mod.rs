@@ -1,15 +1,18 @@
 //! A claim that may not be about this project at all gets a hint at most.
 
 mod folder;
+mod form;
+mod output;
 mod procedure;
 mod sample;
+mod symbol;
 
-use super::kinds::{name, path};
+use super::kinds::path;
 use super::{Checked, Setting, Verdict};
 use crate::agents::instructions::home_of;
 use crate::project::{Authorship, Project, SLACK_SECONDS};
 use crate::store::Page;
-use crate::text::{self, paths, pattern};
+use crate::text::{self, paths};
 
 /// No branch is open so long that its author has not seen the change.
 const LONG_AFTER_SECONDS: i64 = 30 * 24 * 3600;
@@ -24,13 +27,15 @@ pub fn reason(
     if checked.claim.setting == Setting::Fence {
         return Some("stands in a code block");
     }
-    let is_procedure = page.loading?.is_procedure;
-    if is_plain_word(checked) || (is_procedure && procedure::is_common(page, all, checked)) {
+    let loading = page.loading?;
+    if symbol::is_plain_word(checked) || procedure::is_common(page, all, checked) {
         Some("may mean any project's")
-    } else if is_procedure && procedure::is_output(page, all, checked) {
-        Some("is made by these steps")
-    } else if sample::is_one(page, all, checked) {
-        Some("stands in a sample")
+    } else if symbol::was_a_namesake(page, checked) {
+        Some("may mean another of that name")
+    } else if output::is_one(page, all, checked, loading.is_procedure) {
+        Some("may be made when it is needed")
+    } else if sample::is_one(page, all, checked) || form::may_be_shown(page, all, checked) {
+        Some("may only show a form")
     } else if is_any_namesake(page, checked) {
         Some("may mean any file of that name")
     } else if folder::may_be_empty(page, checked, history?.0) {
@@ -40,14 +45,6 @@ pub fn reason(
     } else {
         is_after_its_end(page, checked, history?)?.then_some("was written after the change")
     }
-}
-
-/// `Context` or a bare user_id is in every library, and was in this project by chance.
-fn is_plain_word(checked: &Checked) -> bool {
-    let claim = &checked.claim;
-    claim.label == name::KIND.name
-        && (pattern!("^[A-Z][a-z]+$").is_match(&claim.key)
-            || (claim.is_guess && !claim.key.contains(char::is_uppercase)))
 }
 
 /// A bare name that fits several old files, or a document that lay far from the page.

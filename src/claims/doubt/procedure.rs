@@ -1,42 +1,31 @@
-//! Skills, commands and subagents are often written for any project, and often name what they make.
+//! Skills, commands, subagents and rules are often written for any project, and copied in.
 
 use crate::agents::instructions::{home_of, is_agents_place};
 use crate::claims::kinds::{name, path};
-use crate::claims::wording::halves;
 use crate::claims::{Checked, Verdict};
 use crate::store::Page;
-use crate::text::{Cue, paths};
+use crate::text::paths;
 
 /// Any project may have a `server.ts`, a `STACK.md` or a `fetchUser()`, so only a path with its folder is sure.
 pub(super) fn is_common(page: &Page, all: &[Checked], checked: &Checked) -> bool {
+    let is_borrowed = || !all.iter().any(|other| is_projects_file(page, other));
+    if !page.loading.is_some_and(|loading| loading.is_procedure || (loading.scope_key.is_some() && is_borrowed())) {
+        return false;
+    }
     let (claim, name) = (&checked.claim, checked.text.trim_start_matches("./").trim_end_matches('/'));
     let Some(old) = file_of(checked).filter(|_| page.link_at(claim.range.start).is_none()) else {
         return claim.is(&name::KIND);
     };
     // Any project may keep `docs/adr/`, or not.
     let is_convention = checked.verdict() == Verdict::Gone && !is_code(old) && !is_skills_own(page, old);
-    !name.contains('/')
-        || is_agents_place(name)
-        || (is_convention && !all.iter().any(|other| is_projects_file(page, other)))
-}
-
-/// Whether a path is no longer there that the page has the agent make, or that lay in such a folder.
-pub(super) fn is_output(page: &Page, all: &[Checked], checked: &Checked) -> bool {
-    fn lost(checked: &Checked) -> Option<&str> {
-        let is_lost =
-            |old: &&str| checked.verdict() == Verdict::Gone || (checked.verdict().is_false() && !is_code(old));
-        file_of(checked).filter(is_lost)
-    }
-    let Some(old) = lost(checked) else { return false };
-    let holds_it = |other: &&Checked| lost(other).is_some_and(|made| paths::is_within(old, made));
-    all.iter().filter(holds_it).any(|other| Cue::Making.is_in(&halves(page, &other.claim.range).0))
+    !name.contains('/') || is_agents_place(name) || (is_convention && is_borrowed())
 }
 
 pub(super) fn file_of(checked: &Checked) -> Option<&str> {
     checked.ruling.proof.path.as_deref().filter(|_| checked.claim.label == path::KIND.name)
 }
 
-fn is_code(file: &str) -> bool {
+pub(super) fn is_code(file: &str) -> bool {
     paths::extension(file).is_some() && !paths::is_markdown(file)
 }
 

@@ -1,5 +1,7 @@
 //! Paths that only show how a tree, a command or a report might look.
 
+use std::ops::Range;
+
 use crate::claims::kinds::{entry, path};
 use crate::claims::wording::plain;
 use crate::claims::{Checked, Setting, Word, tree};
@@ -11,9 +13,9 @@ pub(super) fn is_one(page: &Page, all: &[Checked], checked: &Checked) -> bool {
     let (claim, text) = (&checked.claim, &page.text);
     let line = text::line_around(text, claim.range.start);
     let above = |offset: usize| text[..offset].trim_end().lines().next_back().unwrap_or_default();
-    let mut headings = page.outline().headings_over(claim.range.start).into_iter().take(1);
+    let is_example = |heading: &Range<usize>| Cue::SampleHeading.is_in(&plain(&text[heading.clone()]));
     if page.loading.is_some_and(|loading| loading.is_procedure)
-        && headings.any(|heading| Cue::SampleHeading.is_in(&plain(&text[heading])))
+        && page.outline().headings_over(claim.range.start).first().is_some_and(is_example)
     {
         return true;
     }

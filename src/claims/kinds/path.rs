@@ -40,12 +40,13 @@ fn has_extension_in(list: &str, path: &str) -> bool {
     paths::extension(path).is_some_and(|extension| known.any(|known| known == extension.as_bytes()))
 }
 
+pub(in crate::claims) fn is_data(path: &str) -> bool {
+    has_extension_in(DATA_EXTENSIONS, path)
+}
+
 /// Whether a file is code, and no document, picture or data.
 pub(in crate::claims) fn is_program_text(path: &str) -> bool {
-    is_file_name(path)
-        && source::is_source(path)
-        && !has_extension_in(DATA_EXTENSIONS, path)
-        && !has_extension_in("txt html xml yaml yml", path)
+    is_file_name(path) && source::is_source(path) && !is_data(path) && !has_extension_in("txt html xml yaml yml", path)
 }
 
 pub(in crate::claims) fn is_file_name(path: &str) -> bool {
@@ -140,6 +141,9 @@ pub(super) fn check_at_home(project: &Project, page: &Page, path: &str, setting:
     if let Some(found) = beside.find(|found| project.tracks(found.trim_end_matches('/'))) {
         return Some(Ruling::holds_at(found.trim_end_matches('/')));
     }
+    if let Some(deeper) = project.ending_with(path).find(|found| !path.contains('/') && paths::is_within(found, home)) {
+        return Some(Ruling::holds_at(deeper));
+    }
     let ruling = check_within(project, &paths::join(home, path), setting, true);
     // A folder that is still the end of its new path leads a reader there.
     let is_deeper =
@@ -199,7 +203,7 @@ fn check_namesake(checker: &Checker, page: &Page, claim: &Claim) -> Option<Rulin
     let is_false = |ruling: &Ruling| ruling.verdict.is_false();
     Some(check_within(project, old, claim.setting, true))
         .filter(|ruling| is_false(ruling) && is_false(&check(Some(project), &claim.key, claim.setting)))
-        .filter(|_| !has_extension_in(DATA_EXTENSIONS, old))
+        .filter(|_| !is_data(old))
 }
 
 fn check_all(checker: &Checker, claims: &[&Claim]) -> Vec<Ruling> {
@@ -217,12 +221,12 @@ fn check_all(checker: &Checker, claims: &[&Claim]) -> Vec<Ruling> {
         let old =
             ruling.proof.path.as_deref().filter(|_| ruling.verdict == Verdict::Gone && !claim.key.contains('*'))?;
         let name = paths::name(old);
-        let is_data = has_extension_in(DATA_EXTENSIONS, name)
+        let is_made = is_data(name)
             || (paths::extension(name).is_some() && !is_file_name(name))
             || (source::is_test(old) && !source::is_test(&claim.key));
         let is_folder = paths::extension(old).is_none() && old.contains('/');
         let wanted = if is_folder { old } else { name };
-        ((is_data || is_folder) && project.ending_with(wanted).next().is_none()).then(|| wanted.to_string())
+        ((is_made || is_folder) && project.ending_with(wanted).next().is_none()).then(|| wanted.to_string())
     };
     let names: Vec<_> = claims.iter().zip(&rulings).map(|(claim, ruling)| still_named(claim, ruling)).collect();
     let used = project.quoted_in_source(names.iter().flatten().cloned().collect());

@@ -56,6 +56,9 @@ pub enum Cue {
     /// Leads into a block that shows how things might look.
     Sample,
     SampleHeading,
+    Naming,
+    /// Read from the words before a name: the sentence tells the agent how to write code.
+    Order,
     /// Says of a command that it works on any one file.
     AnyOne,
     /// An order to make the file or folder that follows.
