@@ -203,9 +203,9 @@ fn a_review_offers_no_stamp_against_a_proof() {
 #[test]
 fn an_instruction_that_is_older_than_its_file_is_a_template() {
     let world = World::new();
-    write(world.project.join("AGENTS.md"), "Write the steps into `steps.md`.\n");
+    write(world.project.join("AGENTS.md"), "The steps of a plan are in its `steps.py`.\n");
     world.sh("git add -A; git commit -q --date=2026-02-01T12:00Z -m Rules
-        mkdir plans; echo 1 >plans/steps.md; git add -A; git commit -q --date=2026-03-01T12:00Z -m Plan
+        mkdir plans; echo 1 >plans/steps.py; git add -A; git commit -q --date=2026-03-01T12:00Z -m Plan
         git rm -qr plans; git commit -q --date=2026-04-01T12:00Z -m Done");
     world.ok("--hints").says("was written before there was such a file");
 }
@@ -225,7 +225,6 @@ fn the_installed_hook_covers_them_with_a_store_and_without() {
 #[test]
 fn a_name_that_any_library_may_have_is_a_hint() {
     let names = "pub struct Context;\npub struct TabsList;\npub fn order_id() {}\n";
-    let skill = "Put each tab in a `TabsList`.\n";
     let world = project_with(&[
         ("src/ui.rs", names),
         ("src/list.swift", "var body: some View {\n    LazyStack(spacing: 8) {\n    }\n}\n"),
@@ -233,11 +232,11 @@ fn a_name_that_any_library_may_have_is_a_hint() {
             "CLAUDE.md",
             "Keep the user in a `Context`.\nHide all keys (order_id, say).\nLong lists are in `LazyStack`.\n",
         ),
-        (".claude/skills/any/SKILL.md", skill),
-        (".claude/skills/ours/SKILL.md", &format!("{skill}The cart is in `src/cart.rs`.\n")),
+        (".claude/skills/any/SKILL.md", "Put each tab in a `TabsList`.\n"),
+        ("AGENTS.md", "Tabs are drawn by `TabsList`.\n"),
     ]);
     world.change(&[("src/ui.rs", ""), ("src/list.swift", "")]);
-    assert_eq!(world.warnings(), ["dead-reference .claude/skills/ours/SKILL.md"]);
+    assert_eq!(world.warnings(), ["dead-reference AGENTS.md"]);
 }
 
 #[test]

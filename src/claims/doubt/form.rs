@@ -7,7 +7,7 @@ use crate::store::Page;
 use crate::text::markdown::{self, covering};
 use crate::text::{self, Cue};
 
-/// A name is surely meant where its line is about it, or gives its file.
+/// A name is surely meant where its line is about it, gives its file, or orders a plain call of it.
 pub(super) fn may_be_shown(page: &Page, all: &[Checked], checked: &Checked) -> bool {
     let (claim, range) = (&checked.claim, &checked.claim.range);
     let is_bare_file = claim.is(&path::KIND) && !claim.key.trim_start_matches("./").trim_end_matches('/').contains('/');
@@ -17,9 +17,11 @@ pub(super) fn may_be_shown(page: &Page, all: &[Checked], checked: &Checked) -> b
     let lead = &page.text[text::line_around(&page.text, range.start).start..range.start];
     let opens_line = markdown::item_text(lead).unwrap_or(lead).trim_matches([' ', '`', '*', '#', '|']).is_empty();
     let is_its_file = |other: &Checked| other.line == checked.line && other.claim.is(&path::KIND) && !is_bare_file;
-    let is_in_snippet = covering(&page.outline().code, range.start).is_some_and(|code| code.len() > range.len() + 4);
+    let code = covering(&page.outline().code, range.start).map_or("", |code| &page.text[code.clone()]);
+    let is_in_snippet = code.len() > range.len() + 4;
     let before = halves(page, range).0;
+    let is_ordered = Cue::Order.is_in(&before) && !code.ends_with("()`");
     page.outline().headings_over(range.start).into_iter().any(|heading| Cue::Naming.is_in(&plain(&page.text[heading])))
         || Cue::Naming.is_in(&before)
-        || (!opens_line && !all.iter().any(is_its_file) && (is_in_snippet || Cue::Order.is_in(&before)))
+        || (!opens_line && !all.iter().any(is_its_file) && (is_in_snippet || is_ordered))
 }
