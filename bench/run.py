@@ -23,6 +23,7 @@ PROGRAM = str(ROOT / "target/release/git-memtriage")
 
 # A peer that takes longer on one project is stopped.
 PEER_SECONDS = 45
+TIMED_OUT = 124
 
 
 @dataclass(frozen=True)
@@ -47,13 +48,13 @@ def environment(world: World) -> dict[str, str]:
     return {"HOME": str(world.home), "PATH": f"{Path(PROGRAM).parent}:{os.environ['PATH']}"}
 
 
-def once(world: World, command: list[str], folder: Path | None = None, cached: bool = False, may_fail: bool = False) -> Cost:
+def once(world: World, command: list[str], folder: Path | None = None, cached: bool = False) -> Cost:
     if not cached:
         shutil.rmtree(world.home / ".cache", ignore_errors=True)
     start = time.perf_counter()
     child = subprocess.Popen(command, cwd=folder or world.project, env=environment(world), stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in (0, 1) and not may_fail:
+    if os.waitstatus_to_exitcode(status) not in (0, 1, TIMED_OUT):
         raise SystemExit(f"{shlex.join(command)} failed")
     return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
 
@@ -72,6 +73,11 @@ def in_turns(runs: int, world: World, commands: list[list[str]]) -> list[Cost]:
     return [median_of(costs) for costs in zip(*turns)]
 
 
+def after_a_commit(world: World, store: str, command: list[str]) -> Cost:
+    worlds.commit_to_code(world, store)
+    return once(world, command, cached=True)
+
+
 def row(work: str, result: object, remark: str = "") -> None:
     print(f"| {work} | {result} | {remark} |", flush=True)
 
@@ -82,15 +88,15 @@ class Bench:
 
     def real(self) -> None:
         world = World(self.folder / "real")
-        world.home.mkdir(parents=True, exist_ok=True)
         for checkout, _, store in (given.partition("=") for given in self.checkouts):
-            folder, audit = Path(checkout).resolve(), [PROGRAM, *(["--store", store, "--project", "."] if store else ["--instructions"])]
-            cold = median(3, lambda: once(world, audit, folder))
-            remark = f"again, from the cache: {median(3, lambda: once(world, audit, folder, cached=True))}"
-            if self.instructions_peer and not store:
-                peer = once(world, ["timeout", "--preserve-status", "-sKILL", str(PEER_SECONDS), *self.instructions_peer], folder, may_fail=True)
-                remark += f"; {'over ' if peer.seconds >= PEER_SECONDS else ''}{peer.seconds / cold.seconds:.1f} times faster than the peer ({peer})"
-            row(f"`audit`, {folder.name}", cold, remark)
+            worlds.copy_project(world, Path(checkout))
+            audit = [PROGRAM, *(["--store", store, "--project", "."] if store else ["--instructions"])]
+            peers = [["timeout", "--foreground", str(PEER_SECONDS), *self.instructions_peer]] if self.instructions_peer and not store else []
+            *peer_costs, cold = in_turns(5, world, [*peers, audit])
+            again = median(5, lambda: once(world, audit, cached=True))
+            later = median(5, lambda: after_a_commit(world, store, audit))
+            ratios = (f"; {'over ' if peer.seconds >= PEER_SECONDS else ''}{peer.seconds / cold.seconds:.1f} times faster than the peer ({peer})" for peer in peer_costs)
+            row(f"`audit`, {Path(checkout).resolve().name}", cold, f"again: {again}; after one more commit: {later}{''.join(ratios)}")
 
     def world(self, notes: int, files: int = 2000, commits: int = 200, expired: bool = False) -> World:
         world = World(self.folder / f"{notes}-{files}-{expired}")

@@ -5,6 +5,7 @@ import json
 import os
 import random
 import re
+import shutil
 import subprocess
 from dataclasses import dataclass
 from datetime import datetime, timezone
@@ -61,6 +62,26 @@ def make_project(world: World, files: int, commits: int) -> None:
     history += [commit(commits + number, f"R {module(number)} lib/moved{number}.ts\n") for number in range(CHANGED, 2 * CHANGED)]
     subprocess.run(["git", "fast-import", "--quiet"], input="".join(history).encode(), cwd=world.project, check=True)
     subprocess.run(["git", "checkout", "-q", "main"], cwd=world.project, check=True)
+
+
+def copy_project(world: World, checkout: Path) -> None:
+    """The benchmark commits, so it works on a copy."""
+    if not (checkout / ".git").is_dir():
+        raise SystemExit(f"{checkout} is not the root of a main worktree")
+    shutil.rmtree(world.project, ignore_errors=True)
+    shutil.copytree(checkout, world.project, symlinks=True)
+    subprocess.run(["git", "update-index", "-q", "--refresh"], cwd=world.project, check=False)
+
+
+def commit_to_code(world: World, store: str) -> None:
+    """Adds a line to the file that changed last, other than notes."""
+    git = ["git", "-c", "user.name=Bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0", "-c", f"core.hooksPath={os.devnull}"]
+    log = subprocess.check_output([*git, "log", "-z", "-n50", "--format=", "--name-only", "--no-renames"], cwd=world.project, text=True)
+    names = [name for name in log.split("\0") if (world.project / name).is_file() and not (world.project / name).is_symlink()]
+    name = min(names, key=lambda name: name.endswith(".md") or Path(name).is_relative_to(store or ".claude"))
+    with open(world.project / name, "a") as file:
+        file.write("\n")
+    subprocess.run([*git, "commit", "-q", "--no-gpg-sign", "-m", "Work", "--", name], cwd=world.project, check=True)
 
 
 def make_store(world: World, notes: int, files: int, expired: bool = False) -> None:
