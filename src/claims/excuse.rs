@@ -142,9 +142,13 @@ pub fn apply(
 
 fn names_new_place(page: &Page, claims: &[Checked], moved: &Checked) -> bool {
     let is_new_place = |other: &Checked| {
+        let (there, new) = (&other.ruling.proof.path, &moved.ruling.proof.moved_to);
+        // "`apps/mail` has `src/send.py`" gives the new place in two parts.
+        let is_its_start = || there.as_ref().map(|folder| paths::join(folder, &moved.claim.key)) == *new;
         other.line == moved.line
             && other.claim.is(&path::KIND)
-            && (other.verdict(), &other.ruling.proof.path) == (Verdict::Holds, &moved.ruling.proof.moved_to)
+            && other.verdict() == Verdict::Holds
+            && (there == new || is_its_start())
             && !paths::ends_with(&moved.claim.key, &other.claim.key)
     };
     // A file that was renamed may still have its old name as its title.

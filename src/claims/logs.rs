@@ -14,8 +14,12 @@ pub fn is_dated(page: &Page, offset: usize) -> bool {
     let starts_with_date = |opening: &str| {
         dates::find(opening).first().is_some_and(|date| !opening[..date.range.start].contains(char::is_alphanumeric))
     };
+    let is_ticked_off = |opening: &str| {
+        opening.starts_with("[x]") && page.loading.is_some() && has_date(&text::shorten(opening, OPENING))
+    };
     let mut titles = headings(page, offset).chain(openings(page, offset).filter_map(lead));
-    openings(page, offset).any(starts_with_date) || (page.loading.is_none() && (is_journal || titles.any(has_date)))
+    openings(page, offset).any(|opening| starts_with_date(opening) || is_ticked_off(opening))
+        || (page.loading.is_none() && (is_journal || titles.any(has_date)))
 }
 
 /// Whether they stand in an account of work that is done.

@@ -90,7 +90,10 @@ impl Files {
             false => cause.into(),
         })?;
         if about.is_symlink() {
-            let target = dunce::canonicalize(&file).map_err(|cause| Unreadable::Failed(cause.to_string()))?;
+            let target = dunce::canonicalize(&file).map_err(|cause| match cause.into() {
+                Unreadable::Missing => Unreadable::LeadsNowhere,
+                other => other,
+            })?;
             if !target.starts_with(&self.root) {
                 return Err(Unreadable::LeavesStore);
             }

@@ -131,6 +131,8 @@ fn a_cut_file_and_a_link_out_get_findings() {
     world.sh("echo 'A private `src/auth.rs`.' > ~/private.md; ln -s ~/private.md GEMINI.md");
     assert_eq!(world.warnings(), ["invalid GEMINI.md", "over-budget web/AGENTS.md"]);
     world.run("").omits("A private");
+    world.sh("rm ~/private.md");
+    world.run("").says("is a link to a file that is not there");
 }
 
 #[test]
@@ -395,5 +397,30 @@ fn an_output_and_a_name_that_is_still_in_its_folder_are_no_warning() {
         ("CLAUDE.md", "Settings are in `config/shop.json`.\n"),
     ]);
     world.sh("git rm -qr output config; mkdir hooks/shop; git mv hooks/cart.ts hooks/shop; git commit -qm Clear");
+    assert_eq!(world.warnings(), ["dead-reference CLAUDE.md"]);
+}
+
+#[test]
+fn a_path_from_a_packages_root_is_true() {
+    let world = project_with(&[
+        ("docs/plan.md", "We round once.\n"),
+        ("jobs/send.py", "send()\n"),
+        ("core/.claude/agents/a.md", "See [the plan](docs/plan.md).\n"),
+        ("AGENTS.md", "`apps/mail` has `jobs/send.py`.\n"),
+        ("CLAUDE.md", "Mail is sent by `jobs/send.py`.\n"),
+    ]);
+    world.sh("mkdir -p apps/mail; git mv jobs apps/mail; git mv docs core; git commit -qm Split");
+    assert_eq!(world.warnings(), ["moved-reference CLAUDE.md"]);
+}
+
+#[test]
+fn a_task_that_was_ticked_off_and_a_scratch_file_are_no_warning() {
+    let world = project_with(&[
+        ("QUESTIONS.md", "Which tax rate?\n"),
+        ("GEMINI.md", "When in doubt, flag it in `QUESTIONS.md`.\n"),
+        ("AGENTS.md", "- [x] Import (2025-01-02): `scripts/import.py` reads a file.\n"),
+        ("CLAUDE.md", "- [x] `scripts/import.py` reads a file.\n"),
+    ]);
+    world.sh("git rm -q QUESTIONS.md; git commit -qm Clear");
     assert_eq!(world.warnings(), ["dead-reference CLAUDE.md"]);
 }

@@ -1,6 +1,7 @@
 //! A Markdown link or a wikilink. One that leads to no note is a path like any other.
 
 use super::{Finder, Kind, Repair, path};
+use crate::agents::instructions::owner_of;
 use crate::agents::serena;
 use crate::claims::{Checked, Checker, Claim, Proof, Ruling, Setting, Verdict, Word};
 use crate::folders;
@@ -48,10 +49,14 @@ fn check_in_page(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling
     let (link, project) = (page.link_at(claim.range.start)?, checker.project);
     let file = if paths::is_absolute(&claim.key) { &claim.key } else { claim.key.split(':').next()? };
     let as_path = || path::check(project, file, claim.setting);
+    let in_own_part = paths::join(owner_of(&page.path), file);
     let ruling = match checker.store.follow(&page.path, link) {
         Target::File(_) | Target::Folder(_) => Ruling::holds("is in the store"),
         Target::Unread => Ruling::unverifiable("may be among the files that are not checked out"),
         _ if link.is_wiki => Ruling::unverifiable("names no note"),
+        _ if page.loading.is_some() && project.is_some_and(|project| project.has_file(&in_own_part)) => {
+            Ruling::holds_at(&in_own_part)
+        }
         Target::Outside => {
             let folder = checker.store.place.root.join(paths::folder(&page.path));
             let beside_page = folders::real(&folder.join(folders::expand_home(file)));
