@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::Project;
 use super::definitions::Code;
 use crate::cache;
-use crate::git::Id;
+use crate::git::{Entry, Id};
 use crate::text::{encoding, paths};
 
 /// How far back a file's versions are read one by one.
@@ -22,6 +22,8 @@ pub(super) struct Versions {
     by_blob: RefCell<HashMap<Id, Option<Arc<Code>>>>,
     states: RefCell<HashMap<String, u64>>,
     trees: RefCell<HashMap<Id, Option<Id>>>,
+    /// By tree and name. Commits share most of their trees.
+    entries: RefCell<HashMap<(Id, String), Option<Entry>>>,
     /// HEAD and its first parents with their times, as far back as was asked.
     mainline: RefCell<Vec<(Id, i64, Option<Id>)>>,
 }
@@ -80,10 +82,16 @@ impl Project {
 
     /// What a commit has at a path, file or folder.
     pub fn id_at(&self, commit: Id, path: &str) -> Option<Id> {
-        let repo = self.repo.as_ref()?;
-        let tree =
+        let (repo, mut entries) = (self.repo.as_ref()?, self.versions.entries.borrow_mut());
+        let root =
             *self.versions.trees.borrow_mut().entry(commit).or_insert_with(|| repo.tree_of(Some(commit)).ok()?);
-        Some(repo.entry(Some(tree?), path).ok()??.id)
+        let mut within = |tree: Id, name: &str| {
+            *entries.entry((tree, name.to_string())).or_insert_with(|| repo.entry(Some(tree), name).ok()?)
+        };
+        let (folder, name) = path.trim_end_matches('/').rsplit_once('/').unwrap_or(("", path));
+        let down = |tree: Id, name: &str| Some(within(tree, name).filter(|entry| entry.is_folder())?.id);
+        let tree = folder.split('/').try_fold(root?, down)?;
+        Some(within(tree, name)?.id)
     }
 
     /// Whether a file has had more than one version.

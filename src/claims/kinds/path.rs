@@ -289,7 +289,7 @@ pub(super) fn check_within(project: &Project, spelled: &str, setting: Setting, i
     let Some((old, removal)) = removals.into_iter().min_by_key(|(_, removal)| removal.when) else {
         return longer.map_or_else(|| never_tracked(project, &path, spelled.ends_with('/')), Ruling::holds_at);
     };
-    let is_ignored = || project.ignores(old) || project.ignores(&format!("{old}/"));
+    let is_ignored = || project.ignores(old) || (!is_file_name(old) && project.ignores(&format!("{old}/")));
     let is_untracked = || is_ignored() || project.is_in_submodule(old);
     let is_borrowed =
         || project.submodule_files().is_none_or(|files| files.iter().any(|file| paths::ends_with(file, &path)));
@@ -336,8 +336,8 @@ fn ruling_of(old: &str, Removal { commit, last, lives, .. }: &Removal) -> Ruling
 fn never_tracked(project: &Project, path: &str, is_folder: bool) -> Ruling {
     let looks_ours = path.split_once('/').is_some_and(|(top, _)| project.has_folder(top) || project.limit.is_some());
     let is_plain = paths::extension(path).is_some() || is_folder;
-    // Words with a slash between them are not worth a question to git.
-    let is_ignored = (is_plain || looks_ours || !path.contains('/')) && project.ignores(path);
+    // "read/write" and `cart.total` are not worth a question to git.
+    let is_ignored = (looks_ours || is_folder || is_file_name(path) || is_data(path)) && project.ignores(path);
     match (is_ignored, looks_ours && is_plain, &project.limit) {
         (true, ..) => Ruling::unverifiable("is ignored by git"),
         (false, true, Some(_)) => Ruling::doubtful("is not in the project"),

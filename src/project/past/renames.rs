@@ -61,10 +61,10 @@ impl Past {
     /// Whether the file that left at `at` may have become one that could not be compared with it.
     pub(super) fn may_hide_rename(&self, project: &Project, at: usize) -> bool {
         let removed = &self.changes[at];
-        let mut alike =
-            self.added_with(at).filter(|added| paths::extension(&added.path) == paths::extension(&removed.path));
+        let is_alike = |added: &&FileChange| paths::extension(&added.path) == paths::extension(&removed.path);
+        let mut alike = self.added_with(at).filter(is_alike).peekable();
         matches!(self.renames.borrow().get(&removed.commit), Some(None))
-            || alike.any(|added| is_unread(project, removed) || is_unread(project, added))
+            || (alike.peek().is_some() && alike.chain([removed]).any(|change| is_unread(project, change)))
     }
 
     /// The first removal of a path after the change at `at`.
@@ -78,9 +78,9 @@ impl Past {
         let shared_tail = |change: &&FileChange| {
             change.path.rsplit('/').zip(removed.path.rsplit('/')).take_while(|(one, other)| one == other).count()
         };
-        let is_empty = removed.old == crate::git::blob_id(b"").ok();
+        let is_empty = || removed.old == crate::git::blob_id(b"").ok();
         self.added_with(at)
-            .filter(|added| added.new == removed.old && (!is_empty || shared_tail(added) > 0))
+            .filter(|added| added.new == removed.old && (shared_tail(added) > 0 || !is_empty()))
             .max_by_key(shared_tail)
     }
 
