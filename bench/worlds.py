@@ -75,13 +75,19 @@ def copy_project(world: World, checkout: Path) -> None:
 
 def commit_to_code(world: World, store: str) -> None:
     """Adds a line to the file that changed last, other than notes."""
-    git = ["git", "-c", "user.name=Bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0", "-c", f"core.hooksPath={os.devnull}"]
-    log = subprocess.check_output([*git, "log", "-z", "-n50", "--format=", "--name-only", "--no-renames"], cwd=world.project, text=True)
+
+    def run(*arguments: str) -> str:
+        git = ["git", "-c", "user.name=Bench", "-c", "user.email=bench@example.com", "-c", f"core.hooksPath={os.devnull}"]
+        return subprocess.check_output([*git, *arguments], cwd=world.project, text=True)
+
+    log = run("log", "-z", "-n50", "--format=", "--name-only", "--no-renames")
     names = [name for name in log.split("\0") if (world.project / name).is_file() and not (world.project / name).is_symlink()]
     name = min(names, key=lambda name: name.endswith(".md") or Path(name).is_relative_to(store or ".claude"))
     with open(world.project / name, "a") as file:
         file.write("\n")
-    subprocess.run([*git, "commit", "-q", "--no-gpg-sign", "-m", "Work", "--", name], cwd=world.project, check=True)
+    run("add", "-f", "--", name)
+    # `git commit` refuses a checkout that lacks some large files.
+    run("update-ref", "HEAD", run("commit-tree", "-p", "HEAD", "-m", "Work", run("write-tree", "--missing-ok").strip()).strip())
 
 
 def make_store(world: World, notes: int, files: int, expired: bool = False) -> None:
