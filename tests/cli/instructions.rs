@@ -424,3 +424,16 @@ fn a_task_that_was_ticked_off_and_a_scratch_file_are_no_warning() {
     world.sh("git rm -q QUESTIONS.md; git commit -qm Clear");
     assert_eq!(world.warnings(), ["dead-reference CLAUDE.md"]);
 }
+
+#[test]
+fn a_folder_has_not_moved_to_where_its_last_file_was_put_away() {
+    let world = project_with(&[
+        ("docs/drafts/a.md", "A draft.\n"),
+        ("docs/done/b.md", "A plan.\n"),
+        ("docs/guide/c.md", "A guide.\n"),
+        ("AGENTS.md", "Look at `docs/drafts/` first.\n"),
+        ("CLAUDE.md", "Look at `docs/guide/` first.\n"),
+    ]);
+    world.sh("git mv docs/drafts/a.md docs/done; git mv docs/guide docs/manual; git commit -qm Clear");
+    assert_eq!(world.warnings(), ["moved-reference CLAUDE.md"]);
+}

@@ -170,6 +170,7 @@ fn statuses() {
         ("While PR #12 is open, hold releases.", ""),
         ("Refunds are on branch `feat/refunds`, not merged yet.", "contradicted"),
         ("The rates are in `src/rates.rs`, not committed yet.", "contradicted"),
+        ("`src/rates.rs` writes into `cache/` (not committed).", ""),
         ("My changes to `src/cart.rs` are not committed.", ""),
         ("- 2026-01-05: PR #12 is open.", ""),
     ];

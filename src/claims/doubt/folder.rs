@@ -15,7 +15,11 @@ pub(super) fn may_be_empty(page: &Page, checked: &Checked, project: &Project) ->
     let last_files = Vec::from_iter(project.past().last_files_in(old));
     match checked.verdict() {
         _ if last_files.is_empty() => false,
-        Verdict::Moved => last_files.len() == 1 && Cue::Placing.is_in(&halves(page, &checked.claim.range).0),
+        Verdict::Moved => {
+            last_files.len() == 1
+                && (Cue::Placing.is_in(&halves(page, &checked.claim.range).0)
+                    || was_filed_away(checked, project) == Some(true))
+        }
         Verdict::Gone => {
             !checked.claim.key.trim_end_matches('/').contains('/')
                 || is_agents_place(old)
@@ -24,4 +28,11 @@ pub(super) fn may_be_empty(page: &Page, checked: &Checked, project: &Project) ->
         }
         _ => false,
     }
+}
+
+/// A last file that joins an older folder does not make that one the successor.
+fn was_filed_away(checked: &Checked, project: &Project) -> Option<bool> {
+    let proof = &checked.ruling.proof;
+    let before = *project.commit_of(proof.commit.as_deref())?.parents.first()?;
+    Some(project.id_at(before, proof.moved_to.as_deref()?).is_some())
 }
