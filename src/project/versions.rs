@@ -88,10 +88,10 @@ impl Project {
         let mut within = |tree: Id, name: &str| {
             *entries.entry((tree, name.to_string())).or_insert_with(|| repo.entry(Some(tree), name).ok()?)
         };
-        let (folder, name) = path.trim_end_matches('/').rsplit_once('/').unwrap_or(("", path));
+        let path = path.trim_end_matches('/');
         let down = |tree: Id, name: &str| Some(within(tree, name).filter(|entry| entry.is_folder())?.id);
-        let tree = folder.split('/').try_fold(root?, down)?;
-        Some(within(tree, name)?.id)
+        let tree = paths::folder(path).split('/').try_fold(root?, down)?;
+        Some(within(tree, paths::name(path))?.id)
     }
 
     /// Whether a file has had more than one version.

@@ -13,18 +13,15 @@ use crate::text::Cue;
 pub(super) fn may_be_empty(page: &Page, checked: &Checked, project: &Project) -> bool {
     let Some(old) = file_of(checked).filter(|_| checked.claim.is(&path::KIND)) else { return false };
     let last_files = Vec::from_iter(project.past().last_files_in(old));
+    let is_prescribed = || Cue::Placing.is_in(&halves(page, &checked.claim.range).0);
     match checked.verdict() {
         _ if last_files.is_empty() => false,
-        Verdict::Moved => {
-            last_files.len() == 1
-                && (Cue::Placing.is_in(&halves(page, &checked.claim.range).0)
-                    || was_filed_away(checked, project) == Some(true))
-        }
+        Verdict::Moved => last_files.len() == 1 && (is_prescribed() || was_filed_away(checked, project) == Some(true)),
         Verdict::Gone => {
             !checked.claim.key.trim_end_matches('/').contains('/')
                 || is_agents_place(old)
                 || !last_files.iter().any(|file| path::is_program_text(file))
-                || Cue::Placing.is_in(&halves(page, &checked.claim.range).0)
+                || is_prescribed()
         }
         _ => false,
     }

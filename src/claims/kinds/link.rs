@@ -49,13 +49,13 @@ fn check_in_page(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling
     let (link, project) = (page.link_at(claim.range.start)?, checker.project);
     let file = if paths::is_absolute(&claim.key) { &claim.key } else { claim.key.split(':').next()? };
     let as_path = || path::check(project, file, claim.setting);
-    let in_own_part = paths::join(owner_of(&page.path), file);
+    let in_own_part = page.loading.map(|_| paths::join(owner_of(&page.path), file));
     let ruling = match checker.store.follow(&page.path, link) {
         Target::File(_) | Target::Folder(_) => Ruling::holds("is in the store"),
         Target::Unread => Ruling::unverifiable("may be among the files that are not checked out"),
         _ if link.is_wiki => Ruling::unverifiable("names no note"),
-        _ if page.loading.is_some() && project.is_some_and(|project| project.has_file(&in_own_part)) => {
-            Ruling::holds_at(&in_own_part)
+        _ if project.zip(in_own_part.as_ref()).is_some_and(|(project, path)| project.has_file(path)) => {
+            Ruling::holds_at(&in_own_part?)
         }
         Target::Outside => {
             let folder = checker.store.place.root.join(paths::folder(&page.path));

@@ -46,12 +46,10 @@ fn find(page: &Page, claims: &[Claim]) -> Vec<Claim> {
         for claim in
             claims.iter().filter(|claim| sentence.contains(&claim.range.start) && claim.setting == Setting::Code)
         {
-            let is_file = claim.is(&path::KIND) && path::is_file_name(&claim.key);
-            let is_branch =
-                claim.label == git_ref::KIND.name || (claim.is(&path::KIND) && !is_file && !claim.key.ends_with('/'));
             // A folder gets no ruling, but keeps its status from the file before it.
-            let is_on_disk = is_file || (claim.is(&path::KIND) && claim.key.ends_with('/'));
-            let about = [(is_on_disk && is_about_file, FILE), (is_branch, BRANCH)].into_iter().find(|(is, _)| *is);
+            let is_place = claim.is(&path::KIND) && (path::is_file_name(&claim.key) || claim.key.ends_with('/'));
+            let is_branch = claim.label == git_ref::KIND.name || (claim.is(&path::KIND) && !is_place);
+            let about = [(is_place && is_about_file, FILE), (is_branch, BRANCH)].into_iter().find(|(is, _)| *is);
             things.extend(about.map(|(_, about)| (claim.range.clone(), claim.key.clone(), about)));
         }
         let gap = |range: &std::ops::Range<usize>| range.end.min(status.end())..range.start.max(status.start());
