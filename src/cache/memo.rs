@@ -60,11 +60,6 @@ impl Memo {
         answer
     }
 
-    /// Whether no earlier audit has left an answer.
-    pub fn was_empty(&self) -> bool {
-        self.answers().values().all(|(_, state)| *state == State::New)
-    }
-
     fn answers(&self) -> MutexGuard<'_, Answers> {
         self.answers.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::churn::Churn;
 use super::receipts::{self, Standing};
-use super::{Checked, Checker, Wording, checker, excuse, marks};
+use super::{Checked, Checker, checker, excuse, marks};
 use crate::agents::claude;
 use crate::agents::instructions::loading_of;
 use crate::cache::Memo;
@@ -68,9 +68,6 @@ impl Evidence {
             removals: Default::default(),
             programs: Default::default(),
         };
-        if memo.was_empty() {
-            rayon::spawn(Wording::warm_up);
-        }
         let mut claims = checker.rule_on_all(pages, found);
         let (mut by_note, mut churn) = (HashMap::default(), None);
         let read = |(page, claims): (&&Page, &mut Vec<Checked>)| {
@@ -119,6 +116,11 @@ impl Evidence {
         written
             .chain(self.records.of(page).changed.map(|time| Written { time, commit: None }))
             .min_by_key(|written| written.time)
+    }
+
+    /// False where the store's branch surely has no commit of ours.
+    pub fn may_have_decisions(&self) -> bool {
+        !self.authorship.as_ref().is_some_and(Authorship::is_untouched)
     }
 
     /// The commits that changed a note, newest first.

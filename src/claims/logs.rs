@@ -17,7 +17,8 @@ pub fn is_dated(page: &Page, offset: usize) -> bool {
     let is_ticked_off = |opening: &str| {
         opening.starts_with("[x]") && page.loading.is_some() && has_date(&text::shorten(opening, OPENING))
     };
-    let mut titles = headings(page, offset).chain(openings(page, offset).filter_map(lead));
+    let leads = openings(page, offset).filter(|opening| !dates::find(opening).is_empty()).filter_map(lead);
+    let mut titles = headings(page, offset).chain(leads);
     openings(page, offset).any(|opening| starts_with_date(opening) || is_ticked_off(opening))
         || (page.loading.is_none() && (is_journal || titles.any(has_date)))
 }

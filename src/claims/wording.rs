@@ -12,6 +12,9 @@ use crate::text::{self, Cue, pattern};
 /// How far from a claim its sentence is read, in bytes.
 const REACH: usize = 400;
 
+/// How far after a claim a word may still call it gone, in characters.
+const REACH_OF_GONE: usize = 175;
+
 /// How far above a claim the start of its list or table is looked for, in lines.
 const LONGEST_BLOCK: usize = 200;
 
@@ -61,9 +64,15 @@ fn is_called_gone(before: &str, after: &str, next: &str) -> bool {
     // In "run X after the branch is merged", the second clause is about something else.
     let own_clause = Cue::Subordinate.pattern().split(after).next().unwrap_or(after);
     Cue::GoneBefore.is_in(before)
-        || Cue::GoneAfter.is_in(own_clause)
+        || ends_it(own_clause)
         || [before, after].iter().any(|half| Cue::GoneAnywhere.is_in(half))
-        || Cue::Pronoun.pattern().find(next).is_some_and(|subject| Cue::GoneAfter.is_in(&next[subject.end() - 1..]))
+        || Cue::Pronoun.pattern().find(next).is_some_and(|subject| ends_it(&next[subject.end() - 1..]))
+}
+
+/// The reach is not left to the pattern, where counting makes it many times slower to compile and to run.
+fn ends_it(after: &str) -> bool {
+    let near = after.char_indices().nth(REACH_OF_GONE).map_or(after, |(end, _)| &after[..end]);
+    Cue::GoneAfter.is_in(after) || Cue::GoneSoonAfter.is_in(near)
 }
 
 fn is_elsewhere(before: &str) -> bool {
@@ -77,9 +86,10 @@ impl<'a> Wording<'a> {
         Self { page, paragraphs, is_english: OnceCell::new(), has_banner: OnceCell::new() }
     }
 
-    /// Compiles the patterns, which takes longer than reading most stores. For a core that would be idle.
+    /// Compiles the patterns, which takes longer than reading most stores, while the store is still being found.
     pub fn warm_up() {
-        Wording::of(&Page::from_bytes("note.md", b"# A\n\nSee `a`.")).excuse(&(10..11));
+        let read = || Wording::of(&Page::from_bytes("note.md", b"# A\n\nSee `a`.")).excuse(&(10..11));
+        std::thread::Builder::new().spawn(read).ok();
     }
 
     pub fn is_struck(&self, range: &Range<usize>) -> bool {

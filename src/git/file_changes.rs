@@ -1,6 +1,8 @@
 //! Every change to a file in a history.
 
-use super::{Entry, Id, Repo, program};
+use foldhash::HashMap;
+
+use super::{Entry, Id, Listed, Repo, complaint, program};
 use crate::error::Result;
 
 /// One commit's change to one file.
@@ -16,24 +18,30 @@ pub struct FileChange {
 const COMMITS_PER_PROCESS: usize = 400;
 
 impl Repo {
-    /// The history of `tip` that `known` lacks, newest first, with each commit's subject.
-    pub fn history(&self, known: Option<Id>, tip: Id) -> Result<Vec<(Id, String)>> {
-        self.with_subjects(&["--date-order", &known.map_or(tip.to_string(), |known| format!("{known}..{tip}"))])
-    }
-
     /// What the commits changed, in their order. A merge counts only for what it changes against all of its parents.
-    pub fn file_changes(&self, commits: &[Id]) -> Result<Vec<FileChange>> {
-        let flags = ["--root", "-r", "-c", "--raw", "--no-renames", "--no-abbrev"];
-        let (mut changes, mut commit) = (Vec::new(), Id::ZERO_SHA1);
-        for output in self.diff_each(commits, COMMITS_PER_PROCESS, |command| _ = command.args(flags))? {
+    pub fn file_changes(&self, commits: &[&Listed]) -> Result<Vec<FileChange>> {
+        let trees: HashMap<Id, Id> = commits.iter().map(|commit| (commit.id, commit.tree)).collect();
+        // Given two trees, git does not have to read the commit a second time.
+        let question = |commit: &&Listed| match commit.parents[..] {
+            [parent] if trees.contains_key(&parent) => format!("{} {}", trees[&parent], commit.tree),
+            _ => commit.id.to_string(),
+        };
+        let questions = Vec::from_iter(commits.iter().map(question));
+        let flags = ["--always", "--root", "-r", "-c", "--raw", "--no-renames", "--no-abbrev"];
+        let (mut asked, mut changes, mut commit) = (questions.iter().zip(commits), Vec::new(), Id::ZERO_SHA1);
+        for output in self.diff_each(&questions, COMMITS_PER_PROCESS, |command| _ = command.args(flags))? {
             let mut fields = program::fields(&output);
             while let Some(field) = fields.next() {
-                if !field.starts_with(':') {
-                    commit = field.trim().parse()?;
-                } else if let Some(path) = fields.next() {
-                    let (old, new) = Entry::sides_of(&field)?;
-                    let [old, new] = [old, new].map(|side| side.map(|entry| entry.id));
-                    changes.push(FileChange { commit, path: path.into_owned(), old, new });
+                // Git repeats each question above its rows, and ends a pair of trees with a line end.
+                for line in field.lines() {
+                    if !line.starts_with(':') {
+                        let answered = asked.find(|(question, _)| *question == line);
+                        commit = answered.ok_or_else(|| complaint::error(&format!("cannot follow {line}")))?.1.id;
+                    } else if let Some(path) = fields.next() {
+                        let (old, new) = Entry::sides_of(line)?;
+                        let [old, new] = [old, new].map(|side| side.map(|entry| entry.id));
+                        changes.push(FileChange { commit, path: path.into_owned(), old, new });
+                    }
                 }
             }
         }

@@ -1,6 +1,8 @@
 //! Questions about history. What we write and push goes by the true parents; what we prove goes by history as the
 //! user sees it, with replacements.
 
+use std::sync::{Mutex, PoisonError};
+
 use foldhash::HashMap;
 use rayon::prelude::*;
 
@@ -15,19 +17,6 @@ impl Repo {
     pub fn list(&self, arguments: &[&str]) -> Result<Vec<Commit>> {
         let listing = program::text(self.git().args(["rev-list", "--date-order"]).args(arguments), &[])?;
         listing.lines().map(|line| self.commit(line.parse()?)).collect()
-    }
-
-    /// The subjects of the commits whose message matches an extended regular expression, newest first.
-    pub fn subjects(&self, tip: Id, pattern: &str) -> Result<Vec<(Id, String)>> {
-        self.with_subjects(&["-E", "--grep", pattern, &tip.to_string()])
-    }
-
-    pub(super) fn with_subjects(&self, arguments: &[&str]) -> Result<Vec<(Id, String)>> {
-        let listing =
-            program::output(self.as_seen().args(["rev-list", "--format=%H %s"]).args(arguments).arg("--"), &[])?;
-        let listing = String::from_utf8_lossy(&listing);
-        let rows = listing.lines().filter_map(|line| line.split_once(' ')).filter(|(id, _)| *id != "commit");
-        rows.map(|(id, subject)| Ok((id.parse()?, subject.to_string()))).collect()
     }
 
     /// The history of `tips` that none of `known` has, newest first. One of `known` may be missing here.
@@ -61,13 +50,6 @@ impl Repo {
         Ok(program::text(self.git().args(arguments), &[])?.lines().map(String::from).collect())
     }
 
-    /// Each commit up to `tip` and then its parents, oldest first.
-    pub fn lineage(&self, tip: Id) -> Result<Vec<Vec<Id>>> {
-        let arguments = ["rev-list", "--date-order", "--reverse", "--parents", &tip.to_string(), "--"];
-        let listing = program::text(self.as_seen().args(arguments), &[])?;
-        listing.lines().map(|line| line.split(' ').map(|id| Ok(id.parse()?)).collect()).collect()
-    }
-
     /// Changes when a graft or a replacement gives commits another history.
     pub fn replacements(&self) -> Result<String> {
         let mut state = std::fs::read_to_string(self.shared_dir().join("info/grafts")).unwrap_or_default();
@@ -80,24 +62,24 @@ impl Repo {
     /// What git's rename detection says of each commit, leaving the `unread` paths out of it.
     pub fn renames(&self, commits: &[Id], unread: &[&str]) -> Result<HashMap<Id, Renames>> {
         let flags = ["--always", "-r", "-m", "-M", "-l3000", "--name-status", "--diff-filter=R", "--"];
-        let outputs = self.diff_each(commits, 1, |command| {
+        let outputs = self.diff_each(&Vec::from_iter(commits.iter().map(Id::to_string)), 1, |command| {
             command.args(flags).args(unread.iter().map(|path| format!(":(exclude,literal){path}")));
         })?;
         Ok(outputs.iter().flat_map(|output| read_renames(output)).collect())
     }
 
-    /// The outputs of `diff-tree` for the commits in order, from a process for each core that has `least` of them.
+    /// The outputs of `diff-tree` for the questions in order, from a process for each core that has `least` of them.
     pub(super) fn diff_each(
         &self,
-        commits: &[Id],
+        questions: &[String],
         least: usize,
         add_flags: impl Fn(&mut std::process::Command),
     ) -> Result<Vec<Vec<u8>>> {
-        let shares = commits.chunks(commits.len().div_ceil(rayon::current_num_threads()).max(least));
+        let shares = questions.chunks(questions.len().div_ceil(rayon::current_num_threads()).max(least));
         // On threads of their own, since waiting for git would keep a core of the pool idle.
         std::thread::scope(|scope| {
-            let start = |commits: &[Id]| {
-                let input: String = commits.iter().map(|id| format!("{id}\n")).collect();
+            let start = |questions: &[String]| {
+                let input = questions.join("\n") + "\n";
                 let mut command = self.as_seen();
                 add_flags(command.args(["diff-tree", "--stdin", "-z", "--no-ext-diff", "--ignore-submodules=none"]));
                 std::thread::Builder::new().spawn_scoped(scope, move || program::output(&mut command, input.as_bytes()))
@@ -107,18 +89,23 @@ impl Repo {
         })
     }
 
-    /// Works through `items` in order on every core. A handle cannot be shared, so each share gets its own.
+    /// Works through `items` in order on every core. A handle cannot be shared, so each core takes an idle one.
     pub fn in_parallel<Item: Sync, Answer: Send>(
         &self,
         items: &[Item],
         work: impl Fn(&Self, &Item) -> Answer + Sync,
     ) -> Result<Vec<Answer>> {
-        let (git_dir, root) = (self.inner.path(), &self.root);
-        let share = items.len().div_ceil(rayon::current_num_threads() * 8).max(16);
-        let answer = |items: &[Item]| {
-            Self::open(git_dir, root).map(|repo| items.iter().map(|item| work(&repo, item)).collect::<Vec<_>>())
+        let (git_dir, root, handles) = (self.inner.path(), &self.root, Mutex::new(Vec::new()));
+        let idle = || handles.lock().unwrap_or_else(PoisonError::into_inner);
+        let answer = |item: &Item| {
+            let known = idle().pop();
+            let repo = known.map_or_else(|| Self::open(git_dir, root), Ok)?;
+            let answer = work(&repo, item);
+            idle().push(repo);
+            Ok(answer)
         };
-        Ok(items.par_chunks(share).map(answer).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+        let answers: Vec<Result<Answer>> = items.par_iter().with_max_len(4).map(answer).collect();
+        answers.into_iter().collect()
     }
 }
 

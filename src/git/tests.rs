@@ -64,9 +64,10 @@ fn changes_by_git(folder: &Path) -> Vec<String> {
 
 fn our_changes(folder: &Path) -> Vec<String> {
     let repo = Repo::around(folder).unwrap().unwrap();
-    let (commits, _): (Vec<_>, Vec<_>) = repo.history(None, repo.head().unwrap().unwrap()).unwrap().into_iter().unzip();
-    let changes = repo.file_changes(&commits).unwrap();
-    for commit in commits.iter().map(|id| repo.commit(*id).unwrap()).filter(|commit| commit.parents.len() < 2) {
+    let commits = repo.history(None, repo.head().unwrap().unwrap()).unwrap();
+    let changes = repo.file_changes(&Vec::from_iter(&commits)).unwrap();
+    for commit in commits.iter().map(|listed| repo.commit(listed.id).unwrap()).filter(|commit| commit.parents.len() < 2)
+    {
         let by_trees = repo.changes_of(&commit).unwrap().into_iter().map(|change| change.path);
         let by_git = changes.iter().filter(|change| change.commit == commit.id).map(|change| change.path.clone());
         assert_eq!(by_trees.collect::<BTreeSet<_>>(), by_git.collect());

@@ -10,7 +10,7 @@ use super::past::Past;
 use crate::agents::instructions::loading_of;
 use crate::cache::Memo;
 use crate::disk::read_regular;
-use crate::git::{Commit, FileChange, Id, Repo};
+use crate::git::{Commit, FileChange, Id, Listed, Repo};
 use crate::store::{Page, Place, Trailers, Verb, is_index, trailers};
 use crate::text::words::Bag;
 use crate::text::{encoding, paths};
@@ -61,8 +61,8 @@ pub struct Authorship {
     versions: RefCell<HashMap<Id, Arc<str>>>,
     entries: RefCell<HashMap<Id, Option<Arc<Entry>>>>,
     memo: Arc<Memo>,
-    head: Id,
-    lineage: OnceCell<Option<Vec<Vec<Id>>>>,
+    /// Newest first.
+    commits: Arc<Vec<Listed>>,
     /// The commits that came after each change of the project that was asked about.
     later: RefCell<HashMap<Id, HashSet<Id>>>,
 }
@@ -102,14 +102,18 @@ impl Authorship {
             versions: RefCell::default(),
             entries: RefCell::default(),
             memo,
-            head,
-            lineage: OnceCell::new(),
+            commits: past.commits.clone(),
             later: RefCell::default(),
         })
     }
 
     fn changes_of(&self, note: &str) -> impl Iterator<Item = &FileChange> {
         self.by_note.get(note).into_iter().flatten().map(|&number| &self.changes[number])
+    }
+
+    /// Whether the history was read, and no commit in it is one of ours.
+    pub fn is_untouched(&self) -> bool {
+        !self.commits.is_empty() && self.commits.iter().all(|commit| !commit.is_ours)
     }
 
     /// The commits that changed a note, newest first.
@@ -244,12 +248,10 @@ impl Authorship {
         if !self.shares_project_history {
             return writer.time > change.time;
         }
-        // Where git cannot say, the claim gets the excuse.
-        let Some(lineage) = self.lineage.get_or_init(|| self.repo.lineage(self.head).ok()) else { return true };
         let descendants = || {
             let mut later = HashSet::from_iter([change.id]);
-            for family in lineage.iter().skip_while(|family| family.first() != Some(&change.id)) {
-                later.extend(family.first().filter(|_| family.iter().any(|id| later.contains(id))));
+            for commit in self.commits.iter().rev().skip_while(|commit| commit.id != change.id) {
+                later.extend(commit.parents.iter().any(|parent| later.contains(parent)).then_some(commit.id));
             }
             later
         };

@@ -5,7 +5,7 @@ use std::path::Path;
 use foldhash::HashMap;
 
 use crate::cache;
-use crate::git::{FileChange, Id, Renames};
+use crate::git::{FileChange, Id, Listed, Renames};
 
 pub fn read(root: &Path, topic: &str) -> Option<(Id, Vec<u8>)> {
     let mut bytes = cache::read(root, topic)?;
@@ -18,32 +18,54 @@ pub fn write(root: &Path, topic: &str, tip: Id, mut bytes: Vec<u8>) {
     cache::write(root, topic, bytes);
 }
 
-pub fn write_changes(root: &Path, topic: &str, tip: Id, changes: &[FileChange]) {
-    let mut bytes = Vec::new();
+pub fn write_history(root: &Path, topic: &str, commits: &[Listed], changes: &[FileChange]) {
+    let mut bytes = Vec::from((commits.len() as u64).to_le_bytes());
+    for commit in commits {
+        for number in [commit.time, commit.is_ours.into(), commit.parents.len() as i64] {
+            bytes.extend(number.to_le_bytes());
+        }
+        [&commit.id, &commit.tree].into_iter().chain(&commit.parents).for_each(|id| bytes.extend(id.as_bytes()));
+        bytes.extend(commit.subject.bytes().chain([0]));
+    }
     for change in changes {
         for id in [Some(change.commit), change.old, change.new] {
             bytes.extend(id.as_ref().map_or(&[0; 20][..], Id::as_bytes));
         }
         bytes.extend(change.path.bytes().chain([0]));
     }
-    write(root, topic, tip, bytes);
+    cache::write(root, topic, bytes);
 }
 
-pub fn read_changes(root: &Path, topic: &str) -> Option<(Id, Vec<FileChange>)> {
-    let (tip, bytes) = read(root, topic)?;
-    let (mut changes, mut rest) = (Vec::new(), bytes.as_slice());
-    while let Some((ids, tail)) = rest.split_at_checked(60) {
-        let id = |number: usize| Id::from_bytes(&ids[number * 20..][..20]).ok().filter(|id| !id.is_zero());
-        let (path, tail) = tail.split_at(memchr::memchr(0, tail)?);
-        changes.push(FileChange {
-            commit: id(0)?,
-            old: id(1),
-            new: id(2),
-            path: String::from_utf8_lossy(path).into_owned(),
-        });
-        rest = &tail[1..];
+pub fn read_history(root: &Path, topic: &str) -> Option<(Vec<Listed>, Vec<FileChange>)> {
+    let bytes = cache::read(root, topic)?;
+    let (mut commits, mut changes, mut rest) = (Vec::new(), Vec::new(), Unread(&bytes));
+    for _ in 0..rest.number()? {
+        let (time, is_ours, parents) = (rest.number()?, rest.number()? == 1, rest.number()?);
+        let (id, tree, parents) = (rest.id()?, rest.id()?, (0..parents).map(|_| rest.id()).collect::<Option<_>>()?);
+        commits.push(Listed { id, tree, parents, time, subject: rest.text()?, is_ours });
     }
-    Some((tip, changes))
+    while let Some(commit) = rest.id() {
+        changes.push(FileChange { commit, old: rest.id(), new: rest.id(), path: rest.text()? });
+    }
+    Some((commits, changes))
+}
+
+struct Unread<'a>(&'a [u8]);
+
+impl Unread<'_> {
+    fn number(&mut self) -> Option<i64> {
+        Some(i64::from_le_bytes(self.0.split_off(..8)?.try_into().ok()?))
+    }
+
+    /// `None` also for the zeros that stand for no id.
+    fn id(&mut self) -> Option<Id> {
+        Id::from_bytes(self.0.split_off(..20).filter(|bytes| *bytes != [0; 20])?).ok()
+    }
+
+    fn text(&mut self) -> Option<String> {
+        let text = self.0.split_off(..=memchr::memchr(0, self.0)?)?;
+        Some(std::str::from_utf8(&text[..text.len() - 1]).ok()?.to_string())
+    }
 }
 
 /// What git's rename detection said of some commits. It holds whatever the tip is.

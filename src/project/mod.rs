@@ -23,7 +23,7 @@ use rayon::prelude::*;
 
 use crate::disk::{Unreadable, read_regular};
 use crate::error::Result;
-use crate::git::{Commit, Entry, Id, Repo};
+use crate::git::{Commit, Entry, Id, Listed, Repo};
 use crate::store::{Files, Place};
 use crate::text::paths;
 use crate::{agents, folders};
@@ -71,7 +71,8 @@ pub struct Project {
     by_name: OnceCell<ByName>,
     past: OnceCell<Past>,
     reader: Cell<Option<JoinHandle<Past>>>,
-    subjects: OnceCell<Vec<(Id, String)>>,
+    /// The commits of a clone whose history proves nothing else.
+    listed: OnceCell<Vec<Listed>>,
     manifests: OnceCell<Option<Vec<(String, String)>>>,
     commits: OnceCell<HashSet<Id>>,
     ignored: RefCell<foldhash::HashMap<String, bool>>,
@@ -222,10 +223,13 @@ impl Project {
         })
     }
 
-    /// The subject of each commit that may have brought in a branch or a pull request, newest first.
-    pub fn merges(&self) -> &[(Id, String)] {
-        let list = |(repo, head): (&Repo, Id)| repo.subjects(head, "^Merge|\\(#[0-9]+\\)").ok();
-        self.subjects.get_or_init(|| self.repo.as_ref().zip(self.head).and_then(list).unwrap_or_default())
+    /// Newest first.
+    pub fn history(&self) -> &[Listed] {
+        let list = || self.repo.as_ref()?.history(None, self.head?).ok();
+        match &self.past().commits[..] {
+            [] => self.listed.get_or_init(|| list().unwrap_or_default()),
+            commits => commits,
+        }
     }
 
     /// Why the history could not be read, if it was needed.

@@ -174,8 +174,7 @@ impl Project {
 
     /// Whether a commit is in the history of HEAD.
     pub fn has_commit(&self, commit: Id) -> bool {
-        let list = || Some(self.repo.as_ref()?.history(None, self.head?).ok()?.into_iter().map(|(id, _)| id));
-        self.commits.get_or_init(|| list().into_iter().flatten().collect()).contains(&commit)
+        self.commits.get_or_init(|| self.history().iter().map(|listed| listed.id).collect()).contains(&commit)
     }
 }
 

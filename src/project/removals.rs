@@ -1,5 +1,7 @@
 //! The commit that took each missing name away: one pass over history.
 
+use std::cell::Cell;
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -16,6 +18,9 @@ const MOST_VERSIONS: usize = 20_000;
 
 /// How many versions of one file a core reads in a row.
 const LONGEST_RUN: usize = 50;
+
+/// In bytes.
+const SMALL: usize = 256 << 10;
 
 /// The commit and the file that each name was removed from, if any. By the name's hash, since its note may be encrypted.
 #[derive(Default)]
@@ -66,7 +71,8 @@ struct Search<'a> {
     /// The names that have each spelling, such as `--init` and `init`.
     wanted: Vec<Vec<(&'a str, NameKind)>>,
     names: Names<'a>,
-    /// Each with its age. The versions of one file are deltas of each other, so they stand in a row.
+    /// Each with its age. The versions of one file stand in a row, oldest first: that is most often the end of their
+    /// chain of deltas, and unpacking it leaves the others in git2's cache.
     changes: Vec<(usize, &'a FileChange)>,
 }
 
@@ -78,7 +84,7 @@ impl<'a> Search<'a> {
             changes.iter().filter(|edit| !names.is_empty() && edit.old.is_some() && project.is_source(&edit.path));
         let mut changes =
             Vec::from_iter(edits.enumerate().filter(|(age, change)| *age < MOST_VERSIONS || change.new.is_none()));
-        changes.sort_by_key(|(age, change)| (&change.path, *age));
+        changes.sort_by_key(|(age, change)| (&change.path, Reverse(*age)));
         Self { names: Names::new(wanted.keys().copied()), wanted: wanted.into_values().collect(), changes }
     }
 
@@ -87,27 +93,38 @@ impl<'a> Search<'a> {
         let files = self.changes.chunk_by(|(_, one), (_, other)| one.path == other.path);
         let runs = Vec::from_iter(files.flat_map(|versions| versions.chunks(LONGEST_RUN)));
         let mut lost = repo.in_parallel(&runs, |repo, run| self.lost_in(repo, run)).unwrap_or_default().concat();
-        lost.sort_by_key(|(age, ..)| std::cmp::Reverse(*age));
+        lost.sort_by_key(|(age, ..)| Reverse(*age));
         let removal = |change: &FileChange| (change.commit.to_string(), change.path.clone());
         lost.into_iter().map(|(_, name, change)| (hash(name), Some(removal(change)))).collect()
     }
 
     /// What cannot be read proves no removal.
     fn lost_in(&self, repo: &Repo, run: &[(usize, &'a FileChange)]) -> Vec<(usize, &'a str, &'a FileChange)> {
-        let read =
-            |blob: Option<Id>| blob.map_or(Some(Vec::new()), |blob| repo.read_small(blob, MOST_SOURCE_BYTES).ok()?);
-        let (mut lost, mut newer) = (Vec::new(), (None, Vec::new()));
-        for (age, change, old) in run.iter().filter_map(|&(age, change)| Some((age, change, read(change.old)?))) {
-            // The version that was read last is most often this change's new side, and a lost name is not in both.
-            let (start, end) = if newer.0 == change.new { text::shared_lines(&old, &newer.1) } else { (0, 0) };
+        // Asking for a size costs a quarter of the read, and a file that was small a commit before seldom is huge.
+        let was_small = Cell::new(false);
+        let read = |blob: Option<Id>| {
+            let Some(blob) = blob else { return Some(Vec::new()) };
+            let bytes = if was_small.get() {
+                repo.read_raw(blob).ok()
+            } else {
+                repo.read_small(blob, MOST_SOURCE_BYTES).ok()?
+            };
+            was_small.set(bytes.as_ref().is_some_and(|bytes| bytes.len() < SMALL));
+            bytes.filter(|bytes| bytes.len() <= MOST_SOURCE_BYTES)
+        };
+        let mut versions = run.iter().filter_map(|&(age, change)| Some((age, change, read(change.old)?))).peekable();
+        let mut lost = Vec::new();
+        while let Some((age, change, old)) = versions.next() {
+            // The next version is most often this change's new side, and a lost name is not in both.
+            let next = versions.peek().filter(|(_, next, _)| next.old == change.new).map(|(.., new)| new);
+            let (start, end) = next.map_or((0, 0), |new| text::shared_lines(&old, new));
             let mut defined = self.defined_in(&change.path, &old, start..old.len() - end);
-            if let Some(new) = if defined.is_empty() { None } else { read(change.new) } {
+            if let Some(new) = if defined.is_empty() { None } else { next.cloned().or_else(|| read(change.new)) } {
                 let bare = comments::blanked(&change.path, &new, source::is_test(&change.path));
                 self.names
                     .each(&bare, |number, _| self.wanted[number].iter().for_each(|(name, _)| _ = defined.remove(name)));
                 lost.extend(defined.into_iter().map(|name| (age, name, change)));
             }
-            newer = (change.old, old);
         }
         lost
     }

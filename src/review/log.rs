@@ -56,6 +56,11 @@ impl Log {
         Ok(log)
     }
 
+    /// Whether a forge has squashed a review, which leaves no commit of ours on the branch.
+    pub fn has_squashed(store: &StoreRepo) -> Result<bool> {
+        Ok(!merged::squashed(store)?.is_empty())
+    }
+
     pub fn is_reverted(&self, commit: &Commit) -> bool {
         self.reverted.contains(&commit.id)
     }

@@ -60,7 +60,8 @@ impl Instructions {
 
 /// Where a page spells the path of each `@path`, outside code.
 pub fn imports_in(page: &Page) -> impl Iterator<Item = Range<usize>> {
-    let found = pattern!(r"(?:^|\s)@([\w./~-]*[\w/])").captures_iter(&page.text);
+    let pattern = page.text.contains('@').then(|| pattern!(r"(?:^|\s)@([\w./~-]*[\w/])"));
+    let found = pattern.into_iter().flat_map(|pattern| pattern.captures_iter(&page.text));
     let ranges = found.filter_map(|groups| Some(groups.get(1)?.range()));
     ranges.filter(|range| range.start > page.body_start && !page.outline().is_literal(range.start))
 }

@@ -17,11 +17,19 @@ const FEWEST_WORDS: usize = 3;
 
 /// Pairs of places in `bags`, each pair in order, whose likeness is at least `least`.
 pub fn pairs_alike(bags: &[Bag], least: f64) -> Vec<(usize, usize)> {
-    let is_alike =
-        |&(one, other): &(usize, usize)| bags[one].len() >= FEWEST_WORDS && bags[one].likeness(&bags[other]) >= least;
-    if bags.len() <= ALL_PAIRS_UP_TO {
-        return (0..bags.len()).flat_map(|other| (0..other).map(move |one| (one, other))).filter(is_alike).collect();
-    }
+    let is_alike = |&(one, other): &(usize, usize)| {
+        let (one, other) = (&bags[one], &bags[other]);
+        let is_of_like_size = one.len().min(other.len()) as f64 / one.len().max(other.len()) as f64 >= least;
+        one.len() >= FEWEST_WORDS && is_of_like_size && one.likeness(other) >= least
+    };
+    let candidates = match bags.len() {
+        count @ ..=ALL_PAIRS_UP_TO => (0..count).flat_map(|other| (0..other).map(move |one| (one, other))).collect(),
+        _ => pairs_in_one_bucket(bags),
+    };
+    candidates.into_par_iter().filter(is_alike).collect()
+}
+
+fn pairs_in_one_bucket(bags: &[Bag]) -> Vec<(usize, usize)> {
     let common = common_words(bags);
     let signatures: Vec<[u32; BANDS * 2]> = bags.par_iter().map(|bag| signature(bag, &common)).collect();
     let in_band = |band: usize| {
@@ -39,7 +47,7 @@ pub fn pairs_alike(bags: &[Bag], least: f64) -> Vec<(usize, usize)> {
     let mut candidates: Vec<(usize, usize)> = (0..BANDS).into_par_iter().flat_map_iter(in_band).collect();
     candidates.par_sort_unstable();
     candidates.dedup();
-    candidates.into_par_iter().filter(is_alike).collect()
+    candidates
 }
 
 /// Words in more than a fifth of a sample of the bags, sorted. They would put everything in one bucket.

@@ -65,10 +65,10 @@ fn check(checker: &Checker, claim: &Claim) -> Ruling {
 /// The commit that merged a branch, and not one that merged into it.
 pub(super) fn merge_of(project: &Project, branch: &str) -> Option<Id> {
     let is_source = |subject: &str| {
-        let source =
-            subject.split(" into ").next().filter(|source| source.starts_with("Merge") && !source.contains(" of "));
+        let source = subject.strip_prefix("Merge").and_then(|rest| rest.split(" into ").next());
+        let source = source.filter(|source| !source.contains(" of "));
         source.is_some_and(|source| source.split([' ', '\'']).skip(1).any(|word| paths::ends_with(word, branch)))
     };
     let is_trunk = ["main", "master", "develop", "dev", "trunk"].contains(&paths::name(branch));
-    project.merges().iter().find(|(_, subject)| !is_trunk && is_source(subject)).map(|(commit, _)| *commit)
+    project.history().iter().find(|commit| !is_trunk && is_source(&commit.subject)).map(|commit| commit.id)
 }

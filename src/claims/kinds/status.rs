@@ -91,10 +91,8 @@ fn check(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
 
 /// Only the subjects that a forge writes count, and not one that merely mentions the number.
 fn merge_of_request(project: &Project, number: &str) -> Option<Id> {
-    let is_merge = |subject: &str| {
-        subject.starts_with(&format!("Merge pull request #{number} "))
-            || subject.starts_with(&format!("Merged PR {number}:"))
-            || subject.ends_with(&format!(" (#{number})"))
-    };
-    project.merges().iter().find(|(_, subject)| is_merge(subject)).map(|(commit, _)| *commit)
+    let starts = [format!("Merge pull request #{number} "), format!("Merged PR {number}:")];
+    let end = format!(" (#{number})");
+    let is_merge = |subject: &str| starts.iter().any(|start| subject.starts_with(start)) || subject.ends_with(&end);
+    project.history().iter().find(|commit| is_merge(&commit.subject)).map(|commit| commit.id)
 }

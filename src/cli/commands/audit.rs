@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::*;
 use crate::agents::Layout;
+use crate::claims::Wording;
 use crate::decision::proposals;
 use crate::operations::{self, stores};
 use crate::review::{Branch, Log, StoreRepo, branch, snapshot, usage};
@@ -51,6 +52,7 @@ impl Args {
 }
 
 pub fn audit(global: &Global, args: &Args) -> Result<Exit> {
+    Wording::warm_up();
     let look = |context| look(context, args);
     let (audits, beside) = if args.all {
         (stores::each(global.today, &Terminal, look), None)
@@ -176,7 +178,10 @@ fn next_command(context: &Context, audit: &Audit, args: &Args) -> Option<String>
     if !report::is_any_serious(findings) || context.place.agent.layout == Layout::LookOnly {
         return (!findings.is_empty() && !args.hints).then(|| "--hints".into());
     }
-    let refused = store.as_ref().and_then(|store| Log::read(store).ok()).map(|log| log.refused()).unwrap_or_default();
+    // The log takes a pass over the whole history.
+    let has_log = |store: &&StoreRepo| audit.evidence.may_have_decisions() || Log::has_squashed(store).unwrap_or(true);
+    let log = store.as_ref().filter(has_log).and_then(|store| Log::read(store).ok());
+    let refused = log.map(|log| log.refused()).unwrap_or_default();
     let is_for_fix = |finding: &Finding| {
         (proposals::is_one(finding) || finding.is_repairable() || finding.asks_for(Action::Compact))
             && !refused.contains(&audit.fingerprint(finding))

@@ -1,19 +1,19 @@
 //! What became of each path that the project once had.
 
+mod read;
 mod renames;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
+use super::Project;
 use super::by_name::ByName;
-use super::{Project, cache};
-use crate::error::Result;
-use crate::git::{Commit, FileChange, Id, Renames, Repo};
-use crate::store::{Trailers, trailers};
-use crate::text::{digest, paths};
+use crate::git::{FileChange, Id, Listed, Renames};
+use crate::text::paths;
 
 const LONGEST_CHAIN: usize = 64;
 
@@ -22,6 +22,8 @@ const FEWEST_TO_CACHE: usize = 100;
 
 #[derive(Default)]
 pub struct Past {
+    /// Newest first.
+    pub commits: Arc<Vec<Listed>>,
     /// Newest first.
     pub changes: Vec<FileChange>,
     /// For each path, the places in `changes` that removed it, newest first.
@@ -52,14 +54,6 @@ pub struct Removal {
 }
 
 impl Past {
-    /// Where the repository `keeps_notes`, a decision and its undo cancel out and are not read.
-    pub fn read(repo: &Repo, head: Id, keeps_notes: bool) -> Self {
-        Self::try_read(repo, head, keeps_notes).unwrap_or_else(|cause| Self {
-            failure: Some(format!("the project's history cannot be read ({cause})")),
-            ..Self::default()
-        })
-    }
-
     /// The name of a cache entry that rests on this history.
     pub fn topic(&self, name: &str) -> String {
         format!("{name}-{}", self.variant)
@@ -67,37 +61,6 @@ impl Past {
 
     pub fn is_worth_caching(&self) -> bool {
         self.changes.len() >= FEWEST_TO_CACHE
-    }
-
-    fn try_read(repo: &Repo, head: Id, keeps_notes: bool) -> Result<Self> {
-        let variant = digest(&[&repo.replacements()?, &keeps_notes.to_string()], 7);
-        let topic = format!("changes-{variant}");
-        let (mut known, mut older) = cache::read_changes(&repo.root, &topic).unzip();
-        // New commits can be put in front of the old only where no merge changes their order, and no undo their number.
-        if let Some(tip) = known.filter(|tip| *tip != head) {
-            let is_base = repo.has_object(tip)?
-                && repo.contains(head, tip)?
-                && repo.commits_beyond(&[head], &[tip])?.iter().all(|new| new.parents.len() < 2 && !is_undo(new));
-            if !is_base {
-                (known, older) = (None, None);
-            }
-        }
-        let mut changes = older.unwrap_or_default();
-        if known != Some(head) {
-            let history = repo.history(known, head)?;
-            let undone = if keeps_notes { undone_in(repo, &history)? } else { HashSet::default() };
-            let commits = Vec::from_iter(history.iter().map(|(id, _)| *id).filter(|id| !undone.contains(id)));
-            changes.splice(..0, repo.file_changes(&commits)?);
-            if changes.len() >= FEWEST_TO_CACHE {
-                cache::write_changes(&repo.root, &topic, head, &changes);
-            }
-        }
-        let mut removals: BTreeMap<String, Vec<usize>> = BTreeMap::new();
-        let is_removal = |change: &FileChange| change.new.is_none() && !super::source::is_installed(&change.path);
-        for (number, change) in changes.iter().enumerate().filter(|(_, change)| is_removal(change)) {
-            removals.entry(change.path.clone()).or_default().push(number);
-        }
-        Ok(Self { changes, removals, variant, ..Self::default() })
     }
 
     /// The places in `changes` of all that a commit changed.
@@ -229,28 +192,4 @@ impl Past {
     fn added_with(&self, at: usize) -> impl Iterator<Item = &FileChange> + Clone {
         self.same_commit(at).filter(|change| change.old.is_none() && change.new.is_some())
     }
-}
-
-fn is_undo(commit: &Commit) -> bool {
-    Trailers::of(&commit.message).is(crate::store::Verb::Undo)
-}
-
-/// The decisions that were taken back, and their reverts. A large review has a version of the index in each commit,
-/// which is slow to read and dates nothing.
-fn undone_in(repo: &Repo, history: &[(Id, String)]) -> Result<HashSet<Id>> {
-    let reverts = history.iter().filter(|(_, subject)| subject.starts_with("Revert "));
-    let reverts = reverts.map(|(id, _)| repo.commit(*id)).collect::<Result<Vec<_>>>()?;
-    let known: HashSet<Id> = history.iter().map(|(id, _)| *id).collect();
-    let mut cancelled = HashSet::default();
-    for undo in reverts.into_iter().filter(is_undo) {
-        for undone in trailers::reverted_by(&undo.message).filter(|undone| known.contains(undone)) {
-            let ours = Trailers::of(&repo.commit(undone)?.message);
-            // These two may be taken back in part.
-            let is_whole = !ours.is(crate::store::Verb::Snapshot) && !ours.is(crate::store::Verb::Stamp);
-            if ours.get(trailers::REVIEW).is_some() && is_whole {
-                cancelled.extend([undo.id, undone]);
-            }
-        }
-    }
-    Ok(cancelled)
 }

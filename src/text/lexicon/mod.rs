@@ -35,6 +35,8 @@ pub enum Cue {
     // What a sentence says of a thing.
     GoneBefore,
     GoneAfter,
+    /// Read from the first words of that half only.
+    GoneSoonAfter,
     /// For languages whose grammar is not known here.
     GoneAnywhere,
     SuccessorBefore,

@@ -1,0 +1,41 @@
+//! The commits of a history as the user sees it, in one pass.
+
+use super::{Id, Repo, program};
+use crate::error::Result;
+
+/// What is asked of many commits, so that none of them has to be read again.
+pub struct Listed {
+    pub id: Id,
+    pub tree: Id,
+    pub parents: Vec<Id>,
+    /// When it was written, in Unix seconds.
+    pub time: i64,
+    pub subject: String,
+    /// It has a trailer of `git memtriage`.
+    pub is_ours: bool,
+}
+
+impl Repo {
+    /// The history of `tip` that `known` lacks, newest first.
+    pub fn history(&self, known: Option<Id>, tip: Id) -> Result<Vec<Listed>> {
+        let range = known.map_or(tip.to_string(), |known| format!("{known}..{tip}"));
+        let arguments = ["rev-list", "--date-order", "--format=%x00%H %T %at %P%n%s%x00%B", &range, "--"];
+        let listing = program::output(self.as_seen().args(arguments), &[])?;
+        let (listing, mut commits) = (String::from_utf8_lossy(&listing), Vec::new());
+        let mut fields = listing.split('\0').skip(1);
+        while let Some((summary, message)) = fields.next().zip(fields.next()) {
+            let (header, subject) = summary.split_once('\n').unwrap_or((summary, ""));
+            let mut words = header.split(' ');
+            let [id, tree, time] = std::array::from_fn(|_| words.next().unwrap_or_default());
+            commits.push(Listed {
+                id: id.parse()?,
+                tree: tree.parse()?,
+                parents: words.filter(|word| !word.is_empty()).map(str::parse).collect::<Result<_, _>>()?,
+                time: time.parse().unwrap_or_default(),
+                subject: subject.to_string(),
+                is_ours: message.contains("\nMemtriage-"),
+            });
+        }
+        Ok(commits)
+    }
+}
