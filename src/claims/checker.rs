@@ -27,7 +27,7 @@ pub struct Checker<'a> {
     pub memo: &'a Memo,
     /// The files that have each name that a claim cites.
     pub mentions: &'a Mentions,
-    /// The commit that removed each missing name, once the checks within the pages are done.
+    /// The commit that removed each missing name, once all other checks are done.
     pub removals: OnceCell<Removals>,
     pub(super) authorship: Option<&'a Authorship>,
     pub(super) receipts: &'a HashMap<String, Vec<Standing>>,
@@ -119,21 +119,19 @@ impl Checker<'_> {
         self.search_history(&all, || {
             let in_page = |(page, claim): &(&Page, &Claim)| (claim.kind.check_in_page)(self, page, claim);
             rulings = all.iter().map(|claim| in_page(claim).map(|ruling| self.cite(ruling))).collect();
+            self.rule_on_open(&all, &mut rulings, &|claim| !self.is_missing_name(claim));
+            for ((page, claim), ruling) in all.iter().zip(&mut rulings) {
+                if let Some(drifted) = ruling.as_ref().and_then(|own| changed::definition(self, page, claim, own)) {
+                    *ruling = Some(self.cite(drifted));
+                }
+            }
         });
-        let mut open: BTreeMap<&str, Vec<_>> = BTreeMap::new();
-        for ((_, claim), slot) in all.iter().zip(&mut rulings).filter(|(_, slot)| slot.is_none()) {
-            open.entry(claim.kind.name).or_default().push((*claim, slot));
-        }
-        open.into_values().for_each(|claims| self.rule_on(claims));
+        self.rule_on_open(&all, &mut rulings, &|_| true);
         let mut rulings = rulings.into_iter().flatten();
         let with_rulings = |(page, claims): (&&Page, Vec<Claim>)| {
             let ruled = claims.into_iter().zip(&mut rulings);
             let known = ruled.filter(|(claim, ruling)| !(claim.is_guess && ruling.verdict == Verdict::Unverifiable));
-            let with_drift = |(claim, ruling): (Claim, Ruling)| {
-                let drifted = changed::definition(self, page, &claim, &ruling).map(|drifted| self.cite(drifted));
-                Checked::of(page, claim, drifted.unwrap_or(ruling))
-            };
-            let mut checked: Vec<Checked> = known.map(with_drift).collect();
+            let mut checked: Vec<Checked> = known.map(|(claim, ruling)| Checked::of(page, claim, ruling)).collect();
             changed::leave_to_statements(&mut checked);
             let receipts = self.receipts.get(&page.path).into_iter().flatten().flat_map(|voucher| voucher.claims(page));
             // A person who has verified the note since knows better than the receipt.
@@ -149,15 +147,26 @@ impl Checker<'_> {
     fn search_history(&self, all: &[(&Page, &Claim)], meanwhile: impl FnOnce()) {
         let Some(project) = self.project else { return meanwhile() };
         let claims = all.iter().map(|(_, claim)| *claim);
-        let names = claims.clone().filter(|claim| self.mentions.place_of(&claim.key).is_none());
-        let names =
-            names_in(names.filter(|claim| claim.is(&name::KIND) || subcommand::is_ours(self, claim)), NameKind::min);
+        let names = names_in(claims.clone().filter(|claim| self.is_missing_name(claim)), NameKind::min);
         let files = claims.filter(|claim| claim.label == path::KIND.name || claim.is(&link::KIND));
         let removals = removals::find(project, &names, || {
             project.prepare_for(files.map(|claim| claim.key.trim_start_matches("./").trim_end_matches(['/', '*'])));
             meanwhile();
         });
         self.removals.get_or_init(|| removals);
+    }
+
+    /// Only these claims have to wait for the search through history.
+    fn is_missing_name(&self, claim: &Claim) -> bool {
+        (claim.is(&name::KIND) || subcommand::is_ours(self, claim)) && self.mentions.place_of(&claim.key).is_none()
+    }
+
+    fn rule_on_open(&self, all: &[(&Page, &Claim)], rulings: &mut [Option<Ruling>], is_due: &dyn Fn(&Claim) -> bool) {
+        let mut open: BTreeMap<&str, Vec<_>> = BTreeMap::new();
+        for ((_, claim), slot) in all.iter().zip(rulings).filter(|((_, claim), slot)| slot.is_none() && is_due(claim)) {
+            open.entry(claim.kind.name).or_default().push((*claim, slot));
+        }
+        open.into_values().for_each(|claims| self.rule_on(claims));
     }
 
     /// `claims` are of one kind.

@@ -7,7 +7,6 @@ use crate::error::Result;
 use crate::folders;
 
 /// Keys and values in git's order, so the last of a key counts.
-#[derive(Clone)]
 pub(super) struct Config(Vec<(String, String)>);
 
 impl Config {

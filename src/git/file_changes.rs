@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use super::parallel::Question;
 use super::{Entry, Id, Listed, Repo, complaint, program};
 use crate::error::Result;
 
@@ -26,25 +27,28 @@ impl Repo {
             [parent] if trees.contains_key(&parent) => format!("{} {}", trees[&parent], commit.tree),
             _ => commit.id.to_string(),
         };
-        let questions = Vec::from_iter(commits.iter().map(question));
+        let questions = Vec::from_iter(commits.iter().map(|commit| (commit.id, question(commit))));
         let flags = ["--always", "--root", "-r", "-c", "--raw", "--no-renames", "--no-abbrev"];
-        let (mut asked, mut changes, mut commit) = (questions.iter().zip(commits), Vec::new(), Id::ZERO_SHA1);
-        for output in self.diff_each(&questions, COMMITS_PER_PROCESS, |command| _ = command.args(flags))? {
-            let mut fields = program::fields(&output);
-            while let Some(field) = fields.next() {
-                // Git repeats each question above its rows, and ends a pair of trees with a line end.
-                for line in field.lines() {
-                    if !line.starts_with(':') {
-                        let answered = asked.find(|(question, _)| *question == line);
-                        commit = answered.ok_or_else(|| complaint::error(&format!("cannot follow {line}")))?.1.id;
-                    } else if let Some(path) = fields.next() {
-                        let (old, new) = Entry::sides_of(line)?;
-                        let [old, new] = [old, new].map(|side| side.map(|entry| entry.id));
-                        changes.push(FileChange { commit, path: path.into_owned(), old, new });
-                    }
-                }
+        let shares = self.diff_each(&questions, COMMITS_PER_PROCESS, |command| _ = command.args(flags), read)?;
+        Ok(shares.into_iter().flatten().collect())
+    }
+}
+
+fn read(questions: &[Question], output: &[u8]) -> Result<Vec<FileChange>> {
+    let (mut questions, mut fields) = (questions.iter(), program::fields(output));
+    let (mut changes, mut commit) = (Vec::new(), Id::ZERO_SHA1);
+    while let Some(field) = fields.next() {
+        // Git repeats each question above its rows, and ends a pair of trees with a line end.
+        for line in field.lines() {
+            if !line.starts_with(':') {
+                let answered = questions.find(|(_, question)| question == line);
+                commit = answered.ok_or_else(|| complaint::error(&format!("cannot follow {line}")))?.0;
+            } else if let Some(path) = fields.next() {
+                let (old, new) = Entry::sides_of(line)?;
+                let [old, new] = [old, new].map(|side| side.map(|entry| entry.id));
+                changes.push(FileChange { commit, path: path.into_owned(), old, new });
             }
         }
-        Ok(changes)
     }
+    Ok(changes)
 }

@@ -1,10 +1,9 @@
 //! Questions about history. What we write and push goes by the true parents; what we prove goes by history as the
 //! user sees it, with replacements.
 
-use std::sync::{Mutex, PoisonError};
+use std::process::Command;
 
 use foldhash::HashMap;
-use rayon::prelude::*;
 
 use super::{Commit, Id, Repo, program};
 use crate::error::Result;
@@ -62,50 +61,12 @@ impl Repo {
     /// What git's rename detection says of each commit, leaving the `unread` paths out of it.
     pub fn renames(&self, commits: &[Id], unread: &[&str]) -> Result<HashMap<Id, Renames>> {
         let flags = ["--always", "-r", "-m", "-M", "-l3000", "--name-status", "--diff-filter=R", "--"];
-        let outputs = self.diff_each(&Vec::from_iter(commits.iter().map(Id::to_string)), 1, |command| {
+        let add_flags = |command: &mut Command| {
             command.args(flags).args(unread.iter().map(|path| format!(":(exclude,literal){path}")));
-        })?;
-        Ok(outputs.iter().flat_map(|output| read_renames(output)).collect())
-    }
-
-    /// The outputs of `diff-tree` for the questions in order, from a process for each core that has `least` of them.
-    pub(super) fn diff_each(
-        &self,
-        questions: &[String],
-        least: usize,
-        add_flags: impl Fn(&mut std::process::Command),
-    ) -> Result<Vec<Vec<u8>>> {
-        let shares = questions.chunks(questions.len().div_ceil(rayon::current_num_threads()).max(least));
-        // On threads of their own, since waiting for git would keep a core of the pool idle.
-        std::thread::scope(|scope| {
-            let start = |questions: &[String]| {
-                let input = questions.join("\n") + "\n";
-                let mut command = self.as_seen();
-                add_flags(command.args(["diff-tree", "--stdin", "-z", "--no-ext-diff", "--ignore-submodules=none"]));
-                std::thread::Builder::new().spawn_scoped(scope, move || program::output(&mut command, input.as_bytes()))
-            };
-            let running: Vec<_> = shares.map(start).collect::<Result<_, _>>().map_err(program::cannot_run)?;
-            running.into_iter().map(|job| job.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause))).collect()
-        })
-    }
-
-    /// Works through `items` in order on every core. A handle cannot be shared, so each core takes an idle one.
-    pub fn in_parallel<Item: Sync, Answer: Send>(
-        &self,
-        items: &[Item],
-        work: impl Fn(&Self, &Item) -> Answer + Sync,
-    ) -> Result<Vec<Answer>> {
-        let (git_dir, root, handles) = (self.inner.path(), &self.root, Mutex::new(Vec::new()));
-        let idle = || handles.lock().unwrap_or_else(PoisonError::into_inner);
-        let answer = |item: &Item| {
-            let known = idle().pop();
-            let repo = known.map_or_else(|| Self::open(git_dir, root), Ok)?;
-            let answer = work(&repo, item);
-            idle().push(repo);
-            Ok(answer)
         };
-        let answers: Vec<Result<Answer>> = items.par_iter().with_max_len(4).map(answer).collect();
-        answers.into_iter().collect()
+        let questions = Vec::from_iter(commits.iter().map(|id| (*id, id.to_string())));
+        let shares = self.diff_each(&questions, 1, add_flags, |_, output| Ok(read_renames(output)))?;
+        Ok(shares.into_iter().flatten().collect())
     }
 }
 

@@ -12,6 +12,7 @@ mod file_changes;
 mod history;
 mod listing;
 mod objects;
+mod parallel;
 mod program;
 mod refs;
 mod remote;
@@ -25,6 +26,7 @@ mod worktree;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 pub use commits::Commit;
 pub use content::merge_text;
@@ -45,7 +47,8 @@ use crate::{disk, folders};
 pub struct Repo {
     inner: git2::Repository,
     pub root: PathBuf,
-    config: OnceCell<config::Config>,
+    /// Shared with the handles that are reopened from this one.
+    config: Arc<OnceLock<config::Config>>,
     identity: OnceCell<(String, String)>,
     /// Objects that are not on disk yet, during [`Repo::in_one_pack`].
     batch: RefCell<Option<batch::Batch>>,
@@ -105,7 +108,7 @@ impl Repo {
         Ok(Self {
             inner,
             root: root.to_path_buf(),
-            config: OnceCell::new(),
+            config: Arc::default(),
             identity: OnceCell::new(),
             batch: RefCell::default(),
             attributes: RefCell::default(),

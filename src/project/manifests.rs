@@ -63,6 +63,7 @@ pub fn programs(project: &Project) -> Vec<String> {
 }
 
 /// A version as a manifest asks for it.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Stated {
     pub numbers: Vec<u64>,
     /// How many of the numbers cannot differ in what is installed.

@@ -102,18 +102,27 @@ impl Project {
     }
 
     fn of(place: &Place, head: Option<Id>, repo: Repo, is_on_disk: bool) -> Result<Self> {
-        let shallow =
-            repo.is_shallow().then_some("the project is a shallow clone (`git fetch --unshallow` gets its history)");
-        let limit = shallow.or(repo.is_partial()?.then_some("the project is a partial clone"));
-        let bare = Self::untracked(place, &repo.root, limit.map(String::from));
+        let (bare, is_shallow) = (Self::untracked(place, &repo.root, None), repo.is_shallow());
         // Nearly every audit needs the history, and git reads it while we read the notes.
         let (ahead, keeps_notes) = (repo.reopen()?, bare.store.is_some());
         let read_past = |head| std::thread::Builder::new().spawn(move || Past::read(&ahead, head, keeps_notes)).ok();
-        let reader = if limit.is_none() && is_on_disk { head.and_then(read_past) } else { None };
+        let reader = if is_on_disk && !is_shallow { head.and_then(read_past) } else { None };
+        let shallow = is_shallow.then_some("the project is a shallow clone (`git fetch --unshallow` gets its history)");
+        let limit = shallow.or(repo.is_partial()?.then_some("the project is a partial clone")).map(String::from);
         let (files, entries): (Vec<String>, Vec<Entry>) = repo.files(repo.tree_of(head)?)?.into_iter().unzip();
         let submodules = files.iter().zip(&entries).filter(|(_, entry)| entry.is_submodule());
         let submodules = submodules.map(|(path, _)| path.clone()).collect();
-        Ok(Self { repo: Some(repo), head, files, entries, is_on_disk, submodules, reader: Cell::new(reader), ..bare })
+        Ok(Self {
+            repo: Some(repo),
+            head,
+            files,
+            entries,
+            is_on_disk,
+            submodules,
+            limit,
+            reader: Cell::new(reader),
+            ..bare
+        })
     }
 
     fn untracked(place: &Place, root: &Path, limit: Option<String>) -> Self {
@@ -135,7 +144,9 @@ impl Project {
 
     /// Has history answer at once for all of these paths that are missing.
     pub fn prepare_for<'a>(&self, paths: impl Iterator<Item = &'a str>) {
-        let missing: Vec<&str> = paths.filter(|path| self.ending_with(path).next().is_none()).collect();
+        let is_missing =
+            |path: &&str| if path.contains('/') { !self.tracks(path) } else { self.ending_with(path).next().is_none() };
+        let missing: Vec<&str> = paths.filter(is_missing).collect();
         if !missing.is_empty() {
             self.past().prepare_for(self, missing.into_iter());
         }
@@ -181,7 +192,7 @@ impl Project {
             Some((at, look(paths[at], &repo.read_small(blob, MOST_SOURCE_BYTES).ok()?.unwrap_or_default())))
         };
         // Whatever has no answer after this counts as unread.
-        let found = self.repo.iter().flat_map(|repo| repo.in_parallel(&rest, from_head).unwrap_or_default());
+        let found = self.repo.iter().flat_map(|repo| repo.in_parallel(&rest, from_head, || ()));
         found.flatten().for_each(|(at, answer)| answers[at] = Some(answer));
         let unread = paths.iter().zip(&answers).filter(|(_, answer)| answer.is_none());
         self.unread.borrow_mut().extend(unread.map(|(path, _)| path.to_string()));

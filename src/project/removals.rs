@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::source::{self, MOST_SOURCE_BYTES, NameKind, Names};
 use super::{Project, cache, comments};
@@ -24,7 +24,7 @@ const SMALL: usize = 256 << 10;
 
 /// The commit and the file that each name was removed from, if any. By the name's hash, since its note may be encrypted.
 #[derive(Default)]
-pub struct Removals(BTreeMap<u64, Option<Removal>>);
+pub struct Removals(HashMap<u64, Option<Removal>>);
 
 type Removal = (String, String);
 
@@ -37,14 +37,13 @@ impl Removals {
 /// Searches on the other cores while this one does `meanwhile`.
 pub fn find(project: &Project, missing: &BTreeMap<&str, NameKind>, meanwhile: impl FnOnce()) -> Removals {
     let repo = project.repo.as_ref().filter(|_| project.limit.is_none() && !missing.is_empty());
-    let Some((repo, newest)) = repo.and_then(|repo| Some((repo.reopen().ok()?, project.past().changes.first()?)))
-    else {
+    let Some((repo, newest)) = repo.and_then(|repo| Some((repo, project.past().changes.first()?))) else {
         meanwhile();
         return Removals::default();
     };
     let (changes, topic) = (&project.past().changes[..], project.past().topic("names"));
     let (tip, bytes) = cache::read(&project.root, &topic).unwrap_or((newest.commit, Vec::new()));
-    let (searched, mut known): (usize, BTreeMap<u64, _>) = serde_json::from_slice(&bytes).unwrap_or_default();
+    let (searched, mut known): (usize, HashMap<u64, _>) = serde_json::from_slice(&bytes).unwrap_or_default();
     // After new commits, only those are searched for the names that are known.
     let (newer, older) = changes.split_at(changes.len().saturating_sub(searched));
     let is_grown = older.len() == searched && older.first().is_some_and(|newest| newest.commit == tip);
@@ -54,11 +53,12 @@ pub fn find(project: &Project, missing: &BTreeMap<&str, NameKind>, meanwhile: im
         missing.iter().map(|(name, kind)| (*name, *kind)).partition(|(name, _)| known.contains_key(&hash(name)));
     let searches = [Search::of(project, &old_names, newer), Search::of(project, &new_names, changes)];
     known.extend(new_names.iter().map(|(name, _)| (hash(name), None)));
-    rayon::in_place_scope(|scope| {
-        let known = &mut known;
-        scope.spawn(move |_| known.extend(searches.iter().flat_map(|search| search.run(&repo))));
-        meanwhile();
-    });
+    let runs = Vec::from_iter(searches.iter().flat_map(|search| search.runs().map(move |run| (search, run))));
+    let mut lost = repo.in_parallel(&runs, |repo, (search, run)| search.lost_in(repo, run), meanwhile).concat();
+    lost.sort_unstable_by_key(|(age, ..)| Reverse(*age));
+    for (_, name, change) in lost {
+        known.insert(hash(name), Some((change.commit.to_string(), change.path.clone())));
+    }
     if project.past().is_worth_caching() && !(newer.is_empty() && new_names.is_empty()) {
         let bytes = serde_json::to_vec(&(changes.len(), &known)).unwrap_or_default();
         cache::write(&project.root, &topic, newest.commit, bytes);
@@ -80,22 +80,19 @@ impl<'a> Search<'a> {
     fn of(project: &Project, names: &[(&'a str, NameKind)], changes: &'a [FileChange]) -> Self {
         let mut wanted: BTreeMap<&str, Vec<_>> = BTreeMap::new();
         names.iter().for_each(|name| wanted.entry(name.0.trim_start_matches("--")).or_default().push(*name));
-        let edits =
-            changes.iter().filter(|edit| !names.is_empty() && edit.old.is_some() && project.is_source(&edit.path));
+        let mut known = HashMap::default();
+        let may_define = |path: &str| project.is_source(path) && !source::is_mostly_data(path);
+        let edits = changes.iter().filter(|edit| !names.is_empty() && edit.old.is_some());
+        let edits = edits.filter(|edit| *known.entry(&edit.path).or_insert_with(|| may_define(&edit.path)));
         let mut changes =
             Vec::from_iter(edits.enumerate().filter(|(age, change)| *age < MOST_VERSIONS || change.new.is_none()));
-        changes.sort_by_key(|(age, change)| (&change.path, Reverse(*age)));
+        changes.sort_unstable_by_key(|(age, change)| (&change.path, Reverse(*age)));
         Self { names: Names::new(wanted.keys().copied()), wanted: wanted.into_values().collect(), changes }
     }
 
-    /// Oldest first.
-    fn run(&self, repo: &Repo) -> Vec<(u64, Option<Removal>)> {
+    fn runs(&self) -> impl Iterator<Item = &[(usize, &'a FileChange)]> {
         let files = self.changes.chunk_by(|(_, one), (_, other)| one.path == other.path);
-        let runs = Vec::from_iter(files.flat_map(|versions| versions.chunks(LONGEST_RUN)));
-        let mut lost = repo.in_parallel(&runs, |repo, run| self.lost_in(repo, run)).unwrap_or_default().concat();
-        lost.sort_by_key(|(age, ..)| Reverse(*age));
-        let removal = |change: &FileChange| (change.commit.to_string(), change.path.clone());
-        lost.into_iter().map(|(_, name, change)| (hash(name), Some(removal(change)))).collect()
+        files.flat_map(|versions| versions.chunks(LONGEST_RUN))
     }
 
     /// What cannot be read proves no removal.
@@ -117,8 +114,8 @@ impl<'a> Search<'a> {
         while let Some((age, change, old)) = versions.next() {
             // The next version is most often this change's new side, and a lost name is not in both.
             let next = versions.peek().filter(|(_, next, _)| next.old == change.new).map(|(.., new)| new);
-            let (start, end) = next.map_or((0, 0), |new| text::shared_lines(&old, new));
-            let mut defined = self.defined_in(&change.path, &old, start..old.len() - end);
+            let parts = text::unshared(&old, next.map_or(&[], Vec::as_slice));
+            let mut defined = self.defined_in(&change.path, &old, parts);
             if let Some(new) = if defined.is_empty() { None } else { next.cloned().or_else(|| read(change.new)) } {
                 let bare = comments::blanked(&change.path, &new, source::is_test(&change.path));
                 self.names
@@ -129,11 +126,10 @@ impl<'a> Search<'a> {
         lost
     }
 
-    fn defined_in(&self, path: &str, text: &[u8], part: Range<usize>) -> HashSet<&'a str> {
+    fn defined_in(&self, path: &str, text: &[u8], parts: Vec<Range<usize>>) -> HashSet<&'a str> {
         let (bare, mut defined) =
             (std::cell::LazyCell::new(|| comments::blanked(path, text, false)), HashSet::default());
-        self.names.each(&text[part.clone()], |number, offset| {
-            let start = part.start + offset;
+        let mut visit = |number: usize, start: usize| {
             for &(name, kind) in &self.wanted[number] {
                 let defines = |kind| source::defines(text, start, name.trim_start_matches("--").len(), kind);
                 // A tool of an MCP server is written like a symbol, and registered like a subcommand.
@@ -143,7 +139,10 @@ impl<'a> Search<'a> {
                     defined.insert(name);
                 }
             }
-        });
+        };
+        for part in parts {
+            self.names.each(&text[part.clone()], |number, offset| visit(number, part.start + offset));
+        }
         defined
     }
 }

@@ -26,6 +26,11 @@ pub fn is_source(path: &str) -> bool {
         && !is_installed(path)
 }
 
+/// Tables and notebooks are large, and nothing else in a project uses what they define.
+pub fn is_mostly_data(path: &str) -> bool {
+    matches!(paths::extension(path), Some("csv" | "tsv" | "ipynb"))
+}
+
 /// Other people's packages, committed by mistake or for convenience.
 pub fn is_installed(path: &str) -> bool {
     path.split('/').any(|part| ["node_modules", "site-packages", "bower_components"].contains(&part))

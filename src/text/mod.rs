@@ -22,7 +22,7 @@ use sha1::Digest;
 
 pub use document::Document;
 pub use lexicon::Cue;
-pub use shared::{differing_lines, shared_lines, shared_start};
+pub use shared::{differing_lines, shared_start, unshared};
 pub use splice::Edit;
 
 /// A regular expression that is compiled on first use.

@@ -1,7 +1,15 @@
-//! What two versions of a text start and end with in common.
+//! What two versions of a text have in common, found much faster than by a diff.
+
+use std::ops::Range;
 
 /// Compared at once, which is far quicker than byte by byte.
 const BLOCK: usize = 256;
+
+/// A shorter stretch is not worth dividing.
+const SHORTEST_TO_DIVIDE: usize = 512;
+
+/// So many bytes are taken to mark the same place in two versions.
+const LANDMARK: usize = 48;
 
 /// How many bytes two texts start with in common.
 pub fn shared_start(one: &[u8], other: &[u8]) -> usize {
@@ -18,7 +26,7 @@ fn shared_end(one: &[u8], other: &[u8]) -> usize {
 }
 
 /// How many bytes of whole lines two texts start with in common, and end with.
-pub fn shared_lines(one: &[u8], other: &[u8]) -> (usize, usize) {
+fn shared_lines(one: &[u8], other: &[u8]) -> (usize, usize) {
     let start = memchr::memrchr(b'\n', &one[..shared_start(one, other)]).map_or(0, |end| end + 1);
     let (one, other) = (&one[start..], &other[start..]);
     let end = shared_end(one, other);
@@ -27,7 +35,31 @@ pub fn shared_lines(one: &[u8], other: &[u8]) -> (usize, usize) {
     (start, if starts_line(one) && starts_line(other) { end } else { whole_lines() })
 }
 
-/// Two texts without those lines.
+/// Stretches of whole lines of `old`, outside of which `new` has every line too.
+pub fn unshared(old: &[u8], new: &[u8]) -> Vec<Range<usize>> {
+    let (mut open, mut found) = (vec![(0..old.len(), new)], Vec::new());
+    while let Some((range, new)) = open.pop() {
+        let (start, end) = shared_lines(&old[range.clone()], new);
+        let (range, new) = (range.start + start..range.end - end, &new[start..new.len() - end]);
+        match common_line_start(&old[range.clone()], new) {
+            Some((cut, other)) => open.extend([
+                (range.start + cut..range.end, &new[other..]),
+                (range.start..range.start + cut, &new[..other]),
+            ]),
+            None => found.push(range),
+        }
+    }
+    found
+}
+
+/// Where a line from the middle of `old` starts in each of the two.
+fn common_line_start(old: &[u8], new: &[u8]) -> Option<(usize, usize)> {
+    let middle = Some(old.len() / 2).filter(|_| old.len() >= SHORTEST_TO_DIVIDE)?;
+    let line_end = middle + memchr::memchr(b'\n', &old[middle..middle + middle / 2])?;
+    Some((line_end + 1, memchr::memmem::find(new, old.get(line_end..line_end + LANDMARK)?)? + 1))
+}
+
+/// Two texts without the lines that they start and end with in common.
 pub fn differing_lines<'a>(one: &'a str, other: &'a str) -> (&'a str, &'a str) {
     let (start, end) = shared_lines(one.as_bytes(), other.as_bytes());
     (&one[start..one.len() - end], &other[start..other.len() - end])
@@ -40,4 +72,16 @@ fn only_whole_lines_are_shared() {
     assert_eq!(differing_lines("a\nb\nc", "a\nc"), ("b\n", ""));
     assert_eq!(differing_lines("a\nxc", "a\nc"), ("xc", "c"));
     assert_eq!(differing_lines("a\nb", "a\nb"), ("", ""));
+}
+
+#[test]
+fn every_lost_line_is_in_an_unshared_stretch() {
+    let text = |step: usize| String::from_iter((1..2000).filter(|n| n % step != 0).map(|n| format!("line {n}\n")));
+    for step in [1, 2, 7, 300, 1999] {
+        let (old, new) = (text(5000), text(step));
+        let stretches = unshared(old.as_bytes(), new.as_bytes());
+        let lines = Vec::from_iter(stretches.into_iter().flat_map(|range| old[range].lines()));
+        assert!((step..2000).step_by(step).all(|n| lines.contains(&&*format!("line {n}"))), "{step}");
+        assert!(step < 300 || lines.len() < 200, "{step}: {}", lines.len());
+    }
 }

@@ -83,8 +83,10 @@ fn check_in_page(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling
 fn check(checker: &Checker, page: &Page, claim: &Claim, manifests: &[(String, String)]) -> Option<Ruling> {
     let project = checker.project?;
     let (is_floor, text) = (claim.value.ends_with(OR_LATER), &page.text[claim.range.clone()]);
-    let stated =
-        |path: &str, text: &str| stated_in(path, text, &claim.key).filter(|stated| stated.is_floor == is_floor);
+    let stated = |path: &str, text: &str| {
+        let stated = checker.memo.recall(("stated", path, text, &claim.key), || stated_in(path, text, &claim.key));
+        stated.filter(|stated| stated.is_floor == is_floor)
+    };
     let answers = manifests.iter().filter_map(|(path, text)| Some((path, stated(path, text)?)));
     let answers: Vec<(&String, Stated)> = answers.collect();
     let mut claimed = manifests::numbers(claim.value.trim_end_matches(OR_LATER));

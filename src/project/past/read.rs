@@ -33,6 +33,10 @@ impl Past {
                     repo.history(None, head)?
                 }
             };
+            // This is started before anyone knows, and a partial clone's history proves nothing.
+            if repo.is_partial()? {
+                return Ok(Self::default());
+            }
             let undone = if keeps_notes { undone_in(repo, &newer)? } else { HashSet::default() };
             let standing = Vec::from_iter(newer.iter().filter(|commit| !undone.contains(&commit.id)));
             changes.splice(..0, repo.file_changes(&standing)?);
