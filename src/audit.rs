@@ -8,7 +8,7 @@ use crate::clock::Clock;
 use crate::error::Result;
 use crate::project::Project;
 use crate::rules::{self, Action, Finding, Severity};
-use crate::store::{Files, INDEX, KEPT, Page, Place, Store};
+use crate::store::{Files, KEPT, Page, Place, Store};
 
 /// What an audit found.
 #[derive(Debug)]
@@ -62,12 +62,14 @@ impl Audit {
         clock: &Clock,
     ) -> Self {
         let pages: Vec<&Page> = store.pages().chain(others).filter(is_wanted).collect();
-        // Much of the evidence is gathered on one core, so another reads what the rules will ask of the indexes.
-        let evidence = rayon::in_place_scope(|scope| {
-            scope.spawn(|_| _ = store.listings_of(INDEX));
-            Evidence::gather(&store, &pages, project.as_ref(), clock)
+        let evidence = Evidence::gather(&store, &pages, project.as_ref(), clock);
+        let mut findings = rayon::in_place_scope(|scope| {
+            let memo = &evidence.memo;
+            if !project.as_ref().is_some_and(Project::has_shifted) {
+                scope.spawn(|_| memo.save());
+            }
+            rules::apply(&store, &pages, &evidence.records, clock)
         });
-        let mut findings = rules::apply(&store, &pages, &evidence.records, clock);
         let mut audit = Self { store, project, evidence, findings: Vec::new(), kept: 0, spared: Vec::new() };
         let keeps_any = audit.store.files_under(KEPT).next().is_some();
         let is_kept = |finding: &mut Finding| {

@@ -16,7 +16,7 @@ const NOT_OURS: &str = "node_modules vendor vendored third_party third-party fix
 /// How an agent loads one kind of instruction file.
 #[derive(Hash)]
 pub struct Loading {
-    /// From any folder of the project.
+    /// From any folder of the project. It ends in plain letters.
     pub glob: &'static str,
     /// `@path` loads another file.
     pub has_imports: bool,
@@ -59,6 +59,10 @@ pub fn loading_of(path: &str) -> Option<&'static Loading> {
         let glob = |row: &Loading| GlobBuilder::new(&format!("**/{}", row.glob)).literal_separator(true).build().ok();
         GlobSet::new(rows().map(glob).collect::<Option<Vec<_>>>()?).ok()
     });
+    // Most files are code, which is quick to see.
+    if !rows().any(|row| row.glob.as_bytes().last_chunk::<2>() == path.as_bytes().last_chunk()) {
+        return None;
+    }
     let row = rows().nth(*GLOBS.as_ref()?.matches(path).first()?)?;
     let is_foreign = |folder: &str| {
         NOT_OURS.split_whitespace().any(|name| name == folder.trim_matches('_')) || folder.ends_with("templates")

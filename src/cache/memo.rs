@@ -50,7 +50,7 @@ impl Memo {
         work: impl FnOnce() -> Answer,
     ) -> Answer {
         let key = super::hash(question);
-        if let Some(answer) = self.known(key).and_then(|known| serde_json::from_slice(&known).ok()) {
+        if let Some(answer) = self.answer_under(key) {
             return answer;
         }
         let answer = work();
@@ -58,6 +58,20 @@ impl Memo {
             self.answers().insert(key, (bytes.into(), State::New));
         }
         answer
+    }
+
+    /// The answer to a question, if there is one already.
+    pub fn answer_to<Answer: DeserializeOwned>(&self, question: impl Hash) -> Option<Answer> {
+        self.answer_under(super::hash(question))
+    }
+
+    fn answer_under<Answer: DeserializeOwned>(&self, key: u64) -> Option<Answer> {
+        serde_json::from_slice(&self.known(key)?).ok()
+    }
+
+    /// Whether no earlier audit has left answers.
+    pub fn is_new(&self) -> bool {
+        self.answers().values().all(|(_, state)| *state == State::New)
     }
 
     fn answers(&self) -> MutexGuard<'_, Answers> {

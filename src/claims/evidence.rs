@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::churn::Churn;
 use super::receipts::{self, Standing};
-use super::{Checked, Checker, checker, excuse, marks};
+use super::{Checked, Checker, Claim, Wording, checker, excuse, marks};
 use crate::agents::claude;
 use crate::agents::instructions::loading_of;
 use crate::cache::Memo;
@@ -46,6 +46,7 @@ pub struct Evidence {
     /// Why proof is not to be had, if so.
     pub limit: Option<String>,
     pub mentions: Mentions,
+    pub memo: Arc<Memo>,
     authorship: Option<Authorship>,
 }
 
@@ -54,7 +55,26 @@ impl Evidence {
     pub fn gather(store: &Store, pages: &[&Page], project: Option<&Project>, clock: &Clock) -> Self {
         let keeper = keeper_of(store, project);
         let memo = Arc::new(memo_for(store, pages, keeper.as_ref().map(|(repo, _)| repo)));
-        let (found, mentions) = checker::find(pages, project, &memo);
+        let (is_first, found) = (memo.is_new(), checker::find(pages, project, &memo));
+        // Most of what follows is work for one core.
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| {
+                if is_first {
+                    Wording::warm_up();
+                }
+                store.read_ahead(pages);
+            });
+            Self::of((store, pages, project), clock, keeper, memo, found)
+        })
+    }
+
+    fn of(
+        (store, pages, project): (&Store, &[&Page], Option<&Project>),
+        clock: &Clock,
+        keeper: Option<(Repo, String)>,
+        memo: Arc<Memo>,
+        (found, mentions): (Vec<Vec<Claim>>, Mentions),
+    ) -> Self {
         let authorship = keeper.and_then(|keeper| Authorship::read(&store.place, keeper, project, memo.clone()));
         let mut vouchers = receipts::standing(store, pages, project);
         let checker = Checker {
@@ -105,8 +125,7 @@ impl Evidence {
             renamed_notes: renamed.map(|(new, old)| (old, new)).collect(),
             standing_rules,
         };
-        memo.save();
-        Self { records, limit, mentions, authorship }
+        Self { records, limit, mentions, memo, authorship }
     }
 
     /// When the oldest line of a page was written.

@@ -18,6 +18,11 @@ fn finders() -> impl Iterator<Item = &'static Finder> {
     ALL.iter().copied()
 }
 
+/// Compiles the patterns that any page needs, while the store is still being found.
+pub fn warm_up() {
+    std::thread::Builder::new().spawn(|| claims_in(&Page::from_bytes("note.md", b"Use `a_b()` in `a/b.md`."))).ok();
+}
+
 /// Every claim of a page's description and body, in order.
 pub fn claims_in(page: &Page) -> Vec<Claim> {
     let mut claims = Vec::new();

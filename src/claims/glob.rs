@@ -46,7 +46,9 @@ fn matcher(pattern: &str) -> Option<impl Fn(&&str) -> bool> {
     let glob =
         globset::GlobBuilder::new(&format!("**/{pattern}")).literal_separator(true).build().ok()?.compile_matcher();
     let fixed = pattern.split(['*', '?', '[', ']']).max_by_key(|part| part.len()).unwrap_or_default().trim_matches('/');
+    let fixed = memchr::memmem::Finder::new(fixed);
     Some(move |file: &&str| {
-        file.contains(fixed) && std::iter::once(*file).chain(paths::ancestors(file)).any(|path| glob.is_match(path))
+        fixed.find(file.as_bytes()).is_some()
+            && std::iter::once(*file).chain(paths::ancestors(file)).any(|path| glob.is_match(path))
     })
 }

@@ -23,7 +23,7 @@ use std::ops::Range;
 
 use checker::Checker;
 pub use evidence::{Evidence, Record, Records};
-pub use find::claims_in;
+pub use find::{claims_in, warm_up};
 pub use kinds::Kind;
 use verdict::Ruling;
 pub use verdict::{Checked, Drift, Proof, Verdict};

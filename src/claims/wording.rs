@@ -86,10 +86,9 @@ impl<'a> Wording<'a> {
         Self { page, paragraphs, is_english: OnceCell::new(), has_banner: OnceCell::new() }
     }
 
-    /// Compiles the patterns, which takes longer than reading most stores, while the store is still being found.
-    pub fn warm_up() {
-        let read = || Wording::of(&Page::from_bytes("note.md", b"# A\n\nSee `a`.")).excuse(&(10..11));
-        std::thread::Builder::new().spawn(read).ok();
+    /// Compiles the patterns, which takes longer than reading most stores.
+    pub(super) fn warm_up() {
+        Wording::of(&Page::from_bytes("note.md", b"# A\n\nSee `a`.")).excuse(&(10..11));
     }
 
     pub fn is_struck(&self, range: &Range<usize>) -> bool {

@@ -1,6 +1,7 @@
 //! The versions that the project's manifests and lock files state.
 
 use super::{Project, source};
+use crate::cache::Memo;
 use crate::text::paths;
 
 const MANIFESTS: &str = "package.json package-lock.json Cargo.toml Cargo.lock pyproject.toml requirements.txt \
@@ -27,9 +28,11 @@ pub fn all(project: &Project) -> Option<&[(String, String)]> {
 
 impl Project {
     /// Whether a manifest, and not only a lock file, states a version for the name.
-    pub fn depends_on(&self, name: &str) -> bool {
+    pub fn depends_on(&self, name: &str, memo: &Memo) -> bool {
         let own = || all(self).unwrap_or_default().iter().filter(|(path, _)| !is_lock(path));
-        let is_stated = || own().any(|(path, text)| stated_in(path, text, name).is_some());
+        let states = |(path, text): &(String, String)| stated_in(path, text, name).is_some();
+        let question = || ("depends", name, Vec::from_iter(own().map(|(path, _)| (path, self.digest_of(path)))));
+        let is_stated = || memo.recall(question(), || own().any(states));
         *self.dependencies.borrow_mut().entry(name.to_string()).or_insert_with(is_stated)
     }
 }

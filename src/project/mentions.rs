@@ -1,17 +1,18 @@
 //! Which files have each of the names that the notes cite, and which define it: one pass over today's tree.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
 use super::source::{self, NameKind, Names};
 use super::{Project, comments};
-use crate::cache::{self, Memo};
+use crate::cache::Memo;
 use crate::text::words::capitalized;
 
 #[derive(Clone)]
 pub struct Mention {
-    pub path: String,
+    pub path: Arc<str>,
     pub defines: bool,
     is_in_test: bool,
 }
@@ -19,6 +20,8 @@ pub struct Mention {
 #[derive(Default)]
 pub struct Mentions {
     by_name: HashMap<String, Vec<Mention>>,
+    /// Only those that define it.
+    definers: HashMap<String, Vec<Mention>>,
     /// A module, a test or a script goes by the name of its file.
     files_called: HashMap<String, String>,
 }
@@ -32,26 +35,33 @@ impl Mentions {
         for (number, (&name, &kind)) in wanted.iter().enumerate() {
             forms_of(name, kind).into_iter().for_each(|form| spellings.entry(form).or_default().push((number, kind)));
         }
-        let (spellings, all_wanted) = (Vec::from_iter(spellings), cache::hash(wanted));
+        let spellings = Vec::from_iter(spellings);
         let names = Names::new(spellings.iter().map(|(form, _)| form.as_str()));
         let borrowed = project.submodule_files().unwrap_or_default().iter().filter(|path| source::is_source(path));
         let files = project.sources().chain(borrowed.map(String::as_str)).filter(|_| !wanted.is_empty());
-        let found = project.in_each(&Vec::from_iter(files), |path, text| {
-            let here = memo.recall(("mentions", all_wanted, path, text), || in_file(path, text, &names, &spellings));
-            (path, !here.is_empty() && source::is_test(path), here)
-        });
-        let mut mentions = vec![Vec::new(); wanted.len()];
-        for (path, is_in_test, here) in found {
+        let found =
+            project.ask_each(files, memo, ("mentions", wanted), |path, text| in_file(path, text, &names, &spellings));
+        let (mut mentions, mut definers) = (vec![Vec::new(); wanted.len()], vec![Vec::new(); wanted.len()]);
+        for (path, here) in found.into_iter().filter(|(_, here)| !here.is_empty()) {
+            let (is_in_test, path) = (source::is_test(path), Arc::<str>::from(path));
             for (number, defines) in here {
-                mentions[number].push(Mention { path: path.to_string(), defines, is_in_test });
+                let mention = Mention { path: path.clone(), defines, is_in_test };
+                definers[number].extend(defines.then(|| mention.clone()));
+                mentions[number].push(mention);
             }
         }
-        let by_name: HashMap<_, _> = wanted.keys().map(|name| name.to_string()).zip(mentions).collect();
+        let [by_name, definers] =
+            [mentions, definers].map(|lists| HashMap::from_iter(wanted.keys().map(|name| name.to_string()).zip(lists)));
         let stems = project
             .sources()
             .flat_map(|path| path.split('/').filter_map(move |part| Some((part.split('.').next()?, path))));
         let missing = stems.filter(|(stem, _)| by_name.get(*stem).is_some_and(Vec::is_empty));
-        Self { files_called: missing.map(|(stem, path)| (stem.to_string(), path.to_string())).collect(), by_name }
+        let files_called = missing.map(|(stem, path)| (stem.to_string(), path.to_string())).collect();
+        Self { by_name, definers, files_called }
+    }
+
+    fn definers_of(&self, name: &str) -> &[Mention] {
+        self.definers.get(name).map_or(&[], Vec::as_slice)
     }
 
     pub fn of(&self, name: &str) -> &[Mention] {
@@ -60,19 +70,19 @@ impl Mentions {
 
     /// The file that best shows a name to be there; `None` where it is missing.
     pub fn place_of(&self, name: &str) -> Option<&str> {
-        let mention = self.of(name).iter().find(|mention| mention.defines).or(self.of(name).first());
-        mention.map(|mention| &mention.path).or(self.files_called.get(name)).map(String::as_str)
+        let mention = self.definers_of(name).first().or_else(|| self.of(name).first());
+        mention.map(|mention| &*mention.path).or_else(|| self.files_called.get(name).map(String::as_str))
     }
 
     pub fn files_with(&self, name: &str) -> Vec<&str> {
-        self.of(name).iter().map(|mention| mention.path.as_str()).collect()
+        self.of(name).iter().map(|mention| &*mention.path).collect()
     }
 
     /// The files that define a name. Tests count only where nothing else does.
     pub fn homes_of(&self, name: &str) -> Vec<&str> {
-        let homes = self.of(name).iter().filter(|mention| mention.defines);
+        let homes = self.definers_of(name).iter();
         let is_only_in_tests = homes.clone().all(|home| home.is_in_test);
-        homes.filter(|home| home.is_in_test == is_only_in_tests).map(|home| home.path.as_str()).collect()
+        homes.filter(|home| home.is_in_test == is_only_in_tests).map(|home| &*home.path).collect()
     }
 }
 

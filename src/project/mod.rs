@@ -10,6 +10,7 @@ mod mentions;
 mod past;
 pub mod receipt;
 pub mod removals;
+mod search;
 pub mod source;
 pub mod successor;
 mod versions;
@@ -19,9 +20,8 @@ use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 
 use foldhash::HashSet;
-use rayon::prelude::*;
 
-use crate::disk::{Unreadable, read_regular};
+use crate::disk::read_regular;
 use crate::error::Result;
 use crate::git::{Commit, Entry, Id, Listed, Repo};
 use crate::store::{Files, Place};
@@ -152,51 +152,8 @@ impl Project {
         }
     }
 
-    /// Those of the file names, folders and slash commands that the code has in quotes.
-    pub fn quoted_in_source(&self, names: Vec<String>) -> HashSet<String> {
-        let finder = aho_corasick::AhoCorasick::new(&names).ok().filter(|_| !names.is_empty());
-        let Some(finder) = finder else { return HashSet::from_iter(names) };
-        let quoted = self.in_each(&Vec::from_iter(self.sources()), |_, text| {
-            let is_quoted = |found: &aho_corasick::Match| {
-                text[..found.start()].last().is_some_and(|byte| b"\"'`/".contains(byte))
-                    && text
-                        .get(found.end())
-                        .is_some_and(|byte| b"\"'`/".contains(byte) || (*byte == b' ' && text[found.start()] == b'/'))
-            };
-            Vec::from_iter(finder.find_overlapping_iter(text).filter(is_quoted).map(|found| found.pattern()))
-        });
-        quoted.into_iter().flatten().map(|name| names[name].clone()).collect()
-    }
-
     fn entry_of(&self, path: &str) -> Option<Entry> {
         self.entries.get(self.files.binary_search_by(|file| file.as_str().cmp(path)).ok()?).copied()
-    }
-
-    /// Looks at the bytes of many files, on every core. What is not on disk is read from HEAD.
-    pub fn in_each<'p, Answer: Send>(
-        &self,
-        paths: &[&'p str],
-        look: impl Fn(&'p str, &[u8]) -> Answer + Sync,
-    ) -> Vec<Answer> {
-        let (root, is_on_disk) = (&self.root, self.is_on_disk);
-        let from_disk = |path: &&'p str| match is_on_disk.then(|| read_regular(&root.join(path)))? {
-            Ok(bytes) => Some(look(path, &bytes)),
-            Err(Unreadable::NotAFile | Unreadable::TooLarge) => Some(look(path, &[])),
-            Err(_) => None,
-        };
-        let mut answers: Vec<Option<Answer>> = paths.par_iter().map(from_disk).collect();
-        let rest = (0..paths.len()).filter(|&at| answers[at].is_none());
-        let rest: Vec<_> =
-            rest.filter_map(|at| Some((at, self.entry_of(paths[at]).filter(|entry| entry.is_file())?.id))).collect();
-        let from_head = |repo: &Repo, &(at, blob): &(usize, Id)| {
-            Some((at, look(paths[at], &repo.read_small(blob, MOST_SOURCE_BYTES).ok()?.unwrap_or_default())))
-        };
-        // Whatever has no answer after this counts as unread.
-        let found = self.repo.iter().flat_map(|repo| repo.in_parallel(&rest, from_head, || ()));
-        found.flatten().for_each(|(at, answer)| answers[at] = Some(answer));
-        let unread = paths.iter().zip(&answers).filter(|(_, answer)| answer.is_none());
-        self.unread.borrow_mut().extend(unread.map(|(path, _)| path.to_string()));
-        answers.into_iter().flatten().collect()
     }
 
     /// Whether what left `file` may now stand in a file of its kind that could not be read.

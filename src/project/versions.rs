@@ -1,6 +1,6 @@
 //! A file's code today and at an earlier commit, and the commit between the two that made a difference.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -16,7 +16,9 @@ const MOST_VERSIONS: usize = 80;
 
 #[derive(Default)]
 pub(super) struct Versions {
-    /// Read once, so that what the cache is told of a file is what was checked.
+    /// The hash of each file's bytes as they were first read, which is what the cache is told of it.
+    digests: RefCell<HashMap<String, u64>>,
+    has_shifted: Cell<bool>,
     bytes: RefCell<HashMap<String, Option<Arc<Vec<u8>>>>>,
     today: RefCell<HashMap<String, Option<Arc<Code>>>>,
     by_blob: RefCell<HashMap<Id, Option<Arc<Code>>>>,
@@ -36,7 +38,7 @@ impl Project {
             let former = Vec::from_iter(self.former_namesakes(path));
             cache::hash((
                 path,
-                self.bytes_once(path),
+                self.digest_of(path).or_else(|| self.bytes_once(path).and_then(|_| self.digest_of(path))),
                 self.entry_of(path).map(|entry| entry.id),
                 commits,
                 former,
@@ -47,12 +49,23 @@ impl Project {
     }
 
     pub(super) fn bytes_once(&self, path: &str) -> Option<Arc<Vec<u8>>> {
-        self.versions
-            .bytes
-            .borrow_mut()
-            .entry(path.to_string())
-            .or_insert_with(|| self.bytes_of(path).map(Arc::new))
-            .clone()
+        let read = || self.bytes_of(path).inspect(|bytes| self.note_digest(path, cache::hash(bytes))).map(Arc::new);
+        self.versions.bytes.borrow_mut().entry(path.to_string()).or_insert_with(read).clone()
+    }
+
+    pub(super) fn digest_of(&self, path: &str) -> Option<u64> {
+        self.versions.digests.borrow().get(path).copied()
+    }
+
+    pub(super) fn note_digest(&self, path: &str, digest: u64) {
+        if *self.versions.digests.borrow_mut().entry(path.to_string()).or_insert(digest) != digest {
+            self.versions.has_shifted.set(true);
+        }
+    }
+
+    /// Whether a file changed between two reads, so that an answer may not fit its question.
+    pub fn has_shifted(&self) -> bool {
+        self.versions.has_shifted.get()
     }
 
     fn former_namesakes(&self, path: &str) -> impl Iterator<Item = &str> {

@@ -30,11 +30,11 @@ const ENOUGH_WORDS: usize = 8;
 const LEAST_COVER_TO_ARCHIVE: f64 = 0.7;
 
 /// The places of the notes that say the same, and the words of each note.
-fn compare(facts: &Facts) -> (Vec<(usize, usize)>, Vec<Bag>) {
+fn compare<'a>(facts: &Facts<'a>) -> (Vec<(usize, usize)>, Vec<&'a Bag>) {
     let notes = &facts.statements;
-    let bags: Vec<Bag> = notes.par_iter().map(|note| statement::bag(note)).collect();
+    let bags: Vec<&Bag> = notes.par_iter().map(|note| note.bag()).collect();
     let is_pair = |&(one, other): &(usize, usize)| {
-        (is_sure(&bags[one], &bags[other]) || bags[one].shared(&bags[other]) >= ENOUGH_WORDS)
+        (is_sure(bags[one], bags[other]) || bags[one].shared(bags[other]) >= ENOUGH_WORDS)
             && facts.store.scope_of(&notes[one].path) == facts.store.scope_of(&notes[other].path)
             && say_the_same(notes[one], notes[other])
     };
@@ -60,11 +60,11 @@ fn check(facts: &Facts) -> Vec<Finding> {
     }
     let findings = keepers.into_iter().map(|(spare, kept)| {
         let (note, other) = (notes[spare], notes[kept]);
-        let shared = format!("{:.0}% of their words are shared", bags[spare].likeness(&bags[kept]) * 100.0);
-        let adds_nothing = (is_sure(&bags[spare], &bags[kept]) || bags[spare].covered_by(&bags[kept]) == 1.0)
-            && bags[spare].covered_by(&bags[kept]) >= LEAST_COVER_TO_ARCHIVE
+        let shared = format!("{:.0}% of their words are shared", bags[spare].likeness(bags[kept]) * 100.0);
+        let adds_nothing = (is_sure(bags[spare], bags[kept]) || bags[spare].covered_by(bags[kept]) == 1.0)
+            && bags[spare].covered_by(bags[kept]) >= LEAST_COVER_TO_ARCHIVE
             && specifics(note).is_subset(&specifics(other))
-            && !has_own_sentence(note, &bags[kept]);
+            && !has_own_sentence(note, bags[kept]);
         let (line, message) = (note.line_of_field("description"), format!("repeats {} ({shared})", other.path));
         Finding {
             evidence: Proof::at(&other.path).and_saying(shared),
@@ -114,7 +114,7 @@ pub fn are_siblings(one: &Page, other: &Page) -> bool {
     let are_parallel = ours.len() == theirs.len()
         && ours.iter().zip(&theirs).filter(|(one, other)| one != other).count() * 2 <= ours.len();
     let has_own_name = |note: &Page, other: &Page| {
-        let own = if are_parallel { statement::bag(note) } else { Bag::of(note.body()) };
+        let own = if are_parallel { note.bag().clone() } else { Bag::of(note.body()) };
         let theirs = Bag::of_all(&[other.stem(), &other.text]);
         words::all(&format!("{} {}", note.stem(), note.title())).iter().any(|word| own.has(word) && !theirs.has(word))
     };

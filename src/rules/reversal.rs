@@ -28,5 +28,5 @@ pub fn check(facts: &Facts) -> Vec<Finding> {
             .then(|| advice::RULE.finding(older, line(), &newer.path, message(), &[Action::Edit, Action::Keep]))?;
         Some(Finding { other: Some(newer.path.clone()), ..finding })
     };
-    pairs_alike(&bags, LEAST_LIKENESS).into_iter().filter_map(reversed).collect()
+    pairs_alike(&Vec::from_iter(&bags), LEAST_LIKENESS).into_iter().filter_map(reversed).collect()
 }

@@ -6,7 +6,7 @@ use crate::claims::kinds::version;
 use crate::claims::{Checked, Record};
 use crate::store::{Page, Type};
 use crate::text::pattern;
-use crate::text::words::{self, Bag};
+use crate::text::words;
 
 /// A longer note knows more than the one thing that is gone.
 const MOST_BYTES_OF_ONE_TOPIC: usize = 700;
@@ -134,11 +134,6 @@ impl Statement {
 /// The description and the first sentence.
 pub fn leads(note: &Page) -> impl Iterator<Item = &str> {
     note.front.get("description").into_iter().chain([&note.text[lead(note)]])
-}
-
-/// The meaningful words of a whole note.
-pub fn bag(note: &Page) -> Bag {
-    Bag::of_all(&[note.front.get("description").unwrap_or_default(), note.body()])
 }
 
 const OPPOSITES: &str = "before/after enabled/disabled enable/disable on/off true/false allowed/forbidden above/below \

@@ -12,6 +12,7 @@ use crate::cache;
 use crate::disk::Unreadable;
 use crate::text::links::{self, Link};
 use crate::text::markdown::Outline;
+use crate::text::words::Bag;
 use crate::text::{self, Document, Edit, LineStarts, dates, encoding, paths, secrets, words};
 
 pub const MOST_NOTE_BYTES: usize = 4 << 20;
@@ -80,6 +81,7 @@ pub struct Page {
     hash: OnceLock<u64>,
     outline: OnceLock<Outline>,
     sentences: OnceLock<Vec<Range<usize>>>,
+    bag: OnceLock<Bag>,
     /// The file's own lines, and where each starts in `bytes`.
     layout: OnceLock<(Document, Vec<usize>)>,
 }
@@ -147,6 +149,11 @@ impl Page {
         let in_text = |range: Range<usize>| range.start + self.body_start..range.end + self.body_start;
         let read = || self.description_range().into_iter().chain(words::each_sentence(self.body()).map(in_text));
         self.sentences.get_or_init(|| read().collect())
+    }
+
+    /// The meaningful words of the description and the body.
+    pub fn bag(&self) -> &Bag {
+        self.bag.get_or_init(|| Bag::of_all(&[self.front.get("description").unwrap_or_default(), self.body()]))
     }
 
     /// The link that an offset lies in.

@@ -16,9 +16,9 @@ const NEIGHBOURS: usize = 4;
 const FEWEST_WORDS: usize = 3;
 
 /// Pairs of places in `bags`, each pair in order, whose likeness is at least `least`.
-pub fn pairs_alike(bags: &[Bag], least: f64) -> Vec<(usize, usize)> {
+pub fn pairs_alike(bags: &[&Bag], least: f64) -> Vec<(usize, usize)> {
     let is_alike = |&(one, other): &(usize, usize)| {
-        let (one, other) = (&bags[one], &bags[other]);
+        let (one, other) = (bags[one], bags[other]);
         let is_of_like_size = one.len().min(other.len()) as f64 / one.len().max(other.len()) as f64 >= least;
         one.len() >= FEWEST_WORDS && is_of_like_size && one.likeness(other) >= least
     };
@@ -29,7 +29,7 @@ pub fn pairs_alike(bags: &[Bag], least: f64) -> Vec<(usize, usize)> {
     candidates.into_par_iter().filter(is_alike).collect()
 }
 
-fn pairs_in_one_bucket(bags: &[Bag]) -> Vec<(usize, usize)> {
+fn pairs_in_one_bucket(bags: &[&Bag]) -> Vec<(usize, usize)> {
     let common = common_words(bags);
     let signatures: Vec<[u32; BANDS * 2]> = bags.par_iter().map(|bag| signature(bag, &common)).collect();
     let in_band = |band: usize| {
@@ -51,8 +51,8 @@ fn pairs_in_one_bucket(bags: &[Bag]) -> Vec<(usize, usize)> {
 }
 
 /// Words in more than a fifth of a sample of the bags, sorted. They would put everything in one bucket.
-fn common_words(bags: &[Bag]) -> Vec<u32> {
-    let sample: Vec<&Bag> = bags.iter().step_by(bags.len().div_ceil(500)).collect();
+fn common_words(bags: &[&Bag]) -> Vec<u32> {
+    let sample: Vec<&Bag> = bags.iter().copied().step_by(bags.len().div_ceil(500)).collect();
     let mut hashes: Vec<u32> = sample.iter().flat_map(|bag| bag.hashes()).copied().collect();
     hashes.sort_unstable();
     hashes.chunk_by(PartialEq::eq).filter(|same| same.len() * 5 > sample.len()).map(|same| same[0]).collect()

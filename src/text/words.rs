@@ -131,7 +131,15 @@ impl Bag {
     }
 
     pub fn shared(&self, other: &Self) -> usize {
-        self.0.iter().filter(|hash| other.0.binary_search(hash).is_ok()).count()
+        if self.len() * 8 < other.len() {
+            return self.0.iter().filter(|hash| other.0.binary_search(hash).is_ok()).count();
+        }
+        let (mut ours, mut theirs, mut shared) = (0, 0, 0);
+        while let Some((one, other)) = self.0.get(ours).zip(other.0.get(theirs)) {
+            shared += usize::from(one == other);
+            (ours, theirs) = (ours + usize::from(one <= other), theirs + usize::from(other <= one));
+        }
+        shared
     }
 
     /// The share of this bag's words that `other` has too.

@@ -89,7 +89,7 @@ fn is_manifest(runner: &str, path: &str) -> bool {
     let ends_with =
         |end: &str| path.get(path.len().saturating_sub(end.len())..).is_some_and(|tail| tail.eq_ignore_ascii_case(end));
     let is_named_so = match runner {
-        PACKAGE => paths::name(path).eq_ignore_ascii_case("package.json"),
+        PACKAGE => ends_with("package.json") && paths::name(path).eq_ignore_ascii_case("package.json"),
         MAKE => ends_with("makefile") || ends_with(".mk"),
         _ => ends_with("justfile") || ends_with(".just"),
     };
@@ -102,12 +102,15 @@ fn rule_heads(manifest: &str) -> impl Iterator<Item = &str> {
 }
 
 fn defines(runner: &str, manifest: &str, task: &str) -> bool {
+    if !manifest.contains(task) {
+        return false;
+    }
     if runner != PACKAGE {
         return rule_heads(manifest).any(|head| head.trim_start_matches('@').split_whitespace().any(|own| own == task));
     }
     // A manifest that does not parse proves nothing.
     let package = serde_json::from_str::<serde_json::Value>(manifest);
-    package.map_or(manifest.contains(task), |package| !package["scripts"][task].is_null())
+    package.map_or(true, |package| !package["scripts"][task].is_null())
 }
 
 /// `deploy-%:` may build a target that no longer has a rule of its own.

@@ -35,7 +35,7 @@ fn check_in_page(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling
 
 fn moved(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
     let (project, symbol) = (checker.project?, claim.key.as_str());
-    if checker.mentions.of(symbol).iter().any(|mention| mention.defines && mention.path == claim.value) {
+    if checker.mentions.of(symbol).iter().any(|mention| mention.defines && *mention.path == claim.value) {
         return None;
     }
     let (file, homes) = (path::file_named(project, page, &claim.value)?, checker.mentions.homes_of(symbol));
@@ -43,7 +43,7 @@ fn moved(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
         return None;
     }
     // A key that left one `package.json` for another has not moved to the code that reads it.
-    let is_in_namesake = |mention: &Mention| mention.path != file && paths::ends_with(&mention.path, &claim.value);
+    let is_in_namesake = |mention: &Mention| *mention.path != file && paths::ends_with(&mention.path, &claim.value);
     if checker.mentions.of(symbol).iter().any(is_in_namesake) {
         return None;
     }

@@ -142,8 +142,9 @@ fn check_length(checker: &Checker, claim: &Claim) -> Ruling {
         return Ruling::unverifiable("its file is not there to be read");
     };
     let is_ambiguous = !project.has_file(&claim.key) && project.ending_with(&claim.key).nth(1).is_some();
-    let length = match project.text_of(path) {
-        Some(text) if !is_ambiguous => text.lines().count(),
+    let measure = || project.text_of(path).map(|text| text.lines().count());
+    let length = match checker.memo.recall(("length", project.state_of(path)), measure) {
+        Some(length) if !is_ambiguous => length,
         _ => return Ruling::unverifiable("its file is not known beyond doubt"),
     };
     if line <= length {

@@ -94,7 +94,7 @@ fn names(claim: &Claim) -> Option<NameKind> {
 
 /// A flag belongs to the program that is run.
 fn check_in_page(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
-    let span = markdown::covering(&page.outline().code, claim.range.start).filter(|_| claim.label == FLAG)?;
+    let span = (claim.label == FLAG).then(|| markdown::covering(&page.outline().code, claim.range.start))??;
     let command = page.text[span.start..claim.range.start].rsplit(['|', ';', '&', '`']).next()?;
     let words: Vec<&str> = command.split_whitespace().filter(|word| !word.contains('=') && *word != "$").collect();
     let program = words.first().filter(|program| !program.starts_with('-'))?;

@@ -229,7 +229,7 @@ fn check_all(checker: &Checker, claims: &[&Claim]) -> Vec<Ruling> {
         ((is_made || is_folder) && project.ending_with(wanted).next().is_none()).then(|| wanted.to_string())
     };
     let names: Vec<_> = claims.iter().zip(&rulings).map(|(claim, ruling)| still_named(claim, ruling)).collect();
-    let used = project.quoted_in_source(names.iter().flatten().cloned().collect());
+    let used = project.quoted_in_source(names.iter().flatten().cloned().collect(), checker.memo);
     for (ruling, _) in
         rulings.iter_mut().zip(names).filter(|(_, name)| name.as_ref().is_some_and(|name| used.contains(name)))
     {

@@ -43,9 +43,9 @@ fn check(checker: &Checker, claim: &Claim) -> Ruling {
     }
     // It may be in a subfolder of the commands, or among another agent's skills.
     let is_namesake = |file: &&String| {
-        loading_of(file).is_some() && paths::without_extension(file).split('/').any(|part| part == name)
+        paths::without_extension(file).split('/').any(|part| part == name) && loading_of(file).is_some()
     };
-    if let Some(file) = project.files.iter().filter(|file| file.starts_with('.')).find(is_namesake) {
+    if let Some(file) = project.starting_with(".").iter().find(is_namesake) {
         return Ruling::holds_at(file);
     }
     let removed = in_project.iter().filter_map(|path| Some((project.past().removal_of(project, path)?, path)));
@@ -62,7 +62,7 @@ fn check(checker: &Checker, claim: &Claim) -> Ruling {
     if let Some(file) = project.files.iter().find(is_called_so) {
         return Ruling::holds_at(file);
     }
-    if !project.quoted_in_source(vec![format!("/{name}")]).is_empty() {
+    if !project.quoted_in_source(vec![format!("/{name}")], checker.memo).is_empty() {
         return Ruling::unverifiable("may be a command of the project's own program");
     }
     Ruling::by(Verdict::Gone, removal.commit, Proof::at(path).and_saying(format!("was removed with {path}")))

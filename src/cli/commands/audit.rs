@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::*;
 use crate::agents::Layout;
-use crate::claims::Wording;
+use crate::claims;
 use crate::decision::proposals;
 use crate::operations::{self, stores};
 use crate::review::{Branch, Log, StoreRepo, branch, snapshot, usage};
@@ -52,7 +52,7 @@ impl Args {
 }
 
 pub fn audit(global: &Global, args: &Args) -> Result<Exit> {
-    Wording::warm_up();
+    claims::warm_up();
     let look = |context| look(context, args);
     let (audits, beside) = if args.all {
         (stores::each(global.today, &Terminal, look), None)

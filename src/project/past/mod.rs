@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::Project;
 use super::by_name::ByName;
@@ -33,6 +33,8 @@ pub struct Past {
     by_path: OnceCell<HashMap<String, Vec<usize>>>,
     /// What git's rename detection said of each commit that was put to it; `None` where it failed.
     renames: RefCell<HashMap<Id, Option<Renames>>>,
+    /// The commits that git could not read in full.
+    unread: RefCell<HashSet<Id>>,
     /// The new path of each removed file that was asked about, by its place in `changes`.
     new_paths: RefCell<HashMap<usize, Option<String>>>,
     /// Tells this history from another with the same tip.
@@ -115,10 +117,9 @@ impl Past {
         let (mut at, mut last, commit) = (when, path.to_string(), self.changes[when].commit);
         for _ in 0..LONGEST_CHAIN {
             let folder = paths::without_extension(&last);
-            let renamed = self.renamed_to(project, at);
-            // One new file in a folder of the old name is a rename; several are a split.
-            let parts = self.added_with(at).filter(|added| paths::below(&added.path, folder).is_some()).count();
-            if folder != last && parts > usize::from(renamed.is_some()) && self.copy_of(at).is_none() {
+            // One new file in a folder of the old name may be a rename; several are a split.
+            let parts = self.parts_of(at);
+            if parts > 1 || (parts == 1 && self.renamed_to(project, at).is_none()) {
                 if project.has_folder(folder) {
                     return Some(Removal { commit, when, last: format!("{folder}/"), lives: true, is_unclear: false });
                 }
@@ -126,6 +127,7 @@ impl Past {
                     return Some(Removal { commit, when, ..later });
                 }
             }
+            let renamed = self.renamed_to(project, at);
             // A removal that was reverted is not the end.
             if let Some(again) = self.later_removal(&last, at).filter(|_| renamed.is_none()) {
                 at = again;
@@ -148,6 +150,14 @@ impl Past {
             lives: false,
             is_unclear: self.may_hide_rename(project, at),
         })
+    }
+
+    /// How many files came in a folder of its name as the file at `at` went, unless a copy of it came too.
+    fn parts_of(&self, at: usize) -> usize {
+        let path = &self.changes[at].path;
+        let folder = paths::without_extension(path);
+        let parts = self.added_with(at).filter(|added| paths::below(&added.path, folder).is_some()).count();
+        if folder != path && parts > 0 && self.copy_of(at).is_none() { parts } else { 0 }
     }
 
     /// The places in `changes` where the last files of a folder were removed, or some of them.

@@ -25,6 +25,8 @@ impl Past {
         for _ in 0..LONGEST_CHAIN {
             places.sort_unstable();
             places.dedup();
+            let is_folder_now = |at: usize| project.has_folder(paths::without_extension(&self.changes[at].path));
+            places.retain(|&at| !(is_folder_now(at) && self.parts_of(at) > 1));
             let by_commit = places.chunk_by(|&one, &other| self.changes[one].commit == self.changes[other].commit);
             let unclear = by_commit.filter_map(|places| places.iter().find(|&&at| self.copy_of(at).is_none()));
             let unclear = unclear.filter(|&&at| self.may_rename_with_changes(at));
@@ -51,6 +53,7 @@ impl Past {
             return known.extend(found.into_iter().map(|(commit, renames)| (commit, Some(renames))));
         }
         // Git gives up at a file that the clone lacks, so each commit is asked again without those.
+        self.unread.borrow_mut().extend(&commits);
         for commit in commits {
             let unread = self.changes_in(commit).iter().filter(|change| is_unread(project, change));
             let unread: Vec<&str> = unread.map(|change| change.path.as_str()).collect();
@@ -63,8 +66,9 @@ impl Past {
         let removed = &self.changes[at];
         let is_alike = |added: &&FileChange| paths::extension(&added.path) == paths::extension(&removed.path);
         let mut alike = self.added_with(at).filter(is_alike).peekable();
-        matches!(self.renames.borrow().get(&removed.commit), Some(None))
-            || (alike.peek().is_some() && alike.chain([removed]).any(|change| is_unread(project, change)))
+        self.unread.borrow().contains(&removed.commit)
+            && (matches!(self.renames.borrow().get(&removed.commit), Some(None))
+                || (alike.peek().is_some() && alike.chain([removed]).any(|change| is_unread(project, change))))
     }
 
     /// The first removal of a path after the change at `at`.
