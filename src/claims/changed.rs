@@ -57,8 +57,6 @@ fn drift_in(checker: &Checker, page: &Page, claim: &Claim, path: &str) -> Option
 
 /// `file` is the definition's file today.
 fn bearing(sentence: &str, name: &str, then: &[&str], now: &[&str], file: &Code) -> Drift {
-    let [then_set, now_set] = [then, now].map(|body| body.iter().copied().collect::<HashSet<_>>());
-    let lost: Vec<&str> = then_set.difference(&now_set).copied().collect();
     let is_number = |token: &&str| token.starts_with(|first: char| first.is_ascii_digit());
     let (lead, said) = sentence.split_once(name).unwrap_or_default();
     // Plain words and paths meet those of a long definition by chance.
@@ -69,6 +67,9 @@ fn bearing(sentence: &str, name: &str, then: &[&str], now: &[&str], file: &Code)
     // Of a long definition, such as a class, a sentence is undone only by the loss of the member that it names.
     let near = near.filter(|code| then.len() <= MOST_TOKENS_OF_ONE_FUNCTION || code.range().contains(&lead.len()));
     let cited: HashSet<&str> = near.flat_map(|code| tokens(code.as_str())).filter(|token| *token != name).collect();
+    let may_matter = |token: &&str| then.len() <= MOST_TOKENS_OF_ONE_STEP || cited.contains(token);
+    let then_set: HashSet<&str> = then.iter().copied().filter(may_matter).collect();
+    let lost = Vec::from_iter(then_set.iter().copied().filter(|token| !now.contains(token)));
     // What a long definition has lost may only have moved to a helper beside it.
     let is_lost = |token: &&str| then.len() <= MOST_TOKENS_OF_ONE_IDEA || !file.has(token);
     let is_cited = |token: &&str| (token.len() > 3 || (is_number(token) && token.len() > 1)) && cited.contains(token);

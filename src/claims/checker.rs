@@ -7,7 +7,7 @@ use std::hash::Hash;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::kinds::{Check, link, name, path, subcommand};
+use super::kinds::{Check, link, name, path, quote, subcommand};
 use super::receipts::Standing;
 use super::{Checked, Claim, Ruling, Setting, Verdict, changed, claims_in};
 use crate::cache::Memo;
@@ -115,16 +115,21 @@ impl Checker<'_> {
     /// The claims of each page, with their rulings.
     pub(super) fn rule_on_all(&self, pages: &[&Page], found: Vec<Vec<Claim>>) -> Vec<Vec<Checked>> {
         let all = pages.iter().zip(&found).flat_map(|(page, claims)| claims.iter().map(move |claim| (*page, claim)));
-        let (all, mut rulings) = (Vec::from_iter(all), Vec::new());
-        self.search_history(&all, || {
-            let in_page = |(page, claim): &(&Page, &Claim)| (claim.kind.check_in_page)(self, page, claim);
-            rulings = all.iter().map(|claim| in_page(claim).map(|ruling| self.cite(ruling))).collect();
-            self.rule_on_open(&all, &mut rulings, &|claim| !self.is_missing_name(claim));
-            for ((page, claim), ruling) in all.iter().zip(&mut rulings) {
-                if let Some(drifted) = ruling.as_ref().and_then(|own| changed::definition(self, page, claim, own)) {
-                    *ruling = Some(self.cite(drifted));
+        let all = Vec::from_iter(all);
+        let mut rulings = vec![None; all.len()];
+        // History is searched for names and renames meanwhile, so the checks that need neither come first.
+        self.find_removed_names(&all, || {
+            self.find_renames(&all, || {
+                self.rule_in_page(&all, &mut rulings, &|claim| claim.is(&quote::KIND) || claim.is(&name::KIND));
+                self.rule_on_open(&all, &mut rulings, &|claim| claim.is(&name::KIND) && !self.is_missing_name(claim));
+                for ((page, claim), ruling) in all.iter().zip(&mut rulings) {
+                    if let Some(drifted) = ruling.as_ref().and_then(|own| changed::definition(self, page, claim, own)) {
+                        *ruling = Some(self.cite(drifted));
+                    }
                 }
-            }
+            });
+            self.rule_in_page(&all, &mut rulings, &|claim| !claim.is(&name::KIND));
+            self.rule_on_open(&all, &mut rulings, &|claim| !self.is_missing_name(claim));
         });
         self.rule_on_open(&all, &mut rulings, &|_| true);
         let mut rulings = rulings.into_iter().flatten();
@@ -143,22 +148,31 @@ impl Checker<'_> {
         pages.iter().zip(found).map(with_rulings).collect()
     }
 
-    /// Asks history at once about all the paths and names that are missing.
-    fn search_history(&self, all: &[(&Page, &Claim)], meanwhile: impl FnOnce()) {
+    fn find_removed_names(&self, all: &[(&Page, &Claim)], meanwhile: impl FnOnce()) {
         let Some(project) = self.project else { return meanwhile() };
-        let claims = all.iter().map(|(_, claim)| *claim);
-        let names = names_in(claims.clone().filter(|claim| self.is_missing_name(claim)), NameKind::min);
-        let files = claims.filter(|claim| claim.label == path::KIND.name || claim.is(&link::KIND));
-        let removals = removals::find(project, &names, || {
-            project.prepare_for(files.map(|claim| claim.key.trim_start_matches("./").trim_end_matches(['/', '*'])));
-            meanwhile();
-        });
+        let missing = all.iter().map(|(_, claim)| *claim).filter(|claim| self.is_missing_name(claim));
+        let removals = removals::find(project, &names_in(missing, NameKind::min), meanwhile);
         self.removals.get_or_init(|| removals);
+    }
+
+    fn find_renames(&self, all: &[(&Page, &Claim)], meanwhile: impl FnOnce()) {
+        let Some(project) = self.project else { return meanwhile() };
+        let files = all.iter().filter(|(_, claim)| claim.label == path::KIND.name || claim.is(&link::KIND));
+        let paths = files.map(|(_, claim)| claim.key.trim_start_matches("./").trim_end_matches(['/', '*']));
+        project.prepare_for(paths, meanwhile);
     }
 
     /// Only these claims have to wait for the search through history.
     fn is_missing_name(&self, claim: &Claim) -> bool {
         (claim.is(&name::KIND) || subcommand::is_ours(self, claim)) && self.mentions.place_of(&claim.key).is_none()
+    }
+
+    fn rule_in_page(&self, all: &[(&Page, &Claim)], rulings: &mut [Option<Ruling>], is_due: &dyn Fn(&Claim) -> bool) {
+        for ((page, claim), slot) in
+            all.iter().zip(rulings).filter(|((_, claim), slot)| slot.is_none() && is_due(claim))
+        {
+            *slot = (claim.kind.check_in_page)(self, page, claim).map(|ruling| self.cite(ruling));
+        }
     }
 
     fn rule_on_open(&self, all: &[(&Page, &Claim)], rulings: &mut [Option<Ruling>], is_due: &dyn Fn(&Claim) -> bool) {

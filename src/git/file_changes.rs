@@ -29,7 +29,7 @@ impl Repo {
         };
         let questions = Vec::from_iter(commits.iter().map(|commit| (commit.id, question(commit))));
         let flags = ["--always", "--root", "-r", "-c", "--raw", "--no-renames", "--no-abbrev"];
-        let shares = self.diff_each(&questions, COMMITS_PER_PROCESS, |command| _ = command.args(flags), read)?;
+        let shares = self.diff_each(&questions, COMMITS_PER_PROCESS, |command| _ = command.args(flags), read, || ())?;
         Ok(shares.into_iter().flatten().collect())
     }
 }

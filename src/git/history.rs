@@ -60,12 +60,22 @@ impl Repo {
 
     /// What git's rename detection says of each commit, leaving the `unread` paths out of it.
     pub fn renames(&self, commits: &[Id], unread: &[&str]) -> Result<HashMap<Id, Renames>> {
+        self.renames_during(commits, unread, || ())
+    }
+
+    /// The same, while this thread does `meanwhile`.
+    pub fn renames_during(
+        &self,
+        commits: &[Id],
+        unread: &[&str],
+        meanwhile: impl FnOnce(),
+    ) -> Result<HashMap<Id, Renames>> {
         let flags = ["--always", "-r", "-m", "-M", "-l3000", "--name-status", "--diff-filter=R", "--"];
         let add_flags = |command: &mut Command| {
             command.args(flags).args(unread.iter().map(|path| format!(":(exclude,literal){path}")));
         };
         let questions = Vec::from_iter(commits.iter().map(|id| (*id, id.to_string())));
-        let shares = self.diff_each(&questions, 1, add_flags, |_, output| Ok(read_renames(output)))?;
+        let shares = self.diff_each(&questions, 1, add_flags, |_, output| Ok(read_renames(output)), meanwhile)?;
         Ok(shares.into_iter().flatten().collect())
     }
 }

@@ -20,6 +20,7 @@ impl Repo {
         least: usize,
         add_flags: impl Fn(&mut Command),
         read: fn(&[Question], &[u8]) -> Result<Answer>,
+        meanwhile: impl FnOnce(),
     ) -> Result<Vec<Answer>> {
         let shares = questions.chunks(questions.len().div_ceil(rayon::current_num_threads()).max(least));
         // On threads of their own, since waiting for git would keep a core of the pool idle.
@@ -30,9 +31,13 @@ impl Repo {
                 let mut command = self.as_seen();
                 add_flags(command.args(["diff-tree", "--stdin", "-z", "--no-ext-diff", "--ignore-submodules=none"]));
                 let ask = move || read(share, &program::output(&mut command, input.as_bytes())?);
-                running.push(std::thread::Builder::new().spawn_scoped(scope, ask).map_err(program::cannot_run)?);
+                running.push(std::thread::Builder::new().spawn_scoped(scope, ask));
             }
-            running.into_iter().map(|job| job.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause))).collect()
+            meanwhile();
+            let answers = running.into_iter().map(|job| {
+                job.map_err(program::cannot_run)?.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause))
+            });
+            answers.collect()
         })
     }
 

@@ -160,10 +160,14 @@ fn is_config(path: &str) -> bool {
 
 /// Quotes, commas and semicolons are a formatter's to choose.
 pub fn tokens(code: &str) -> Vec<&str> {
-    let run = |text: &str, is_in: fn(&u8) -> bool| text.bytes().take_while(is_in).count();
+    fn run(text: &str, is_in: impl Fn(&u8) -> bool) -> usize {
+        text.bytes().take_while(is_in).count()
+    }
     let mut rest = code;
     let next = || {
-        rest = rest.trim_start_matches(|character: char| character.is_whitespace() || ",;\"'`".contains(character));
+        rest = &rest[run(rest, |byte| matches!(byte, b' ' | b'\n'))..];
+        rest =
+            rest.trim_start_matches(|sign: char| matches!(sign, ',' | ';' | '"' | '\'' | '`') || sign.is_whitespace());
         let whole = run(rest, u8::is_ascii_digit);
         let fraction = rest[whole..].strip_prefix('.').map_or(0, |after| run(after, u8::is_ascii_digit));
         let word = run(rest, |byte| byte.is_ascii_alphanumeric() || *byte == b'_');

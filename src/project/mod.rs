@@ -142,14 +142,12 @@ impl Project {
         (is_in_a_home && !is_on_this_machine(root)).then(|| rest.to_string())
     }
 
-    /// Has history answer at once for all of these paths that are missing.
-    pub fn prepare_for<'a>(&self, paths: impl Iterator<Item = &'a str>) {
+    /// Has history answer at once for all of these paths that are missing, while this thread does `meanwhile`.
+    pub fn prepare_for<'a>(&self, paths: impl Iterator<Item = &'a str>, meanwhile: impl FnOnce()) {
         let is_missing =
             |path: &&str| if path.contains('/') { !self.tracks(path) } else { self.ending_with(path).next().is_none() };
         let missing: Vec<&str> = paths.filter(is_missing).collect();
-        if !missing.is_empty() {
-            self.past().prepare_for(self, missing.into_iter());
-        }
+        if missing.is_empty() { meanwhile() } else { self.past().prepare_for(self, missing, meanwhile) }
     }
 
     fn entry_of(&self, path: &str) -> Option<Entry> {

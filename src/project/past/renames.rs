@@ -14,29 +14,35 @@ const MOST_NAMESAKES: usize = 4;
 
 impl Past {
     /// Starting git costs more than most commits do, so it is asked at once about all that took these paths away.
-    pub fn prepare_for<'t>(&self, project: &Project, tails: impl Iterator<Item = &'t str>) {
+    /// It works on that during `meanwhile`.
+    pub fn prepare_for(&self, project: &Project, tails: Vec<&str>, meanwhile: impl FnOnce()) {
         let removals = |path: &str| match self.removals.get(path) {
             Some(places) => Vec::from_iter(places.first().copied()),
             None => self.last_files_of(path),
         };
-        let former: HashSet<&str> = tails.flat_map(|tail| self.ending_with(tail)).collect();
+        let former: HashSet<&str> = tails.into_iter().flat_map(|tail| self.ending_with(tail)).collect();
         let mut places: Vec<usize> =
             former.into_iter().filter(|path| !project.tracks(path)).flat_map(removals).collect();
+        self.ask_for_renames(project, self.unclear_commits(project, &mut places), meanwhile);
         for _ in 0..LONGEST_CHAIN {
-            places.sort_unstable();
-            places.dedup();
-            let is_folder_now = |at: usize| project.has_folder(paths::without_extension(&self.changes[at].path));
-            places.retain(|&at| !(is_folder_now(at) && self.parts_of(at) > 1));
-            let by_commit = places.chunk_by(|&one, &other| self.changes[one].commit == self.changes[other].commit);
-            let unclear = by_commit.filter_map(|places| places.iter().find(|&&at| self.copy_of(at).is_none()));
-            let unclear = unclear.filter(|&&at| self.may_rename_with_changes(at));
-            self.ask_for_renames(project, unclear.map(|&at| self.changes[at].commit).collect());
             let next = |&at: &usize| self.later_removal(&self.renamed_to(project, at)?, at);
             places = places.iter().filter_map(next).collect();
+            self.ask_for_renames(project, self.unclear_commits(project, &mut places), || ());
         }
     }
 
-    fn ask_for_renames(&self, project: &Project, mut commits: Vec<Id>) {
+    /// The commits in which only git can tell what became of the files at `places`. Those that were split are dropped.
+    fn unclear_commits(&self, project: &Project, places: &mut Vec<usize>) -> Vec<Id> {
+        places.sort_unstable();
+        places.dedup();
+        let is_folder_now = |at: usize| project.has_folder(paths::without_extension(&self.changes[at].path));
+        places.retain(|&at| !(is_folder_now(at) && self.parts_of(at) > 1));
+        let by_commit = places.chunk_by(|&one, &other| self.changes[one].commit == self.changes[other].commit);
+        let unclear = by_commit.filter_map(|places| places.iter().find(|&&at| self.copy_of(at).is_none()));
+        unclear.filter(|&&at| self.may_rename_with_changes(at)).map(|&at| self.changes[at].commit).collect()
+    }
+
+    fn ask_for_renames(&self, project: &Project, mut commits: Vec<Id>, meanwhile: impl FnOnce()) {
         let (mut known, topic) = (self.renames.borrow_mut(), self.topic("renames"));
         if known.is_empty() && !commits.is_empty() {
             known.extend(
@@ -45,8 +51,10 @@ impl Past {
         }
         commits.dedup();
         commits.retain(|commit| !known.contains_key(commit));
-        let Some(repo) = &project.repo.as_ref().filter(|_| !commits.is_empty()) else { return };
-        if let Ok(found) = repo.renames(&commits, &[]) {
+        drop(known);
+        let Some(repo) = &project.repo.as_ref().filter(|_| !commits.is_empty()) else { return meanwhile() };
+        let (found, mut known) = (repo.renames_during(&commits, &[], meanwhile), self.renames.borrow_mut());
+        if let Ok(found) = found {
             if self.is_worth_caching() {
                 cache::add_renames(&project.root, &topic, &found);
             }
@@ -107,7 +115,7 @@ impl Past {
             return Some(copy.path.clone());
         }
         if !self.renames.borrow().contains_key(&removed.commit) && self.may_rename_with_changes(at) {
-            self.ask_for_renames(project, vec![removed.commit]);
+            self.ask_for_renames(project, vec![removed.commit], || ());
         }
         let renames = self.renames.borrow();
         let detected = renames.get(&removed.commit).and_then(|renames| renames.as_ref()?.get(&removed.path));

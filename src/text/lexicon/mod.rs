@@ -3,6 +3,7 @@
 //! A file gives each [`Cue`] that it knows a regular expression, whole or in pieces that are joined. `{name}` stands
 //! for another cue. A cue matches where its expression in any language does.
 
+use std::borrow::Cow;
 use std::sync::{LazyLock, OnceLock};
 
 use foldhash::{HashMap, HashSet};
@@ -136,15 +137,20 @@ enum Expression {
     Pieces(Vec<String>),
 }
 
-/// A cue's expressions, and their pattern once it is needed.
-type Entry = (Vec<String>, OnceLock<Regex>);
+#[derive(Default)]
+struct Entry {
+    expressions: Vec<String>,
+    pattern: OnceLock<Regex>,
+    /// The pattern without its limits on length, if it has any.
+    loose: OnceLock<Option<Regex>>,
+}
 
 #[expect(clippy::expect_used, reason = "the files are part of the program, and a test reads them")]
 static CUES: LazyLock<HashMap<Cue, Entry>> = LazyLock::new(|| {
     let mut cues = HashMap::<Cue, Entry>::default();
     for file in LANGUAGES {
         for (cue, expression) in toml::from_str::<HashMap<Cue, Expression>>(file).expect("a valid lexicon") {
-            cues.entry(cue).or_default().0.push(match expression {
+            cues.entry(cue).or_default().expressions.push(match expression {
                 Expression::Whole(whole) => whole,
                 Expression::Pieces(pieces) => pieces.concat(),
             });
@@ -155,19 +161,25 @@ static CUES: LazyLock<HashMap<Cue, Entry>> = LazyLock::new(|| {
 
 impl Cue {
     pub fn pattern(self) -> &'static Regex {
-        CUES[&self].1.get_or_init(|| super::compile(&self.source()))
+        CUES[&self].pattern.get_or_init(|| super::compile(&self.source()))
     }
 
     pub fn is_in(self, text: &str) -> bool {
-        self.pattern().is_match(text)
+        // A pattern that counts is many times slower to compile and to run, and most texts fail without the counts.
+        let loosen = || match super::pattern!(r"\{0,[0-9]{2,}\}").replace_all(&self.source(), "*") {
+            Cow::Owned(loose) => Some(super::compile(&loose)),
+            Cow::Borrowed(_) => None,
+        };
+        CUES[&self].loose.get_or_init(loosen).as_ref().is_none_or(|loose| loose.is_match(text))
+            && self.pattern().is_match(text)
     }
 
     pub fn words(self) -> HashSet<&'static str> {
-        CUES[&self].0.iter().flat_map(|list| list.split('|')).collect()
+        CUES[&self].expressions.iter().flat_map(|list| list.split('|')).collect()
     }
 
     fn source(self) -> String {
-        let all: Vec<String> = CUES[&self].0.iter().map(|expression| format!("(?:{expression})")).collect();
+        let all: Vec<String> = CUES[&self].expressions.iter().map(|expression| format!("(?:{expression})")).collect();
         let part = |found: &regex::Captures| match Self::deserialize(toml::Value::from(&found[1])) {
             Ok(part) => format!("(?:{})", part.source()),
             Err(_) => found[0].to_string(),
