@@ -117,10 +117,13 @@ impl Checker<'_> {
         let all = pages.iter().zip(&found).flat_map(|(page, claims)| claims.iter().map(move |claim| (*page, claim)));
         let all = Vec::from_iter(all);
         let mut rulings = vec![None; all.len()];
+        self.rule_in_page(&all, &mut rulings, &|claim| claim.is(&name::KIND));
+        let open = all.iter().zip(&rulings).filter(|(_, ruling)| ruling.is_none()).map(|((_, claim), _)| *claim);
+        let missing = names_in(open.filter(|claim| self.is_missing_name(claim)), NameKind::min);
         // History is searched for names and renames meanwhile, so the checks that need neither come first.
-        self.find_removed_names(&all, || {
+        self.find_removed_names(&missing, || {
             self.find_renames(&all, || {
-                self.rule_in_page(&all, &mut rulings, &|claim| claim.is(&quote::KIND) || claim.is(&name::KIND));
+                self.rule_in_page(&all, &mut rulings, &|claim| claim.is(&quote::KIND));
                 self.rule_on_open(&all, &mut rulings, &|claim| claim.is(&name::KIND) && !self.is_missing_name(claim));
                 for ((page, claim), ruling) in all.iter().zip(&mut rulings) {
                     if let Some(drifted) = ruling.as_ref().and_then(|own| changed::definition(self, page, claim, own)) {
@@ -148,10 +151,9 @@ impl Checker<'_> {
         pages.iter().zip(found).map(with_rulings).collect()
     }
 
-    fn find_removed_names(&self, all: &[(&Page, &Claim)], meanwhile: impl FnOnce()) {
+    fn find_removed_names(&self, missing: &BTreeMap<&str, NameKind>, meanwhile: impl FnOnce()) {
         let Some(project) = self.project else { return meanwhile() };
-        let missing = all.iter().map(|(_, claim)| *claim).filter(|claim| self.is_missing_name(claim));
-        let removals = removals::find(project, &names_in(missing, NameKind::min), meanwhile);
+        let removals = removals::find(project, missing, meanwhile);
         self.removals.get_or_init(|| removals);
     }
 

@@ -112,6 +112,9 @@ impl<'a> Search<'a> {
         let mut versions = run.iter().filter_map(|&(age, change)| Some((age, change, read(change.old)?))).peekable();
         let mut lost = Vec::new();
         while let Some((age, change, old)) = versions.next() {
+            if !self.names.may_be_in(&old) {
+                continue;
+            }
             // The next version is most often this change's new side, and a lost name is not in both.
             let next = versions.peek().filter(|(_, next, _)| next.old == change.new).map(|(.., new)| new);
             let parts = text::unshared(&old, next.map_or(&[], Vec::as_slice));

@@ -1,6 +1,7 @@
 //! How names stand in source text, in any programming language.
 
 use foldhash::HashMap;
+use memchr::memmem::Finder;
 
 use crate::text::{paths, pattern};
 
@@ -54,7 +55,11 @@ pub struct Names<'a> {
     places: HashMap<&'a [u8], usize>,
     /// By `sketch`. It turns nearly every word away before it is hashed.
     may_be: Vec<bool>,
+    /// One for each name, where they are few enough to be looked for one by one.
+    finders: Option<Vec<Finder<'a>>>,
 }
+
+const FEW_NAMES: usize = 8;
 
 fn sketch(word: &[u8]) -> usize {
     let (first, last) = (word.first().unwrap_or(&0), word.last().unwrap_or(&0));
@@ -78,7 +83,13 @@ impl<'a> Names<'a> {
             names.map(|name| name.trim_start_matches("--").as_bytes()).zip(0..).collect();
         let mut may_be = vec![false; 1 << 16];
         places.keys().for_each(|name| may_be[sketch(name)] = true);
-        Self { places, may_be }
+        let finders = (places.len() <= FEW_NAMES).then(|| places.keys().map(|name| Finder::new(*name)).collect());
+        Self { places, may_be, finders }
+    }
+
+    /// False where a quick look shows that the text has none of the names.
+    pub fn may_be_in(&self, text: &[u8]) -> bool {
+        self.finders.as_ref().is_none_or(|finders| finders.iter().any(|finder| finder.find(text).is_some()))
     }
 
     /// Calls `visit` with the number and offset of each whole word that is one of the names.
