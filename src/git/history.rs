@@ -1,11 +1,9 @@
 //! Questions about history. What we write and push goes by the true parents; what we prove goes by history as the
 //! user sees it, with replacements.
 
-use std::process::Command;
-
 use foldhash::HashMap;
 
-use super::{Commit, Id, Repo, program};
+use super::{Commit, Id, Repo, parallel, program};
 use crate::error::Result;
 
 /// The files that a commit renamed: old path to new path and likeness in percent.
@@ -70,13 +68,24 @@ impl Repo {
         unread: &[&str],
         meanwhile: impl FnOnce(),
     ) -> Result<HashMap<Id, Renames>> {
-        let flags = ["--always", "-r", "-m", "-M", "-l3000", "--name-status", "--diff-filter=R", "--"];
-        let add_flags = |command: &mut Command| {
-            command.args(flags).args(unread.iter().map(|path| format!(":(exclude,literal){path}")));
+        let ask = |share: &[Id]| {
+            let mut command = self.as_seen();
+            command.args(["diff-tree", "--stdin", "-z", "--no-ext-diff", "--ignore-submodules=none", "--always", "-r"]);
+            command.args(["-m", "-M", "-l3000", "--name-status", "--diff-filter=R", "--"]);
+            command.args(unread.iter().map(|path| format!(":(exclude,literal){path}")));
+            let input = String::from_iter(share.iter().map(|commit| format!("{commit}\n")));
+            move || program::output(&mut command, input.as_bytes()).map(|output| read_renames(&output))
         };
-        let questions = Vec::from_iter(commits.iter().map(|id| (*id, id.to_string())));
-        let shares = self.diff_each(&questions, 1, add_flags, |_, output| Ok(read_renames(output)), meanwhile)?;
-        Ok(shares.into_iter().flatten().collect())
+        let shares = commits.chunks(commits.len().div_ceil(rayon::current_num_threads()).max(1));
+        std::thread::scope(|scope| {
+            let jobs = Vec::from_iter(shares.map(|share| std::thread::Builder::new().spawn_scoped(scope, ask(share))));
+            meanwhile();
+            let mut all = HashMap::default();
+            for job in jobs {
+                all.extend(parallel::joined(job.map_err(program::cannot_run)?)?);
+            }
+            Ok(all)
+        })
     }
 }
 

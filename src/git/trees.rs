@@ -7,6 +7,8 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
+
 use super::{Id, Repo, complaint};
 use crate::error::{Error, Result};
 use crate::text::paths;
@@ -141,7 +143,7 @@ impl Repo {
         if paths.len() < 50 {
             return paths.map(|path| self.entry(tree, path)).collect();
         }
-        let all: foldhash::HashMap<String, Entry> = self.files(tree)?.into_iter().collect();
+        let all: HashMap<String, Entry> = self.files(tree)?.into_iter().collect();
         Ok(paths.map(|path| all.get(path).copied()).collect())
     }
 
@@ -156,13 +158,26 @@ impl Repo {
 
     /// What differs between two trees, file by file, without rename detection.
     pub fn changes(&self, old: Option<Id>, new: Option<Id>) -> Result<Vec<Change>> {
-        let mut changes = Vec::new();
-        let mut folders = vec![(String::new(), old, new)];
-        while let Some((folder, old, new)) = folders.pop() {
-            for change in self.changed_rows(&folder, old, new)? {
-                match change.is_of_folder() {
-                    true => folders.push((change.path, change.old.map(|old| old.id), change.new.map(|new| new.id))),
-                    false => changes.push(change),
+        self.own_changes(&[old], new)
+    }
+
+    /// The same against the first parent, for only those files that differ from every parent.
+    pub(super) fn own_changes(&self, parents: &[Option<Id>], new: Option<Id>) -> Result<Vec<Change>> {
+        let (mut changes, id) = (Vec::new(), |entry: Option<Entry>| entry.map(|entry| entry.id));
+        let mut folders = vec![(String::new(), parents.to_vec(), new)];
+        while let Some((folder, parents, new)) = folders.pop() {
+            let (first, others) = parents.split_first().unwrap_or((&None, &[]));
+            let by_name = |other: &Option<Id>| {
+                let rows = self.changed_rows(&folder, *other, new)?.into_iter();
+                Ok(HashMap::from_iter(rows.map(|row| ((row.is_of_folder(), row.path), id(row.old)))))
+            };
+            let others = others.iter().map(by_name).collect::<Result<Vec<_>>>()?;
+            for change in self.changed_rows(&folder, *first, new)? {
+                let theirs = others.iter().map(|rows| rows.get(&(change.is_of_folder(), change.path.clone())).copied());
+                match std::iter::once(Some(id(change.old))).chain(theirs).collect() {
+                    Some(parents) if change.is_of_folder() => folders.push((change.path, parents, id(change.new))),
+                    Some(_) => changes.push(change),
+                    None => {}
                 }
             }
         }

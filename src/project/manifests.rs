@@ -1,5 +1,9 @@
 //! The versions that the project's manifests and lock files state.
 
+use std::sync::LazyLock;
+
+use foldhash::HashSet;
+
 use super::{Project, source};
 use crate::cache::Memo;
 use crate::text::paths;
@@ -9,8 +13,9 @@ const MANIFESTS: &str = "package.json package-lock.json Cargo.toml Cargo.lock py
     .ruby-version Directory.Packages.props";
 
 pub fn is_manifest(path: &str) -> bool {
+    static NAMES: LazyLock<HashSet<&str>> = LazyLock::new(|| MANIFESTS.split(' ').collect());
     let name = paths::name(path);
-    (MANIFESTS.split(' ').any(|file| file == name) || name.ends_with(".csproj")) && !source::is_installed(path)
+    (NAMES.contains(name) || name.ends_with(".csproj")) && !source::is_installed(path)
 }
 
 pub fn is_lock(path: &str) -> bool {
@@ -43,9 +48,10 @@ pub fn programs(project: &Project) -> Vec<String> {
         Vec::from_iter(table.as_object().into_iter().flat_map(|table| table.keys().cloned()))
     };
     let mut programs = Vec::new();
-    for (path, text) in all(project).unwrap_or_default().iter().filter(|(path, _)| !is_lock(path)) {
+    for path in project.files.iter().filter(|path| is_manifest(path) && !is_lock(path)) {
+        let text = project.text_of(path).unwrap_or_default();
         let manifest: serde_json::Value =
-            toml::from_str(text).or_else(|_| serde_json::from_str(text)).unwrap_or_default();
+            toml::from_str(&text).or_else(|_| serde_json::from_str(&text)).unwrap_or_default();
         let (bin, is_crate) = (&manifest["bin"], project.has_file(&paths::join(paths::folder(path), "src/main.rs")));
         programs
             .extend([bin, &manifest["project"]["scripts"], &manifest["tool"]["poetry"]["scripts"]].map(keys).concat());

@@ -27,9 +27,9 @@ pub fn is_source(path: &str) -> bool {
         && !is_installed(path)
 }
 
-/// Tables and notebooks are large, and nothing else in a project uses what they define.
+/// Tables, notebooks and plain text are large, and nothing else in a project uses what they define.
 pub fn is_mostly_data(path: &str) -> bool {
-    matches!(paths::extension(path), Some("csv" | "tsv" | "ipynb"))
+    matches!(paths::extension(path), Some("csv" | "tsv" | "ipynb" | "txt")) && paths::name(path) != "CMakeLists.txt"
 }
 
 /// Other people's packages, committed by mistake or for convenience.

@@ -39,7 +39,8 @@ impl Past {
             }
             let undone = if keeps_notes { undone_in(repo, &newer)? } else { HashSet::default() };
             let standing = Vec::from_iter(newer.iter().filter(|commit| !undone.contains(&commit.id)));
-            changes.splice(..0, repo.file_changes(&standing)?);
+            let trees = newer.iter().chain(commits.first()).map(|commit| (commit.id, commit.tree)).collect();
+            changes.splice(..0, repo.file_changes(&standing, &trees)?);
             commits.splice(..0, newer);
             if changes.len() >= FEWEST_TO_CACHE {
                 cache::write_history(&repo.root, &topic, &commits, &changes);
