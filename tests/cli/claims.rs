@@ -149,6 +149,16 @@ fn names_commands_versions_and_lines() {
             ("Work on the branch `feature/elsewhere`.", "unverifiable"),
         ],
     );
+    for (sentence, is_gone) in [
+        ("Run `bun run sync --force-sync`.", true),
+        ("Run `bun run react --force-sync`.", false),
+        ("Run `pytest lib/cli.py::load_rows`.", true),
+        ("Run `pytest tests/test_any.py::load_rows`.", false),
+    ] {
+        world.note("project_run.md", sentence);
+        let claims = &world.json("show project_run.md")["claims"];
+        assert_eq!(column(claims, "verdict").last().unwrap() == "gone", is_gone, "{sentence}: {claims}");
+    }
     world.note("project_line.md", "See `src/cart.rs:400`.");
     assert!(world.warnings().contains(&"contradicted project_line.md".into()));
 }

@@ -1,6 +1,6 @@
 //! A name in code: a symbol, a flag or an environment variable.
 
-use super::{Check, Finder, Kind};
+use super::{Check, Finder, Kind, path};
 use crate::cache::Memo;
 use crate::claims::{Checker, Claim, Proof, Ruling, Setting, Verdict, Word};
 use crate::project::source::NameKind;
@@ -92,9 +92,24 @@ fn names(claim: &Claim) -> Option<NameKind> {
     })
 }
 
-/// A flag belongs to the program that is run.
 fn check_in_page(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
-    let span = (claim.label == FLAG).then(|| markdown::covering(&page.outline().code, claim.range.start))??;
+    if claim.label == FLAG { check_owner(checker, page, claim) } else { check_file(checker, page, claim) }
+}
+
+/// In `tests/test_x.py::test_y`, a file that the project never had makes the name a stand-in too.
+fn check_file(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
+    let lead = page.text[..claim.range.start].strip_suffix("::")?;
+    let file =
+        lead.rsplit([' ', '\n', '`', '"', '\'', '(']).next()?.split("::").next().filter(|file| file.contains('/'))?;
+    let (project, name) = (checker.project.filter(|project| project.limit.is_none())?, paths::name(file));
+    let is_known = checker.mentions.place_of(&claim.key).is_some()
+        || project.ending_with(name).chain(project.past().ending_with(name)).next().is_some();
+    (path::is_file_name(file) && !is_known).then(|| Ruling::unverifiable("stands in a file that the project never had"))
+}
+
+/// A flag belongs to the program that is run.
+fn check_owner(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
+    let span = markdown::covering(&page.outline().code, claim.range.start)?;
     let command = page.text[span.start..claim.range.start].rsplit(['|', ';', '&', '`']).next()?;
     let words: Vec<&str> = command.split_whitespace().filter(|word| !word.contains('=') && *word != "$").collect();
     let program = words.first().filter(|program| !program.starts_with('-'))?;
@@ -103,7 +118,15 @@ fn check_in_page(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling
         ["--", "run", "-m"].contains(word) || checker.is_own_program(word) || (is_script && words.len() <= 2)
     };
     let is_subcommand = !checker.mentions.of(program).is_empty() && program.contains('-');
-    (!words.iter().any(is_ours) && !is_subcommand).then(|| Ruling::unverifiable(format!("is a flag of {program}")))
+    // `uv run pytest` and `python -m pytest` start a dependency.
+    let started = || {
+        let started = words.iter().skip_while(|word| !["run", "-m"].contains(word)).nth(1)?;
+        let is_missing = checker.mentions.place_of(&claim.key).is_none() && !words.contains(&"--");
+        (is_missing && !checker.is_own_program(started) && checker.project?.depends_on(started, checker.memo))
+            .then_some(started)
+    };
+    let owner = if words.iter().any(is_ours) || is_subcommand { started()? } else { program };
+    Some(Ruling::unverifiable(format!("is a flag of {owner}")))
 }
 
 /// Today's tree answers first, and history for the few names that are missing.
