@@ -37,7 +37,12 @@ pub struct Audit {
 
 impl Audit {
     pub fn of(place: &Place, files: &Files, clock: &Clock) -> Result<Self> {
-        let (store, project) = rayon::join(|| Store::load(place, files), || Project::open(place));
+        Self::of_opened(place, files, None, clock)
+    }
+
+    /// `opened` is the place's project, if it is open already.
+    pub fn of_opened(place: &Place, files: &Files, opened: Option<Project>, clock: &Clock) -> Result<Self> {
+        let (store, project) = rayon::join(|| Store::load(place, files), || opened.or_else(|| Project::open(place)));
         let store = store?;
         store.require_notes()?;
         Ok(Self::with(store, &[], project, clock))

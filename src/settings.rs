@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
@@ -114,7 +113,7 @@ impl Settings {
         Ok(Self { complaints: layers.complaints, ..settings })
     }
 
-    pub fn zone(&self) -> Option<Tz> {
+    pub fn zone(&self) -> Option<tz::TimeZone> {
         crate::clock::zone_named(&self.timezone)
     }
 }

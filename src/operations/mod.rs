@@ -30,6 +30,7 @@ use crate::git;
 use crate::hygiene::class::Judge;
 use crate::hygiene::overrides::Overrides;
 use crate::hygiene::usage::lessons;
+use crate::project::Project;
 use crate::review::{Branch, Review, StoreRepo, usage};
 use crate::store::{Files, Place, Store, git_dir, locate};
 use crate::sync::Landing;
@@ -66,8 +67,12 @@ impl Context {
     }
 
     pub fn audit(&self, files: &Files) -> Result<Audit> {
+        self.audit_opened(files, None)
+    }
+
+    pub fn audit_opened(&self, files: &Files, project: Option<Project>) -> Result<Audit> {
         self.ui.step("Checking the notes");
-        let audit = Audit::of(&self.place, files, &self.clock)?;
+        let audit = Audit::of_opened(&self.place, files, project, &self.clock)?;
         self.warn_of_limit(&audit);
         Ok(audit)
     }

@@ -31,13 +31,19 @@ pub fn all(project: &Project) -> Option<&[(String, String)]> {
     project.manifests.get_or_init(read).as_deref()
 }
 
+/// The same without the lock files, which are large, and without what cannot be read.
+fn own(project: &Project) -> &[(String, String)] {
+    project.own_manifests.get_or_init(|| {
+        let paths = project.files.iter().filter(|path| is_manifest(path) && !is_lock(path));
+        paths.filter_map(|path| Some((path.clone(), project.text_of(path)?))).collect()
+    })
+}
+
 impl Project {
     /// Whether a manifest, and not only a lock file, states a version for the name.
     pub fn depends_on(&self, name: &str, memo: &Memo) -> bool {
-        let own = || all(self).unwrap_or_default().iter().filter(|(path, _)| !is_lock(path));
         let states = |(path, text): &(String, String)| stated_in(path, text, name).is_some();
-        let question = || ("depends", name, Vec::from_iter(own().map(|(path, _)| (path, self.digest_of(path)))));
-        let is_stated = || memo.recall(question(), || own().any(states));
+        let is_stated = || memo.recall(("depends", name, own(self)), || own(self).iter().any(states));
         *self.dependencies.borrow_mut().entry(name.to_string()).or_insert_with(is_stated)
     }
 }
@@ -48,10 +54,9 @@ pub fn programs(project: &Project) -> Vec<String> {
         Vec::from_iter(table.as_object().into_iter().flat_map(|table| table.keys().cloned()))
     };
     let mut programs = Vec::new();
-    for path in project.files.iter().filter(|path| is_manifest(path) && !is_lock(path)) {
-        let text = project.text_of(path).unwrap_or_default();
+    for (path, text) in own(project) {
         let manifest: serde_json::Value =
-            toml::from_str(&text).or_else(|_| serde_json::from_str(&text)).unwrap_or_default();
+            toml::from_str(text).or_else(|_| serde_json::from_str(text)).unwrap_or_default();
         let (bin, is_crate) = (&manifest["bin"], project.has_file(&paths::join(paths::folder(path), "src/main.rs")));
         programs
             .extend([bin, &manifest["project"]["scripts"], &manifest["tool"]["poetry"]["scripts"]].map(keys).concat());

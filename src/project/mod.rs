@@ -74,6 +74,7 @@ pub struct Project {
     /// The commits of a clone whose history proves nothing else.
     listed: OnceCell<Vec<Listed>>,
     manifests: OnceCell<Option<Vec<(String, String)>>>,
+    own_manifests: OnceCell<Vec<(String, String)>>,
     commits: OnceCell<HashSet<Id>>,
     ignored: RefCell<foldhash::HashMap<String, bool>>,
     dependencies: RefCell<foldhash::HashMap<String, bool>>,
@@ -83,12 +84,12 @@ pub struct Project {
 impl Project {
     /// The project as it is on disk.
     pub fn open(place: &Place) -> Option<Self> {
-        let folder = place.project.as_ref()?;
-        let open = |repo: Repo| Self::of(place, repo.head()?, repo, true);
+        let (store, folder) = (&place.root, place.project.as_ref()?);
+        let open = |repo: Repo| Self::of(store, repo.head()?, repo, true);
         let mut project = match Repo::around(folder).and_then(|repo| repo.map(open).transpose()) {
             Ok(Some(project)) => project,
-            Ok(None) => Self::untracked(place, folder, Some("the project is not under git".to_string())),
-            Err(cause) => Self::untracked(place, folder, Some(cause.to_string())),
+            Ok(None) => Self::untracked(store, folder, Some("the project is not under git".to_string())),
+            Err(cause) => Self::untracked(store, folder, Some(cause.to_string())),
         };
         if project.head.is_none() {
             project.files = Files::on_disk(&project.root).list_at_most(MOST_UNTRACKED).0;
@@ -96,13 +97,19 @@ impl Project {
         Some(project)
     }
 
-    /// The project as one commit has it, whatever is on disk.
-    pub fn at(place: &Place, repo: Repo, commit: Id) -> Result<Self> {
-        Self::of(place, Some(commit), repo, false)
+    /// The same for a checkout's own instruction files, before they are known. `None` where git has no commit there.
+    pub fn of_instructions(root: &Path) -> Option<Self> {
+        let repo = Repo::around(root).ok()??;
+        Self::of(root, Some(repo.head().ok()??), repo, true).ok()
     }
 
-    fn of(place: &Place, head: Option<Id>, repo: Repo, is_on_disk: bool) -> Result<Self> {
-        let (bare, is_shallow) = (Self::untracked(place, &repo.root, None), repo.is_shallow());
+    /// The project as one commit has it, whatever is on disk.
+    pub fn at(place: &Place, repo: Repo, commit: Id) -> Result<Self> {
+        Self::of(&place.root, Some(commit), repo, false)
+    }
+
+    fn of(store: &Path, head: Option<Id>, repo: Repo, is_on_disk: bool) -> Result<Self> {
+        let (bare, is_shallow) = (Self::untracked(store, &repo.root, None), repo.is_shallow());
         // Nearly every audit needs the history, and git reads it while we read the notes.
         let (ahead, keeps_notes) = (repo.reopen()?, bare.store.is_some());
         let read_past = |head| std::thread::Builder::new().spawn(move || Past::read(&ahead, head, keeps_notes)).ok();
@@ -125,8 +132,8 @@ impl Project {
         })
     }
 
-    fn untracked(place: &Place, root: &Path, limit: Option<String>) -> Self {
-        let (store, root) = (folders::relative(&place.root, root), root.to_path_buf());
+    fn untracked(store: &Path, root: &Path, limit: Option<String>) -> Self {
+        let (store, root) = (folders::relative(store, root), root.to_path_buf());
         Self { root, store, limit, is_on_disk: true, ..Self::default() }
     }
 

@@ -25,16 +25,19 @@ pub fn find(store: Option<&Path>, project: Option<&Path>) -> Result<Place> {
 }
 
 /// The instruction files of the project that the user named or stands in, if it has any.
-pub fn instructions(project: Option<&Path>) -> Result<Option<Place>> {
+/// `meanwhile` is given the project's root while they are listed.
+pub fn instructions(project: Option<&Path>, meanwhile: impl FnOnce(&Path)) -> Result<Option<Place>> {
     let root = search_from(project)?.checkout;
     // Home is no project, and neither is a folder above it.
     if folders::real(&folders::home()).starts_with(&root) {
         return Ok(None);
     }
-    let found = Instructions::of(&root)?;
-    if found.files.is_empty() {
-        return Ok(None);
-    }
+    let mut found = None;
+    rayon::in_place_scope(|scope| {
+        scope.spawn(|_| found = Some(Instructions::of(&root)));
+        meanwhile(&root);
+    });
+    let Some(found) = found.transpose()?.filter(|found| !found.files.is_empty()) else { return Ok(None) };
     let (settings, instructions) = (Settings::load(&root, false)?, Some(found.into()));
     let settings = Settings { strict: false, ..settings };
     Ok(Some(Place { project: Some(root.clone()), root, agent: &agents::instructions::AGENT, settings, instructions }))

@@ -7,6 +7,7 @@ use crate::agents::Layout;
 use crate::claims;
 use crate::decision::proposals;
 use crate::operations::{self, stores};
+use crate::project::Project;
 use crate::review::{Branch, Log, StoreRepo, branch, snapshot, usage};
 use crate::rules::{Action, Category, Finding, Severity};
 use crate::text::safe;
@@ -53,17 +54,17 @@ impl Args {
 
 pub fn audit(global: &Global, args: &Args) -> Result<Exit> {
     claims::warm_up();
-    let look = |context| look(context, args);
+    let look_alone = |context| look(context, None, args);
     let (audits, beside) = if args.all {
-        (stores::each(global.today, &Terminal, look), None)
+        (stores::each(global.today, &Terminal, look_alone), None)
     } else {
-        let (first, mut second) = (global.context()?, Ok(None));
+        let ((first, project), mut second) = (global.context_and_project()?, Ok(None));
         let place = first.place.clone();
         let first = rayon::in_place_scope(|scope| {
             scope.spawn(|_| second = global.beside(&place));
-            look(first)
+            look(first, project, args)
         });
-        (vec![first?], second?.map(look).transpose()?)
+        (vec![first?], second?.map(look_alone).transpose()?)
     };
     let both = || audits.iter().chain(&beside);
     if audits.is_empty() {
@@ -112,9 +113,9 @@ pub fn audit(global: &Global, args: &Args) -> Result<Exit> {
     Ok(exit)
 }
 
-fn look(mut context: Context, args: &Args) -> Result<(Context, Audit)> {
+fn look(mut context: Context, project: Option<Project>, args: &Args) -> Result<(Context, Audit)> {
     context.place.settings.online |= args.online;
-    let mut audit = context.audit(&context.files())?;
+    let mut audit = context.audit_opened(&context.files(), project)?;
     audit.findings.retain(|finding| args.category.holds(finding));
     if let Ok(Some(store)) = context.find_repo() {
         snapshot::warn_of_deletion(&store)?;
