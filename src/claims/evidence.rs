@@ -75,6 +75,11 @@ impl Evidence {
         memo: Arc<Memo>,
         (found, mentions): (Vec<Vec<Claim>>, Mentions),
     ) -> Self {
+        // Git starts its dialogues while history is still being read.
+        for page in pages.iter().take(4) {
+            keeper.iter().for_each(|(repo, prefix)| _ = repo.attributes(&paths::join(prefix, &page.path)));
+        }
+        project.inspect(|project| _ = project.ignores(".gitignore"));
         let authorship = keeper.and_then(|keeper| Authorship::read(&store.place, keeper, project, memo.clone()));
         let mut vouchers = receipts::standing(store, pages, project);
         let checker = Checker {

@@ -21,10 +21,12 @@ impl Repo {
         let range = known.map_or(tip.to_string(), |known| format!("{known}..{tip}"));
         let arguments = ["rev-list", "--date-order", "--format=%x00%H %T %at %P%n%s%x00%B", &range, "--"];
         let listing = program::output(self.as_seen().args(arguments), &[])?;
-        let (listing, mut commits) = (String::from_utf8_lossy(&listing), Vec::new());
-        let mut fields = listing.split('\0').skip(1);
+        let ends = memchr::memchr_iter(0, &listing).chain([listing.len()]);
+        let mut fields = ends.scan(0, |start, end| Some(&listing[std::mem::replace(start, end + 1)..end])).skip(1);
+        let (trailer, mut commits) = (memchr::memmem::Finder::new("\nMemtriage-"), Vec::new());
         while let Some((summary, message)) = fields.next().zip(fields.next()) {
-            let (header, subject) = summary.split_once('\n').unwrap_or((summary, ""));
+            let summary = String::from_utf8_lossy(summary);
+            let (header, subject) = summary.split_once('\n').unwrap_or((&summary, ""));
             let mut words = header.split(' ');
             let [id, tree, time] = std::array::from_fn(|_| words.next().unwrap_or_default());
             commits.push(Listed {
@@ -33,7 +35,7 @@ impl Repo {
                 parents: words.filter(|word| !word.is_empty()).map(str::parse).collect::<Result<_, _>>()?,
                 time: time.parse().unwrap_or_default(),
                 subject: subject.to_string(),
-                is_ours: message.contains("\nMemtriage-"),
+                is_ours: trailer.find(message).is_some(),
             });
         }
         Ok(commits)

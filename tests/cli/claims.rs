@@ -136,6 +136,7 @@ fn names_commands_versions_and_lines() {
             ("Call `add_to_cart()`.", "holds"),
             ("Call `load_rows()`.", "gone"),
             ("Call `useEffect`.", "unverifiable"),
+            ("Write names in `snake_case`.", "none"),
             ("Call `assertThrows()`.", "unverifiable"),
             ("Pass `--force-sync`.", "gone"),
             ("Set `SHOP_KEY`.", "gone"),

@@ -22,6 +22,19 @@ const FLAG: &str = "flag";
 const VARIABLE: &str = "env";
 const SHORTEST: usize = 4;
 
+/// Ways to spell a name, and no names themselves.
+const STYLES: [&str; 9] = [
+    "snake_case",
+    "camelCase",
+    "CamelCase",
+    "PascalCase",
+    "lowerCamelCase",
+    "UpperCamelCase",
+    "UPPER_CASE",
+    "UPPER_SNAKE_CASE",
+    "SCREAMING_SNAKE_CASE",
+];
+
 fn find(word: Word, claims: &mut Vec<Claim>) -> bool {
     let is_bracketed = word.before().ends_with(" (") && word.after().starts_with(')');
     let names_nothing = match word.setting {
@@ -51,6 +64,7 @@ pub(super) fn read(word: Word, claims: &mut Vec<Claim>) {
         let (name, offset) = (part.text, part.start - word.start);
         let (before, after) = (&word.text[..offset], &word.text[offset + name.len()..]);
         let is_name = name.len() >= SHORTEST
+            && !STYLES.contains(&name)
             && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
             && !name.starts_with(|first: char| first.is_ascii_digit())
             && (name.starts_with('_') || !name.ends_with('_'));
