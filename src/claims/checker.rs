@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::kinds::{Check, link, name, path, quote, subcommand};
 use super::receipts::Standing;
-use super::{Checked, Claim, Ruling, Setting, Verdict, changed, claims_in};
+use super::{Checked, Claim, Kind, Ruling, Setting, Verdict, changed, claims_in};
 use crate::cache::Memo;
 use crate::clock::Clock;
 use crate::git::Id;
@@ -178,28 +178,28 @@ impl Checker<'_> {
     }
 
     fn rule_on_open(&self, all: &[(&Page, &Claim)], rulings: &mut [Option<Ruling>], is_due: &dyn Fn(&Claim) -> bool) {
-        let mut open: BTreeMap<&str, Vec<_>> = BTreeMap::new();
-        for ((_, claim), slot) in all.iter().zip(rulings).filter(|((_, claim), slot)| slot.is_none() && is_due(claim)) {
-            open.entry(claim.kind.name).or_default().push((*claim, slot));
+        let due = all.iter().zip(rulings).filter(|((_, claim), slot)| slot.is_none() && is_due(claim));
+        let mut open = Vec::from_iter(due.map(|((_, claim), slot)| (*claim, slot)));
+        while let Some(kind) = open.first().map(|(claim, _)| claim.kind) {
+            self.rule_on(kind, open.extract_if(.., |(claim, _)| claim.is(kind)).collect());
         }
-        open.into_values().for_each(|claims| self.rule_on(claims));
     }
 
-    /// `claims` are of one kind.
-    fn rule_on(&self, claims: Vec<(&Claim, &mut Option<Ruling>)>) {
-        let Some(kind) = claims.first().map(|(claim, _)| claim.kind) else { return };
-        let mut open: BTreeMap<_, (&Claim, Vec<&mut Option<Ruling>>)> = BTreeMap::new();
-        for (claim, slot) in claims {
-            open.entry(question(claim)).or_insert((claim, Vec::new())).1.push(slot);
+    fn rule_on(&self, kind: &Kind, claims: Vec<(&Claim, &mut Option<Ruling>)>) {
+        let (mut places, mut distinct) = (HashMap::default(), Vec::new());
+        for (claim, _) in &claims {
+            places.entry(question(claim)).or_insert_with(|| {
+                distinct.push(*claim);
+                distinct.len() - 1
+            });
         }
-        let (distinct, slots): (Vec<&Claim>, Vec<_>) = open.into_values().unzip();
         let rulings = match kind.check {
             Check::Each(check) => distinct.iter().map(|claim| check(self, claim)).collect(),
             Check::All(check) => check(self, &distinct),
         };
-        for (ruling, slots) in rulings.into_iter().zip(slots) {
-            let ruling = self.cite(ruling);
-            slots.into_iter().for_each(|slot| *slot = Some(ruling.clone()));
+        let rulings = Vec::from_iter(rulings.into_iter().map(|ruling| self.cite(ruling)));
+        for (claim, slot) in claims {
+            *slot = rulings.get(places[&question(claim)]).cloned();
         }
     }
 

@@ -6,6 +6,11 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use super::{complaint, program};
 use crate::error::Result;
 
+/// The dot keeps a name that starts with a colon from being a pathspec's magic.
+pub(super) fn question(path: &str) -> String {
+    format!("./{}\0", path.replace('\0', ""))
+}
+
 pub(super) struct Dialogue {
     child: Option<Child>,
     answers: BufReader<ChildStdout>,
@@ -37,9 +42,7 @@ impl Dialogue {
 
     /// `None` where git has ended.
     fn exchange(&mut self, path: &str, fields: usize) -> Option<Vec<String>> {
-        // The dot keeps a name that starts with a colon from being a pathspec's magic.
-        let question = format!("./{}\0", path.replace('\0', ""));
-        self.child.as_mut()?.stdin.as_mut()?.write_all(question.as_bytes()).ok()?;
+        self.child.as_mut()?.stdin.as_mut()?.write_all(question(path).as_bytes()).ok()?;
         let mut field = || {
             let mut bytes = Vec::new();
             self.answers.read_until(0, &mut bytes).ok()?;

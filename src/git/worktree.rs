@@ -1,8 +1,10 @@
 //! What git makes of the working tree: what it ignores, leaves alone, and would commit.
 
+use std::process::Command;
+
 use foldhash::{HashMap, HashSet};
 
-use super::dialogue::Dialogue;
+use super::dialogue::{Dialogue, question};
 use super::{Repo, program};
 use crate::error::Result;
 
@@ -36,16 +38,31 @@ fn within(folder: &str) -> [&str; 2] {
     ["--", if folder.is_empty() { "." } else { folder }]
 }
 
+fn is_ignoring(pattern: &[u8]) -> bool {
+    pattern.first().is_some_and(|first| *first != b'!')
+}
+
 impl Repo {
     /// Whether an ignore rule matches, tracked or not.
     pub fn ignores(&self, path: &str) -> Result<bool> {
-        let command = || {
-            let mut command = self.porcelain();
-            command.args(["check-ignore", "--stdin", "-z", "--no-index", "--verbose", "--non-matching"]);
-            command
-        };
-        let answer = Dialogue::ask(&mut self.ignore_rules.borrow_mut(), command, path, 4)?;
-        Ok(answer.get(2).is_some_and(|pattern| !pattern.is_empty() && !pattern.starts_with('!')))
+        let answer = Dialogue::ask(&mut self.ignore_rules.borrow_mut(), || self.check_ignore(), path, 4)?;
+        Ok(answer.get(2).is_some_and(|pattern| is_ignoring(pattern.as_bytes())))
+    }
+
+    /// A job that asks the same of many paths at once. Its answers end at a path that git refuses.
+    pub fn ignores_each(&self, paths: &[String]) -> impl FnOnce() -> Result<Vec<bool>> + Send + use<> {
+        let (mut command, input) = (self.check_ignore(), String::from_iter(paths.iter().map(|path| question(path))));
+        move || {
+            let output = program::attempt(&mut command, input.as_bytes())?.stdout;
+            let fields = Vec::from_iter(output.split(|byte| *byte == 0));
+            Ok(fields.chunks_exact(4).map(|answer| is_ignoring(answer[2])).collect())
+        }
+    }
+
+    fn check_ignore(&self) -> Command {
+        let mut command = self.porcelain();
+        command.args(["check-ignore", "--stdin", "-z", "--no-index", "--verbose", "--non-matching"]);
+        command
     }
 
     /// The files under `folder` that git tracks, and with `untracked` those that it would add.

@@ -1,5 +1,6 @@
 //! The project as it is today.
 
+mod ahead;
 mod authorship;
 mod by_name;
 mod cache;
@@ -147,14 +148,6 @@ impl Project {
         let (root, rest) = path.split_at(path.to_ascii_lowercase().find(&name)? + name.len());
         // A folder of that name that is here too is another checkout, with a state of its own.
         (is_in_a_home && !is_on_this_machine(root)).then(|| rest.to_string())
-    }
-
-    /// Has history answer at once for all of these paths that are missing, while this thread does `meanwhile`.
-    pub fn prepare_for<'a>(&self, paths: impl Iterator<Item = &'a str>, meanwhile: impl FnOnce()) {
-        let is_missing =
-            |path: &&str| if path.contains('/') { !self.tracks(path) } else { self.ending_with(path).next().is_none() };
-        let missing: Vec<&str> = paths.filter(is_missing).collect();
-        if missing.is_empty() { meanwhile() } else { self.past().prepare_for(self, missing, meanwhile) }
     }
 
     fn entry_of(&self, path: &str) -> Option<Entry> {

@@ -103,6 +103,20 @@ fn a_note_that_knows_misleads_no_one() {
 }
 
 #[test]
+fn among_many_missing_files_an_ignored_one_is_still_left_alone() {
+    let world = World::new();
+    let files = Vec::from_iter((0..60).map(|number| format!("lib/part{number}.{}", ["rs", "py"][number % 2])));
+    files.iter().for_each(|file| write(world.project.join(file), file));
+    world.commit("Add the parts");
+    world.in_project("rm -rq lib");
+    put(&world, &[(".gitignore", "*.py\n!part1.py\n")]);
+    world.commit("Make the parts at run time");
+    world.note("project_parts.md", &String::from_iter(files.iter().map(|file| format!("- Read `{file}`.\n"))));
+    let wanted = (0..60).map(|number| if number % 2 == 0 || number == 1 { "gone" } else { "unverifiable" });
+    assert_eq!(column(&world.json("show project_parts.md")["claims"], "verdict"), Vec::from_iter(wanted));
+}
+
+#[test]
 fn names_commands_versions_and_lines() {
     let world = World::new();
     let package = |scripts: &str| format!(r#"{{"scripts": {{{scripts}}}, "dependencies": {{"react": "^19.0.0"}}}}"#);

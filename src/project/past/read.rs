@@ -51,7 +51,12 @@ impl Past {
         for (number, change) in changes.iter().enumerate().filter(|(_, change)| is_removal(change)) {
             removals.entry(change.path.clone()).or_default().push(number);
         }
-        Ok(Self { commits: commits.into(), changes, removals, variant, ..Self::default() })
+        let past = Self { commits: commits.into(), changes, removals, variant, ..Self::default() };
+        // What came from the cache is ready before anyone waits for it, so there is time for its indexes.
+        if known.is_some() {
+            _ = (past.changes_to("").count(), past.ending_with("").count(), past.changes_in(head));
+        }
+        Ok(past)
     }
 }
 

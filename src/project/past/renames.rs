@@ -15,14 +15,12 @@ const MOST_NAMESAKES: usize = 4;
 impl Past {
     /// Starting git costs more than most commits do, so it is asked at once about all that took these paths away.
     /// It works on that during `meanwhile`.
-    pub fn prepare_for(&self, project: &Project, tails: Vec<&str>, meanwhile: impl FnOnce()) {
+    pub fn prepare_for(&self, project: &Project, former: &[&str], meanwhile: impl FnOnce()) {
         let removals = |path: &str| match self.removals.get(path) {
             Some(places) => Vec::from_iter(places.first().copied()),
             None => self.last_files_of(path),
         };
-        let former: HashSet<&str> = tails.into_iter().flat_map(|tail| self.ending_with(tail)).collect();
-        let mut places: Vec<usize> =
-            former.into_iter().filter(|path| !project.tracks(path)).flat_map(removals).collect();
+        let mut places: Vec<usize> = former.iter().copied().flat_map(removals).collect();
         self.ask_for_renames(project, self.unclear_commits(project, &mut places), meanwhile);
         for _ in 0..LONGEST_CHAIN {
             let next = |&at: &usize| self.later_removal(&self.renamed_to(project, at)?, at);
