@@ -34,6 +34,9 @@ class Cost:
     def __str__(self) -> str:
         return f"{self.seconds * 1000:,.0f} ms, {self.megabytes:.0f} MB"
 
+    def beside(self, tenth: "Cost") -> str:
+        return f"{self.seconds / tenth.seconds:.1f} times the time and {self.megabytes / tenth.megabytes:.1f} times the memory of a tenth"
+
 
 def apart(make: Callable[..., None], *arguments: object) -> None:
     """A child starts with its parent's peak memory, so the large work is done in another process."""
@@ -113,12 +116,24 @@ class Bench:
             row(f"`audit`, {notes:,} notes over 2,000 files", costs[notes], "".join(remarks))
         world = self.world(100_000)
         most = median(3, lambda: once(world, audit))
-        row("`audit`, 100,000 notes over 2,000 files", most, f"{most.seconds / costs[10_000].seconds:.1f} times the cost of 10,000")
+        row("`audit`, 100,000 notes over 2,000 files", most, most.beside(costs[10_000]))
 
     def history(self) -> None:
-        world = self.world(200, 50_000, 50_000)
-        cold = median(3, lambda: once(world, [PROGRAM]))
-        row("`audit`, 200 notes, 50,000 files and commits", cold, f"again, from the cache: {median(5, lambda: once(world, [PROGRAM], cached=True))}")
+        small, large = self.world(200, 5000, 5000), self.world(200, 50_000, 50_000)
+        tenth, cold = (median(3, lambda: once(world, [PROGRAM])) for world in (small, large))
+        again = median(5, lambda: once(large, [PROGRAM], cached=True))
+        row("`audit`, 200 notes, 50,000 files and commits", cold, f"{cold.beside(tenth)}; again, from the cache: {again}")
+
+    def instructions(self) -> None:
+        def cost(count: int) -> Cost:
+            world = World(self.folder / f"instructions-{count}")
+            if not world.home.exists():
+                apart(worlds.make_project, world, 2000, 200)
+                apart(worlds.make_instructions, world, count, 2000)
+            return median(5, lambda: once(world, [PROGRAM, "--instructions"]))
+
+        tenth, most = cost(500), cost(5000)
+        row("`audit`, 5,000 instruction files", most, most.beside(tenth))
 
     def validate(self) -> None:
         world = self.world(1000)
@@ -138,12 +153,17 @@ class Bench:
         row("the hook, on a commit to the code", median(21, lambda: once(world, [".git/hooks/pre-commit"])))
 
     def prune(self) -> None:
-        world = self.world(1000, expired=True)
-        once(world, [PROGRAM, "init"])
-        prune, sync = (once(world, [PROGRAM, command]) for command in ("prune", "sync"))
-        archived = len(list((world.store / "archive").glob("*.md")))
-        row(f"`prune` with {archived:,} decisions, then `sync`", Cost(prune.seconds + sync.seconds, max(prune.megabytes, sync.megabytes)))
-        once(world, [PROGRAM, "undo"])
+        def cost(notes: int) -> Cost:
+            world = self.world(notes, expired=True)
+            once(world, [PROGRAM, "init"])
+            prune, sync = (once(world, [PROGRAM, command]) for command in ("prune", "sync"))
+            if len(list((world.store / "archive").glob("*.md"))) != notes:
+                raise SystemExit("prune left some notes in place")
+            once(world, [PROGRAM, "undo"])
+            return Cost(prune.seconds + sync.seconds, max(prune.megabytes, sync.megabytes))
+
+        tenth, most = cost(100), cost(1000)
+        row("`prune` with 1,000 decisions, then `sync`", most, most.beside(tenth))
 
     def review(self) -> None:
         world = self.world(1000, expired=True)
@@ -171,7 +191,7 @@ class Bench:
 
 
 def main() -> None:
-    parts = ["real", "audit", "history", "validate", "hook", "prune", "review", "classify"]
+    parts = ["real", "audit", "history", "instructions", "validate", "hook", "prune", "review", "classify"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peer", default="", help="a command to compare `audit` with; it runs in the project's root")
     parser.add_argument("--checkout", action="append", default=[], metavar="DIR[=STORE]", help="a real project: its store, or else its instruction files")

@@ -90,14 +90,31 @@ def commit_to_code(world: World, store: str) -> None:
     run("update-ref", "HEAD", run("commit-tree", "-p", "HEAD", "-m", "Work", run("write-tree", "--missing-ok").strip()).strip())
 
 
+def cited_by(number: int, files: int, dice: random.Random) -> int:
+    """Of 50 pages, one cites a deleted file and one a renamed file."""
+    return {7: dice.randrange(CHANGED), 19: dice.randrange(CHANGED, 2 * CHANGED)}.get(number % 50, dice.randrange(2 * CHANGED, files))
+
+
+def make_instructions(world: World, count: int, files: int) -> None:
+    """Each rule cites a file and a function."""
+    dice = random.Random(4)
+    rules = world.project / ".claude/rules"
+    rules.mkdir(parents=True)
+    for number in range(count):
+        cited = cited_by(number, files, dice)
+        (rules / f"rule{number}.md").write_text(f"# {prose(dice, 2)}\n\nUse `runTask{cited}()` in `{module(cited)}`.\n\n{prose(dice, 60)}.\n")
+    for arguments in (["add", "."], ["commit", "-qm", "Add rules"]):
+        subprocess.run(["git", *arguments], cwd=world.project, env={**os.environ, "HOME": str(world.home)}, check=True)
+
+
 def make_store(world: World, notes: int, files: int, expired: bool = False) -> None:
-    """Each note cites a file and a function; of 50 notes, one cites a deleted file and one a renamed file."""
+    """Each note cites a file and a function."""
     dice = random.Random(2)
     world.store.mkdir(parents=True)
     index = []
     for number in range(notes):
         kind = "project" if expired else TYPES[number % 4]
-        cited = {7: dice.randrange(CHANGED), 19: dice.randrange(CHANGED, 2 * CHANGED)}.get(number % 50, dice.randrange(2 * CHANGED, files))
+        cited = cited_by(number, files, dice)
         claim = "Frozen until 2024-01-31." if expired else f"`runTask{cited}()` in `{module(cited)}` does {prose(dice, 5)}."
         name, description = f"{kind}_topic{number}.md", prose(dice, 8)
         body = f"{claim}\n\n{prose(dice, 35)}.\n\n**Why:** {prose(dice, 12)}.\n**How to apply:** {prose(dice, 12)}.\n"
