@@ -86,8 +86,9 @@ def row(work: str, result: object, remark: str = "") -> None:
 
 
 class Bench:
-    def __init__(self, folder: Path, peer: list[str], checkouts: list[str], instructions_peer: list[str]) -> None:
+    def __init__(self, folder: Path, peer: list[str], checkouts: list[str], instructions_peer: list[str], turns: int) -> None:
         self.folder, self.peer, self.checkouts, self.instructions_peer = folder, peer, checkouts, instructions_peer
+        self.turns = turns
 
     def real(self) -> None:
         world = World(self.folder / "real")
@@ -95,45 +96,47 @@ class Bench:
             worlds.copy_project(world, Path(checkout))
             audit = [PROGRAM, *(["--store", store, "--project", "."] if store else ["--instructions"])]
             peers = [["timeout", "--foreground", str(PEER_SECONDS), *self.instructions_peer]] if self.instructions_peer and not store else []
-            *peer_costs, cold = in_turns(5, world, [*peers, audit])
+            *peer_costs, cold = in_turns(self.turns, world, [*peers, audit])
             again = median(5, lambda: once(world, audit, cached=True))
             later = median(5, lambda: after_a_commit(world, store, audit))
             ratios = (f"; {'over ' if peer.seconds >= PEER_SECONDS else ''}{peer.seconds / cold.seconds:.1f} times faster than the peer ({peer})" for peer in peer_costs)
             row(f"`audit`, {Path(checkout).resolve().name}", cold, f"again: {again}; after one more commit: {later}{''.join(ratios)}")
 
     def world(self, notes: int, files: int = 2000, commits: int = 200, expired: bool = False) -> World:
-        world = World(self.folder / f"{notes}-{files}-{expired}")
+        world = World(self.folder / f"{notes}-{files}-{commits}-{expired}")
         if not world.home.exists():
             apart(worlds.make_project, world, files, commits)
             apart(worlds.make_store, world, notes, files, expired)
         return world
 
     def audit(self) -> None:
-        costs, audit = {}, [PROGRAM, "--format", "json"]
+        audit = [PROGRAM, "--format", "json"]
         for notes in (100, 1000, 10_000):
-            costs[notes], *peers = in_turns(9, self.world(notes), [audit, self.peer] if self.peer else [audit])
-            remarks = (f"{peer.seconds / costs[notes].seconds:.1f} times faster than the peer ({peer})" for peer in peers)
-            row(f"`audit`, {notes:,} notes over 2,000 files", costs[notes], "".join(remarks))
-        world = self.world(100_000)
-        most = median(3, lambda: once(world, audit))
-        row("`audit`, 100,000 notes over 2,000 files", most, most.beside(costs[10_000]))
+            cost, *peers = in_turns(9, self.world(notes), [audit, self.peer] if self.peer else [audit])
+            remarks = (f"{peer.seconds / cost.seconds:.1f} times faster than the peer ({peer})" for peer in peers)
+            row(f"`audit`, {notes:,} notes over 2,000 files", cost, "".join(remarks))
+        self.growth("`audit`, 100,000 notes over 2,000 files", [self.world(10_000), self.world(100_000)], audit)
+
+    def growth(self, work: str, small_and_large: list[World], command: list[str]) -> None:
+        turns = [[once(world, command) for world in small_and_large] for _ in range(3)]
+        tenth, most = (median_of(costs) for costs in zip(*turns))
+        row(work, most, most.beside(tenth))
 
     def history(self) -> None:
-        small, large = self.world(200, 5000, 5000), self.world(200, 50_000, 50_000)
-        tenth, cold = (median(3, lambda: once(world, [PROGRAM])) for world in (small, large))
-        again = median(5, lambda: once(large, [PROGRAM], cached=True))
-        row("`audit`, 200 notes, 50,000 files and commits", cold, f"{cold.beside(tenth)}; again, from the cache: {again}")
+        self.growth("`audit`, 200 notes, 5,000 files, 50,000 commits", [self.world(200, 5000, commits) for commits in (5000, 50_000)], [PROGRAM])
+        world = self.world(200, 50_000, 50_000)
+        cold = median(3, lambda: once(world, [PROGRAM]))
+        row("`audit`, 200 notes, 50,000 files and commits", cold, f"again, from the cache: {median(5, lambda: once(world, [PROGRAM], cached=True))}")
 
     def instructions(self) -> None:
-        def cost(count: int) -> Cost:
+        def with_rules(count: int) -> World:
             world = World(self.folder / f"instructions-{count}")
             if not world.home.exists():
                 apart(worlds.make_project, world, 2000, 200)
                 apart(worlds.make_instructions, world, count, 2000)
-            return median(5, lambda: once(world, [PROGRAM, "--instructions"]))
+            return world
 
-        tenth, most = cost(500), cost(5000)
-        row("`audit`, 5,000 instruction files", most, most.beside(tenth))
+        self.growth("`audit`, 5,000 instruction files", [with_rules(500), with_rules(5000)], [PROGRAM, "--instructions"])
 
     def validate(self) -> None:
         world = self.world(1000)
@@ -196,13 +199,14 @@ def main() -> None:
     parser.add_argument("--peer", default="", help="a command to compare `audit` with; it runs in the project's root")
     parser.add_argument("--checkout", action="append", default=[], metavar="DIR[=STORE]", help="a real project: its store, or else its instruction files")
     parser.add_argument("--instructions-peer", default="", help="a command to compare `audit --instructions` with")
+    parser.add_argument("--turns", type=int, default=5, help="how often to time the first audit of each checkout")
     parser.add_argument("--only", choices=parts, action="append", help="run only this part")
     parser.add_argument("--keep", type=Path, help="make the stores in this folder and leave them, for a profiler")
     arguments = parser.parse_args()
     subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, check=True)
     print("| Work | Time, peak memory | |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench((arguments.keep or Path(scratch)).resolve(), shlex.split(arguments.peer), arguments.checkout, shlex.split(arguments.instructions_peer))
+        bench = Bench((arguments.keep or Path(scratch)).resolve(), shlex.split(arguments.peer), arguments.checkout, shlex.split(arguments.instructions_peer), arguments.turns)
         for part in arguments.only or parts:
             getattr(bench, part)()
 

@@ -120,6 +120,32 @@ fn sort_key(name: &[u8], entry: Entry) -> Cow<'_, [u8]> {
     if entry.is_folder() { [name, b"/"].concat().into() } else { name.into() }
 }
 
+/// The files and folders that differ between two versions of one folder.
+fn changed_rows(folder: &str, mut old: &[u8], mut new: &[u8]) -> Vec<Change> {
+    let mut changes = Vec::new();
+    loop {
+        let shared = shared_rows_length(old, new);
+        (old, new) = (&old[shared..], &new[shared..]);
+        let (before, after) = (rows(old).next(), rows(new).next());
+        let order = match (before, after) {
+            (None, None) => return changes,
+            (Some(old), Some(new)) => sort_key(old.name, old.entry).cmp(&sort_key(new.name, new.entry)),
+            (Some(_), None) => Ordering::Less,
+            (None, Some(_)) => Ordering::Greater,
+        };
+        let (before, after) = (if order.is_le() { before } else { None }, if order.is_ge() { after } else { None });
+        old = &old[before.map_or(0, |row| row.raw.len())..];
+        new = &new[after.map_or(0, |row| row.raw.len())..];
+        let (old, new) = (before.map(|row| row.entry), after.map(|row| row.entry));
+        if let Some(row) = before.or(after).filter(|_| old != new) {
+            changes.push(Change { path: paths::join(folder, &String::from_utf8_lossy(row.name)), old, new });
+        }
+    }
+}
+
+/// The trees of a commit's parents, and its own.
+type Step = (Vec<Option<Id>>, Option<Id>);
+
 impl Repo {
     fn raw_tree(&self, tree: Option<Id>) -> Result<Vec<u8>> {
         tree.map_or_else(|| Ok(Vec::new()), |tree| self.read_raw(tree))
@@ -158,59 +184,44 @@ impl Repo {
 
     /// What differs between two trees, file by file, without rename detection.
     pub fn changes(&self, old: Option<Id>, new: Option<Id>) -> Result<Vec<Change>> {
-        self.own_changes(&[old], new)
+        Ok(self.changes_of_each(vec![(vec![old], new)])?.pop().unwrap_or_default())
     }
 
-    /// The same against the first parent, for only those files that differ from every parent.
-    pub(super) fn own_changes(&self, parents: &[Option<Id>], new: Option<Id>) -> Result<Vec<Change>> {
-        let (mut changes, id) = (Vec::new(), |entry: Option<Entry>| entry.map(|entry| entry.id));
-        let mut folders = vec![(String::new(), parents.to_vec(), new)];
-        while let Some((folder, parents, new)) = folders.pop() {
-            let (first, others) = parents.split_first().unwrap_or((&None, &[]));
-            let by_name = |other: &Option<Id>| {
-                let rows = self.changed_rows(&folder, *other, new)?.into_iter();
-                Ok(HashMap::from_iter(rows.map(|row| ((row.is_of_folder(), row.path), id(row.old)))))
-            };
-            let others = others.iter().map(by_name).collect::<Result<Vec<_>>>()?;
-            for change in self.changed_rows(&folder, *first, new)? {
-                let theirs = others.iter().map(|rows| rows.get(&(change.is_of_folder(), change.path.clone())).copied());
-                match std::iter::once(Some(id(change.old))).chain(theirs).collect() {
-                    Some(parents) if change.is_of_folder() => folders.push((change.path, parents, id(change.new))),
-                    Some(_) => changes.push(change),
-                    None => {}
+    /// The same for each tree against its first parent, with only the files that differ from every parent.
+    /// It goes folder by folder, since git stores one version of a folder against the next.
+    pub(super) fn changes_of_each(&self, steps: Vec<Step>) -> Result<Vec<Vec<Change>>> {
+        let (mut changes, id) = (vec![Vec::new(); steps.len()], |entry: Option<Entry>| entry.map(|entry| entry.id));
+        let mut folders = vec![(String::new(), Vec::from_iter(steps.into_iter().enumerate()))];
+        while let Some((folder, steps)) = folders.pop() {
+            let (mut deeper, mut last) = (HashMap::<String, Vec<_>>::default(), (None, Vec::new()));
+            for (number, (parents, new)) in steps.into_iter().filter(|(_, (parents, new))| !parents.contains(new)) {
+                let raw = self.raw_tree(new)?;
+                let against = |old: Option<Id>| match old == last.0 {
+                    true => Ok(changed_rows(&folder, &last.1, &raw)),
+                    false => self.raw_tree(old).map(|old| changed_rows(&folder, &old, &raw)),
+                };
+                let by_name = |other: &Option<Id>| {
+                    let rows = against(*other)?.into_iter();
+                    Ok(HashMap::from_iter(rows.map(|row| ((row.is_of_folder(), row.path), id(row.old)))))
+                };
+                let others = parents.iter().skip(1).map(by_name).collect::<Result<Vec<_>>>()?;
+                for change in against(parents.first().copied().flatten())? {
+                    let theirs =
+                        others.iter().map(|rows| rows.get(&(change.is_of_folder(), change.path.clone())).copied());
+                    match std::iter::once(Some(id(change.old))).chain(theirs).collect() {
+                        Some(parents) if change.is_of_folder() => {
+                            deeper.entry(change.path).or_default().push((number, (parents, id(change.new))))
+                        }
+                        Some(_) => changes[number].push(change),
+                        None => {}
+                    }
                 }
+                last = (new, raw);
             }
+            folders.extend(deeper);
         }
-        changes.sort_by(|one, other| one.path.cmp(&other.path));
+        changes.iter_mut().for_each(|own| own.sort_by(|one, other| one.path.cmp(&other.path)));
         Ok(changes)
-    }
-
-    /// The files and folders that differ between two versions of one folder.
-    fn changed_rows(&self, folder: &str, old: Option<Id>, new: Option<Id>) -> Result<Vec<Change>> {
-        let mut changes = Vec::new();
-        if old == new {
-            return Ok(changes);
-        }
-        let (old, new) = (self.raw_tree(old)?, self.raw_tree(new)?);
-        let (mut old, mut new) = (old.as_slice(), new.as_slice());
-        loop {
-            let shared = shared_rows_length(old, new);
-            (old, new) = (&old[shared..], &new[shared..]);
-            let (before, after) = (rows(old).next(), rows(new).next());
-            let order = match (before, after) {
-                (None, None) => return Ok(changes),
-                (Some(old), Some(new)) => sort_key(old.name, old.entry).cmp(&sort_key(new.name, new.entry)),
-                (Some(_), None) => Ordering::Less,
-                (None, Some(_)) => Ordering::Greater,
-            };
-            let (before, after) = (if order.is_le() { before } else { None }, if order.is_ge() { after } else { None });
-            old = &old[before.map_or(0, |row| row.raw.len())..];
-            new = &new[after.map_or(0, |row| row.raw.len())..];
-            let (old, new) = (before.map(|row| row.entry), after.map(|row| row.entry));
-            if let Some(row) = before.or(after).filter(|_| old != new) {
-                changes.push(Change { path: paths::join(folder, &String::from_utf8_lossy(row.name)), old, new });
-            }
-        }
     }
 
     /// `tree` with the new side of each change.

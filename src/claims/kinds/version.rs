@@ -69,12 +69,14 @@ fn is_in_stack(page: &Page, offset: usize, lead: &str) -> bool {
 
 fn check_in_page(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
     let Some(project) = checker.project else { return Some(Ruling::unverifiable("cannot be checked cheaply")) };
+    // A lock file also lists what other packages need, so it speaks only of what a manifest names.
+    if claim.is_guess && !project.depends_on(&claim.key, checker.memo) {
+        return Some(silent());
+    }
     let Some(manifests) = manifests::all(project) else {
         return Some(Ruling::unverifiable("may be in a manifest that cannot be read"));
     };
-    // A lock file also lists what other packages need, so it speaks only of what a manifest names.
-    let is_worth_reading = !claim.is_guess || project.depends_on(&claim.key, checker.memo);
-    let files = Vec::from_iter(manifests.iter().filter(|_| is_worth_reading).map(|(path, _)| path.as_str()));
+    let files = Vec::from_iter(manifests.iter().map(|(path, _)| path.as_str()));
     let ruling = checker.recall((page, claim), &files, (), || check(checker, page, claim, manifests));
     Some(ruling.unwrap_or_else(|| Ruling::unverifiable("is in no manifest of the project")))
 }
