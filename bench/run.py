@@ -112,7 +112,7 @@ class Bench:
     def audit(self) -> None:
         audit = [PROGRAM, "--format", "json"]
         for notes in (100, 1000, 10_000):
-            cost, *peers = in_turns(9, self.world(notes), [audit, self.peer] if self.peer else [audit])
+            cost, *peers = in_turns(self.turns, self.world(notes), [audit, self.peer] if self.peer else [audit])
             remarks = (f"{peer.seconds / cost.seconds:.1f} times faster than the peer ({peer})" for peer in peers)
             row(f"`audit`, {notes:,} notes over 2,000 files", cost, "".join(remarks))
         self.growth("`audit`, 100,000 notes over 2,000 files", [self.world(10_000), self.world(100_000)], audit)
@@ -199,7 +199,7 @@ def main() -> None:
     parser.add_argument("--peer", default="", help="a command to compare `audit` with; it runs in the project's root")
     parser.add_argument("--checkout", action="append", default=[], metavar="DIR[=STORE]", help="a real project: its store, or else its instruction files")
     parser.add_argument("--instructions-peer", default="", help="a command to compare `audit --instructions` with")
-    parser.add_argument("--turns", type=int, default=5, help="how often to time the first audit of each checkout")
+    parser.add_argument("--turns", type=int, default=9, help="how often to time each audit that has no cache, and its peer")
     parser.add_argument("--only", choices=parts, action="append", help="run only this part")
     parser.add_argument("--keep", type=Path, help="make the stores in this folder and leave them, for a profiler")
     arguments = parser.parse_args()

@@ -2,6 +2,7 @@
 //! which holds for formatted code in any language, and for JSON, YAML, TOML and env files.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::comments;
 use super::source::{self, NameKind};
@@ -12,8 +13,8 @@ const LONGEST_LINE: usize = 2000;
 
 pub struct Code {
     pub text: String,
-    /// `text` with its comments blanked.
-    bare: String,
+    path: String,
+    bare: OnceLock<String>,
     is_config: bool,
     lines: LineStarts,
 }
@@ -34,20 +35,31 @@ impl Code {
         if is_minified || is_generated || text.contains('\0') || text.len() > source::MOST_SOURCE_BYTES {
             return None;
         }
-        let bare = String::from_utf8(comments::blanked(path, text.as_bytes(), false)).ok()?;
-        Some(Self { text, bare, is_config: is_config(path), lines })
+        Some(Self { text, path: path.to_string(), bare: OnceLock::new(), is_config: is_config(path), lines })
+    }
+
+    /// The text with its comments blanked. Only whole characters are, so it is still UTF-8.
+    fn bare(&self) -> &str {
+        let blanked = || String::from_utf8(comments::blanked(&self.path, self.text.as_bytes(), false));
+        self.bare.get_or_init(|| blanked().unwrap_or_else(|_| self.text.clone()))
     }
 
     fn places_of<'a>(&'a self, name: &'a str) -> impl Iterator<Item = usize> + 'a {
         let is_in_word = |character: char| character.is_alphanumeric() || character == '_';
-        memchr::memmem::find_iter(self.bare.as_bytes(), name).filter(move |at| {
-            !self.bare[..*at].ends_with(is_in_word) && !self.bare[at + name.len()..].starts_with(is_in_word)
+        memchr::memmem::find_iter(self.bare().as_bytes(), name).filter(move |at| {
+            !self.bare()[..*at].ends_with(is_in_word) && !self.bare()[at + name.len()..].starts_with(is_in_word)
         })
     }
 
     /// The lines, from 1, that have the name outside a comment.
     pub fn lines_with<'a>(&'a self, name: &'a str) -> impl Iterator<Item = usize> + 'a {
         self.places_of(name).map(|at| self.lines.line(at))
+    }
+
+    /// The lines, from 1, that hold this text and only space beside it.
+    pub fn lines_equal_to<'a>(&'a self, line: &'a str) -> impl Iterator<Item = usize> + 'a {
+        let is_all = move |at: &usize| self.text[text::line_around(&self.text, *at)].trim() == line;
+        memchr::memmem::find_iter(self.text.as_bytes(), line).filter(is_all).map(|at| self.lines.line(at))
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -75,8 +87,8 @@ impl Code {
 
     pub fn definitions_of(&self, name: &str) -> Vec<Definition> {
         let defines = |at: &usize| match self.is_config {
-            true => pattern!(r#"^["']? *[:=]"#).is_match(&self.bare[at + name.len()..]),
-            false => source::defines(self.bare.as_bytes(), *at, name.len(), NameKind::Symbol),
+            true => pattern!(r#"^["']? *[:=]"#).is_match(&self.bare()[at + name.len()..]),
+            false => source::defines(self.bare().as_bytes(), *at, name.len(), NameKind::Symbol),
         };
         self.places_of(name).filter(defines).map(|at| self.definition_at(at)).collect()
     }
@@ -87,7 +99,7 @@ impl Code {
             r"(?m)^(?:(?:export|default|pub|public|async) )*",
             r"(?:fn|def|function|func|class|struct|enum|trait|interface|type|const) ([A-Za-z_][A-Za-z0-9_]*)",
         ));
-        opening.captures_iter(&self.bare).filter_map(|groups| Some(groups.get(1)?.as_str())).collect()
+        opening.captures_iter(self.bare()).filter_map(|groups| Some(groups.get(1)?.as_str())).collect()
     }
 
     /// The definition of a name that has only one.
@@ -98,9 +110,9 @@ impl Code {
 
     fn definition_at(&self, offset: usize) -> Definition {
         let indent = |line: &str| line.len() - line.trim_start().len();
-        let first = text::line_around(&self.bare, offset);
-        let (depth, mut end, mut at) = (indent(&self.bare[first.clone()]), first.end, first.end);
-        for line in self.bare[first.end..].split_inclusive('\n') {
+        let first = text::line_around(self.bare(), offset);
+        let (depth, mut end, mut at) = (indent(&self.bare()[first.clone()]), first.end, first.end);
+        for line in self.bare()[first.end..].split_inclusive('\n') {
             at += line.len();
             let is_bracket = || indent(line) == depth && pattern!(r"^\s*(?:[{)\]}]|end\b|where\b)").is_match(line);
             if line.trim().is_empty() {
@@ -115,7 +127,7 @@ impl Code {
 
     /// Its text, without comments.
     pub fn text_of(&self, definition: &Definition) -> &str {
-        &self.bare[definition.span.clone()]
+        &self.bare()[definition.span.clone()]
     }
 
     /// Its words and signs, without comments and layout.
@@ -125,7 +137,7 @@ impl Code {
 
     /// Its words, without those of comments.
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        self.bare
+        self.bare()
             .split(|character: char| !character.is_ascii_alphanumeric() && character != '_')
             .filter(|word| word.len() > 2)
     }
@@ -135,7 +147,7 @@ impl Code {
         let assigns =
             pattern!(r#"^["']?(?: *(?::[A-Za-z0-9_ &'<>\[\]|.]+| [a-z][a-z0-9]*)? *[:?]?=|( *:)) *([^=>:].*)"#);
         let value_at = |at: usize| {
-            let groups = assigns.captures(&self.bare[at + name.len()..text::line_around(&self.bare, at).end])?;
+            let groups = assigns.captures(&self.bare()[at + name.len()..text::line_around(self.bare(), at).end])?;
             let rest = groups.get(2)?.as_str().trim();
             let literal = pattern!(
                 r#"^(-?[0-9][a-z0-9_.]*(?: \* [0-9][a-z0-9_.]*)*|"[^"$]*"|'[^'$]*'|(?i:true|false))(?: *$| *[,;})])"#

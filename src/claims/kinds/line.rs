@@ -123,15 +123,12 @@ fn slid_in(checker: &Checker, page: &Page, claim: &Claim, file: &str, names: &[&
 /// Where a line of `then` stands in `now`, by the first line from there on that each has exactly once.
 fn place_of_text(then: &Code, line: usize, now: &Code) -> Option<usize> {
     let only_place = |code: &Code, text: &str| {
-        let mut places = code.text.lines().zip(1..).filter(|(other, _)| other.trim() == text).map(|(_, at)| at);
+        let mut places = code.lines_equal_to(text);
         places.next().filter(|_| places.next().is_none())
     };
     (0..4).find_map(|further: usize| {
-        let text = then.line(line + further)?.trim();
-        only_place(then, text)
-            .filter(|_| text.len() > 8)
-            .and(only_place(now, text))
-            .and_then(|at: usize| at.checked_sub(further))
+        let text = Some(then.line(line + further)?.trim()).filter(|text| text.len() > 8)?;
+        only_place(then, text).and(only_place(now, text)).and_then(|at: usize| at.checked_sub(further))
     })
 }
 

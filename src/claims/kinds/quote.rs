@@ -37,7 +37,11 @@ fn check_in_page(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling
 
 fn check(checker: &Checker, page: &Page, claim: &Claim, files: &[&str]) -> Option<Ruling> {
     let (project, quote) = (checker.project?, claim.value.as_str());
-    if files.iter().any(|path| project.code(path).is_none_or(|code| code.has_quote(quote))) {
+    let may_have_it = |path: &&str| {
+        let look = || project.code(path).is_none_or(|code| code.has_quote(quote));
+        checker.memo.recall(("has quote", project.state_of(path), quote), look)
+    };
+    if files.iter().any(may_have_it) {
         return None;
     }
     files.iter().find_map(|path| {

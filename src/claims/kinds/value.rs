@@ -90,8 +90,11 @@ fn check_in_page(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling
 
 fn check(checker: &Checker, page: &Page, claim: &Claim, files: &[&str]) -> Option<Ruling> {
     let (project, name) = (checker.project?, claim.key.as_str());
-    let files = files.iter().filter_map(|path| Some((*path, project.code(path)?)));
-    let mut files: Vec<(&str, _)> = files.filter(|(_, code)| !code.values_of(name).is_empty()).collect();
+    let assigns = |path: &&&str| {
+        let look = || project.code(path).is_some_and(|code| !code.values_of(name).is_empty());
+        checker.memo.recall(("assigns", project.state_of(path), name), look)
+    };
+    let mut files = Vec::from_iter(files.iter().filter(assigns).filter_map(|path| Some((*path, project.code(path)?))));
     // A test's own value is no answer, but the settings of a test environment are one.
     let counts = |path: &str| !source::is_test(path) || path.ends_with("ml");
     if files.iter().any(|(path, _)| counts(path)) {
