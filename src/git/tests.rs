@@ -1,5 +1,6 @@
 //! What we read of history and trees, against what git reads.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::Path;
 
@@ -67,6 +68,12 @@ fn our_changes(folder: &Path) -> Vec<String> {
     let changes = repo
         .file_changes(&Vec::from_iter(&commits), &commits.iter().map(|commit| (commit.id, commit.tree)).collect())
         .unwrap();
+    for commit in commits.iter().map(|listed| repo.commit(listed.id).unwrap()).filter(|commit| commit.parents.len() < 2)
+    {
+        let by_trees = repo.changes_of(&commit).unwrap().into_iter().map(|change| change.path);
+        let in_history = changes.iter().filter(|change| change.commit == commit.id).map(|change| change.path.clone());
+        assert_eq!(by_trees.collect::<BTreeSet<_>>(), in_history.collect());
+    }
     let shown = |blob: Option<super::Id>| blob.map_or("0".repeat(40), |blob| blob.to_string());
     changes
         .iter()
