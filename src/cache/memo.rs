@@ -66,25 +66,22 @@ impl Memo {
     }
 
     fn answer_under<Answer: DeserializeOwned>(&self, key: u64) -> Option<Answer> {
-        serde_json::from_slice(&self.known(key)?).ok()
+        // The lock is let go before the answer is parsed.
+        let known = self.answers().get_mut(&key).map(|(answer, state)| {
+            if *state == State::Unasked {
+                *state = State::Recalled;
+            }
+            answer.clone()
+        });
+        serde_json::from_slice(&known?).ok()
     }
 
-    /// Whether no earlier audit has left answers.
-    pub fn is_new(&self) -> bool {
-        self.answers().values().all(|(_, state)| *state == State::New)
+    pub fn is_empty(&self) -> bool {
+        self.answers().is_empty()
     }
 
     fn answers(&self) -> MutexGuard<'_, Answers> {
         self.answers.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn known(&self, key: u64) -> Option<Arc<[u8]>> {
-        let mut answers = self.answers();
-        let (answer, state) = answers.get_mut(&key)?;
-        if *state == State::Unasked {
-            *state = State::Recalled;
-        }
-        Some(answer.clone())
     }
 
     /// Keeps only what was asked for, so the file does not grow with time.

@@ -55,7 +55,7 @@ impl Evidence {
     pub fn gather(store: &Store, pages: &[&Page], project: Option<&Project>, clock: &Clock) -> Self {
         let keeper = keeper_of(store, project);
         let memo = Arc::new(memo_for(store, pages, keeper.as_ref().map(|(repo, _)| repo)));
-        let (is_first, found) = (memo.is_new(), checker::find(pages, project, &memo));
+        let (is_first, found) = (memo.is_empty(), checker::find(pages, project, &memo));
         // Most of what follows is work for one core.
         rayon::in_place_scope(|scope| {
             scope.spawn(|_| {

@@ -13,7 +13,6 @@ use crate::text::words::capitalized;
 #[derive(Clone)]
 pub struct Mention {
     pub path: Arc<str>,
-    pub defines: bool,
     is_in_test: bool,
 }
 
@@ -45,7 +44,7 @@ impl Mentions {
         for (path, here) in found.into_iter().filter(|(_, here)| !here.is_empty()) {
             let (is_in_test, path) = (source::is_test(path), Arc::<str>::from(path));
             for (number, defines) in here {
-                let mention = Mention { path: path.clone(), defines, is_in_test };
+                let mention = Mention { path: path.clone(), is_in_test };
                 definers[number].extend(defines.then(|| mention.clone()));
                 mentions[number].push(mention);
             }
@@ -60,7 +59,7 @@ impl Mentions {
         Self { by_name, definers, files_called }
     }
 
-    fn definers_of(&self, name: &str) -> &[Mention] {
+    pub fn definers_of(&self, name: &str) -> &[Mention] {
         self.definers.get(name).map_or(&[], Vec::as_slice)
     }
 

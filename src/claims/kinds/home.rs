@@ -35,7 +35,7 @@ fn check_in_page(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling
 
 fn moved(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
     let (project, symbol) = (checker.project?, claim.key.as_str());
-    if checker.mentions.of(symbol).iter().any(|mention| mention.defines && *mention.path == claim.value) {
+    if checker.mentions.definers_of(symbol).iter().any(|mention| *mention.path == claim.value) {
         return None;
     }
     let (file, homes) = (path::file_named(project, page, &claim.value)?, checker.mentions.homes_of(symbol));
