@@ -7,7 +7,7 @@ use crate::claims::Evidence;
 use crate::clock::Clock;
 use crate::error::Result;
 use crate::project::Project;
-use crate::rules::{self, Action, Finding, Severity};
+use crate::rules::{self, Action, Finding, Reading, Severity};
 use crate::store::{Files, KEPT, Page, Place, Store};
 
 /// What an audit found.
@@ -67,13 +67,15 @@ impl Audit {
         clock: &Clock,
     ) -> Self {
         let pages: Vec<&Page> = store.pages().chain(others).filter(is_wanted).collect();
-        let evidence = Evidence::gather(&store, &pages, project.as_ref(), clock);
+        let mut reading = Reading::default();
+        let read = || reading = Reading::of(&store, &pages);
+        let evidence = Evidence::gather(&store, &pages, project.as_ref(), clock, read);
         let mut findings = rayon::in_place_scope(|scope| {
             let memo = &evidence.memo;
             if !project.as_ref().is_some_and(Project::has_shifted) {
                 scope.spawn(|_| memo.save());
             }
-            rules::apply(&store, &pages, &evidence.records, clock)
+            rules::apply(&store, reading, &evidence.records, clock)
         });
         let mut audit = Self { store, project, evidence, findings: Vec::new(), kept: 0, spared: Vec::new() };
         let keeps_any = audit.store.files_under(KEPT).next().is_some();

@@ -52,6 +52,22 @@ pub fn read_unlinked(file: &Path) -> Result<Vec<u8>, Unreadable> {
     read_known(file, &fs::symlink_metadata(file)?)
 }
 
+/// As [`read_regular`], for a pass over thousands of files: it looks each path up once, and reads once.
+pub fn read_in_passing(file: &Path) -> Result<Vec<u8>, Unreadable> {
+    // With these flags, opening neither waits for a pipe nor follows a link to a device.
+    #[cfg(any(target_os = "linux", target_os = "macos"))]
+    if let Ok(open) = {
+        use rustix::fs::{Mode, OFlags};
+        rustix::fs::open(file, OFlags::NONBLOCK | OFlags::NOFOLLOW | OFlags::CLOEXEC, Mode::empty()).map(fs::File::from)
+    } {
+        let length = length_of(&open.metadata()?)?;
+        let mut bytes = Vec::with_capacity(length);
+        open.take(length as u64).read_to_end(&mut bytes)?;
+        return Ok(bytes);
+    }
+    read_regular(file)
+}
+
 /// `None` where there is no such file.
 pub fn read_if_there(file: &Path) -> Result<Option<Vec<u8>>> {
     match read_regular(file) {
@@ -64,14 +80,16 @@ pub fn read_if_there(file: &Path) -> Result<Option<Vec<u8>>> {
 }
 
 pub fn read_known(file: &Path, about: &fs::Metadata) -> Result<Vec<u8>, Unreadable> {
+    // Unlike `fs::read`, this does not ask for the length again.
+    let mut bytes = Vec::with_capacity(length_of(about)? + 1);
+    fs::File::open(file)?.take(u64::MAX).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn length_of(about: &fs::Metadata) -> Result<usize, Unreadable> {
     match about.len() {
         _ if !about.is_file() => Err(Unreadable::NotAFile),
-        length @ ..=MOST_BYTES => {
-            // Unlike `fs::read`, this does not ask for the length again.
-            let mut bytes = Vec::with_capacity(length as usize + 1);
-            fs::File::open(file)?.take(u64::MAX).read_to_end(&mut bytes)?;
-            Ok(bytes)
-        }
+        length @ ..=MOST_BYTES => Ok(length as usize),
         _ => Err(Unreadable::TooLarge),
     }
 }

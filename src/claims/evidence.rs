@@ -51,8 +51,14 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    /// `pages` are the store's own, or others that speak of the same project.
-    pub fn gather(store: &Store, pages: &[&Page], project: Option<&Project>, clock: &Clock) -> Self {
+    /// `pages` are the store's own, or others that speak of the same project. Another core does `meanwhile`.
+    pub fn gather(
+        store: &Store,
+        pages: &[&Page],
+        project: Option<&Project>,
+        clock: &Clock,
+        meanwhile: impl FnOnce() + Send,
+    ) -> Self {
         let keeper = keeper_of(store, project);
         let memo = Arc::new(memo_for(store, pages, keeper.as_ref().map(|(repo, _)| repo)));
         let (is_first, found) = (memo.is_empty(), checker::find(pages, project, &memo));
@@ -63,6 +69,7 @@ impl Evidence {
                     Wording::warm_up();
                 }
                 store.read_ahead(pages);
+                meanwhile();
             });
             Self::of((store, pages, project), clock, keeper, memo, found)
         })

@@ -89,7 +89,8 @@ impl<'a> Word<'a> {
                 if !inner.starts_with(open) && !inner.ends_with(close) {
                     continue;
                 }
-                let surplus = inner.matches(open).count().cmp(&inner.matches(close).count());
+                let count = |bracket: char| inner.chars().filter(|character| *character == bracket).count();
+                let surplus = count(open).cmp(&count(close));
                 inner = match (inner.strip_prefix(open), inner.strip_suffix(close)) {
                     (Some(rest), Some(_)) if surplus.is_eq() => rest.strip_suffix(close).unwrap_or(rest),
                     (Some(rest), _) if surplus.is_gt() => rest,

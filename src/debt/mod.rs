@@ -139,7 +139,7 @@ fn check_against_project(items: &mut [Item], store: &Store, clock: &Clock) {
     }
     let Some(project) = Project::open(&store.place) else { return };
     let pages: Vec<_> = open.iter().map(|(note, _)| note).collect();
-    let evidence = Evidence::gather(store, &pages, Some(&project), clock);
+    let evidence = Evidence::gather(store, &pages, Some(&project), clock, || ());
     for (note, item) in open {
         let mut claims = evidence.records.of(&note).claims.iter().filter(|checked| !checked.is_broken_link());
         // What was proposed after a removal is about that removal.

@@ -54,7 +54,7 @@ pub fn plan<'a>(
             break;
         }
         let pages = Vec::from_iter(open.iter().map(|mending| &mending.page));
-        let evidence = Evidence::gather(&audit.store, &pages, audit.project.as_ref(), clock);
+        let evidence = Evidence::gather(&audit.store, &pages, audit.project.as_ref(), clock, || ());
         open.retain_mut(|mending| mending.go_on(audit, &evidence, may_mark));
     }
     mendings

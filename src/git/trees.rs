@@ -31,15 +31,14 @@ impl Entry {
         Self { id, mode: replaces.filter(|old| old.is_file()).map_or(FILE, |old| old.mode) }
     }
 
-    /// The old and the new side of a row of `diff --raw`. Of a merge, the old side is its first parent's.
+    /// The old and the new side of a row of `diff --raw`.
     pub(super) fn sides_of(row: &str) -> Result<(Option<Self>, Option<Self>)> {
         let parts: Vec<&str> = row.trim_start_matches(':').split(' ').collect();
-        let sides = parts.len() / 2;
         let side = |side: usize| {
-            let (mode, id) = (u32::from_str_radix(parts.get(side)?, 8).ok()?, parts.get(side + sides)?.parse().ok()?);
+            let (mode, id) = (u32::from_str_radix(parts.get(side)?, 8).ok()?, parts.get(side + 2)?.parse().ok()?);
             Some((mode != 0).then_some(Self { id, mode }))
         };
-        side(0).zip(side(sides.saturating_sub(1))).ok_or_else(|| complaint::error(&format!("cannot follow {row}")))
+        side(0).zip(side(1)).ok_or_else(|| complaint::error(&format!("cannot follow {row}")))
     }
 
     pub fn with_executable(self, is_executable: bool) -> Self {

@@ -21,7 +21,7 @@ pub fn write(root: &Path, topic: &str, tip: Id, mut bytes: Vec<u8>) {
 pub fn write_history(root: &Path, topic: &str, commits: &[Listed], changes: &[FileChange]) {
     let mut bytes = Vec::from((commits.len() as u64).to_le_bytes());
     for commit in commits {
-        for number in [commit.time, commit.is_ours.into(), commit.parents.len() as i64] {
+        for number in [commit.time, commit.committed, commit.is_ours.into(), commit.parents.len() as i64] {
             bytes.extend(number.to_le_bytes());
         }
         [&commit.id, &commit.tree].into_iter().chain(&commit.parents).for_each(|id| bytes.extend(id.as_bytes()));
@@ -40,9 +40,9 @@ pub fn read_history(root: &Path, topic: &str) -> Option<(Vec<Listed>, Vec<FileCh
     let bytes = cache::read(root, topic)?;
     let (mut commits, mut changes, mut rest) = (Vec::new(), Vec::new(), Unread(&bytes));
     for _ in 0..rest.number()? {
-        let (time, is_ours, parents) = (rest.number()?, rest.number()? == 1, rest.number()?);
+        let (time, committed, is_ours, parents) = (rest.number()?, rest.number()?, rest.number()? == 1, rest.number()?);
         let (id, tree, parents) = (rest.id()?, rest.id()?, (0..parents).map(|_| rest.id()).collect::<Option<_>>()?);
-        commits.push(Listed { id, tree, parents, time, subject: rest.text()?, is_ours });
+        commits.push(Listed { id, tree, parents, time, committed, subject: rest.text()?, is_ours });
     }
     while let Some(commit) = rest.id() {
         changes.push(FileChange { commit, old: rest.id(), new: rest.id(), path: rest.text()? });

@@ -24,26 +24,28 @@ pub fn is_lock(path: &str) -> bool {
 
 /// The path and text of each manifest, read once. `None` where one cannot be read.
 pub fn all(project: &Project) -> Option<&[(String, String)]> {
-    let read = || {
-        let paths = project.files.iter().filter(|path| is_manifest(path));
-        paths.map(|path| Some((path.clone(), project.text_of(path)?))).collect()
-    };
-    project.manifests.get_or_init(read).as_deref()
+    project.manifests.get_or_init(|| each(project, is_manifest).collect()).as_deref()
 }
 
-/// The same without the lock files, which are large, and without what cannot be read.
-fn own(project: &Project) -> &[(String, String)] {
-    project.own_manifests.get_or_init(|| {
-        let paths = project.files.iter().filter(|path| is_manifest(path) && !is_lock(path));
-        paths.filter_map(|path| Some((path.clone(), project.text_of(path)?))).collect()
-    })
+/// The same without the lock files, which are large.
+pub fn own(project: &Project) -> Option<&[(String, String)]> {
+    project.own_manifests.get_or_init(|| each(project, is_own).collect()).as_deref()
+}
+
+fn is_own(path: &str) -> bool {
+    is_manifest(path) && !is_lock(path)
+}
+
+fn each(project: &Project, is_wanted: fn(&str) -> bool) -> impl Iterator<Item = Option<(String, String)>> {
+    project.files.iter().filter(move |path| is_wanted(path)).map(|path| Some((path.clone(), project.text_of(path)?)))
 }
 
 impl Project {
-    /// Whether a manifest, and not only a lock file, states a version for the name.
+    /// Whether a manifest, and not only a lock file, states a version for the name, or may.
     pub fn depends_on(&self, name: &str, memo: &Memo) -> bool {
         let states = |(path, text): &(String, String)| stated_in(path, text, name).is_some();
-        let is_stated = || memo.recall(("depends", name, own(self)), || own(self).iter().any(states));
+        let Some(own) = own(self) else { return true };
+        let is_stated = || memo.recall(("depends", name, own), || own.iter().any(states));
         *self.dependencies.borrow_mut().entry(name.to_string()).or_insert_with(is_stated)
     }
 }
@@ -54,10 +56,10 @@ pub fn programs(project: &Project) -> Vec<String> {
         Vec::from_iter(table.as_object().into_iter().flat_map(|table| table.keys().cloned()))
     };
     let mut programs = Vec::new();
-    for (path, text) in own(project) {
+    for (path, text) in each(project, is_own).flatten() {
         let manifest: serde_json::Value =
-            toml::from_str(text).or_else(|_| serde_json::from_str(text)).unwrap_or_default();
-        let (bin, is_crate) = (&manifest["bin"], project.has_file(&paths::join(paths::folder(path), "src/main.rs")));
+            toml::from_str(&text).or_else(|_| serde_json::from_str(&text)).unwrap_or_default();
+        let (bin, is_crate) = (&manifest["bin"], project.has_file(&paths::join(paths::folder(&path), "src/main.rs")));
         programs
             .extend([bin, &manifest["project"]["scripts"], &manifest["tool"]["poetry"]["scripts"]].map(keys).concat());
         let named =

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use super::Project;
 use super::source::MOST_SOURCE_BYTES;
 use crate::cache::{self, Memo};
-use crate::disk::{Unreadable, read_regular};
+use crate::disk::{Unreadable, read_in_passing};
 use crate::git::{Id, Repo};
 
 impl Project {
@@ -64,7 +64,7 @@ impl Project {
         look: impl Fn(&'p str, &[u8]) -> Answer + Sync,
     ) -> Vec<Answer> {
         let (root, is_on_disk) = (&self.root, self.is_on_disk);
-        let from_disk = |path: &&'p str| match is_on_disk.then(|| read_regular(&root.join(path)))? {
+        let from_disk = |path: &&'p str| match is_on_disk.then(|| read_in_passing(&root.join(path)))? {
             Ok(bytes) => Some(look(path, &bytes)),
             Err(Unreadable::NotAFile | Unreadable::TooLarge) => Some(look(path, &[])),
             Err(_) => None,

@@ -11,20 +11,18 @@ pub const MOST_SOURCE_BYTES: usize = 2 << 20;
 /// Prose, logs and locks may name what is gone, so they keep nothing alive.
 pub fn is_source(path: &str) -> bool {
     let name = paths::name(path).to_ascii_lowercase();
-    let unread = "md mdc mdx markdown rst adoc log jsonl patch diff lock map svg png jpg gif pdf webp ico woff2 zip";
-    let is_prose = paths::extension(&name).is_some_and(|extension| unread.split(' ').any(|known| known == extension));
-    let is_changelog = ["changelog", "changes", "history", "news", "release-notes"].contains(&paths::stem(&name))
-        && paths::extension(&name).is_none_or(|extension| extension == "txt");
-    let is_in_docs = matches!(paths::extension(&name), None | Some("txt"))
-        && path.split('/').any(|part| ["doc", "docs"].contains(&part));
+    let is_unread = match paths::extension(&name) {
+        Some("md" | "mdc" | "mdx" | "markdown" | "rst" | "adoc" | "log" | "jsonl" | "patch" | "diff" | "lock") => true,
+        Some("map" | "svg" | "png" | "jpg" | "gif" | "pdf" | "webp" | "ico" | "woff2" | "zip") => true,
+        None | Some("txt") => {
+            ["changelog", "changes", "history", "news", "release-notes"].contains(&paths::stem(&name))
+                || path.split('/').any(|part| ["doc", "docs"].contains(&part))
+        }
+        Some(_) => false,
+    };
     let is_agents = (name.starts_with('.') && name.ends_with("rules"))
         || (path.contains(".claude/") && name.starts_with("settings."));
-    !is_prose
-        && !is_changelog
-        && !is_in_docs
-        && !is_agents
-        && !path.contains(crate::store::RECORDS)
-        && !is_installed(path)
+    !is_unread && !is_agents && !path.contains(crate::store::RECORDS) && !is_installed(path)
 }
 
 /// Tables, notebooks and plain text are large, and nothing else in a project uses what they define.

@@ -26,8 +26,6 @@ pub(super) struct Versions {
     trees: RefCell<HashMap<Id, Option<Id>>>,
     /// By tree and name. Commits share most of their trees.
     entries: RefCell<HashMap<(Id, String), Option<Entry>>>,
-    /// HEAD and its first parents with their times, as far back as was asked.
-    mainline: RefCell<Vec<(Id, i64, Option<Id>)>>,
 }
 
 impl Project {
@@ -85,12 +83,17 @@ impl Project {
 
     /// The commit that the branch was at, at a Unix time.
     pub fn commit_at(&self, time: i64) -> Option<Id> {
-        let (repo, mut mainline) = (self.repo.as_ref()?, self.versions.mainline.borrow_mut());
-        while mainline.last().is_none_or(|(_, committed, _)| *committed > time) {
-            let commit = repo.commit(mainline.last().map_or(self.head, |(.., parent)| *parent)?).ok()?;
-            mainline.push((commit.id, commit.committed, commit.parents.first().copied()));
+        // A commit is listed before its parents.
+        let mut next = self.head;
+        for commit in self.history() {
+            if Some(commit.id) == next {
+                if commit.committed <= time {
+                    return next;
+                }
+                next = commit.parents.first().copied();
+            }
         }
-        mainline.iter().find(|(_, committed, _)| *committed <= time).map(|(id, ..)| *id)
+        None
     }
 
     /// What a commit has at a path, file or folder.

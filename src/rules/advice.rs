@@ -1,5 +1,5 @@
 use super::strict::{self, Grade};
-use super::{Action, Category, Facts, Finding, Rule, Severity, orphan_link};
+use super::{Action, Category, Check, Facts, Finding, Rule, Severity, orphan_link};
 use crate::claims::Verdict;
 use crate::settings::Settings;
 use crate::store::{Budget, Page};
@@ -14,7 +14,7 @@ pub static RULE: Rule = Rule {
         UTF-8, and under `--strict` the warnings of the validator's table.",
     why: "The note works, and could work better.",
     example: "[[release-steps]] names no note",
-    check,
+    checks: &[Check::Page(on_form), Check::Facts(check)],
 };
 
 const ACTIONS: [Action; 2] = [Action::Edit, Action::Keep];
@@ -28,11 +28,7 @@ fn check(facts: &Facts) -> Vec<Finding> {
         RULE.finding(note, checked.line, &checked.text, format!("[[{}]] names no note", checked.text), &ACTIONS)
     });
     let loaded = facts.store.scopes.iter().filter_map(|scope| facts.store.index_in(scope));
-    dangling
-        .chain(facts.on_each_page(on_form))
-        .chain(loaded.filter_map(nearly_full))
-        .chain(super::reversal::check(facts))
-        .collect()
+    dangling.chain(loaded.filter_map(nearly_full)).chain(super::reversal::check(facts)).collect()
 }
 
 fn nearly_full(index: &Page) -> Option<Finding> {

@@ -1,4 +1,4 @@
-use super::{Action, Category, Facts, Finding, Rule, Severity, orphan_link};
+use super::{Action, Category, Check, Facts, Finding, Rule, Severity, orphan_link};
 
 pub static RULE: Rule = Rule {
     name: "broken-link",
@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     finds: "A Markdown link from a note to a note that is not there.",
     why: "The agent is sent for details that it cannot get.",
     example: "project_session_length.md is not in the store",
-    check,
+    checks: &[Check::Facts(check)],
 };
 
 fn check(facts: &Facts) -> Vec<Finding> {

@@ -1,4 +1,4 @@
-use super::{Action, Category, Facts, Finding, Rule, Severity};
+use super::{Action, Category, Check, Facts, Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "changed",
@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
         code, a line number, a file's length, or a judge's receipt. The worst come first.",
     why: "The names in it still exist, and what it says of them may be false.",
     example: "addSalesTax() has changed in src/tax.ts since this was written (4f2a91c, 2026-09-03, \"Tax by country\")",
-    check,
+    checks: &[Check::Facts(check)],
 };
 
 fn check(facts: &Facts) -> Vec<Finding> {

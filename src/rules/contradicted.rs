@@ -1,7 +1,8 @@
-use super::{Action, Category, Facts, Finding, Rule, Severity, Statement, archive_or_edit, statement};
+use super::reading::Lead;
+use super::{Action, Category, Check, Facts, Finding, Rule, Severity, Statement, archive_or_edit, statement};
 use crate::claims::Verdict;
 use crate::claims::kinds::version;
-use crate::store::{Page, Type};
+use crate::store::{Page, Store, Type};
 use crate::text::{dates, words};
 
 pub static RULE: Rule = Rule {
@@ -12,7 +13,7 @@ pub static RULE: Rule = Rule {
         again; or the older of two notes that give opposite rules or different values.",
     why: "The agent cannot tell which to believe.",
     example: "React 18 is out of date: package.json says 19.1.0",
-    check,
+    checks: &[Check::Facts(check)],
 };
 
 /// More notes than this with one sentence come from a template.
@@ -32,23 +33,29 @@ fn actions(note: &Page, is_all_it_says: bool) -> &'static [Action] {
 }
 
 fn between_notes(facts: &Facts) -> Vec<Finding> {
-    let leads = facts.statements.iter().flat_map(|note| statement::leads(note).map(|lead| (*note, lead)));
-    let mut keyed: Vec<(u64, (&Page, &str))> = leads.filter_map(|lead| Some((words::topic(lead.1)?, lead))).collect();
-    keyed.sort_by_key(|(topic, _)| *topic);
-    let mut findings = Vec::new();
-    for group in keyed.chunk_by(|one, other| one.0 == other.0).filter(|group| group.len() <= MOST_ALIKE) {
-        for (number, (_, one)) in group.iter().enumerate() {
-            let others = group[number + 1..].iter().map(|(_, other)| *other).filter(|other| {
-                other.0.path != one.0.path && facts.store.scope_of(&other.0.path) == facts.store.scope_of(&one.0.path)
-            });
-            findings.extend(others.filter(|other| disagree(*one, *other)).map(|other| flag_older(facts, *one, other)));
-        }
-    }
+    let mut findings =
+        Vec::from_iter(facts.reading.disagreeing.iter().map(|[one, other]| flag_older(facts, *one, *other)));
     findings.sort_by(|one, other| one.message.cmp(&other.message));
     findings
 }
 
-pub(super) fn disagree((one_note, one_text): (&Page, &str), (other_note, other_text): (&Page, &str)) -> bool {
+pub fn pairs_in<'a>(store: &Store, notes: &[&'a Page]) -> Vec<[Lead<'a>; 2]> {
+    let leads = notes.iter().flat_map(|note| statement::leads(note).map(|lead| (*note, lead)));
+    let mut keyed: Vec<(u64, Lead)> = leads.filter_map(|lead| Some((words::topic(lead.1)?, lead))).collect();
+    keyed.sort_by_key(|(topic, _)| *topic);
+    let mut pairs = Vec::new();
+    for group in keyed.chunk_by(|one, other| one.0 == other.0).filter(|group| group.len() <= MOST_ALIKE) {
+        for (number, (_, one)) in group.iter().enumerate() {
+            let others = group[number + 1..].iter().map(|(_, other)| *other).filter(|other| {
+                other.0.path != one.0.path && store.scope_of(&other.0.path) == store.scope_of(&one.0.path)
+            });
+            pairs.extend(others.filter(|other| disagree(*one, *other)).map(|other| [*one, other]));
+        }
+    }
+    pairs
+}
+
+pub(super) fn disagree((one_note, one_text): Lead, (other_note, other_text): Lead) -> bool {
     let (one, other) = (Statement::of(one_text), Statement::of(other_text));
     // Where the descriptions name different things (staging, production), so may the same sentence.
     let topics = [one_note, other_note].map(|note| note.front.get("description").and_then(words::topic));
@@ -96,7 +103,7 @@ fn is_counted(text: &str) -> bool {
     .is_match(text)
 }
 
-fn flag_older(facts: &Facts, one: (&Page, &str), other: (&Page, &str)) -> Finding {
+fn flag_older(facts: &Facts, one: Lead, other: Lead) -> Finding {
     let changed = |note: &Page| facts.evidence.of(note).changed;
     let ((older, _), (newer, says)) = if changed(one.0) <= changed(other.0) { (one, other) } else { (other, one) };
     let is_sure = changed(older) < changed(newer);

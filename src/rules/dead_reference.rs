@@ -1,4 +1,4 @@
-use super::{Action, Category, Facts, Finding, Rule, Severity, statement};
+use super::{Action, Category, Check, Facts, Finding, Rule, Severity, statement};
 use crate::claims::Verdict;
 use crate::claims::kinds::deadline;
 
@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule {
         commit removed; with `--online`, a URL that answers 404 or 410.",
     why: "The agent looks for it, or builds on it.",
     example: "scripts/import.py was deleted (b77d0e2, 2026-09-10, \"Drop the CSV importer\")",
-    check,
+    checks: &[Check::Facts(check)],
 };
 
 fn check(facts: &Facts) -> Vec<Finding> {

@@ -1,9 +1,9 @@
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::{Category, Facts, Finding, Rule, Severity, Statement, archive_or_edit, statement};
+use super::{Category, Check, Facts, Finding, Rule, Severity, Statement, archive_or_edit, statement};
 use crate::claims::Proof;
-use crate::store::Page;
+use crate::store::{Page, Store};
 use crate::text::alike::pairs_alike;
 use crate::text::words::{self, Bag};
 use crate::text::{Cue, dates, pattern};
@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
         template are no duplicates. Also a file-sync tool's conflict copy.",
     why: "Both cost context, and one of them will miss the next correction.",
     example: "repeats feedback_real_database.md (91% of their words are shared)",
-    check,
+    checks: &[Check::Facts(check)],
 };
 
 const MOST_SENTENCES: usize = 50;
@@ -29,16 +29,15 @@ const ENOUGH_WORDS: usize = 8;
 /// The share of a note's words that the other must have before it can stand in for it.
 const LEAST_COVER_TO_ARCHIVE: f64 = 0.7;
 
-/// The places of the notes that say the same, and the words of each note.
-fn compare<'a>(facts: &Facts<'a>) -> (Vec<(usize, usize)>, Vec<&'a Bag>) {
-    let notes = &facts.statements;
-    let bags: Vec<&Bag> = notes.par_iter().map(|note| note.bag()).collect();
+/// The places of the notes that say the same.
+pub fn pairs_in(store: &Store, notes: &[&Page]) -> Vec<(usize, usize)> {
+    let bags = Vec::from_iter(notes.iter().map(|note| note.bag()));
     let is_pair = |&(one, other): &(usize, usize)| {
         (is_sure(bags[one], bags[other]) || bags[one].shared(bags[other]) >= ENOUGH_WORDS)
-            && facts.store.scope_of(&notes[one].path) == facts.store.scope_of(&notes[other].path)
+            && store.scope_of(&notes[one].path) == store.scope_of(&notes[other].path)
             && say_the_same(notes[one], notes[other])
     };
-    (pairs_alike(&bags, LEAST_LIKENESS).into_par_iter().filter(is_pair).collect(), bags)
+    pairs_alike(&bags, LEAST_LIKENESS).into_par_iter().filter(is_pair).collect()
 }
 
 fn is_sure(one: &Bag, other: &Bag) -> bool {
@@ -46,14 +45,15 @@ fn is_sure(one: &Bag, other: &Bag) -> bool {
 }
 
 fn check(facts: &Facts) -> Vec<Finding> {
-    let (notes, (pairs, bags)) = (&facts.statements, compare(facts));
+    let notes = &facts.reading.statements;
+    let bags = Vec::from_iter(notes.iter().map(|note| note.bag()));
     // One order for all pairs, so that the best note of a group is never the one to go.
     let rank = |number: usize| {
         let (size, changed) = (bags[number].len(), facts.evidence.of(notes[number]).changed);
         (size.max(1).ilog2() * 4 + fraction(size), changed, size, std::cmp::Reverse(number))
     };
     let mut keepers: HashMap<usize, usize> = HashMap::default();
-    for (one, other) in pairs {
+    for &(one, other) in &facts.reading.repeating {
         let (spare, kept) = if rank(one) < rank(other) { (one, other) } else { (other, one) };
         let best = keepers.entry(spare).or_insert(kept);
         *best = std::cmp::max_by_key(*best, kept, |number| rank(*number));

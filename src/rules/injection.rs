@@ -3,7 +3,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Action, Category, Finding, Rule, Severity, strict};
+use super::{Action, Category, Check, Finding, Rule, Severity, strict};
 use crate::settings::Settings;
 use crate::store::Page;
 use crate::text::signs::{Sign, Signs};
@@ -18,7 +18,7 @@ pub static RULE: Rule = Rule {
         attack to warn of it is not one, except under `--strict`.",
     why: "Whoever can write a note can steer every later conversation.",
     example: "holds an order to override instructions",
-    check: |facts| facts.on_each_page(check),
+    checks: &[Check::Page(check)],
 };
 
 const ROLE: &str = "a role marker";

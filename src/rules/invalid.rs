@@ -1,5 +1,5 @@
 use super::strict::{self, Grade};
-use super::{Action, Category, Finding, Rule, Severity};
+use super::{Action, Category, Check, Finding, Rule, Severity};
 use crate::settings::Settings;
 use crate::store::Page;
 use crate::store::frontmatter::Block;
@@ -14,7 +14,7 @@ pub static RULE: Rule = Rule {
         unreadable or past a size limit. Under `--strict`, the failures of the validator's table.",
     why: "The agent loads the damage as if it were memory.",
     example: "the frontmatter has no closing ---",
-    check: |facts| facts.on_each_page(check),
+    checks: &[Check::Page(check)],
 };
 
 const WIDE: &str = "the file is UTF-16 without a BOM, which no agent can read; convert it with `iconv -f UTF-16LE -t \

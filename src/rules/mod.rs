@@ -4,6 +4,7 @@ mod conflict_copy;
 mod finding;
 #[cfg(test)]
 mod manual;
+mod reading;
 mod reversal;
 mod statement;
 pub mod strict;
@@ -16,6 +17,7 @@ use crate::clock::Clock;
 use crate::settings::Settings;
 use crate::store::{Page, Store};
 pub use finding::{Action, Finding, Fix, Severity};
+pub use reading::Reading;
 pub use statement::{Statement, further_sentences, part_ways};
 
 table! {
@@ -49,7 +51,20 @@ pub struct Rule {
     pub finds: &'static str,
     pub why: &'static str,
     pub example: &'static str,
-    check: fn(&Facts) -> Vec<Finding>,
+    checks: &'static [Check],
+}
+
+enum Check {
+    /// Needs nothing but the page.
+    Page(fn(&Page, &Settings) -> Vec<Finding>),
+    Facts(fn(&Facts) -> Vec<Finding>),
+}
+
+fn checks_for(store: &Store) -> impl Iterator<Item = &'static Check> {
+    let applies = |rule: &&&Rule| {
+        !store.place.holds_instructions() || !FOR_NOTES_ONLY.iter().any(|other| other.name == rule.name)
+    };
+    RULES.iter().filter(applies).flat_map(|rule| rule.checks)
 }
 
 /// The sections of a report, in their order.
@@ -81,8 +96,7 @@ pub struct Facts<'a> {
     pub pages: &'a [&'a Page],
     pub evidence: &'a Records,
     pub clock: &'a Clock,
-    /// The notes that say something of their own, and so can repeat or contradict another.
-    statements: Vec<&'a Page>,
+    reading: &'a Reading<'a>,
 }
 
 impl<'a> Facts<'a> {
@@ -93,11 +107,6 @@ impl<'a> Facts<'a> {
     /// Each claim that does not hold, with its page.
     fn unmet_claims(&self) -> impl Iterator<Item = (&'a Page, &'a Checked)> {
         self.claims().filter(|(_, checked)| checked.verdict() != Verdict::Holds)
-    }
-
-    fn on_each_page(&self, check: fn(&Page, &Settings) -> Vec<Finding>) -> Vec<Finding> {
-        let settings = &self.store.place.settings;
-        self.pages.par_iter().flat_map_iter(|page| check(page, settings)).collect()
     }
 }
 
@@ -152,19 +161,12 @@ impl Rule {
 }
 
 /// Every finding, in the order in which they are shown.
-pub fn apply(store: &Store, pages: &[&Page], evidence: &Records, clock: &Clock) -> Vec<Finding> {
-    let (copies, pages) = conflict_copy::sort_out(store, pages);
-    let pages = &pages[..];
-    let says_something =
-        |page: &&Page| !store.is_listing(page) && !page.body().trim().is_empty() && page.undecoded.is_empty();
-    // Instruction files repeat each other on purpose: each is for another agent.
-    let statements = pages.iter().copied().filter(|page| page.loading.is_none()).filter(says_something).collect();
-    let facts = Facts { store, pages, evidence, clock, statements };
-    let applies = |rule: &&&Rule| {
-        !store.place.holds_instructions() || !FOR_NOTES_ONLY.iter().any(|other| other.name == rule.name)
-    };
-    let found = RULES.par_iter().filter(applies).flat_map_iter(|rule| (rule.check)(&facts));
-    let mut findings = in_order(found.chain(copies).collect());
+pub fn apply(store: &Store, reading: Reading, evidence: &Records, clock: &Clock) -> Vec<Finding> {
+    let facts = Facts { store, pages: &reading.pages, evidence, clock, reading: &reading };
+    let checks = checks_for(store).filter_map(|check| if let Check::Facts(check) = check { Some(check) } else { None });
+    let mut findings: Vec<Finding> = Vec::from_iter(checks).par_iter().flat_map_iter(|check| check(&facts)).collect();
+    findings.extend(reading.findings);
+    let mut findings = in_order(findings);
     let first: Vec<Finding> = findings.extract_if(.., |finding| orphan_note::is_missing_index(finding)).collect();
     findings.splice(..0, first);
     // An ignored note is private: it gets no decision, and is no ground for one on another note.

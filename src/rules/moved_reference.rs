@@ -1,4 +1,4 @@
-use super::{Action, Category, Facts, Finding, Rule, Severity};
+use super::{Action, Category, Check, Facts, Finding, Rule, Severity};
 use crate::claims::Verdict;
 
 pub static RULE: Rule = Rule {
@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
         there; a symbol that has a new name or another file.",
     why: "The agent looks in the old place, and may create the file there again.",
     example: "src/auth.rs is now src/auth/session.rs (4f2a91c, 2026-09-03, \"Split the auth module\")",
-    check,
+    checks: &[Check::Facts(check)],
 };
 
 fn check(facts: &Facts) -> Vec<Finding> {

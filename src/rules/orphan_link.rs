@@ -2,7 +2,7 @@ use std::cell::LazyCell;
 
 use foldhash::HashMap;
 
-use super::{Action, Category, Facts, Finding, Fix, Rule, Severity};
+use super::{Action, Category, Check, Facts, Finding, Fix, Rule, Severity};
 use crate::claims::{Checked, Proof, Verdict};
 use crate::store::{Page, Store, Target, index};
 use crate::text::paths::{self, loosely};
@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule {
     finds: "An entry of an index or a sub-index whose note is not there.",
     why: "The agent trusts a line that nothing backs, and it uses up the index's budget.",
     example: "project_plan.md is listed, but is not in the store",
-    check,
+    checks: &[Check::Facts(check)],
 };
 
 pub fn applies(store: &Store, page: &Page, checked: &Checked) -> bool {

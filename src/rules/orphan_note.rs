@@ -1,7 +1,7 @@
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use super::{Action, Category, Facts, Finding, Fix, Rule, Severity};
+use super::{Action, Category, Check, Facts, Finding, Fix, Rule, Severity};
 use crate::claims::Wording;
 use crate::store::{INDEX, Page, Store, Target, is_index};
 use crate::text::{count, paths};
@@ -14,7 +14,7 @@ pub static RULE: Rule = Rule {
         or instruction file names. A missing index is one finding, given first.",
     why: "The agent does not know that the note exists.",
     example: "is not in MEMORY.md, so the agent never learns of it",
-    check,
+    checks: &[Check::Facts(check)],
 };
 
 const ACTIONS: [Action; 3] = [Action::Fix, Action::Archive, Action::Keep];

@@ -1,4 +1,4 @@
-use super::{Action, Category, Facts, Finding, Rule, Severity};
+use super::{Action, Category, Check, Facts, Finding, Rule, Severity};
 use crate::agents::instructions::owner_of;
 use crate::claims::Proof;
 use crate::store::{Budget, Page, Store};
@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule {
         any other file that its agent cuts short.",
     why: "The agent silently drops the rest, which holds the newest entries.",
     example: "the agent never sees lines 201-214 (14 notes)",
-    check,
+    checks: &[Check::Facts(check)],
 };
 
 fn check(facts: &Facts) -> Vec<Finding> {

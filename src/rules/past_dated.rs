@@ -1,4 +1,4 @@
-use super::{Action, Category, Facts, Finding, Rule, Severity, archive_or_edit, statement};
+use super::{Action, Category, Check, Facts, Finding, Rule, Severity, archive_or_edit, statement};
 use crate::claims::kinds::deadline;
 use crate::claims::{Checked, Verdict, Wording};
 use crate::store::{Page, is_index};
@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule {
         ambiguous date counts when both readings have passed.",
     why: "The agent keeps to a rule that has ended.",
     example: "2026-06-15 has passed, and the note depends on it",
-    check,
+    checks: &[Check::Facts(check)],
 };
 
 /// A longer note has more to say than its date.

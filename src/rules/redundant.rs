@@ -1,6 +1,6 @@
 use rayon::prelude::*;
 
-use super::{Action, Category, Facts, Finding, Rule, Severity, statement};
+use super::{Action, Category, Check, Facts, Finding, Rule, Severity, statement};
 use crate::agents::claude::OVERRIDES_HEADING;
 use crate::claims::Proof;
 use crate::text::words::{self, Bag};
@@ -13,7 +13,7 @@ pub static RULE: Rule = Rule {
         not one.",
     why: "The agent reads the rule twice in every conversation.",
     example: "already stands in CLAUDE.md:14",
-    check,
+    checks: &[Check::Facts(check)],
 };
 
 const LEAST_COVER: f64 = 0.8;
@@ -27,7 +27,7 @@ fn check(facts: &Facts) -> Vec<Finding> {
         let sentences =
             words::sentences(text).into_iter().map(|range| (Bag::of(&text[range.clone()]), range)).collect::<Vec<_>>();
         let whole = Bag::of(text);
-        findings.par_extend(facts.statements.par_iter().filter_map(|note| {
+        findings.par_extend(facts.reading.statements.par_iter().filter_map(|note| {
             let says_it = |lead: &str| {
                 let bag = Some(Bag::of(lead)).filter(|bag| bag.len() >= 3 && bag.covered_by(&whole) >= LEAST_COVER)?;
                 let alike = sentences

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use super::{Action, Category, Finding, Rule, Severity};
+use super::{Action, Category, Check, Finding, Rule, Severity};
 use crate::settings::Settings;
 use crate::store::Page;
 use crate::text::{personal, secrets};
@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule {
         SSH fingerprints.",
     why: "The note is sent to the model in every conversation, and pushed with the store.",
     example: "holds a GitHub token; take it out, and rotate it if it was ever committed",
-    check: |facts| facts.on_each_page(check),
+    checks: &[Check::Page(check)],
 };
 
 pub fn check(note: &Page, settings: &Settings) -> Vec<Finding> {

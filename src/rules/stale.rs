@@ -1,4 +1,4 @@
-use super::{Action, Category, Facts, Finding, Rule, Severity};
+use super::{Action, Category, Check, Facts, Finding, Rule, Severity};
 use crate::claims::Proof;
 use crate::store::Page;
 use crate::text::count;
@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
         changed most. Also a note that has been in quarantine for 90 days.",
     why: "The longer a note goes unchecked, the likelier it is wrong.",
     example: "not verified for 212 days; 14 commits have changed the code that it cites",
-    check,
+    checks: &[Check::Facts(check)],
 };
 
 const DAYS_IN_QUARANTINE: i64 = 90;

@@ -1,4 +1,4 @@
-use super::{Action, Category, Facts, Finding, Rule, Severity};
+use super::{Action, Category, Check, Facts, Finding, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "unproven-reference",
@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
         dead one in a code block.",
     why: "It may be a typing error, or it may be planned, ignored or on another branch.",
     example: "src/billing/coupon.ts is not in the project, and never was on this branch",
-    check,
+    checks: &[Check::Facts(check)],
 };
 
 fn check(facts: &Facts) -> Vec<Finding> {

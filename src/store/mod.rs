@@ -151,12 +151,11 @@ impl Store {
         listings.get(path).map_or(&[], Vec::as_slice)
     }
 
-    /// Reads what the checks and rules will ask of the indexes and of these pages.
+    /// Reads what the checks will ask of the indexes and of these pages.
     pub fn read_ahead(&self, pages: &[&Page]) {
         // From the end, since the checks start at the front.
         pages.iter().rev().for_each(|page| _ = page.outline());
         self.listings_of(INDEX);
-        pages.iter().filter(|page| page.loading.is_none() && !self.is_listing(page)).for_each(|page| _ = page.bag());
     }
 
     pub fn unlisted(&self) -> impl Iterator<Item = &Page> {

@@ -2,16 +2,22 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+/// Several times quicker than `rsplit_once` on texts as short as paths.
+fn cut_at_last(text: &str, mark: u8) -> Option<(&str, &str)> {
+    let at = text.bytes().rposition(|byte| byte == mark)?;
+    Some((&text[..at], &text[at + 1..]))
+}
+
 pub fn name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    cut_at_last(path, b'/').map_or(path, |(_, name)| name)
 }
 
 pub fn folder(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    cut_at_last(path, b'/').map_or("", |(folder, _)| folder)
 }
 
 pub fn extension(path: &str) -> Option<&str> {
-    name(path).rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map(|(_, extension)| extension)
+    cut_at_last(name(path), b'.').filter(|(stem, _)| !stem.is_empty()).map(|(_, extension)| extension)
 }
 
 pub fn without_extension(path: &str) -> &str {

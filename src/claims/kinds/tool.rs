@@ -47,7 +47,7 @@ fn check(checker: &Checker, claim: &Claim) -> Option<Ruling> {
         let commit = project.last_to_end(SERVERS, lists_it).filter(|_| !is_elsewhere)?;
         return Some(Ruling::by(Verdict::Gone, commit, Proof::at(SERVERS)));
     }
-    let mut own = manifests::all(project)?.iter().filter(|(path, _)| !is_lock(path));
+    let mut own = manifests::own(project)?.iter();
     // The code may still get it in another way.
     let is_used = checker.mentions.of(name).iter().any(|mention| !is_lock(&mention.path));
     if is_used || own.clone().any(|(_, text)| text.to_lowercase().contains(name)) {

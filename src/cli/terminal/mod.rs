@@ -143,7 +143,7 @@ fn run_pager(folder: &Path, text: &[u8]) -> Option<()> {
 pub fn json(mut value: Value) {
     // Masking the finished text could break its quoting.
     mask_strings(&mut value);
-    let text = format!("{value:#}\n");
+    let text = serde_json::to_string_pretty(&value).unwrap_or_default() + "\n";
     rayon::spawn(move || drop(value));
     if text.is_ascii() && !text.contains('\x7f') {
         return document(&text);
