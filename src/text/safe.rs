@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::secrets;
+use serde_json::Value;
+
+use super::{pattern, secrets};
 
 /// Characters that hide text or change its direction.
 pub fn is_invisible(character: char) -> bool {
@@ -42,6 +44,31 @@ pub fn markdown(text: &str) -> String {
             escaped.push('\\');
         }
         escaped.push(character);
+    }
+    escaped
+}
+
+/// JSON with the secrets in its strings masked. It escapes only the ASCII control characters by itself.
+pub fn json(mut text: String) -> String {
+    if secrets::may_hold_one(&text) {
+        // Masking across the quotes could break them.
+        let mask = |found: &regex::Captures| match secrets::may_hold_one(&found[0]) {
+            true => {
+                Value::from(secrets::mask(&serde_json::from_str::<String>(&found[0]).unwrap_or_default())).to_string()
+            }
+            false => found[0].to_string(),
+        };
+        text = pattern!(r#""(?:[^"\\]|\\.)*""#).replace_all(&text, mask).into_owned();
+    }
+    if text.is_ascii() && !text.contains('\x7f') {
+        return text;
+    }
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character != '\n' && is_harmful(character) {
+            true => escaped.extend(character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}"))),
+            false => escaped.push(character),
+        }
     }
     escaped
 }

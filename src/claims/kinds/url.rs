@@ -19,6 +19,9 @@ pub const REPOSITORY: &str = "repository";
 const FORGES: [&str; 4] = ["github.com/", "gitlab.com/", "codeberg.org/", "bitbucket.org/"];
 
 fn find(word: Word, claims: &mut Vec<Claim>) -> bool {
+    if !word.text.contains('/') {
+        return false;
+    }
     let Some(start) = word.text.find("https://").or_else(|| word.text.find("http://")) else {
         return take(repository(word).map(|url| word.claim(&KIND, &url).labelled(REPOSITORY)), claims);
     };

@@ -1,7 +1,5 @@
 //! `audit` and `stores`: every finding, in one store or in all.
 
-use rayon::prelude::*;
-
 use super::*;
 use crate::agents::Layout;
 use crate::claims;
@@ -70,13 +68,10 @@ pub fn audit(global: &Global, args: &Args) -> Result<Exit> {
     if audits.is_empty() {
         return Err(Error::new("found no agent memory on this machine", "name a store: git memtriage --store DIR"));
     }
-    let as_json = |(_, audit): &(Context, Audit)| json_of(audit);
+    let as_json = audits.iter().map(|(_, audit)| report::audit::json(audit, beside.as_ref().map(|(_, audit)| audit)));
     match global.format {
-        Format::Json if args.all => print_json([json!({ "stores": Value::from_iter(audits.iter().map(as_json)) })]),
-        Format::Json => {
-            let files = beside.iter().map(|(_, audit)| json!({ "instructions": { "files": audit.store.notes.len(), "findings": audit.findings } }));
-            print_json(audits.iter().map(as_json).chain(files))
-        }
+        Format::Json if args.all => print_json([json!({ "stores": Vec::from_iter(as_json) })]),
+        Format::Json => as_json.for_each(report::print_object),
         Format::Sarif => sarif::print(both().map(|(context, audit)| (&context.place, &audit.findings[..]))),
         Format::Markdown => {
             for (context, audit) in &audits {
@@ -121,13 +116,6 @@ fn look(mut context: Context, project: Option<Project>, args: &Args) -> Result<(
         snapshot::warn_of_deletion(&store)?;
     }
     Ok((context, audit))
-}
-
-fn json_of(audit: &Audit) -> Value {
-    let (notes, limit) = (audit.store.open_notes().count(), &audit.evidence.limit);
-    let mut found = json!({ "notes": notes, "findings": [], "kept": audit.kept, "limit": limit });
-    found["findings"] = Value::Array(audit.findings.par_iter().map(|finding| json!(finding)).collect());
-    report::merged([place_json(&audit.store.place), found])
 }
 
 fn report_of(context: &Context, audit: &Audit) -> Result<String> {

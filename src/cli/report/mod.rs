@@ -1,5 +1,6 @@
 //! What findings and decisions look like: each format is a small consumer of the same values.
 
+pub mod audit;
 pub mod causes;
 pub mod decisions;
 pub mod diff;
@@ -8,6 +9,7 @@ pub mod markdown;
 pub mod sarif;
 pub mod text;
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::cli::terminal;
@@ -26,7 +28,17 @@ pub fn merged(parts: impl IntoIterator<Item = Value>) -> Value {
 
 /// Prints one object with `schema` and the keys of each part.
 pub fn print_json(parts: impl IntoIterator<Item = Value>) {
-    terminal::json(merged([json!({ "schema": 1 }), merged(parts)]));
+    print_object(merged(parts));
+}
+
+pub fn print_object(keys: impl Serialize) {
+    #[derive(Serialize)]
+    struct Versioned<Keys> {
+        schema: u8,
+        #[serde(flatten)]
+        keys: Keys,
+    }
+    terminal::json(Versioned { schema: 1, keys });
 }
 
 pub fn place_json(place: &Place) -> Value {

@@ -11,12 +11,11 @@ use std::path::Path;
 use std::process::Stdio;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
-use rayon::prelude::*;
-use serde_json::Value;
+use serde::Serialize;
 
 use super::Format;
 use crate::error::Error;
-use crate::text::{safe, secrets};
+use crate::text::safe;
 use crate::ui::Ui;
 use crate::{git, shell};
 pub use line::{Line, Tone};
@@ -140,31 +139,10 @@ fn run_pager(folder: &Path, text: &[u8]) -> Option<()> {
     (!shell::was_not_found(pager.wait().ok()?)).then_some(())
 }
 
-pub fn json(mut value: Value) {
-    // Masking the finished text could break its quoting.
-    mask_strings(&mut value);
-    let text = serde_json::to_string_pretty(&value).unwrap_or_default() + "\n";
-    rayon::spawn(move || drop(value));
-    if text.is_ascii() && !text.contains('\x7f') {
-        return document(&text);
-    }
-    // JSON escapes only the ASCII control characters by itself.
-    let mut escaped = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character != '\n' && safe::is_harmful(character) {
-            true => escaped.extend(character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}"))),
-            false => escaped.push(character),
-        }
-    }
-    document(&escaped);
-}
-
-fn mask_strings(value: &mut Value) {
-    match value {
-        Value::String(text) if secrets::may_hold_one(text) => *text = secrets::mask(text).into_owned(),
-        Value::Array(values) => values.par_iter_mut().with_min_len(256).for_each(mask_strings),
-        Value::Object(fields) => fields.values_mut().for_each(mask_strings),
-        _ => {}
+pub fn json(value: impl Serialize) {
+    match serde_json::to_string_pretty(&value) {
+        Ok(text) => document(&(safe::json(text) + "\n")),
+        Err(cause) => _ = output().failure.get_or_insert(cause.into()),
     }
 }
 
