@@ -78,3 +78,13 @@ pub fn argument(text: &str) -> String {
     let dashless = if text.starts_with('-') { format!("./{text}") } else { text.to_string() };
     shell_words::quote(&dashless).into_owned()
 }
+
+#[test]
+fn json_keeps_its_shape_and_loses_its_secrets() {
+    let token = format!("ghp_{}", "a1B2c3D4e5F6".repeat(3));
+    let value =
+        |secret: &str| serde_json::json!({ "a": ["\\", format!("\"é\"\n{secret}\\"), "\u{202e}https://x"], "b": 1 });
+    let safe = json(format!("{:#}", value(&token)));
+    assert_eq!(safe.parse::<Value>().ok(), Some(value(secrets::MASK)));
+    assert!(!safe.contains(is_invisible));
+}

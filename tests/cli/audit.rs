@@ -192,3 +192,12 @@ fn an_index_may_name_notes_by_stem_pattern_or_range() {
     world.write("MEMORY.md", "See `setup-steps`, `api-*` and the plans `p6-*`…`p12-*`.\n");
     assert_eq!(world.warnings(), ["orphan-note p20-d.md"]);
 }
+
+#[test]
+fn the_next_step_after_an_undo_says_why_it_is_not_fix() {
+    let world = World::new().rotten();
+    world.run("audit").says("Next: git memtriage fix").omits("taken back");
+    world.land("fix");
+    world.ok("undo");
+    world.run("audit").says("does not repeat a repair that was taken back").says("Next: git memtriage review");
+}

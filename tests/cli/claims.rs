@@ -227,6 +227,16 @@ fn nothing_that_a_note_names_is_run_or_opened() {
 }
 
 #[test]
+fn a_source_file_that_has_become_a_pipe_or_a_device_is_not_read() {
+    let world = World::new().rotten();
+    let warnings = world.warnings();
+    world.change(&[("src/piped.rs", "fn piped() {}\n"), ("src/endless.rs", "fn endless() {}\n")]);
+    world.sh("rm src/piped.rs; mkfifo src/piped.rs; ln -sf /dev/zero src/endless.rs");
+    world.note("user_rows.md", "Rows come from `piped()`.");
+    assert_eq!(world.warnings(), warnings);
+}
+
+#[test]
 fn a_cue_about_something_else_excuses_nothing() {
     expect(
         &World::new().rotten(),

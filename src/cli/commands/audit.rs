@@ -171,15 +171,19 @@ fn next_command(context: &Context, audit: &Audit, args: &Args) -> Option<String>
     let has_log = |store: &&StoreRepo| audit.evidence.may_have_decisions() || Log::has_squashed(store).unwrap_or(true);
     let log = store.as_ref().filter(has_log).and_then(|store| Log::read(store).ok());
     let refused = log.map(|log| log.refused()).unwrap_or_default();
-    let is_for_fix = |finding: &Finding| {
-        (proposals::is_one(finding) || finding.is_repairable() || finding.asks_for(Action::Compact))
-            && !refused.contains(&audit.fingerprint(finding))
+    let is_for_fix = |finding: &&Finding| {
+        finding.severity != Severity::Hint
+            && (proposals::is_one(finding) || finding.is_repairable() || finding.asks_for(Action::Compact))
     };
-    Some(match findings.iter().any(|finding| finding.severity != Severity::Hint && is_for_fix(finding)) {
-        true => "fix".into(),
-        false if store.is_some() => "review".into(),
-        false => "init, then git memtriage review".into(),
-    })
+    let mut for_fix = findings.iter().filter(is_for_fix).peekable();
+    let has_repairs = for_fix.peek().is_some();
+    if for_fix.any(|finding| !refused.contains(&audit.fingerprint(finding))) {
+        return Some("fix".into());
+    }
+    if has_repairs {
+        terminal::notice("`fix` does not repeat a repair that was taken back; `review` can");
+    }
+    Some(if store.is_some() { "review" } else { "init, then git memtriage review" }.into())
 }
 
 pub fn stores(global: &Global) -> Exit {

@@ -80,6 +80,9 @@ pub fn print_new(branch: &str, decisions: &[Commit], known: usize) {
 
 pub fn print_next_step(branch: &str, decisions: &[Commit]) {
     let decisions = count(decisions.len(), "decision");
-    terminal::say(format!("{decisions} on {}; no note changes until you sync.", short_name(branch)));
+    terminal::say(format!(
+        "{decisions} on {}; no file changes until you sync, which also pushes if there is a remote.",
+        short_name(branch)
+    ));
     terminal::next_step("Next: ", "git memtriage diff, then git memtriage sync");
 }
