@@ -118,9 +118,10 @@ fn a_look_covers_both_and_a_decision_names_the_other() {
     assert!(world.json(&format!("--store {}", world.store.display()))["instructions"].is_null());
     world.ok("hook warn").says("1 instruction file: CLAUDE.md");
     world.ok("prune").says("fix --instructions");
-    world.ok("sweep --instructions").says("--instructions diff");
+    world.ok("sweep --instructions").says("diff --instructions");
     world.run("archive CLAUDE.md --instructions").exits(2).says("never stamped, moved");
-    world.ok("sync --instructions");
+    world.ok("sync --instructions").says("To take back: git memtriage undo --instructions");
+    world.run("drop 1 --instructions").exits(2).says("`git memtriage undo --instructions`");
     assert!(read(world.project.join("CLAUDE.md")).contains("src/session.rs") && world.has("project_import.md"));
 }
 

@@ -126,7 +126,7 @@ fn report_of(context: &Context, audit: &Audit) -> Result<String> {
 
 /// `is_second`: the store came first, so a command for these files needs a flag.
 fn print(context: &Context, audit: &Audit, args: &Args, is_second: bool) {
-    let flag = if is_second { "--instructions " } else { "" };
+    let flag = if is_second { " --instructions" } else { "" };
     let (heading, unit) =
         if context.place.holds_instructions() { ("Instruction files", "file") } else { ("Store", "note") };
     let folder = folders::abbreviate(&context.place.root);
@@ -135,7 +135,7 @@ fn print(context: &Context, audit: &Audit, args: &Args, is_second: bool) {
     let (groups, rest) = causes::split(shown, |finding| causes::of_warning(finding).filter(|_| !args.verbose));
     let summary = summary_of(audit, unit);
     let next =
-        next_command(context, audit, args).filter(|_| !args.all).map(|next| format!("git memtriage {flag}{next}"));
+        next_command(context, audit, args).filter(|_| !args.all).map(|next| format!("git memtriage {next}{flag}"));
     let conclude =
         || next.as_ref().map_or_else(|| say(&summary), |next| terminal::next_step(&format!("{summary} Next: "), next));
     // The first screen says what happened, and what to run.

@@ -15,7 +15,7 @@ pub fn status(context: &Context, is_verbose: bool) -> Result<Exit> {
     snapshot::warn_of_deletion(&store)?;
     let branch = Branch::find(&store)?;
     if branch.as_ref().map_or(Ok(false), |branch| branch.is_squashed_in(&store))? {
-        terminal::notice("your branch has all that this review changes; to close it: git memtriage sync");
+        context.ui.notice("your branch has all that this review changes; to close it: git memtriage sync");
     }
     let (name, open) = branch.map(|branch| (branch.name, branch.decisions)).unwrap_or_default();
     if terminal::is_json() {

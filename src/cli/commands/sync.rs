@@ -92,7 +92,7 @@ fn print(outcome: &Outcome, is_complete: bool) {
     if is_complete && outcome.remote.is_none() && outcome.unexchanged.is_none() {
         lines.push("There is no remote, so nothing was pushed.".into());
     }
-    lines.iter().for_each(say);
+    lines.iter().for_each(|line| say(terminal::on_this_side(line)));
 }
 
 fn rehearse(context: &Context, args: &SyncArgs) -> Result<Exit> {

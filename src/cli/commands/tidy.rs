@@ -37,7 +37,10 @@ pub fn prune(context: &Context, args: &PruneArgs) -> Result<Exit> {
         if !terminal::is_json() {
             summarize(&prune, &taken, review.files());
             if let left @ 1.. = prune.left_over(review.files()) {
-                say(format!("Left for `git memtriage fix` or `review`: {}.", count(left, "finding")));
+                say(terminal::on_this_side(&format!(
+                    "Left for `git memtriage fix` or `review`: {}.",
+                    count(left, "finding")
+                )));
             }
         }
         Ok(json!({ "notes": prune.audit.store.open_notes().count() }))
