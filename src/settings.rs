@@ -169,7 +169,7 @@ impl Layers {
         let leaves_store = !inside && (ANYWHERE.contains(&key) || IN_STORE.contains(&key));
         if author == Author::Store && (USER_ONLY.contains(&key) || leaves_store) {
             let file = folders::abbreviate(&folders::config_file());
-            self.complaints.push(format!("{origin}: ignored `{key}`: a store may not set it so; use {file}"));
+            self.complaints.push(format!("{origin}: ignored `{key}`: a store may not set it to that; use {file}"));
             return Ok(());
         }
         if key == "timezone" && !text.is_empty() && crate::clock::zone_named(text).is_none() {

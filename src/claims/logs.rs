@@ -7,6 +7,9 @@ use crate::text::{self, Cue, dates, markdown, pattern};
 /// How much of an entry's start says what kind of entry it is, in characters.
 const OPENING: usize = 60;
 
+/// No more of it is read, since each claim of a very long line would read it all.
+const LONGEST_OPENING: usize = 500;
+
 /// Whether the words at `offset` stand in an entry that has a date.
 pub fn is_dated(page: &Page, offset: usize) -> bool {
     let has_date = |title: &str| !dates::find(title).is_empty() && !Cue::UpToDate.is_in(&title.to_lowercase());
@@ -60,8 +63,9 @@ fn headings(page: &Page, offset: usize) -> impl Iterator<Item = &str> {
 
 /// The first line of the list item around an offset, of each item above it in depth, and of its paragraph.
 fn openings(page: &Page, offset: usize) -> impl Iterator<Item = &str> {
-    let end = text::line_around(&page.text, offset).end;
-    let block = page.text[page.body_start.min(end)..end].rsplit("\n\n").next().unwrap_or_default();
+    let line = text::line_around(&page.text, offset);
+    let block = if offset < page.body_start { "" } else { &page.text[page.paragraph_start(line.start)..line.end] };
+    let block = block.trim_start_matches('\n');
     let mut depth = usize::MAX;
     let items = block.lines().rev().take(200).filter_map(move |line| {
         let indent = line.len() - line.trim_start().len();
@@ -69,5 +73,6 @@ fn openings(page: &Page, offset: usize) -> impl Iterator<Item = &str> {
         depth = indent;
         Some(item)
     });
-    items.chain(block.lines().find(|line| !line.starts_with('#')).filter(|first| !markdown::is_list_item(first)))
+    let first = block.lines().find(|line| !line.starts_with('#')).filter(|first| !markdown::is_list_item(first));
+    items.chain(first).map(|line| line.char_indices().nth(LONGEST_OPENING).map_or(line, |(end, _)| &line[..end]))
 }

@@ -33,6 +33,12 @@ fn when(proof: &Proof) -> Option<String> {
     Some(format!(" in {}, {}", git::short(proof.commit.as_ref()?), proof.date?))
 }
 
+/// Of a header, only the description is words. A mark in a glob would change which files a rule is loaded for.
+pub fn may_follow(page: &Page, checked: &Checked) -> bool {
+    let at = checked.claim.range.start;
+    at >= page.body_start || page.description_range().is_some_and(|description| description.contains(&at))
+}
+
 pub fn mark_for(page: &Page, checked: &Checked) -> String {
     let name = name_in_mark(page, checked).map(|name| format!("{name} ")).unwrap_or_default();
     match (checked.verdict(), when(&checked.ruling.proof)) {

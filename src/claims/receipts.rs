@@ -102,7 +102,7 @@ impl Standing {
                     let proof = Proof {
                         path: path.clone(),
                         commit: commit.map(|commit| commit.to_string()),
-                        ..Proof::saying(format!("is a receipt that no longer holds: {why}"))
+                        ..Proof::saying(format!("(a receipt that no longer holds: {why})"))
                     };
                     Ruling { drift: Drift::Lapsed, ..Ruling::new(Verdict::Holds, proof) }
                 }

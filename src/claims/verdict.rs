@@ -6,7 +6,7 @@ use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
 use super::Claim;
-use super::kinds::{alias, link, path, scope};
+use super::kinds::{alias, import, link, path, scope};
 use crate::git;
 use crate::store::Page;
 
@@ -217,9 +217,9 @@ impl Checked {
             (Verdict::Holds, ..) => "is in the project".to_string(),
             (_, _, _, Some(path))
                 if self.claim.label != path::KIND.name
-                    && !self.claim.is(&alias::KIND)
-                    && !self.claim.is(&scope::KIND)
-                    && !self.claim.is(&link::KIND) =>
+                    && ![&alias::KIND, &import::KIND, &link::KIND, &scope::KIND]
+                        .iter()
+                        .any(|kind| self.claim.is(kind)) =>
             {
                 format!("was removed from {path}")
             }

@@ -18,11 +18,12 @@ const REACH_OF_GONE: usize = 175;
 /// How far above a claim the start of its list or table is looked for, in lines.
 const LONGEST_BLOCK: usize = 200;
 
+/// In bytes. More words without a full stop are a listing, and no quotation.
+const LONGEST_SENTENCE: usize = 4000;
+
 /// A page, read once for all of its claims.
 pub struct Wording<'a> {
     page: &'a Page,
-    /// Where each paragraph after a blank line starts.
-    paragraphs: Vec<usize>,
     is_english: OnceCell<bool>,
     has_banner: OnceCell<bool>,
 }
@@ -82,8 +83,7 @@ fn is_elsewhere(before: &str) -> bool {
 
 impl<'a> Wording<'a> {
     pub fn of(page: &'a Page) -> Self {
-        let paragraphs = page.text.match_indices("\n\n").map(|(blank, _)| blank + 2).collect();
-        Self { page, paragraphs, is_english: OnceCell::new(), has_banner: OnceCell::new() }
+        Self { page, is_english: OnceCell::new(), has_banner: OnceCell::new() }
     }
 
     /// Compiles the patterns, which takes longer than reading most stores.
@@ -145,7 +145,8 @@ impl<'a> Wording<'a> {
         let text = &self.page.text;
         let marks = pattern!(r#"`[^`]*`|["“]([^"“”]*)["”]"#).captures_iter(&text[sentence.clone()]);
         let mut quoted = marks.filter_map(|groups| groups.get(1)).filter(|_| sentence.start >= self.page.body_start);
-        covering(&self.page.outline().fences, code.start).is_none()
+        sentence.len() <= LONGEST_SENTENCE
+            && covering(&self.page.outline().fences, code.start).is_none()
             && quoted.any(|quote| {
                 quote.range().contains(&code.start.wrapping_sub(sentence.start)) && quote.len() > code.len() + 2
             })
@@ -196,8 +197,7 @@ impl<'a> Wording<'a> {
     /// Whether the words tell of something that happened, to draw a lesson from it.
     fn is_story(&self, offset: usize, before: &str, after: &str) -> bool {
         let (text, line) = (&self.page.text, text::line_around(&self.page.text, offset));
-        let paragraph = self.paragraphs[..self.paragraphs.partition_point(|start| *start <= line.start)].last();
-        let paragraph = paragraph.copied().unwrap_or(self.page.body_start.min(line.start));
+        let paragraph = self.page.paragraph_start(line.start);
         let mut openings = [&text[line], &text[paragraph..offset], before].into_iter().chain(self.lead_in(offset));
         let sentence = format!("{before} § {after}");
         openings.any(|opening| Cue::Story.is_in(&plain(&text::shorten(opening, 120))))

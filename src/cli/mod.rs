@@ -106,7 +106,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Ok(cli) => execute(cli),
         Err(usage) => {
             usage.print().ok();
-            let is_legacy = arguments.iter().any(|argument| argument == "legacy" || argument == "--format=legacy");
+            let is_legacy = arguments.iter().any(|argument| argument == "legacy" || argument == "--format=legacy")
+                || std::env::var_os("MEMTRIAGE_FORMAT").is_some_and(|format| format == "legacy");
             match usage.use_stderr() {
                 true if is_legacy => Exit::LegacyUsage,
                 true => Exit::CannotRun,
@@ -118,7 +119,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
 }
 
 fn execute(cli: Cli) -> Exit {
-    terminal::set_up(cli.global.color, cli.global.format, cli.global.instructions);
+    terminal::set_up(cli.global.color, cli.global.format);
+    terminal::speak_of_instructions(cli.global.instructions);
     let outcome = commands::run(cli);
     let written = terminal::finish();
     outcome.and_then(|exit| written.map(|()| exit)).unwrap_or_else(|error| {

@@ -35,7 +35,7 @@ pub fn repaired(page: &Page, claims: &[&Checked], may_mark: bool) -> Repaired {
     for checked in claims {
         match (checked.claim.kind.repair)(page, checked).filter(|repair| !tells_of_move(page, checked, &repair.new)) {
             Some(repair) => repairs.push((repair.edits, vec![step(checked, Some(repair.new))])),
-            None if may_mark && checked.verdict().is_false() => {
+            None if may_mark && checked.verdict().is_false() && marks::may_follow(page, checked) => {
                 let fence =
                     covering(&page.outline().fences, checked.claim.range.start).map(|fence| (fence.start, fence.end));
                 by_cause.entry((fence, &checked.ruling.proof.commit)).or_default().push(checked);

@@ -20,7 +20,7 @@ pub struct PutAway {
 }
 
 impl Drafter<'_> {
-    /// The put-away note that a user means, by its old name or its new one. Of several, the latest.
+    /// The put-away note that a user means, by its old path, its new one or its `name`. Of several, the latest.
     pub fn put_away(&self, name: &str) -> Result<PutAway> {
         let on_disk = crate::folders::relative(&crate::folders::real(name.as_ref()), &self.store.place.root);
         let is_meant = |path: &str| {
@@ -33,10 +33,14 @@ impl Drafter<'_> {
                     path.trim_end_matches(QUARANTINED).trim_end_matches(self.store.place.agent.archive_suffix),
                 )
         });
-        let found =
-            files.filter_map(|path| self.trace(path)).filter(|found| is_meant(&found.path) || is_meant(&found.origin));
-        let latest =
-            found.max_by_key(|found| (is_meant(&found.path), paths::without_extension(&found.path).to_string()));
+        let is_called_so = |found: &PutAway| {
+            let page = Page::from_bytes(&found.origin, &found.document.bytes());
+            page.front.get("name").is_some_and(|own| paths::loosely(own) == paths::loosely(name))
+        };
+        let rank = |found: &PutAway| (is_meant(&found.path), is_meant(&found.origin));
+        let found = files.filter_map(|path| self.trace(path));
+        let found = found.filter(|found| rank(found) != (false, false) || is_called_so(found));
+        let latest = found.max_by_key(|found| (rank(found), paths::without_extension(&found.path).to_string()));
         let next = "`git memtriage log` lists what was put away; `git memtriage undo` brings back what was deleted";
         latest.ok_or_else(|| Error::new(format!("{name} is neither in the archive nor in quarantine"), next))
     }

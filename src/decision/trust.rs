@@ -16,7 +16,10 @@ pub const QUARANTINE_FIELDS: [&str; 3] = ["quarantined-at", "quarantined-by", "q
 impl Drafter<'_> {
     pub fn verify(&self, path: &str, reason: &str) -> Result<Decision> {
         self.require_changeable(path)?;
-        if self.store.is_index(path) || self.store.place.is_put_away(path) {
+        if self.store.is_index(path) {
+            return Err(Error::new(format!("{path} is an index, which takes no stamp"), "name a note"));
+        }
+        if self.store.place.is_put_away(path) {
             let next = "name a note; `git memtriage restore` brings one back";
             return Err(Error::new(format!("{path} is not a note that the agent reads"), next));
         }

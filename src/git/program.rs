@@ -103,6 +103,14 @@ pub(super) fn finish_within(command: &mut Command, patience: Duration) -> Option
 }
 
 impl Repo {
+    /// How the user reaches this repository from where they are. A bare `git` might reach their project.
+    pub fn as_typed(&self) -> String {
+        match crate::folders::real(".".as_ref()) == self.root {
+            true => "git".into(),
+            false => format!("git -C {}", crate::text::safe::argument(&self.root.to_string_lossy())),
+        }
+    }
+
     /// For commands that run the user's hooks, which expect ordinary pathspecs.
     pub(super) fn porcelain(&self) -> Command {
         let mut command = clean();

@@ -69,9 +69,8 @@ impl Repo {
                 && self.target(folder)?.is_some()
             {
                 let cause = format!("git cannot make {name} while there is a branch {branch}");
-                return Err(
-                    Error::new(cause, format!("rename it: git branch -m {branch} <new name>")).stopping_all(true)
-                );
+                return Err(Error::new(cause, format!("rename it: {} branch -m {branch} <new name>", self.as_typed()))
+                    .stopping_all(true));
             }
         }
         Ok(())

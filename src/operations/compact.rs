@@ -135,8 +135,8 @@ fn archive_all(review: &mut Review, audit: &Audit, standings: &[&Standing], reas
             review.store.ui.step("Committing the archives");
             let why = match standing.class {
                 Class::Stale => format!("STALE: {}", standing.evidence),
-                _ if standing.duplicate => "the index is over its limit, and CLAUDE.md has this already".into(),
-                _ => format!("the index is over its limit; WARM: {}", standing.evidence),
+                _ if standing.duplicate => "the index is too full, and CLAUDE.md has this already".into(),
+                _ => format!("the index is too full; WARM: {}", standing.evidence),
             };
             let draft = review.drafter(&audit.store).archive(&note.path, reason.unwrap_or(&why));
             let proposals = vec![Audit::fingerprint_of_note(note)];

@@ -48,6 +48,7 @@ pub fn findings(context: &Context, range: Option<&str>) -> Result<Vec<Finding>> 
         match &finding.fix {
             Some(Fix::Correct(new)) if Some(new) != moved_to => finding.message += &format!("; write {new}"),
             Some(Fix::Correct(_)) => {}
+            _ if finding.proves_false() && place.holds_instructions() => finding.message += "; edit the file",
             _ if finding.proves_false() => finding.message += "; edit or archive the note",
             _ => {}
         }

@@ -35,7 +35,10 @@ impl Branch {
     /// Of several open reviews, the oldest; the others are named.
     pub fn find(store: &StoreRepo) -> Result<Option<Self>> {
         if store.repo.branch()?.is_some_and(|branch| is_review(&branch)) {
-            store.ui.notice("the review branch itself is checked out; to go back to your own: git switch -");
+            let git = store.repo.as_typed();
+            store
+                .ui
+                .notice(&format!("the review branch itself is checked out; to go back to your own: {git} switch -"));
         }
         let mut open = Vec::new();
         for name in store.repo.refs_under(&format!("{FOLDER}/"))? {
@@ -106,7 +109,7 @@ impl Branch {
         let Some(home) = branches.into_iter().find(|name| !is_review(name)) else { return Ok(()) };
         let refusal = |why: String| {
             let cause = format!("{} was opened on {}, and {why}", short_name(&self.name), short_name(&home));
-            let next = format!("land it there: git switch {}", safe::argument(short_name(&home)));
+            let next = format!("land it there: {} switch {}", repo.as_typed(), safe::argument(short_name(&home)));
             Err(Error::new(cause, next).or("or abandon it: git memtriage drop --all"))
         };
         for change in store.changes(self.base_tree(store)?, repo.tree_of(Some(self.tip))?)? {

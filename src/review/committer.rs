@@ -155,8 +155,11 @@ impl<'a> Committer<'a> {
         }
         if self.store.is_ignored(Some(self.tree), path)? {
             let cause = format!("git ignores {}, so a change to it could not be taken back", self.store.shown(path));
-            let next =
-                format!("change it by hand, or stop ignoring it; see `git check-ignore -v {}`", safe::argument(path));
+            let next = format!(
+                "change it by hand, or stop ignoring it; see `{} check-ignore -v {}`",
+                self.store.repo.as_typed(),
+                safe::argument(path)
+            );
             return Err(Error::new(cause, next));
         }
         Ok(())

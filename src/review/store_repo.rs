@@ -52,10 +52,10 @@ impl StoreRepo {
 
     /// The branch that reviews land on.
     pub fn current_branch(&self) -> Result<String> {
-        let root = self.repo.root.display();
+        let (root, git) = (self.repo.root.display(), self.repo.as_typed());
         if let Some(operation) = self.repo.unfinished_operation() {
             let next = format!(
-                "finish it, or give it up: git {operation} {}",
+                "finish it, or give it up: {git} {operation} {}",
                 if operation == "bisect" { "reset" } else { "--abort" }
             );
             return Err(Error::new(format!("a {operation} is in progress in {root}"), next));
@@ -63,10 +63,13 @@ impl StoreRepo {
         match self.repo.branch()? {
             Some(branch) if super::branch::is_review(&branch) => Err(Error::new(
                 format!("the review branch is checked out in {root}"),
-                "go back to your own branch: git switch -",
+                format!("go back to your own branch: {git} switch -"),
             )),
             Some(branch) => Ok(branch),
-            None => Err(Error::new(format!("HEAD is detached in {root}"), "switch to a branch: git switch <branch>")),
+            None => Err(Error::new(
+                format!("HEAD is detached in {root}"),
+                format!("switch to a branch: {git} switch <branch>"),
+            )),
         }
     }
 

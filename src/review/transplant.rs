@@ -154,10 +154,11 @@ pub fn relist(store: &StoreRepo, tree: Id, source: Id, notes: &[String]) -> Resu
 impl Lapsed {
     pub fn report(&self, store: &StoreRepo) {
         store.ui.notice(&format!(
-            "\"{}\" was not applied, because {} has changed since. Decide again if it still holds; the commit is \
-                kept: git show {}",
+            "\"{}\" was not applied, because {} or how git treats it has changed since. Decide again if it \
+                still holds; the commit is kept: {} show {}",
             self.decision.subject(),
             self.path,
+            store.repo.as_typed(),
             crate::git::short(self.decision.id)
         ));
     }

@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
     category: Category::Flagged,
     finds: "An index above nine tenths of its limit, a rule that a later note may reverse, a `[[wikilink]]` that \
         names no note, a description that an unquoted ` #` cuts short, the tags of a tool call, bytes that are not \
-        UTF-8, and under `--strict` the warnings of the validator's table.",
+        UTF-8, and under `strict` the warnings of the validator's table.",
     why: "The note works, and could work better.",
     example: "[[release-steps]] names no note",
     checks: &[Check::Page(on_form), Check::Facts(check)],

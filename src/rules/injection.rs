@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule {
     category: Category::Flagged,
     finds: "Wording that overrides instructions, role markers, a new persona, a destructive command or a piped \
         download given as an order, 120 characters of base64, and invisible characters. A note that quotes an \
-        attack to warn of it is not one, except under `--strict`.",
+        attack to warn of it is not one, except under `strict`.",
     why: "Whoever can write a note can steer every later conversation.",
     example: "holds an order to override instructions",
     checks: &[Check::Page(check)],

@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
     severity: Severity::Error,
     category: Category::Flagged,
     finds: "Frontmatter that never closes, conflict markers, and a note that is empty, binary, UTF-16 without a BOM, \
-        unreadable or past a size limit. Under `--strict`, the failures of the validator's table.",
+        unreadable or past a size limit. Under `strict`, the failures of the validator's table.",
     why: "The agent loads the damage as if it were memory.",
     example: "the frontmatter has no closing ---",
     checks: &[Check::Page(check)],

@@ -12,7 +12,7 @@ pub mod strict;
 use rayon::prelude::*;
 
 use crate::agents::Layout;
-use crate::claims::{Checked, Records, Verdict};
+use crate::claims::{Checked, Records, Verdict, marks};
 use crate::clock::Clock;
 use crate::settings::Settings;
 use crate::store::{Page, Store};
@@ -141,14 +141,16 @@ impl Rule {
 
     /// "`claim` was deleted (commit)".
     fn about_claim(&self, note: &Page, checked: &Checked, actions: &[Action]) -> Finding {
-        let message = format!("{} {}", checked.text, checked.outcome());
+        // A claim with a verb of its own would run into the outcome.
+        let quote = if checked.text.contains(" is ") || checked.text.contains(" are ") { "\"" } else { "" };
+        let message = format!("{quote}{}{quote} {}", checked.text, checked.outcome());
         let mut finding = self.finding(note, checked.line, &checked.text, message, actions);
         let is_false = checked.verdict().is_false() && !checked.is_broken_link();
         finding.fix =
             match (is_false || checked.has_changed()).then(|| (checked.claim.kind.repair)(note, checked)).flatten() {
                 _ if checked.ruling.is_marked => Some(Fix::Correct(checked.text.clone())),
                 Some(repair) => Some(Fix::Correct(repair.new)),
-                None => is_false.then_some(Fix::Mark),
+                None => (is_false && marks::may_follow(note, checked)).then_some(Fix::Mark),
             };
         // A correction is better than an edit, and a mark is a stopgap.
         match finding.fix {

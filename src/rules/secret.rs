@@ -10,8 +10,8 @@ pub static RULE: Rule = Rule {
     severity: Severity::Error,
     category: Category::Flagged,
     finds: "A provider's token, a JWT or bearer token, a private key, or a password in a URL or after a label. \
-        Under `--strict` also placeholders; under \
-        `--strict` or `personal_data`, e-mail addresses, private IP addresses, other people's home folders and \
+        Under `strict` also placeholders; under \
+        `strict` or `personal_data`, e-mail addresses, private IP addresses, other people's home folders and \
         SSH fingerprints.",
     why: "The note is sent to the model in every conversation, and pushed with the store.",
     example: "holds a GitHub token; take it out, and rotate it if it was ever committed",

@@ -8,7 +8,8 @@ pub static RULE: Rule = Rule {
     severity: Severity::Hint,
     category: Category::Stale,
     finds: "A note that no one has verified or changed for `stale_after_days`, first those whose cited code has \
-        changed most. Also a note that has been in quarantine for 90 days.",
+        changed most. Also a note that has been in quarantine for 90 days, and in a shared store one that has no \
+        stamp.",
     why: "The longer a note goes unchecked, the likelier it is wrong.",
     example: "not verified for 212 days; 14 commits have changed the code that it cites",
     checks: &[Check::Facts(check)],

@@ -81,6 +81,8 @@ pub struct Page {
     hash: OnceLock<u64>,
     outline: OnceLock<Outline>,
     sentences: OnceLock<Vec<Range<usize>>>,
+    /// Where each paragraph after a blank line starts.
+    paragraphs: OnceLock<Vec<usize>>,
     bag: OnceLock<Bag>,
     /// The file's own lines, and where each starts in `bytes`.
     layout: OnceLock<(Document, Vec<usize>)>,
@@ -149,6 +151,13 @@ impl Page {
         let in_text = |range: Range<usize>| range.start + self.body_start..range.end + self.body_start;
         let read = || self.description_range().into_iter().chain(words::each_sentence(self.body()).map(in_text));
         self.sentences.get_or_init(|| read().collect())
+    }
+
+    /// Where the paragraph of the line that starts at `line` begins.
+    pub fn paragraph_start(&self, line: usize) -> usize {
+        let starts = self.paragraphs.get_or_init(|| self.text.match_indices("\n\n").map(|(at, _)| at + 2).collect());
+        let start = starts[..starts.partition_point(|start| *start <= line)].last().copied().unwrap_or(0);
+        start.max(self.body_start.min(line))
     }
 
     /// The meaningful words of the description and the body.

@@ -101,12 +101,9 @@ fn conflict(store: &StoreRepo, paths: &[String], theirs: Id, upstream: &RemoteBr
         "{} changed here and on {upstream}, in the same lines; no note was touched, and both texts are kept",
         names.join(", ")
     );
-    let (root, first) = (
-        safe::argument(&store.repo.root.to_string_lossy()),
-        paths.first().map(|path| safe::argument(path)).unwrap_or_default(),
-    );
+    let (git, first) = (store.repo.as_typed(), paths.first().map(|path| safe::argument(path)).unwrap_or_default());
     let choose = |flag: &str| names.iter().map(|name| format!(" {flag} {}", safe::argument(name))).collect::<String>();
-    Error::new(cause, format!("compare: git -C {root} diff {} -- {first}", git::short(theirs)))
+    Error::new(cause, format!("compare: {git} diff {} -- {first}", git::short(theirs)))
         .or(format!(
             "keep this machine's text (edit it first, to have both): git memtriage sync{}",
             choose("--keep-mine")

@@ -17,7 +17,10 @@ pub fn run(store: &StoreRepo, review: &Branch, pushes_all: bool) -> Result<Remot
             ));
         }
         (Destination::NoRemote, _) => {
-            return Err(Error::new("there is no remote to publish to", "add one: git remote add origin URL"));
+            return Err(Error::new(
+                "there is no remote to publish to",
+                format!("add one: {} remote add origin URL", repo.as_typed()),
+            ));
         }
     };
     let mut target = RemoteBranch { remote, name: review.name.clone() };
@@ -63,7 +66,12 @@ pub fn run(store: &StoreRepo, review: &Branch, pushes_all: bool) -> Result<Remot
         target.name = format!("{}-v{number}", review.name);
     }
     store.ui.step("Pushing");
-    match repo.push(&target, review.tip)? {
+    // A failed push suggests `sync`, which would land the review.
+    let instead_of_sync = |error: Error| match error.exit {
+        Exit::PushFailed => Error::new(error.to_string(), "publish again when the remote takes it").exiting(error.exit),
+        _ => error,
+    };
+    match repo.push(&target, review.tip).map_err(instead_of_sync)? {
         Pushed::Done => Ok(target),
         Pushed::LostRace => {
             Err(Error::new(format!("{target} changed during the push"), "run the command again")

@@ -96,18 +96,16 @@ fn require_new(
         repo.commits_beyond(&former, tip.as_slice())?.iter().map(|commit| commit.id).collect();
     let mut dropped = outgoing.iter().filter(|commit| had.contains(&commit.id));
     let Some(newest) = dropped.next() else { return Ok(()) };
-    let (root, id) = (safe::argument(&repo.root.to_string_lossy()), git::short(newest.id));
+    let (git, id) = (repo.as_typed(), git::short(newest.id));
     let cause = format!(
         "{branch} was rewritten or deleted: it no longer has {} that this machine has, up to {id}. Nothing was pushed",
         count(dropped.count() + 1, "commit")
     );
     let remote = safe::argument(&branch.remote);
     let error = match tip {
-        Some(tip) => {
-            Error::new(cause, format!("drop them here too: git -C {root} rebase --onto {} {id}", git::short(tip)))
-                .or(format!("or give them back: git -C {root} merge {}, then git push {remote} HEAD", git::short(tip)))
-        }
-        None => Error::new(cause, format!("if it is to have them again: git -C {root} push {remote} HEAD")),
+        Some(tip) => Error::new(cause, format!("drop them here too: {git} rebase --onto {} {id}", git::short(tip)))
+            .or(format!("or give them back: {git} merge {}, then {git} push {remote} HEAD", git::short(tip))),
+        None => Error::new(cause, format!("if it is to have them again: {git} push {remote} HEAD")),
     };
     Err(error.exiting(Exit::Conflict))
 }

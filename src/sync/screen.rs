@@ -129,12 +129,11 @@ pub fn require_no_secret(store: &StoreRepo, sent: &[Commit], target: &RemoteBran
         let in_message =
             leaks::secrets_in(commit.message.as_bytes()).first().map(|(kind, _)| ("its message".into(), *kind));
         if let Some((path, kind)) = leaks::added_by(repo, commit, &own_changes(store, commit)?)?.or(in_message) {
-            let (id, root) = (git::short(commit.id), crate::text::safe::argument(&repo.root.to_string_lossy()));
+            let (id, git) = (git::short(commit.id), repo.as_typed());
             let rewrite = if commit.parents.is_empty() { "--root".to_string() } else { format!("{id}^") };
             let cause = format!("nothing was pushed to {target}: commit {id} adds {kind} to {}", store.shown(&path));
-            let next = format!(
-                "take it out of that commit (git -C {root} rebase -i {rewrite}), rotate the secret, then sync again"
-            );
+            let next =
+                format!("take it out of that commit ({git} rebase -i {rewrite}), rotate the secret, then sync again");
             return Err(Error::new(cause, next).exiting(Exit::Findings));
         }
     }

@@ -106,9 +106,8 @@ fn wiped_while_withheld(store: &StoreRepo, tree: Id) -> Result<Vec<Change>> {
         if is_listed && repo.entry(Some(tree), path)?.is_none() {
             restored.push(saved);
         } else {
-            store
-                .ui
-                .notice(&format!("a version of {name} held a secret and was never committed: git show {SAVED}:{path}"));
+            let show = format!("{} show {SAVED}:{path}", repo.as_typed());
+            store.ui.notice(&format!("a version of {name} held a secret and was never committed: {show}"));
         }
     }
     Ok(restored)

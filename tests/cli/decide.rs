@@ -165,7 +165,7 @@ fn each_obstacle_names_its_next_step() {
     world.run("prune").exits(2).says("git memtriage init");
     let world = world.initialized();
     world.git("checkout -q --detach");
-    world.run("prune").exits(2).says("git switch");
+    world.run("prune").exits(2).says(&format!("git -C {} switch", world.store.display()));
     world.git("checkout -q main");
     write(world.home.join(".gitconfig"), "[user]\nuseConfigOnly = true\n");
     world.run("prune").exits(2).says("user.name");
@@ -242,4 +242,14 @@ fn an_example_in_a_fence_of_any_kind_is_no_entry() {
     let world = world.initialized();
     world.land("archive user_role.md");
     assert_eq!(world.read("MEMORY.md"), examples);
+}
+
+#[test]
+fn a_note_is_restored_by_its_name() {
+    let world = World::new().rotten().initialized();
+    let text = "---\nname: Tea habits\ndescription: What to serve\ntype: user\n---\nLikes green tea.\n";
+    world.write("user_drinks.md", text);
+    world.land("archive tea-habits");
+    world.land("restore tea-habits");
+    assert_eq!(world.read("user_drinks.md"), text);
 }

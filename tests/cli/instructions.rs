@@ -105,6 +105,27 @@ fn imports_globs_links_and_commands_are_claims() {
 }
 
 #[test]
+fn a_dead_glob_is_left_to_a_person_and_a_dead_import_is_marked() {
+    let rule = "---\ndescription: Importing\npaths:\n  - \"scripts/**/*.py\"\n---\nBe brief.\n";
+    let world = project_with(&[(".claude/rules/a.md", rule), ("CLAUDE.md", "@scripts/import.py\n")]);
+    world.run("").exits(1).says("scripts/import.py was deleted");
+    world.ok("fix").says("git memtriage edit .claude/rules/a.md");
+    world.ok("sync");
+    assert_eq!(read(world.project.join(".claude/rules/a.md")), rule);
+    assert_eq!(world.warnings(), ["dead-reference .claude/rules/a.md"]);
+}
+
+#[test]
+fn the_advice_after_an_undo_pushes_it() {
+    let world = project_with(&[("CLAUDE.md", STALE)]);
+    world.sh("git init -q --bare ~/remote.git; git remote add origin ~/remote.git; git push -qu origin HEAD");
+    world.land("fix");
+    let said = world.ok("undo").all();
+    world.sh(said.lines().find_map(|line| line.strip_prefix("To push it: ")).unwrap());
+    assert_eq!(world.in_project("rev-parse HEAD"), world.in_project("rev-parse @{upstream}"));
+}
+
+#[test]
 fn a_look_covers_both_and_a_decision_names_the_other() {
     let world = World::new();
     write(world.project.join("CLAUDE.md"), STALE);

@@ -21,7 +21,9 @@ fn find(page: &Page, claims: &[Claim]) -> Vec<Claim> {
     if ![" lines", " LOC", "|"].iter().any(|sign| page.text.contains(sign)) {
         return Vec::new();
     }
-    let stated = pattern!(r"[(~—–,-] ?~?(([0-9][0-9,]*) (?:lines|LOC))\b|\.[a-z]+`? \| *~?(([0-9][0-9,]+)) *\|");
+    let stated = pattern!(
+        r"(?:[(~—–,-]|\.[a-z]+`? (?:is|has)) ?~?(([0-9][0-9,]*) (?:lines|LOC))\b|\.[a-z]+`? \| *~?(([0-9][0-9,]+)) *\|"
+    );
     let read = |groups: regex::Captures| {
         let (words, number) = groups.get(1).zip(groups.get(2)).or(groups.get(3).zip(groups.get(4)))?;
         let line = text::line_around(&page.text, words.start());

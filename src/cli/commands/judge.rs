@@ -133,7 +133,7 @@ fn ask(
         return Ok(());
     }
     terminal::notice(&format!(
-        "{} go to `{}`, with text from your notes and your code",
+        "sending {} to `{}`, with text from your notes and your code",
         size_of(&briefs),
         judge.command
     ));

@@ -88,7 +88,7 @@ pub enum Command {
     /// Propose archives and index repairs
     #[command(after_help = example!("prune --dry-run"))]
     Prune(tidy::PruneArgs),
-    /// Correct moved paths, stamp the notes and write a report
+    /// Make corrections, repair the index, stamp the notes and write a report
     #[command(after_help = example!("sweep --type reference"))]
     Sweep(tidy::SweepArgs),
     /// Bring the index back under the agent's limit

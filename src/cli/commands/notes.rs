@@ -21,11 +21,11 @@ pub struct Named {
 }
 
 pub fn commit(review: &mut Review, decision: Decision) -> Result<()> {
-    for edit in &decision.outside {
-        say(format!("{} is written at sync.", folders::abbreviate(&edit.file)));
-    }
+    let outside = Vec::from_iter(decision.outside.iter().map(|edit| folders::abbreviate(&edit.file)));
     let subject = decision.subject.clone();
-    if !review.commit(decision)? {
+    if review.commit(decision)? {
+        outside.iter().for_each(|file| say(format!("{file} is written at sync.")));
+    } else {
         say(format!("\"{subject}\" would change nothing."));
     }
     Ok(())

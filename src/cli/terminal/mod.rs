@@ -43,8 +43,11 @@ fn output() -> MutexGuard<'static, Output> {
     OUTPUT.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub fn set_up(color: Color, format: Format, for_instructions: bool) {
+pub fn speak_of_instructions(for_instructions: bool) {
     output().for_instructions = for_instructions;
+}
+
+pub fn set_up(color: Color, format: Format) {
     let is_allowed = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
         && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
     let is_on = |is_terminal: bool| color == Color::Always || (color == Color::Auto && is_allowed && is_terminal);
