@@ -227,6 +227,19 @@ fn nothing_that_a_note_names_is_run_or_opened() {
 }
 
 #[test]
+fn a_product_that_is_still_a_dependency_is_no_dead_symbol() {
+    let world = World::new();
+    let manifest = r#"{"dependencies": {"bugjar": "^2.1.0"}}"#;
+    world.change(&[("package.json", manifest), ("src/report.ts", "export class BugJar {}\nexport class LogJar {}\n")]);
+    world.note("user_product.md", "Errors go to BugJar.");
+    world.note("user_class.md", "Errors go through `BugJar`.");
+    world.note("user_other.md", "Logs go to LogJar.");
+    world.age_notes();
+    world.change(&[("src/report.ts", "import 'bugjar';\n")]);
+    assert_eq!(world.warnings(), ["dead-reference user_class.md", "dead-reference user_other.md"]);
+}
+
+#[test]
 fn a_source_file_that_has_become_a_pipe_or_a_device_is_not_read() {
     let world = World::new().rotten();
     let warnings = world.warnings();

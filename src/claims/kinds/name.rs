@@ -107,7 +107,17 @@ fn names(claim: &Claim) -> Option<NameKind> {
 }
 
 fn check_in_page(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
-    if claim.label == FLAG { check_owner(checker, page, claim) } else { check_file(checker, page, claim) }
+    if claim.label == FLAG {
+        return check_owner(checker, page, claim);
+    }
+    check_file(checker, page, claim).or_else(|| check_product(checker, claim))
+}
+
+/// "Errors go to BugJar" names a dependency, even where the code once had a wrapper of that name.
+fn check_product(checker: &Checker, claim: &Claim) -> Option<Ruling> {
+    let is_missing = claim.is_guess && checker.mentions.place_of(&claim.key).is_none();
+    (is_missing && checker.project?.depends_on(&claim.key.to_lowercase(), checker.memo))
+        .then(|| Ruling::unverifiable("names a dependency"))
 }
 
 /// In `tests/test_x.py::test_y`, a file that the project never had makes the name a stand-in too.
