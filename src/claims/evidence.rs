@@ -64,10 +64,10 @@ impl Evidence {
         let (is_first, found) = (memo.is_empty(), checker::find(pages, project, &memo));
         // Most of what follows is work for one core.
         rayon::in_place_scope(|scope| {
+            if is_first {
+                scope.spawn(|_| Wording::warm_up());
+            }
             scope.spawn(|_| {
-                if is_first {
-                    Wording::warm_up();
-                }
                 store.read_ahead(pages);
                 meanwhile();
             });

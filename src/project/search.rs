@@ -2,6 +2,7 @@
 
 use std::hash::Hash;
 
+use aho_corasick::{AhoCorasick, MatchKind};
 use foldhash::HashSet;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -16,9 +17,14 @@ use crate::git::{Id, Repo};
 impl Project {
     /// Those of the file names, folders and slash commands that the code has in quotes.
     pub fn quoted_in_source(&self, names: Vec<String>, memo: &Memo) -> HashSet<String> {
-        let finder = aho_corasick::AhoCorasick::new(&names).ok().filter(|_| !names.is_empty());
-        let Some(finder) = finder else { return HashSet::from_iter(names) };
+        // Only a leftmost search runs on vector instructions, and few files have any of the names.
+        let any = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(&names).ok();
+        let finders = AhoCorasick::new(&names).ok().zip(any).filter(|_| !names.is_empty());
+        let Some((finder, any)) = finders else { return HashSet::from_iter(names) };
         let quoted = self.ask_each(self.sources(), memo, ("quoted", &names), |_, text| {
+            if !any.is_match(text) {
+                return Vec::new();
+            }
             let is_quoted = |found: &aho_corasick::Match| {
                 text[..found.start()].last().is_some_and(|byte| b"\"'`/".contains(byte))
                     && text

@@ -17,7 +17,7 @@ const MOST_FILES: usize = 40;
 /// The one name that came into the file with the same body, or that took over the callers.
 pub fn of(project: &Project, name: &str, commit: &str, path: &str) -> Option<String> {
     let change = project.past().changes_to(path).find(|change| change.commit.to_string() == commit)?;
-    let (old, new) = (project.code_of(path, change.old)?, project.code_of(path, change.new)?);
+    let (new, old) = (project.code_of(path, change.new)?, project.code_of(path, change.old)?);
     let (definition, known): (_, HashSet<&str>) = (old.definition_of(name)?, old.words().collect());
     let fresh: HashSet<&str> = new.words().filter(|word| !known.contains(word)).collect();
     let body = old.tokens_of(&definition);

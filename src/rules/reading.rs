@@ -41,13 +41,10 @@ impl<'a> Reading<'a> {
         let statements =
             Vec::from_iter(pages.iter().copied().filter(|page| page.loading.is_none()).filter(says_something));
         shared_if_many(&statements).for_each(|note| _ = note.bag());
-        Self {
-            repeating: duplicate::pairs_in(store, &statements),
-            disagreeing: contradicted::pairs_in(store, &statements),
-            related: reversal::pairs_in(store, &statements),
-            pages,
-            statements,
-            findings,
-        }
+        let (repeating, (disagreeing, related)) = rayon::join(
+            || duplicate::pairs_in(store, &statements),
+            || (contradicted::pairs_in(store, &statements), reversal::pairs_in(store, &statements)),
+        );
+        Self { repeating, disagreeing, related, pages, statements, findings }
     }
 }
