@@ -82,8 +82,13 @@ impl<'a> Search<'a> {
         names.iter().for_each(|name| wanted.entry(name.0.trim_start_matches("--")).or_default().push(*name));
         let mut known = HashMap::default();
         let may_define = |path: &str| project.is_source(path) && !source::is_mostly_data(path);
-        let edits = changes.iter().filter(|edit| !names.is_empty() && edit.old.is_some());
-        let edits = edits.filter(|edit| *known.entry(&edit.path).or_insert_with(|| may_define(&edit.path)));
+        let (edits, added): (Vec<_>, Vec<_>) = changes
+            .iter()
+            .filter(|edit| !names.is_empty() && *known.entry(&edit.path).or_insert_with(|| may_define(&edit.path)))
+            .partition(|edit| edit.old.is_some());
+        // A file that only moved has lost nothing.
+        let added = HashSet::from_iter(added.into_iter().map(|added| (added.commit, added.new)));
+        let edits = edits.into_iter().filter(|edit| edit.new.is_some() || !added.contains(&(edit.commit, edit.old)));
         let mut changes =
             Vec::from_iter(edits.enumerate().filter(|(age, change)| *age < MOST_VERSIONS || change.new.is_none()));
         changes.sort_unstable_by_key(|(age, change)| (&change.path, Reverse(*age)));

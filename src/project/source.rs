@@ -8,12 +8,13 @@ use crate::text::{paths, pattern};
 /// Larger files are generated, and say nothing of what the project defines.
 pub const MOST_SOURCE_BYTES: usize = 2 << 20;
 
-/// Prose, logs and locks may name what is gone, so they keep nothing alive.
+/// Prose, logs, locks and what a build leaves may name what is gone, so they keep nothing alive.
 pub fn is_source(path: &str) -> bool {
     let name = paths::name(path).to_ascii_lowercase();
     let is_unread = match paths::extension(&name) {
         Some("md" | "mdc" | "mdx" | "markdown" | "rst" | "adoc" | "log" | "jsonl" | "patch" | "diff" | "lock") => true,
-        Some("map" | "svg" | "png" | "jpg" | "gif" | "pdf" | "webp" | "ico" | "woff2" | "zip") => true,
+        Some("map" | "tsbuildinfo" | "pdf" | "zip" | "ttf" | "woff" | "woff2") => true,
+        Some("svg" | "png" | "jpg" | "jpeg" | "gif" | "webp" | "ico") => true,
         None | Some("txt") => {
             ["changelog", "changes", "history", "news", "release-notes"].contains(&paths::stem(&name))
                 || path.split('/').any(|part| ["doc", "docs"].contains(&part))
