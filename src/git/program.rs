@@ -103,12 +103,9 @@ pub(super) fn finish_within(command: &mut Command, patience: Duration) -> Option
 }
 
 impl Repo {
-    /// How the user reaches this repository from where they are. A bare `git` might reach their project.
+    /// Git, for a command that the user is to type. A bare `git` might reach their project and not this repository.
     pub fn as_typed(&self) -> String {
-        match crate::folders::real(".".as_ref()) == self.root {
-            true => "git".into(),
-            false => format!("git -C {}", crate::text::safe::argument(&self.root.to_string_lossy())),
-        }
+        format!("git -C {}", crate::text::safe::argument(&self.root.to_string_lossy()))
     }
 
     /// For commands that run the user's hooks, which expect ordinary pathspecs.

@@ -214,14 +214,14 @@ impl Authorship {
         let writer = self.origin(page, line)?;
         let with_it = self.changes.iter().skip_while(|change| change.commit != writer.commit);
         let with_it = with_it.take_while(|change| change.commit == writer.commit).take(200);
-        let others = with_it.filter_map(|change| Some((&change.path, change.old?)));
+        let others = Vec::from_iter(with_it.filter_map(|change| Some((&change.path, change.old?))));
         // A line that came from another note is as old as it was there.
         let is_moved = || {
             let (_, line) = self.trace(page, line)?;
-            let (is_in, mut others) = (finder_of(&line), others.filter(|(path, _)| **path != writer.path));
-            Some(others.any(|(path, old)| is_in(&self.version(path, old))))
+            let (is_in, mut others) = (finder_of(&line), others.iter().filter(|(path, _)| **path != writer.path));
+            Some(others.any(|(path, old)| is_in(&self.version(path, *old))))
         };
-        let is_moved = self.memo.recall(("moved", page.hash(), line, writer.commit, &page.path), is_moved)?;
+        let is_moved = self.memo.recall(("moved", page.hash(), line, writer.commit, &others), is_moved)?;
         self.entry(writer.commit).filter(|_| !is_moved).map(|entry| entry.commit.clone())
     }
 

@@ -27,9 +27,13 @@ pub fn all(project: &Project) -> Option<&[(String, String)]> {
     project.manifests.get_or_init(|| each(project, is_manifest).collect()).as_deref()
 }
 
-/// The same without the lock files, which are large.
-pub fn own(project: &Project) -> Option<&[(String, String)]> {
-    project.own_manifests.get_or_init(|| each(project, is_own).collect()).as_deref()
+/// The same without the lock files, which are large, and without what cannot be read.
+pub fn own(project: &Project) -> &[(String, String)] {
+    project.own_manifests.get_or_init(|| each(project, is_own).flatten().collect())
+}
+
+pub fn can_read_own(project: &Project) -> bool {
+    own(project).len() == project.files.iter().filter(|path| is_own(path)).count()
 }
 
 fn is_own(path: &str) -> bool {
@@ -41,10 +45,10 @@ fn each(project: &Project, is_wanted: fn(&str) -> bool) -> impl Iterator<Item = 
 }
 
 impl Project {
-    /// Whether a manifest, and not only a lock file, states a version for the name, or may.
+    /// Whether a manifest, and not only a lock file, states a version for the name.
     pub fn depends_on(&self, name: &str, memo: &Memo) -> bool {
         let states = |(path, text): &(String, String)| stated_in(path, text, name).is_some();
-        let Some(own) = own(self) else { return true };
+        let own = own(self);
         let is_stated = || memo.recall(("depends", name, own), || own.iter().any(states));
         *self.dependencies.borrow_mut().entry(name.to_string()).or_insert_with(is_stated)
     }
@@ -56,10 +60,10 @@ pub fn programs(project: &Project) -> Vec<String> {
         Vec::from_iter(table.as_object().into_iter().flat_map(|table| table.keys().cloned()))
     };
     let mut programs = Vec::new();
-    for (path, text) in each(project, is_own).flatten() {
+    for (path, text) in own(project) {
         let manifest: serde_json::Value =
-            toml::from_str(&text).or_else(|_| serde_json::from_str(&text)).unwrap_or_default();
-        let (bin, is_crate) = (&manifest["bin"], project.has_file(&paths::join(paths::folder(&path), "src/main.rs")));
+            toml::from_str(text).or_else(|_| serde_json::from_str(text)).unwrap_or_default();
+        let (bin, is_crate) = (&manifest["bin"], project.has_file(&paths::join(paths::folder(path), "src/main.rs")));
         programs
             .extend([bin, &manifest["project"]["scripts"], &manifest["tool"]["poetry"]["scripts"]].map(keys).concat());
         let named =

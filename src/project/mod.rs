@@ -75,7 +75,7 @@ pub struct Project {
     /// The commits of a clone whose history proves nothing else.
     listed: OnceCell<Vec<Listed>>,
     manifests: OnceCell<Option<Vec<(String, String)>>>,
-    own_manifests: OnceCell<Option<Vec<(String, String)>>>,
+    own_manifests: OnceCell<Vec<(String, String)>>,
     commits: OnceCell<HashSet<Id>>,
     ignored: RefCell<foldhash::HashMap<String, bool>>,
     dependencies: RefCell<foldhash::HashMap<String, bool>>,

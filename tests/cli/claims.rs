@@ -231,12 +231,17 @@ fn a_product_that_is_still_a_dependency_is_no_dead_symbol() {
     let world = World::new();
     let manifest = r#"{"dependencies": {"bugjar": "^2.1.0"}}"#;
     world.change(&[("package.json", manifest), ("src/report.ts", "export class BugJar {}\nexport class LogJar {}\n")]);
+    world.change(&[
+        ("pyproject.toml", "[tool.shop]\nrequest_timeout = 30\n"),
+        ("src/wait.py", "REQUEST_TIMEOUT = 30\n"),
+    ]);
     world.note("user_product.md", "Errors go to BugJar.");
     world.note("user_class.md", "Errors go through `BugJar`.");
     world.note("user_other.md", "Logs go to LogJar.");
+    world.note("user_wait.md", "Set REQUEST_TIMEOUT first.");
     world.age_notes();
-    world.change(&[("src/report.ts", "import 'bugjar';\n")]);
-    assert_eq!(world.warnings(), ["dead-reference user_class.md", "dead-reference user_other.md"]);
+    world.change(&[("src/report.ts", "import 'bugjar';\n"), ("src/wait.py", "pass\n")]);
+    assert_eq!(world.warnings(), ["class", "other", "wait"].map(|note| format!("dead-reference user_{note}.md")));
 }
 
 #[test]

@@ -204,6 +204,7 @@ fn changed_is_for_what_bears_on_the_sentence() {
             ("`showTax()` is at `src/tax.ts:5`.", "changed -> 45"),
             ("Prices are worked out in `src/tax.ts` (7 lines).", "changed"),
             ("`src/tax.ts` is 7 lines long.", "changed"),
+            ("`src/tax.ts` has 7 lines of imports.", ""),
             ("The menu folds at `(max-width: 900px)`.", "changed"),
             ("`packTax()` gives one for all.", ""),
         ],

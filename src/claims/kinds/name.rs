@@ -115,8 +115,8 @@ fn check_in_page(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling
 
 /// "Errors go to BugJar" names a dependency, even where the code once had a wrapper of that name.
 fn check_product(checker: &Checker, claim: &Claim) -> Option<Ruling> {
-    let is_missing = claim.is_guess && checker.mentions.place_of(&claim.key).is_none();
-    (is_missing && checker.project?.depends_on(&claim.key.to_lowercase(), checker.memo))
+    let may_be_product = claim.is_guess && !claim.key.contains('_') && checker.mentions.place_of(&claim.key).is_none();
+    (may_be_product && checker.project?.depends_on(&claim.key.to_lowercase(), checker.memo))
         .then(|| Ruling::unverifiable("names a dependency"))
 }
 

@@ -21,17 +21,19 @@ fn find(page: &Page, claims: &[Claim]) -> Vec<Claim> {
     if ![" lines", " LOC", "|"].iter().any(|sign| page.text.contains(sign)) {
         return Vec::new();
     }
-    let stated = pattern!(
-        r"(?:[(~—–,-]|\.[a-z]+`? (?:is|has)) ?~?(([0-9][0-9,]*) (?:lines|LOC))\b|\.[a-z]+`? \| *~?(([0-9][0-9,]+)) *\|"
-    );
+    let stated = pattern!(concat!(
+        r"[(~—–,-] ?~?(([0-9][0-9,]*) (?:lines|LOC))\b|\.[a-z]+`? \| *~?(([0-9][0-9,]+)) *\|",
+        // "Has 10 lines of imports" is no length.
+        r"|\.[a-z]+`? (?:is|has) ~?(([0-9][0-9,]*) lines)(?: long| of code|[.,;])",
+    ));
     let read = |groups: regex::Captures| {
-        let (words, number) = groups.get(1).zip(groups.get(2)).or(groups.get(3).zip(groups.get(4)))?;
+        let (words, number) = [1, 3, 5].into_iter().find_map(|first| groups.get(first).zip(groups.get(first + 1)))?;
         let line = text::line_around(&page.text, words.start());
         let file = file_before(page, claims, words.start()).filter(|file| file.range.start >= line.start)?;
         let header = || page.text[..line.start].lines().rev().take_while(|row| row.starts_with('|')).last();
         let column = page.text[line.start..words.start()].matches('|').count();
         let is_length = |title: &str| pattern!(r"(?i)^ *(?:total|(?:total )?lines|loc) *$").is_match(title);
-        let is_size = groups.get(1).is_some() || header()?.split('|').nth(column).is_some_and(is_length);
+        let is_size = groups.get(3).is_none() || header()?.split('|').nth(column).is_some_and(is_length);
         let word = Word::at(page, words.range(), Setting::Prose);
         is_size.then(|| word.claim(&KIND, &file.key).saying(number.as_str().replace(',', "")).guessed(true))
     };

@@ -47,10 +47,10 @@ fn check(checker: &Checker, claim: &Claim) -> Option<Ruling> {
         let commit = project.last_to_end(SERVERS, lists_it).filter(|_| !is_elsewhere)?;
         return Some(Ruling::by(Verdict::Gone, commit, Proof::at(SERVERS)));
     }
-    let mut own = manifests::own(project)?.iter();
+    let mut own = manifests::own(project).iter();
     // The code may still get it in another way.
     let is_used = checker.mentions.of(name).iter().any(|mention| !is_lock(&mention.path));
-    if is_used || own.clone().any(|(_, text)| text.to_lowercase().contains(name)) {
+    if is_used || !manifests::can_read_own(project) || own.clone().any(|(_, text)| text.to_lowercase().contains(name)) {
         return None;
     }
     own.find_map(|(path, _)| {

@@ -59,7 +59,9 @@ pub fn fix(context: &Context, args: &Args) -> Result<Exit> {
             true => {
                 "There is nothing to fix by itself: a repair that was undone, or that does not fit its page, waits for you."
             }
-            false if args.cause.is_some() => "No open finding comes from that commit, so there is nothing to fix.",
+            false if args.cause.is_some() && left.is_empty() => {
+                "No open finding comes from that commit, so there is nothing to fix."
+            }
             false => "Nothing more is proven, so there is nothing to fix.",
         });
     }
