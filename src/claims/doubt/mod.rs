@@ -35,7 +35,7 @@ pub fn reason(
     } else if output::is_one(page, all, checked, loading.is_procedure) {
         Some("may be made when it is needed")
     } else if sample::is_one(page, all, checked) || form::may_be_shown(page, all, checked) {
-        Some("may only show a form")
+        Some("may only be an example")
     } else if is_any_namesake(page, checked) {
         Some("may mean any file of that name")
     } else if folder::may_be_empty(page, checked, history?.0) {

@@ -57,7 +57,7 @@ pub fn fix(context: &Context, args: &Args) -> Result<Exit> {
     if review.decisions.len() == known {
         say(match left.iter().any(|finding| finding.is_repairable()) {
             true => {
-                "There is nothing to fix by itself: a repair that was undone, or that does not fit its page, waits for you."
+                "There is nothing to fix by itself: a repair that was undone, or that would break the Markdown, waits for you."
             }
             false if args.cause.is_some() && left.is_empty() => {
                 "No open finding comes from that commit, so there is nothing to fix."
