@@ -68,7 +68,10 @@ impl Audit {
     ) -> Self {
         let pages: Vec<&Page> = store.pages().chain(others).filter(is_wanted).collect();
         let mut reading = Reading::default();
-        let read = || reading = Reading::of(&store, &pages);
+        let read = || {
+            store.read_ahead(&pages);
+            reading = Reading::of(&store, &pages);
+        };
         let evidence = Evidence::gather(&store, &pages, project.as_ref(), clock, read);
         let mut findings = rayon::in_place_scope(|scope| {
             let memo = &evidence.memo;

@@ -67,10 +67,7 @@ impl Evidence {
             if is_first {
                 scope.spawn(|_| Wording::warm_up());
             }
-            scope.spawn(|_| {
-                store.read_ahead(pages);
-                meanwhile();
-            });
+            scope.spawn(|_| meanwhile());
             Self::of((store, pages, project), clock, keeper, memo, found)
         })
     }

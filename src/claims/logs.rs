@@ -74,5 +74,5 @@ fn openings(page: &Page, offset: usize) -> impl Iterator<Item = &str> {
         Some(item)
     });
     let first = block.lines().find(|line| !line.starts_with('#')).filter(|first| !markdown::is_list_item(first));
-    items.chain(first).map(|line| line.char_indices().nth(LONGEST_OPENING).map_or(line, |(end, _)| &line[..end]))
+    items.chain(first).map(|line| text::first_characters(line, LONGEST_OPENING))
 }

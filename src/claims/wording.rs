@@ -72,8 +72,7 @@ fn is_called_gone(before: &str, after: &str, next: &str) -> bool {
 
 /// The reach is not left to the pattern, where counting makes it many times slower to compile and to run.
 fn ends_it(after: &str) -> bool {
-    let near = after.char_indices().nth(REACH_OF_GONE).map_or(after, |(end, _)| &after[..end]);
-    Cue::GoneAfter.is_in(after) || Cue::GoneSoonAfter.is_in(near)
+    Cue::GoneAfter.is_in(after) || Cue::GoneSoonAfter.is_in(text::first_characters(after, REACH_OF_GONE))
 }
 
 fn is_elsewhere(before: &str) -> bool {

@@ -37,10 +37,13 @@ impl Drafter<'_> {
             let page = Page::from_bytes(&found.origin, &found.document.bytes());
             page.front.get("name").is_some_and(|own| paths::loosely(own) == paths::loosely(name))
         };
-        let rank = |found: &PutAway| (is_meant(&found.path), is_meant(&found.origin));
-        let found = files.filter_map(|path| self.trace(path));
-        let found = found.filter(|found| rank(found) != (false, false) || is_called_so(found));
-        let latest = found.max_by_key(|found| (rank(found), paths::without_extension(&found.path).to_string()));
+        let (by_path, others): (Vec<_>, Vec<_>) = files
+            .filter_map(|path| self.trace(path))
+            .partition(|found| is_meant(&found.path) || is_meant(&found.origin));
+        let found = if by_path.is_empty() { others.into_iter().filter(is_called_so).collect() } else { by_path };
+        let latest = found.into_iter().max_by_key(|found| {
+            (is_meant(&found.path), is_meant(&found.origin), paths::without_extension(&found.path).to_string())
+        });
         let next = "`git memtriage log` lists what was put away; `git memtriage undo` brings back what was deleted";
         latest.ok_or_else(|| Error::new(format!("{name} is neither in the archive nor in quarantine"), next))
     }

@@ -100,6 +100,10 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+pub fn first_characters(text: &str, most: usize) -> &str {
+    text.char_indices().nth(most).map_or(text, |(end, _)| &text[..end])
+}
+
 /// One line of at most `most` characters.
 pub fn shorten(text: &str, most: usize) -> String {
     let spaced = text.split_whitespace().flat_map(|word| std::iter::once(' ').chain(word.chars()));

@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-/// Several times quicker than `rsplit_once` on texts as short as paths.
+/// As `rsplit_once`, whose searcher shows in profiles on texts as short as paths.
 fn cut_at_last(text: &str, mark: u8) -> Option<(&str, &str)> {
     let at = text.bytes().rposition(|byte| byte == mark)?;
     Some((&text[..at], &text[at + 1..]))

@@ -357,7 +357,7 @@ fn init_mends_a_store_whose_history_is_missing_and_undo_brings_back_a_withheld_n
 fn advice_fits_the_complaint() {
     let world = published(|_| {});
     world.in_project("branch memory-review");
-    world.run("prune").exits(2).says(" branch -m memory-review");
+    world.run("prune").exits(2).says(&format!("git -C {} branch -m memory-review", world.project.display()));
     world.sh("git branch -qD memory-review; git config core.autocrlf input; git config core.safecrlf true");
     world.append("user_role.md", "A line from elsewhere.\r\n");
     world.ok("prune").says("CRLF would be replaced by LF").says("core.safecrlf").omits("disk has room");

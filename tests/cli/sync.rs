@@ -257,7 +257,7 @@ fn a_switch_of_branch_is_no_sessions_work_and_uses_up_no_review() {
     world.ok("archive user_topic");
     world.in_project("switch -q main");
     world.ok("snapshot --session two").says("Nothing has changed");
-    world.run("sync").exits(2).says(" switch topic");
+    world.run("sync").exits(2).says(&format!("git -C {} switch topic", world.project.display()));
     world.ok("drop --all");
 }
 
