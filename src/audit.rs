@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use foldhash::HashMap;
+
 use crate::claims::Evidence;
 use crate::clock::Clock;
 use crate::error::Result;
-use crate::project::Project;
+use crate::project::{Project, Trunk};
 use crate::rules::{self, Action, Finding, Reading, Severity};
 use crate::store::{Files, KEPT, Page, Place, Store};
 
@@ -33,6 +35,10 @@ pub struct Audit {
     pub kept: usize,
     /// The notes whose archive the user has turned down.
     pub spared: Vec<String>,
+    /// Set by [`Self::limit_to_trunk`], where the checkout differs from the trunk.
+    pub trunk: Option<Trunk>,
+    /// The findings that the trunk does not prove. They are not among `findings`.
+    pub waiting: Vec<Finding>,
 }
 
 impl Audit {
@@ -80,7 +86,16 @@ impl Audit {
             }
             rules::apply(&store, reading, &evidence.records, clock)
         });
-        let mut audit = Self { store, project, evidence, findings: Vec::new(), kept: 0, spared: Vec::new() };
+        let mut audit = Self {
+            store,
+            project,
+            evidence,
+            findings: Vec::new(),
+            kept: 0,
+            spared: Vec::new(),
+            trunk: None,
+            waiting: Vec::new(),
+        };
         let keeps_any = audit.store.files_under(KEPT).next().is_some();
         let is_kept = |finding: &mut Finding| {
             keeps_any && finding.severity != Severity::Error && audit.store.keeps(&audit.fingerprint(finding))
@@ -90,6 +105,27 @@ impl Audit {
         audit.spared =
             kept.into_iter().filter(|finding| finding.asks_for(Action::Archive)).map(|finding| finding.note).collect();
         audit
+    }
+
+    /// Leaves in `findings` only what may be decided on: for a store that all branches share, what the trunk proves too.
+    pub fn limit_to_trunk(&mut self, others: &[Page], clock: &Clock) -> Result<()> {
+        if !self.findings.iter().any(Finding::rests_on_code) {
+            return Ok(());
+        }
+        let Some(trunk) = Trunk::of(&self.store.place)? else { return Ok(()) };
+        if trunk.is_checked_out()? {
+            return Ok(());
+        }
+        let proven = findings_on(&trunk, &self.store, others, clock)?;
+        let proven = HashMap::from_iter(proven.iter().map(|finding| (finding.fingerprint(None), finding)));
+        let waits = |finding: &mut Finding| {
+            let on_trunk = proven.get(&finding.fingerprint(None));
+            let is_same = on_trunk.is_some_and(|other| other.fix == finding.fix && other.actions == finding.actions);
+            finding.rests_on_code() && !is_same
+        };
+        self.waiting = self.findings.extract_if(.., waits).collect();
+        self.trunk = Some(trunk);
+        Ok(())
     }
 
     /// An index changes with every new note, so its text is no part of its findings' fingerprints.
@@ -117,4 +153,14 @@ impl Audit {
     pub fn findings_of<'a>(&'a self, note: &'a str) -> impl Iterator<Item = &'a Finding> {
         self.findings.iter().filter(move |finding| finding.note == note)
     }
+}
+
+/// What an audit finds with the trunk as its project, kept findings too.
+pub fn findings_on(trunk: &Trunk, store: &Store, others: &[Page], clock: &Clock) -> Result<Vec<Finding>> {
+    let (pages, mut findings) = (Vec::from_iter(store.pages().chain(others)), Vec::new());
+    for project in trunk.projects(&store.place)? {
+        let evidence = Evidence::gather(store, &pages, Some(&project), clock, || ());
+        findings.extend(rules::apply(store, Reading::of(store, &pages), &evidence.records, clock));
+    }
+    Ok(findings)
 }

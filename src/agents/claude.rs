@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use super::{Agent, Loading, Search, has_index, names_in};
+use super::{Agent, JudgeCommand, Loading, Search, has_index, names_in};
 use crate::disk::read_text;
 use crate::folders;
 use crate::text::paths;
@@ -38,6 +38,14 @@ pub static AGENT: Agent = Agent {
         Loading::procedure(".claude/skills/*/SKILL.md"),
         Loading::procedure(".claude/{commands,agents}/**/*.md"),
     ],
+    settings: &[".claude", ".mcp.json"],
+    // Not `--restricted`, which would drop the user's settings, and with them a provider or gateway that is set there.
+    judge: Some(JudgeCommand {
+        names: &["claude", "claude -p", "claude --print"],
+        line: "claude -p --safe-mode --strict-mcp-config --no-session-persistence --tools Read,Grep,Glob \
+            --permission-mode dontAsk",
+        policy: "",
+    }),
     ..Agent::PLAIN
 };
 

@@ -10,5 +10,6 @@ pub static AGENT: Agent = Agent {
     owns: |root| root.ends_with(STORE),
     layout: Layout::FixedFiles,
     instructions: &[Loading::of(".clinerules"), Loading::of(".clinerules/**/*.md")],
+    settings: &[".cline", ".roo", ".clinerules"],
     ..Agent::PLAIN
 };

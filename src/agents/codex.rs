@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Agent, Layout, Loading};
+use super::{Agent, JudgeCommand, Layout, Loading};
 use crate::folders;
 
 fn store() -> PathBuf {
@@ -18,5 +18,11 @@ pub static AGENT: Agent = Agent {
         Loading { limit: Some(("Codex", 32 << 10)), ..Loading::with_imports("{AGENTS,AGENTS.override}.md") },
         Loading::procedure(".agents/skills/*/SKILL.md"),
     ],
+    settings: &[".codex", ".agents"],
+    judge: Some(JudgeCommand {
+        names: &["codex", "codex exec"],
+        line: "codex exec --sandbox read-only --ephemeral --disable hooks --disable memories -c project_doc_max_bytes=0",
+        policy: "",
+    }),
     ..Agent::PLAIN
 };

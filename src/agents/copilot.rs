@@ -8,5 +8,6 @@ pub static AGENT: Agent = Agent {
         Loading::of(".github/copilot-instructions.md"),
         Loading::scoped_by("applyTo", ".github/instructions/**/*.instructions.md"),
     ],
+    settings: &[".copilot"],
     ..Agent::PLAIN
 };

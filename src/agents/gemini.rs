@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Agent, Layout, Loading, Search};
+use super::{Agent, JudgeCommand, Layout, Loading, Search};
 use crate::disk::read_text;
 use crate::folders;
 
@@ -31,5 +31,23 @@ pub static AGENT: Agent = Agent {
     is_memory: |path| ["GEMINI.md", "MEMORY.md"].contains(&path),
     layout: Layout::FixedFiles,
     instructions: &[Loading::with_imports("GEMINI.md")],
+    settings: &[".gemini"],
+    judge: Some(JudgeCommand {
+        names: &["gemini"],
+        line: "gemini --skip-trust --approval-mode default --policy \"$1\"",
+        policy: READ_ONLY,
+    }),
     ..Agent::PLAIN
 };
+
+const READ_ONLY: &str = r#"
+[[rule]]
+toolName = "*"
+decision = "deny"
+priority = 900
+
+[[rule]]
+toolName = ["read_file", "grep_search", "glob", "list_directory"]
+decision = "allow"
+priority = 950
+"#;

@@ -34,6 +34,18 @@ pub struct Agent {
     pub most_characters: Option<usize>,
     /// The files of a project that it loads as instructions.
     pub instructions: &'static [Loading],
+    /// The files and folders of a project, by name, that set it up: settings, hooks and servers.
+    pub settings: &'static [&'static str],
+    pub judge: Option<JudgeCommand>,
+}
+
+/// How to run an agent so that it reads the code and answers, and does nothing else.
+pub struct JudgeCommand {
+    /// What `--with` calls it. Its plain headless command is among them, since that one is not safe.
+    pub names: &'static [&'static str],
+    /// For the shell. `$1` is a file that holds `policy`.
+    pub line: &'static str,
+    pub policy: &'static str,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -59,6 +71,8 @@ impl Agent {
         archive_suffix: "",
         most_characters: None,
         instructions: &[],
+        settings: &[],
+        judge: None,
     };
 }
 
@@ -115,6 +129,12 @@ pub fn names_in(folder: &Path) -> impl Iterator<Item = String> {
 
 pub fn has_index(folder: &Path) -> bool {
     folder.join(INDEX).is_file() || names_in(folder).any(|name| is_index(&name))
+}
+
+/// Whether some agent would take a file of a project as its settings or its instructions, wherever it lies.
+pub fn steers_an_agent(path: &str) -> bool {
+    let is_setting = |part: &str| AGENTS.iter().any(|agent| agent.settings.contains(&part));
+    path.split('/').any(is_setting) || instructions::loading_of(paths::name(path)).is_some()
 }
 
 /// Whether a path in a project belongs to some store, report or archive, whichever is being audited.

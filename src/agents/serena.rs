@@ -11,5 +11,6 @@ pub static AGENT: Agent = Agent {
     user_stores: || vec![folders::home().join(STORE)],
     owns: |root| root.ends_with(STORE),
     archive_suffix: ".archived",
+    settings: &[".serena"],
     ..Agent::PLAIN
 };

@@ -2,4 +2,9 @@
 
 use super::{Agent, Loading};
 
-pub static AGENT: Agent = Agent { name: "Windsurf", instructions: &[Loading::of(".windsurfrules")], ..Agent::PLAIN };
+pub static AGENT: Agent = Agent {
+    name: "Windsurf",
+    instructions: &[Loading::of(".windsurfrules")],
+    settings: &[".windsurf", ".devin"],
+    ..Agent::PLAIN
+};

@@ -7,9 +7,10 @@ use std::hash::Hash;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+use super::find::claims_up_to_limit;
 use super::kinds::{Check, link, name, path, quote, subcommand};
 use super::receipts::Standing;
-use super::{Checked, Claim, Kind, Ruling, Setting, Verdict, changed, claims_in};
+use super::{Checked, Claim, Kind, Ruling, Setting, Verdict, changed};
 use crate::cache::Memo;
 use crate::clock::Clock;
 use crate::git::Id;
@@ -35,13 +36,17 @@ pub struct Checker<'a> {
 }
 
 /// The claims of each page, and the index of the names that they cite. It needs no history.
-pub fn find(pages: &[&Page], project: Option<&Project>, memo: &Memo) -> (Vec<Vec<Claim>>, Mentions) {
-    let found: Vec<Vec<Claim>> =
-        pages.par_iter().map(|page| memo.recall(("claims", page.hash()), || claims_in(page))).collect();
+pub fn find(
+    pages: &[&Page],
+    project: Option<&Project>,
+    memo: &Memo,
+) -> (Vec<Vec<Claim>>, Vec<Option<usize>>, Mentions) {
+    let (found, unread): (Vec<Vec<Claim>>, Vec<Option<usize>>) =
+        pages.par_iter().map(|page| memo.recall(("claims", page.hash()), || claims_up_to_limit(page))).unzip();
     // Of two readings of one name, the one that more files satisfy.
     let names = names_in(found.iter().flatten(), NameKind::max);
     let mentions = project.map(|project| Mentions::find(project, &names, memo)).unwrap_or_default();
-    (found, mentions)
+    (found, unread, mentions)
 }
 
 fn names_in<'a>(

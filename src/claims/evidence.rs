@@ -28,6 +28,8 @@ pub struct Record {
     /// Commits to the files that it cites, since it was last verified.
     pub churn: usize,
     pub vouchers: Vec<Standing>,
+    /// The offset from which it was not checked, because it has too many claims.
+    pub unread_from: Option<usize>,
 }
 
 /// Everything that the rules may ask of the world.
@@ -77,7 +79,7 @@ impl Evidence {
         clock: &Clock,
         keeper: Option<(Repo, String)>,
         memo: Arc<Memo>,
-        (found, mentions): (Vec<Vec<Claim>>, Mentions),
+        (found, unread, mentions): (Vec<Vec<Claim>>, Vec<Option<usize>>, Mentions),
     ) -> Self {
         // Git starts its dialogues while history is still being read.
         for page in pages.iter().take(4) {
@@ -99,16 +101,18 @@ impl Evidence {
         };
         let mut claims = checker.rule_on_all(pages, found);
         let (mut by_note, mut churn) = (HashMap::default(), None);
-        let read = |(page, claims): (&&Page, &mut Vec<Checked>)| {
-            marks::apply(page, claims);
-            excuse::in_wording(page, claims, &memo)
-        };
-        let worded: Vec<_> = pages.par_iter().zip(&mut claims).map(read).collect();
-        for ((page, mut claims), worded) in pages.iter().zip(claims).zip(worded) {
+        for (page, claims) in pages.iter().zip(&mut claims) {
+            marks::apply(page, claims, |stopgap, file| {
+                is_our_stopgap(page, stopgap, file, project, authorship.as_ref())
+            });
+        }
+        let read = |(page, claims): (&&Page, &Vec<Checked>)| excuse::in_wording(page, claims, &memo);
+        let worded: Vec<_> = pages.par_iter().zip(&claims).map(read).collect();
+        for (((page, mut claims), worded), unread_from) in pages.iter().zip(claims).zip(worded).zip(unread) {
             excuse::apply(page, &mut claims, &worded, project, authorship.as_ref());
             let changed = authorship.as_ref().and_then(|authorship| authorship.last_change(page)).or(page.modified);
             let vouchers = vouchers.remove(&page.path).unwrap_or_default();
-            let mut record = Record { claims, changed, churn: 0, vouchers };
+            let mut record = Record { claims, changed, churn: 0, vouchers, unread_from };
             // It only orders the `stale` hints.
             let is_stale = |day: &NaiveDate| clock.days_since(*day) > i64::from(store.place.settings.stale_after_days);
             if let Some((day, project)) = record.known_good(page, clock).filter(is_stale).zip(project) {
@@ -157,6 +161,25 @@ impl Evidence {
     }
 }
 
+/// The note's history knows who wrote a stopgap. Where it does not, ours is one whose commit did change that file.
+fn is_our_stopgap(
+    page: &Page,
+    stopgap: &str,
+    file: &str,
+    project: Option<&Project>,
+    history: Option<&Authorship>,
+) -> bool {
+    // A banner loses names from its list as they come back.
+    let lasting = stopgap.split(": `").next().unwrap_or(stopgap);
+    if let Some(by_fix) = history.and_then(|history| history.was_written_by_fix(&page.path, lasting)) {
+        return by_fix;
+    }
+    let (Some(project), Some(cited)) = (project, marks::cited_commit(stopgap)) else { return false };
+    let mut changes =
+        project.past().changes.iter().filter(|change| paths::is_within(&change.path, file.trim_end_matches('/')));
+    changes.any(|change| change.commit.to_string().starts_with(cited))
+}
+
 /// The repository that keeps the store, and the store's path in it. The project's has read its settings already.
 fn keeper_of(store: &Store, project: Option<&Project>) -> Option<(Repo, String)> {
     let (repo, prefix) = store.place.repository().ok()??;
@@ -199,7 +222,8 @@ fn opened_by_name(store: &Store, project: Option<&Project>, standing_rules: &[(S
 
 impl Records {
     pub fn of(&self, note: &Page) -> &Record {
-        static NOTHING: Record = Record { claims: Vec::new(), changed: None, churn: 0, vouchers: Vec::new() };
+        static NOTHING: Record =
+            Record { claims: Vec::new(), changed: None, churn: 0, vouchers: Vec::new(), unread_from: None };
         self.by_note.get(&note.path).unwrap_or(&NOTHING)
     }
 }

@@ -9,7 +9,7 @@ use crate::store::Page;
 use crate::text::markdown::covering;
 
 /// More claims than any real note has; the rest of a generated monster is not checked.
-const MOST_CLAIMS: usize = 20_000;
+pub const MOST_CLAIMS: usize = 20_000;
 const LONGEST_WORD: usize = 1024;
 const SHELLS: [&str; 7] = ["bash", "sh", "shell", "zsh", "fish", "console", "powershell"];
 
@@ -25,7 +25,12 @@ pub fn warm_up() {
 
 /// Every claim of a page's description and body, in order.
 pub fn claims_in(page: &Page) -> Vec<Claim> {
-    let mut claims = Vec::new();
+    claims_up_to_limit(page).0
+}
+
+/// The same, and the offset from which the page was not read, if it has too many.
+pub(super) fn claims_up_to_limit(page: &Page) -> (Vec<Claim>, Option<usize>) {
+    let (mut claims, mut unread_from) = (Vec::new(), None);
     for (range, setting) in stretches(page) {
         let stretch = Word::at(page, range, setting);
         if setting == Setting::Code {
@@ -39,6 +44,8 @@ pub fn claims_in(page: &Page) -> Vec<Claim> {
         for word in words.filter(|word| may_claim(*word)) {
             if claims.len() < MOST_CLAIMS {
                 offer(word.trimmed(), &mut claims);
+            } else {
+                unread_from.get_or_insert(word.start);
             }
         }
     }
@@ -62,7 +69,7 @@ pub fn claims_in(page: &Page) -> Vec<Claim> {
     let more: Vec<Claim> = beside.flat_map(|find| find(page, &claims)).filter(is_shown).collect();
     claims.extend(more);
     claims.sort_by_key(|claim| claim.range.start);
-    claims
+    (claims, unread_from)
 }
 
 /// A drawn tree is no example, and its entries are paths from its root.

@@ -139,10 +139,20 @@ fn may_have_any(page: &Page) -> bool {
         .is_match(&page.text)
 }
 
-/// Each banner's line, and its list.
+/// Each banner's line, and its list. We write one without a commit only after a fence; elsewhere a person did.
 pub fn banners(page: &Page) -> Vec<(Range<usize>, Range<usize>)> {
-    let found = banner_pattern().captures_iter(&page.text);
+    let may_be_ours = |groups: &regex::Captures| {
+        let mut above = page.text[..groups.get_match().start()].lines().rev();
+        let above = above.find(|line| !line.trim().is_empty() && !is_banner(line)).unwrap_or_default();
+        cited_commit(&groups[0]).is_some() || pattern!(r"^\s*(?:```|~~~)").is_match(above)
+    };
+    let found = banner_pattern().captures_iter(&page.text).filter(may_be_ours);
     found.filter_map(|groups| Some((groups.get_match().range(), groups.get(1)?.range()))).collect()
+}
+
+/// The start of the id that a mark or a banner gives.
+pub(super) fn cited_commit(stopgap: &str) -> Option<&str> {
+    Some(pattern!(r" in ([0-9a-f]{7,40}), [0-9]{4}-").captures(stopgap)?.get(1)?.as_str())
 }
 
 /// The marks and banners of a page. They make no claim of their own.
@@ -154,8 +164,9 @@ pub(super) fn all(page: &Page) -> Vec<Range<usize>> {
     marks.chain(banners(page).into_iter().map(|(line, _)| line)).collect()
 }
 
-/// A marked claim misleads no one. One that holds again makes its mark false.
-pub(super) fn apply(page: &Page, claims: &mut [Checked]) {
+/// A marked claim misleads no one. One that holds again makes its mark false, if `is_ours` says of that
+/// mark's text, and of the claim's file, that no person wrote it.
+pub(super) fn apply(page: &Page, claims: &mut [Checked], is_ours: impl Fn(&str, &str) -> bool) {
     if !may_have_any(page) {
         return;
     }
@@ -175,7 +186,8 @@ pub(super) fn apply(page: &Page, claims: &mut [Checked]) {
                 .ruling
                 .revised(Verdict::Historical, format!("{}, and is marked so", checked.outcome_without_commit()))
         } else if !in_doubt.contains(&place)
-            && checked.ruling.proof.path.is_some()
+            && let Some(path) = &checked.ruling.proof.path
+            && stopgaps_of(page, checked).iter().all(|stopgap| is_ours(stopgap, path))
             && is_what_the_mark_means(page, checked)
         {
             checked.ruling.revised(Verdict::Contradicted, "is marked as out of date, but holds again".into())
@@ -184,6 +196,13 @@ pub(super) fn apply(page: &Page, claims: &mut [Checked]) {
         };
         checked.ruling = Ruling { is_marked: true, ..revised };
     }
+}
+
+/// The text of a claim's mark, and of each banner that lists it.
+fn stopgaps_of<'a>(page: &'a Page, checked: &Checked) -> Vec<&'a str> {
+    let listing =
+        banners(page).into_iter().filter(|(_, list)| page.text[list.clone()].contains(&format!("`{}`", checked.text)));
+    mark_of(page, checked).into_iter().chain(listing.map(|(line, _)| line)).map(|range| &page.text[range]).collect()
 }
 
 /// "Removed" or "moved" is about a path or a name; "changed" is about what is said of one.

@@ -8,6 +8,7 @@ mod evidence;
 mod excuse;
 mod find;
 mod glob;
+mod in_command;
 pub mod kinds;
 mod logs;
 pub mod marks;
@@ -23,7 +24,7 @@ use std::ops::Range;
 
 use checker::Checker;
 pub use evidence::{Evidence, Record, Records};
-pub use find::{claims_in, warm_up};
+pub use find::{MOST_CLAIMS, claims_in, warm_up};
 pub use kinds::Kind;
 use verdict::Ruling;
 pub use verdict::{Checked, Drift, Proof, Verdict};

@@ -13,7 +13,7 @@ use crate::project::receipt::{Examiner, Lapse, Receipt};
 use crate::store::{Page, Store};
 use crate::text::{digest, unspaced};
 
-/// One file of `.memtriage/receipts/`, which is a stored format. It holds no word of its note, which may be encrypted.
+/// One file of `.memtriage/receipts/`, which is a stored format. It is as private as its note.
 #[derive(Serialize, Deserialize)]
 pub struct Voucher {
     pub note: String,

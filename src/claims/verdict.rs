@@ -83,7 +83,7 @@ impl Proof {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Drift {
     None,
-    /// Not where the sentence speaks of it. That gets no hint, and no stamp of `high` either.
+    /// Not where the sentence speaks of it. That gets no hint.
     Slight,
     Likely,
     /// A number or a quotation no longer fits.

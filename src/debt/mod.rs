@@ -12,7 +12,7 @@ use crate::claims::{Evidence, Verdict};
 use crate::clock::Clock;
 use crate::error::{Error, Result};
 use crate::folders;
-use crate::project::Project;
+use crate::project::{Project, Trunk};
 use crate::store::{Files, Page, Place, Store};
 use crate::text::{dates, digest, paths};
 use diary::Proposal;
@@ -125,19 +125,21 @@ pub fn items(
             items.extend((item.proposal.has_box || !store.keeps(&item.fingerprint())).then_some(item));
         }
     }
-    check_against_project(&mut items, store, clock);
+    check_against_project(&mut items, store, clock)?;
     items.sort_by_key(|item| item.date);
     Ok(items)
 }
 
-fn check_against_project(items: &mut [Item], store: &Store, clock: &Clock) {
+fn check_against_project(items: &mut [Item], store: &Store, clock: &Clock) -> Result<()> {
     let is_open = |item: &&mut Item| matches!(item.status, Status::Pending | Status::Stale);
     let open: Vec<_> =
         items.iter_mut().filter(is_open).map(|item| (Page::from_bytes(&item.id, item.text.as_bytes()), item)).collect();
     if open.is_empty() {
-        return;
+        return Ok(());
     }
-    let Some(project) = Project::open(&store.place) else { return };
+    let on_trunk = Trunk::of(&store.place)?.map(|trunk| trunk.projects(&store.place)).transpose()?;
+    let on_trunk = on_trunk.and_then(|projects| projects.into_iter().next());
+    let Some(project) = on_trunk.or_else(|| Project::open(&store.place)) else { return Ok(()) };
     let pages: Vec<_> = open.iter().map(|(note, _)| note).collect();
     let evidence = Evidence::gather(store, &pages, Some(&project), clock, || ());
     for (note, item) in open {
@@ -150,4 +152,5 @@ fn check_against_project(items: &mut [Item], store: &Store, clock: &Clock) {
             (item.status, item.reason) = (Status::Obsolete, Some(format!("{} {}", checked.text, checked.outcome())));
         }
     }
+    Ok(())
 }

@@ -1,7 +1,7 @@
 //! Archive and delete.
 
 use super::{Decision, Drafter};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::store::frontmatter::{Block, Frontmatter};
 use crate::store::{QUARANTINED, Verb};
 use crate::text::{self, Document, links, paths, safe};
@@ -15,6 +15,7 @@ const MOST_TOPIC_BYTES: usize = 200;
 impl Drafter<'_> {
     pub fn archive(&self, path: &str, reason: &str) -> Result<Decision> {
         self.require_movable(path)?;
+        self.require_not_imported(path)?;
         let mut note = self.open(path)?;
         let (why, origin) = (safe::line(&text::shorten(reason, 120)).into_owned(), links::spell(path));
         note.insert(line_of_mark(&note), &format!("{MARK}{why}{ORIGIN}{origin})"));
@@ -41,8 +42,15 @@ impl Drafter<'_> {
 
     pub fn delete(&self, path: &str, reason: &str) -> Result<Decision> {
         self.require_movable(path)?;
+        self.require_not_imported(path)?;
         self.read(path)?;
         Ok(self.taking_out(Verb::Delete, path, reason))
+    }
+
+    fn require_not_imported(&self, path: &str) -> Result<()> {
+        let Some(importer) = self.store.importer_of(path)? else { return Ok(()) };
+        let cause = format!("{} imports {path}, and would be left without it", crate::folders::abbreviate(importer));
+        Err(Error::new(cause, "take that `@` line out first, or edit the note"))
     }
 
     /// Removes a note and every index line for it.

@@ -4,8 +4,8 @@ use super::{Decision, Drafter, keep, mend};
 use crate::audit::Audit;
 use crate::error::{Error, Result};
 use crate::rules::{Action, Finding, Fix};
-use crate::store::Verb;
 use crate::store::frontmatter::{self, Level};
+use crate::store::{Page, Verb};
 use crate::text::{Document, encoding};
 
 /// What a sweep writes under `metadata:`.
@@ -21,6 +21,20 @@ pub fn stamped(bytes: &[u8], stamp: Option<&Stamp>) -> Vec<u8> {
         frontmatter::set(&mut note, Level::Metadata, "last_verified", &stamp.day.to_string());
         frontmatter::set(&mut note, Level::Metadata, "confidence", &stamp.confidence);
     }
+    note.bytes()
+}
+
+/// New words for a note, without the `high` that a reader gave to its old ones.
+pub fn unvouched(before: &Page, bytes: Vec<u8>) -> Vec<u8> {
+    let after = before.with_bytes(&bytes);
+    let is_high =
+        |page: &Page| page.front.all("confidence").any(|field| field.level == Level::Metadata && field.value == "high");
+    let is_reworded = (after.description(), after.body()) != (before.description(), before.body());
+    if !is_reworded || !is_high(before) || !is_high(&after) {
+        return bytes;
+    }
+    let mut note = Document::open(&bytes);
+    frontmatter::set(&mut note, Level::Metadata, "confidence", "medium");
     note.bytes()
 }
 
@@ -77,13 +91,14 @@ impl Drafter<'_> {
                 "to put a note away, use `git memtriage archive`",
             ));
         }
+        let bytes = unvouched(&Page::from_bytes(path, &self.read(path)?), bytes);
         Ok(Decision::on(Verb::Edit, path, reason).writing(path, bytes))
     }
 
     /// The user's own text, which is also their word that it is true.
     pub fn edit(&self, path: &str, bytes: &[u8]) -> Result<Decision> {
         self.require_changeable(path)?;
-        let mut note = Document::open(bytes);
+        let mut note = Document::open(&unvouched(&Page::from_bytes(path, &self.read(path)?), bytes.to_vec()));
         self.mark_verified(path, &mut note);
         Ok(Decision::on(Verb::Edit, path, "Edited in a review.").writing(path, note.bytes()))
     }

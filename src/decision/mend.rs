@@ -67,7 +67,13 @@ impl Mending<'_> {
         let is_asked = |text: &str| self.findings.iter().any(|finding| finding.subject == text);
         let spared: HashSet<&str> = known.map(|checked| checked.text.as_str()).filter(|text| !is_asked(text)).collect();
         let claims = evidence.records.of(&self.page).claims.iter();
-        let wanted = Vec::from_iter(claims.filter(|checked| needs_repair(checked) && !spared.contains(&*checked.text)));
+        let is_on_trunk = |checked: &&Checked| {
+            let Some(trunk) = &audit.trunk else { return true };
+            let proof = checked.ruling.proof.commit.as_ref().and_then(|commit| commit.parse().ok());
+            proof.is_some_and(|proof| matches!(trunk.has(proof), Ok(true)))
+        };
+        let wanted = claims.filter(|checked| needs_repair(checked) && !spared.contains(&*checked.text));
+        let wanted = Vec::from_iter(wanted.filter(is_on_trunk));
         let Repaired { page, steps } = repaired(&self.page, &wanted, may_mark);
         let has_more = !steps.is_empty();
         self.page = page;
@@ -119,10 +125,9 @@ impl Drafter<'_> {
         let path = &mending.audited.path;
         self.require_changeable(path)?;
         let mut note = Document::open(&mending.applied_to(&self.read(path)?)?);
-        // A repaired note is no longer known to be false, and a marked one is not vouched for.
-        let is_marked = mending.steps.iter().any(|step| step.new.is_none());
+        // A repaired note is no longer known to be false, and nobody has read its new words.
         for field in mending.audited.front.all("confidence").filter(|field| field.level == Level::Metadata) {
-            if field.value == "low" || (field.value == "high" && is_marked) {
+            if field.value == "low" || field.value == "high" {
                 frontmatter::set(&mut note, Level::Metadata, "confidence", "medium");
             }
         }

@@ -1,5 +1,6 @@
 //! Every change is a [`Decision`]: its file edits, its index edits and its reason. Nothing here writes.
 
+pub mod anchors;
 mod archive;
 mod correct;
 mod debt;
@@ -10,6 +11,7 @@ pub mod projection;
 pub mod proposals;
 pub mod repair;
 mod restore;
+pub mod rewrite;
 mod rule;
 mod trust;
 pub mod verdict;
@@ -23,7 +25,7 @@ use crate::rules::Finding;
 use crate::store::{Files, IndexEdit, Store, Verb};
 use crate::text::{Document, paths};
 pub use archive::MARK as ARCHIVE_MARK;
-pub use correct::{Stamp, stamped};
+pub use correct::{Stamp, stamped, unvouched};
 pub use keep::keep;
 pub use restore::OldIndexes;
 
@@ -47,6 +49,8 @@ pub struct Decision {
     pub rule: Option<&'static str>,
     /// The project's commit that proves it.
     pub proof: Option<String>,
+    /// The receipts that it rests on, each as JSON.
+    pub receipts: Vec<String>,
     /// Fingerprints, by which a dropped or reverted proposal is known again.
     pub proposals: Vec<String>,
     /// Files that must still be there (true) or missing (false) when it lands.

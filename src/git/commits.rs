@@ -15,6 +15,7 @@ pub struct Commit {
     /// When it was put on its branch.
     pub committed: i64,
     author: String,
+    committer: String,
 }
 
 impl Commit {
@@ -36,6 +37,7 @@ impl Repo {
             time: commit.author().when().seconds(),
             committed: commit.time().seconds(),
             author: text(&commit.header_field_bytes("author")?),
+            committer: text(&commit.header_field_bytes("committer")?),
         })
     }
 
@@ -69,7 +71,8 @@ impl Repo {
 
     /// A commit in the user's name, signed if their settings say so. It moves no ref.
     pub fn write_commit(&self, tree: Id, parents: &[Id], message: &str) -> Result<Id> {
-        self.write_as(&self.identity()?.0, tree, parents, message)
+        let (author, committer) = self.identity()?;
+        self.write_as(author, committer, tree, parents, message)
     }
 
     /// As [`Self::write_commit`], without reading the commit back.
@@ -83,28 +86,34 @@ impl Repo {
             time: clock::unix_now(),
             committed: clock::unix_now(),
             author: self.identity()?.0.clone(),
+            committer: self.identity()?.1.clone(),
         })
     }
 
     /// The same author and message on another tree and parent.
     pub fn rewrite_commit(&self, commit: &Commit, tree: Id, parent: Id) -> Result<Commit> {
-        let id = self.write_as(&commit.author, tree, &[parent], &commit.message)?;
+        let id = self.write_as(&commit.author, &self.identity()?.1, tree, &[parent], &commit.message)?;
         Ok(Commit { id, tree, parents: vec![parent], ..commit.clone() })
     }
 
-    fn write_as(&self, author: &str, tree: Id, parents: &[Id], message: &str) -> Result<Id> {
+    /// A commit in place of another, with its people and its times. Made again, it gets the same id.
+    pub fn amend_commit(&self, commit: &Commit, tree: Id, parents: &[Id], message: &str) -> Result<Id> {
+        self.write_as(&commit.author, &commit.committer, tree, parents, message)
+    }
+
+    fn write_as(&self, author: &str, committer: &str, tree: Id, parents: &[Id], message: &str) -> Result<Id> {
         if !self.config()?.is_on("commit.gpgsign") {
-            return self.write_unsigned(author, &self.identity()?.1, tree, parents, message);
+            return self.write_unsigned(author, committer, tree, parents, message);
         }
         let mut command = self.git();
-        if let Some((name, (email, date))) =
-            author.split_once(" <").and_then(|(name, rest)| Some((name, rest.split_once("> ")?)))
-        {
-            command.envs([
-                ("GIT_AUTHOR_NAME", name),
-                ("GIT_AUTHOR_EMAIL", email),
-                ("GIT_AUTHOR_DATE", &format!("@{date}")),
-            ]);
+        for (role, person) in [("AUTHOR", author), ("COMMITTER", committer)] {
+            if let Some((name, rest)) = person.split_once(" <")
+                && let Some((email, date)) = rest.split_once("> ")
+            {
+                command.env(format!("GIT_{role}_NAME"), name);
+                command.env(format!("GIT_{role}_EMAIL"), email);
+                command.env(format!("GIT_{role}_DATE"), format!("@{date}"));
+            }
         }
         command.args(["commit-tree", "-S", &tree.to_string()]);
         for parent in parents {

@@ -134,8 +134,8 @@ impl Repo {
         Ok(self.attributes(path)?.is_converted && self.clean(path, bytes, &[])? == id)
     }
 
-    /// Whether a blob was stored past the filter that its path has now.
-    pub fn is_unfiltered(&self, path: &str, id: Id) -> Result<bool> {
+    /// Whether the filter of a path shows that it did not write a blob: it refuses the blob, or leaves it as it is.
+    pub fn is_foreign_to_filter(&self, path: &str, id: Id) -> Result<bool> {
         if self.cipher_of(path)?.is_none() {
             return Ok(false);
         }
@@ -143,6 +143,13 @@ impl Repo {
         // A filter that cannot read the blob did not write it.
         let is_plain = self.read(path, id).map_or(true, |smudged| smudged == raw);
         Ok(is_plain && self.clean(path, &raw, &[])? != id)
+    }
+
+    /// Whether the filter of a path "decrypts" even plain text, as a stream cipher without a header does.
+    pub fn decrypts_anything(&self, path: &str) -> Result<bool> {
+        const PLAIN: &[u8] = b"These words were never encrypted.\n";
+        let blob = self.write_raw(PLAIN)?;
+        Ok(self.read(path, blob).is_ok_and(|read| read != PLAIN))
     }
 
     /// Runs `merge` on the plain text of stored versions, as git hands them to a merge driver.

@@ -71,6 +71,12 @@ pub fn linked_git_dir(root: &Path) -> Option<PathBuf> {
     Some(folders::real(&root.join(link.strip_prefix("gitdir:")?.trim())))
 }
 
+/// Whether `git clone` made a git directory, as the first line of its log says.
+pub fn is_clone(git_dir: &Path) -> bool {
+    let log = disk::read_text(&git_dir.join("logs/HEAD")).unwrap_or_default();
+    log.lines().next().is_some_and(|first| first.contains("\tclone: "))
+}
+
 pub fn link_git_dir(root: &Path, git_dir: &Path) -> Result<()> {
     std::fs::create_dir_all(root).at(root)?;
     disk::write(&root.join(".git"), format!("gitdir: {}\n", git_dir.display()).as_bytes())
@@ -92,6 +98,25 @@ pub fn create_git_dir(git_dir: &Path) -> Result<()> {
     // A note must come back with the line ends that it had.
     program::output(git().args(["config", "--local", "core.autocrlf", "false"]), &[])?;
     std::fs::rename(draft.path().join(".git"), git_dir).at(git_dir)
+}
+
+/// Makes a folder a repository with no history, in which `git grep` and `git ls-files` see all of its files.
+pub fn init_without_history(folder: &Path) -> Result<()> {
+    let git = || {
+        let mut command = program::clean();
+        command.current_dir(folder);
+        command
+    };
+    program::output(git().args(["init", "--quiet", "--template="]), &[])?;
+    program::output(git().args(["-c", "core.safecrlf=false", "add", "--all", "--force", "--intent-to-add"]), &[])
+        .map(drop)
+}
+
+/// Keeps a command from being pointed at the repository that a hook of git's runs in.
+pub fn leave_repository(command: &mut std::process::Command) {
+    for variable in program::INHERITED {
+        command.env_remove(variable);
+    }
 }
 
 impl Repo {

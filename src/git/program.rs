@@ -10,7 +10,7 @@ use super::{Repo, complaint};
 use crate::error::{Error, Result};
 
 /// What git exports to hooks; left set, it would point us at the wrong repository.
-const INHERITED: [&str; 11] = [
+pub(super) const INHERITED: [&str; 11] = [
     "GIT_DIR",
     "GIT_WORK_TREE",
     "GIT_INDEX_FILE",
@@ -26,9 +26,7 @@ const INHERITED: [&str; 11] = [
 
 pub(super) fn clean() -> Command {
     let mut command = Command::new("git");
-    for variable in INHERITED {
-        command.env_remove(variable);
-    }
+    super::leave_repository(&mut command);
     command.envs([("GIT_OPTIONAL_LOCKS", "0"), ("GIT_NO_LAZY_FETCH", "1"), ("GIT_FLUSH", "0"), ("LANGUAGE", "en")]);
     command
 }

@@ -20,8 +20,12 @@ impl Repo {
 
     /// The full name of the current branch; `None` when HEAD is detached.
     pub fn branch(&self) -> Result<Option<String>> {
-        let head = self.inner.find_reference("HEAD")?;
-        Ok(head.symbolic_target_bytes().map(|name| String::from_utf8_lossy(name).into_owned()))
+        self.symbolic_target("HEAD")
+    }
+
+    pub(super) fn symbolic_target(&self, name: &str) -> Result<Option<String>> {
+        let Some(found) = if_found(self.inner.find_reference(name))? else { return Ok(None) };
+        Ok(found.symbolic_target_bytes().map(|name| String::from_utf8_lossy(name).into_owned()))
     }
 
     pub fn target(&self, name: &str) -> Result<Option<Id>> {

@@ -81,6 +81,23 @@ impl Repo {
         Ok(self.branch_setting(branch, "remote")?.or(usual).filter(|remote| *remote != "."))
     }
 
+    /// The short name of the branch that `origin/HEAD` names.
+    pub fn default_branch(&self) -> Result<Option<String>> {
+        let named = self.symbolic_target("refs/remotes/origin/HEAD")?;
+        Ok(named.and_then(|name| Some(name.strip_prefix("refs/remotes/origin/")?.to_string())))
+    }
+
+    /// Where a branch is, by its short name: here, and on its remote as last seen.
+    pub fn tips_of(&self, name: &str) -> Result<Vec<Id>> {
+        let remote = self.remote_of(name)?.map(|remote| format!("{remote}/"));
+        let forms = [HEADS.to_string(), format!("refs/remotes/{}", remote.unwrap_or_default()), "refs/remotes/".into()];
+        let mut tips = Vec::new();
+        for full in forms.map(|form| form + name).iter().filter(|full| git2::Reference::is_valid_name(full)) {
+            tips.extend(self.target(full)?.filter(|tip| !tips.contains(tip)));
+        }
+        Ok(tips)
+    }
+
     /// What the current branch pulls from: its upstream, else its own name on its remote.
     pub fn upstream(&self) -> Result<Option<RemoteBranch>> {
         let Some(branch) = self.branch()? else { return Ok(None) };

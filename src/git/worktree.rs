@@ -82,6 +82,13 @@ impl Repo {
         Ok(program::fields(&listing).filter_map(|field| row(&field)).collect())
     }
 
+    /// The files under `folder` that git tracks although an ignore rule matches them.
+    pub fn tracked_against_rules(&self, folder: &str) -> Result<Vec<String>> {
+        let flags = ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"];
+        let listing = self.run(&[&flags[..], &within(folder)].concat())?;
+        Ok(program::fields(&listing).map(String::from).collect())
+    }
+
     /// The files under `folder` that git does not take from the disk.
     pub fn marked(&self, folder: &str) -> Result<HashMap<String, Mark>> {
         Ok(self.known_files(folder, false)?.into_iter().filter_map(|(path, mark)| Some((path, mark?))).collect())

@@ -18,6 +18,7 @@ pub mod setup;
 pub mod stores;
 pub mod sweep;
 pub mod sync;
+pub mod trunk;
 pub mod validate;
 pub mod walk;
 
@@ -68,6 +69,14 @@ impl Context {
 
     pub fn audit(&self, files: &Files) -> Result<Audit> {
         self.audit_opened(files, None)
+    }
+
+    /// An audit whose findings may be decided on.
+    pub fn audit_to_decide(&self, files: &Files) -> Result<Audit> {
+        let mut audit = self.audit(files)?;
+        audit.limit_to_trunk(&[], &self.clock)?;
+        trunk::tell_of_waiting(self, &audit);
+        Ok(audit)
     }
 
     pub fn audit_opened(&self, files: &Files, project: Option<Project>) -> Result<Audit> {

@@ -1,11 +1,11 @@
 //! Decisions about notes and findings that the user names.
 
 use crate::audit::Audit;
-use crate::decision::{self, Decision, Drafter};
+use crate::decision::{self, Decision, Drafter, rewrite};
 use crate::error::{Error, Result};
 use crate::review::{Log, Review, log};
 use crate::rules::{Action, Finding, Severity};
-use crate::store::{Page, Store};
+use crate::store::{Files, Page, Store};
 use crate::text::{safe, splice};
 
 /// Every name is looked up before the first is decided, so a typo decides nothing.
@@ -42,6 +42,21 @@ pub fn replace(drafter: Drafter, note: &Page, old: &str, new: &str, reason: &str
     let bytes = edit.and_then(|edit| splice::apply(&note.bytes, &note.bytes, &[edit]));
     let cause = format!("those words of {path} stand between secrets or bytes that are not UTF-8");
     drafter.reword(path, bytes.ok_or_else(|| Error::new(cause, "change the file by hand"))?, reason)
+}
+
+/// The decision that gives a note a whole new text. No open decision on the note is taken back without a word.
+pub fn rewrite(review: &Review, store: &Store, note: &Page, given: &[u8], reason: &str) -> Result<Decision> {
+    let (path, ui) = (&note.path, review.store.ui);
+    // A note that the review brings back is not on disk.
+    let on_disk = Files::on_disk(&store.place.root).read(path).unwrap_or_else(|_| note.bytes.clone());
+    let rewritten = rewrite::with_open_changes(&on_disk, &note.bytes, rewrite::in_form_of(note, given));
+    if rewritten.was_merged {
+        ui.notice(&format!("the open review's change to {path} is made in your text too; `drop` takes it out"));
+    }
+    if rewritten.overrides {
+        ui.notice(&format!("your text replaces words of {path} that the open review had changed; see `diff`"));
+    }
+    review.drafter(store).reword(path, rewritten.bytes, reason)
 }
 
 pub fn quarantine(review: &mut Review, names: &[String], reason: &str) -> Result<()> {
@@ -90,6 +105,14 @@ pub fn keep(review: &Review, audit: &Audit, path: &str, reason: &str) -> Result<
 
 /// The finding with this id, and the action to take: the wanted one, or its first.
 pub fn choose<'a>(audit: &'a Audit, id: &str, wanted: Option<Action>) -> Result<(&'a Finding, Action)> {
+    if let Some((finding, trunk)) = audit.waiting.iter().find(|finding| finding.id == id).zip(audit.trunk.as_ref()) {
+        if let Some(action @ (Action::Keep | Action::Edit)) = wanted {
+            return Ok((finding, action));
+        }
+        let cause =
+            format!("finding {id} must wait: {} does not prove it, and all branches share this store", trunk.name);
+        return Err(Error::new(cause, "merge the change first, or use `git memtriage edit`"));
+    }
     let mut found = audit.findings.iter().filter(|finding| finding.id == id);
     let next = "`git memtriage audit --hints` lists the ids; `git memtriage status` shows what is decided";
     let finding = found.next().ok_or_else(|| Error::new(format!("no open finding has the id {id}"), next))?;

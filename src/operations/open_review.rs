@@ -4,7 +4,7 @@ use crate::clock::Clock;
 use crate::decision::{self, Decision};
 use crate::error::{Error, Result};
 use crate::git::Commit;
-use crate::review::{Branch, Review, StoreRepo};
+use crate::review::{Branch, Review, StoreRepo, numbers};
 use crate::store::{Trailers, Verb, trailers};
 use crate::text::count;
 
@@ -17,18 +17,19 @@ pub struct Dropped<'a> {
 }
 
 /// The decisions with these numbers; without any, all.
-pub fn numbered<'a>(open: &'a [Commit], numbers: &[usize]) -> Result<Vec<(usize, &'a Commit)>> {
-    if let Some(number) = numbers.iter().find(|number| !(1..=open.len()).contains(number)) {
+pub fn numbered<'a>(open: &'a [Commit], wanted: &[usize]) -> Result<Vec<(usize, &'a Commit)>> {
+    let mut listed = numbers::listed(open, 0);
+    if let Some(number) = wanted.iter().find(|wanted| listed.iter().all(|(number, _)| number != *wanted)) {
         let cause = format!("there is no decision {number}: the open review has {}", count(open.len(), "decision"));
         return Err(Error::new(cause, "`git memtriage status` numbers them"));
     }
-    Ok((1..).zip(open).filter(|(number, _)| numbers.is_empty() || numbers.contains(number)).collect())
+    listed.retain(|(number, _)| wanted.is_empty() || wanted.contains(number));
+    Ok(listed)
 }
 
 /// Without numbers, it abandons the whole review and records nothing.
 pub fn drop<'a>(store: &'a StoreRepo, clock: &'a Clock, numbers: &[usize]) -> Result<Dropped<'a>> {
     store.current_branch()?;
-    // The numbers are those that `status` showed, before any decision lapses on a moved base.
     let listed = Branch::find(store)?
         .ok_or_else(|| Error::new("no review is open", "`git memtriage undo` takes back one that has landed"))?;
     let dropped = numbered(&listed.decisions, numbers)?;
@@ -38,11 +39,17 @@ pub fn drop<'a>(store: &'a StoreRepo, clock: &'a Clock, numbers: &[usize]) -> Re
     }
     let (mut review, mut dependents) = (Review::begin(store, clock)?, Vec::new());
     if !numbers.is_empty() {
-        let mut staying = review.decisions.clone();
-        staying.retain(|open| dropped.iter().all(|(_, gone)| (&gone.message, gone.time) != (&open.message, open.time)));
+        let is_dropped = |open: &Commit| {
+            let is_same = |(number, gone): &(usize, &Commit)| match numbers::stated_by(open) {
+                Some(stated) => stated == *number,
+                None => (&gone.message, gone.time) == (&open.message, open.time),
+            };
+            dropped.iter().any(is_same)
+        };
+        let staying = Vec::from_iter(review.decisions.iter().filter(|open| !is_dropped(open)).cloned());
         dependents.extend(review.rebuild(&staying, true)?.iter().map(|lapsed| lapsed.decision.subject().to_string()));
-        for (_, commit) in &dropped {
-            review.commit(keep_instead(commit))?;
+        for (number, commit) in &dropped {
+            review.commit_in_place_of(*number, keep_instead(commit))?;
         }
     }
     Ok(Dropped { review, subjects: dropped.iter().map(|(_, gone)| gone.subject().to_string()).collect(), dependents })

@@ -77,8 +77,9 @@ fn graduate(review: &Review, store: &Store, note: &Page, reason: &str) -> Result
     let (writer, timeout) = (&settings.writer, Duration::from_secs(settings.writer_timeout));
     if !writer.is_empty() {
         review.store.ui.step("Waiting for the writer");
-        match shell::filter(writer, &format!("{WRITERS_BRIEF}{}", note.text), ".".as_ref(), timeout) {
-            Ok(answer) => (body, author) = (answer, format!("Drafted by the writer command `{writer}`.")),
+        let answer = shell::filter(shell::script(writer), &format!("{WRITERS_BRIEF}{}", note.text), timeout);
+        match answer.and_then(|answer| if answer.is_whole { Ok(answer) } else { Err("wrote more than 1 MB".into()) }) {
+            Ok(answer) => (body, author) = (answer.text, format!("Drafted by the writer command `{writer}`.")),
             Err(cause) => review.store.ui.notice(&format!("the writer `{writer}` {cause}; the built-in draft is used")),
         }
     }

@@ -22,7 +22,7 @@ pub struct Prune {
 
 impl Prune {
     pub fn of(context: &Context, review: &Review, deletes: bool) -> Result<Self> {
-        let (audit, files) = (context.audit(review.files())?, review.files().clone());
+        let (audit, files) = (context.audit_to_decide(review.files())?, review.files().clone());
         Ok(Self { audit, files, refused: Log::read(review.store)?.refused(), deletes })
     }
 
@@ -31,13 +31,13 @@ impl Prune {
         let store = Store::load(&context.place, review.files())?;
         (self.audit, self.files) =
             (Audit::with(store, &[], self.audit.project.take(), &context.clock), review.files().clone());
-        Ok(())
+        self.audit.limit_to_trunk(&[], &context.clock)
     }
 
     /// Takes no lock and writes nothing.
     pub fn preview(context: &Context, deletes: bool) -> Result<Self> {
         let (store, files) = (context.find_repo()?, context.files_as_decided()?);
-        let audit = context.audit(&files)?;
+        let audit = context.audit_to_decide(&files)?;
         let refused = store.as_ref().map(Log::read).transpose()?.map(|log| log.refused()).unwrap_or_default();
         Ok(Self { audit, files, refused, deletes })
     }

@@ -202,6 +202,23 @@ impl Authorship {
         None
     }
 
+    /// Whether `fix` put some words into a note, as far as its history shows; `None` where it does not.
+    pub fn was_written_by_fix(&self, note: &str, words: &str) -> Option<bool> {
+        let times = |change: &FileChange, blob: Option<Id>| {
+            blob.map_or(0, |blob| self.version(&change.path, blob).matches(words).count())
+        };
+        let writer = self.changes_of(note).find(|change| times(change, change.new) > times(change, change.old))?;
+        let entry = self.entry(writer.commit)?;
+        // A forge's squash has lost our trailers, or has them in its body.
+        let is_squash = entry.commit.message.contains(trailers::REVIEW) || entry.commit.subject().ends_with(')');
+        let is_carried_over = entry.ours.is(Verb::Restore) || entry.ours.is(Verb::Undo) || entry.ours.is(Verb::Adopt);
+        match entry.ours.get(trailers::ACTION) {
+            Some(_) if !is_carried_over => Some(entry.ours.is(Verb::Fix)),
+            None if !is_squash => Some(false),
+            _ => None,
+        }
+    }
+
     /// When a committed line was written.
     pub fn written(&self, page: &Page, line: &str) -> Option<Written> {
         let entry = self.entry(self.origin(page, line)?.commit)?;

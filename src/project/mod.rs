@@ -9,11 +9,13 @@ pub mod definitions;
 pub mod manifests;
 mod mentions;
 mod past;
+mod quotable;
 pub mod receipt;
 pub mod removals;
 mod search;
 pub mod source;
 pub mod successor;
+mod trunk;
 mod versions;
 
 use std::cell::{Cell, OnceCell, RefCell};
@@ -34,6 +36,7 @@ pub use mentions::{Mention, Mentions};
 use past::Past;
 pub use past::Removal;
 use source::MOST_SOURCE_BYTES;
+pub use trunk::Trunk;
 
 /// The most files that are listed in a project without git, which may be a whole home folder.
 const MOST_UNTRACKED: usize = 100_000;
@@ -96,6 +99,16 @@ impl Project {
             project.files = Files::on_disk(&project.root).list_at_most(MOST_UNTRACKED).0;
         }
         Some(project)
+    }
+
+    /// The project as its last commit has it; as it is on disk where it has no commit.
+    pub fn committed(place: &Place) -> Result<Option<Self>> {
+        if let Some(Ok(Some(repo))) = place.project.as_deref().map(Repo::around)
+            && let Some(head) = repo.head()?
+        {
+            return Self::at(place, repo, head).map(Some);
+        }
+        Ok(Self::open(place))
     }
 
     /// The same for a checkout's own instruction files, before they are known. `None` where git has no commit there.
@@ -196,6 +209,11 @@ impl Project {
             [] => self.listed.get_or_init(|| list().unwrap_or_default()),
             commits => commits,
         }
+    }
+
+    /// Whether a commit is in the history of HEAD.
+    pub fn has_commit(&self, commit: Id) -> bool {
+        self.commits.get_or_init(|| self.history().iter().map(|listed| listed.id).collect()).contains(&commit)
     }
 
     /// Why the history could not be read, if it was needed.

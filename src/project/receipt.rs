@@ -1,9 +1,9 @@
 //! Evidence that a reader cites, in a form that can be checked without a reader.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use aho_corasick::AhoCorasick;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::Project;
@@ -13,6 +13,12 @@ use crate::text::{self, paths, secrets};
 /// A shorter quotation is in any file.
 const SHORTEST: usize = 3;
 const LONGEST: usize = 2000;
+
+/// Words in this many files are all over a project of any size.
+const MANY_FILES: usize = 25;
+
+/// And in this many, if that is most of them.
+const SEVERAL_FILES: usize = 4;
 
 /// This is a stored format.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -60,17 +66,26 @@ pub struct Lapse {
 pub struct Examiner<'a> {
     project: &'a Project,
     unspaced: RefCell<HashMap<String, Option<String>>>,
+    quotes: Vec<String>,
+    files_with_quote: OnceCell<HashMap<String, usize>>,
     /// The files that have each of the words that are said to be absent; `None` where some file could not be searched.
     present: Option<HashMap<String, Vec<&'a str>>>,
 }
 
 impl<'a> Examiner<'a> {
     pub fn of<'r>(project: &'a Project, receipts: impl Iterator<Item = &'r Receipt>) -> Self {
-        let absent =
-            receipts.filter_map(
-                |receipt| if let Receipt::Absent { absent, .. } = receipt { Some(absent.trim()) } else { None },
-            );
-        let absent: Vec<&str> = absent.filter(|words| (SHORTEST..=LONGEST).contains(&words.len())).collect();
+        let (mut absent, mut quotes) = (Vec::new(), Vec::new());
+        for receipt in receipts {
+            match receipt {
+                Receipt::Absent { absent: words, .. } => absent.push(words.trim()),
+                Receipt::Quote { quote, .. } => quotes.push(quote.trim().to_string()),
+                Receipt::Commit { .. } => {}
+            }
+        }
+        absent.retain(|words| (SHORTEST..=LONGEST).contains(&words.len()));
+        quotes.retain(|words| (SHORTEST..=LONGEST).contains(&words.len()));
+        quotes.sort();
+        quotes.dedup();
         let files = Vec::from_iter(project.sources().filter(|_| !absent.is_empty()));
         let present = AhoCorasick::new(&absent).ok().and_then(|finder| {
             let found = project.in_each(&files, |path, text| {
@@ -87,7 +102,7 @@ impl<'a> Examiner<'a> {
             }
             is_whole.then_some(present)
         });
-        Self { project, unspaced: RefCell::default(), present }
+        Self { project, unspaced: RefCell::default(), quotes, files_with_quote: OnceCell::new(), present }
     }
 
     pub fn check(&self, receipt: &Receipt) -> Result<(), Lapse> {
@@ -114,13 +129,20 @@ impl<'a> Examiner<'a> {
         }
     }
 
+    /// Whether words stand all over the project, so that they tell nothing of any one file.
+    pub fn is_everywhere(&self, words: &str) -> bool {
+        let files = self.files_with_quote.get_or_init(|| count_files_with(self.project, &self.quotes));
+        let (having, all) = (files.get(words.trim()).copied().unwrap_or(0), self.project.sources().count());
+        having >= MANY_FILES || (having >= SEVERAL_FILES && having * 2 > all)
+    }
+
     fn check_quote(&self, path: &str, quote: &str) -> Result<(), Lapse> {
         let project = self.project;
         let lapse = |why: &str, commit| Err(Lapse { why: why.to_string(), path: Some(path.to_string()), commit });
         if !project.may_quote(path) {
             let removal = project.past().changes_to(path).next().filter(|change| change.new.is_none());
             return lapse(
-                "the file is not tracked, is encrypted, holds credentials, or is a note",
+                "the file is not committed, is encrypted, holds credentials, or is a note",
                 removal.map(|change| change.commit),
             );
         }
@@ -158,30 +180,13 @@ impl<'a> Examiner<'a> {
     }
 }
 
-impl Project {
-    /// Whether a file's text may go into a brief or a receipt. A link may lead anywhere.
-    pub fn may_quote(&self, path: &str) -> bool {
-        let is_plain = self.repo.as_ref().is_some_and(|repo| matches!(repo.cipher_of(path), Ok(None)));
-        let is_instructions = crate::agents::instructions::loading_of(path).is_some();
-        self.entry_of(path).is_some_and(|entry| entry.is_file())
-            && !self.is_memory(path)
-            && !is_instructions
-            && !path.contains(crate::store::RECORDS)
-            && crate::folders::real(&self.root.join(path)) == self.root.join(path)
-            && !holds_credentials(path)
-            && is_plain
+/// How many source files have each of some distinct texts.
+fn count_files_with(project: &Project, texts: &[String]) -> HashMap<String, usize> {
+    let mut counts = HashMap::default();
+    let Ok(finder) = AhoCorasick::new(texts) else { return counts };
+    let in_file = |_, text: &[u8]| HashSet::from_iter(finder.find_overlapping_iter(text).map(|found| found.pattern()));
+    for pattern in project.in_each(&Vec::from_iter(project.sources()), in_file).into_iter().flatten() {
+        *counts.entry(texts[pattern].clone()).or_default() += 1;
     }
-
-    /// Whether a commit is in the history of HEAD.
-    pub fn has_commit(&self, commit: Id) -> bool {
-        self.commits.get_or_init(|| self.history().iter().map(|listed| listed.id).collect()).contains(&commit)
-    }
-}
-
-/// By its name. A secret of an unknown shape would pass the mask.
-fn holds_credentials(path: &str) -> bool {
-    let name = paths::name(path);
-    text::pattern!(r"(?i-u)^(?:\.env(?:\.|$)|\.n(?:et|pm)rc$|id_[a-z0-9]+$)|\.(?:env|pem|key)$|(?:credentials|secrets)\.(?:json|ya?ml|toml|ini)$")
-        .is_match(name)
-        && !text::pattern!("example|sample|template|dist").is_match(name)
+    counts
 }

@@ -47,23 +47,25 @@ pub fn find(project: &Project, missing: &BTreeMap<&str, NameKind>, meanwhile: im
     // After new commits, only those are searched for the names that are known.
     let (newer, older) = changes.split_at(changes.len().saturating_sub(searched));
     let is_grown = older.len() == searched && older.first().is_some_and(|newest| newest.commit == tip);
-    let wanted = HashSet::from_iter(missing.keys().map(hash));
+    // What defines a name depends on its kind, so a flag's answer is none for a symbol.
+    let key = |name: &str| hash((name, missing.get(name)));
+    let wanted = HashSet::from_iter(missing.keys().map(|name| key(name)));
     known.retain(|name, _| is_grown && (newer.is_empty() || wanted.contains(name)));
     let (old_names, new_names): (Vec<_>, Vec<_>) =
-        missing.iter().map(|(name, kind)| (*name, *kind)).partition(|(name, _)| known.contains_key(&hash(name)));
+        missing.iter().map(|(name, kind)| (*name, *kind)).partition(|(name, _)| known.contains_key(&key(name)));
     let searches = [Search::of(project, &old_names, newer), Search::of(project, &new_names, changes)];
-    known.extend(new_names.iter().map(|(name, _)| (hash(name), None)));
+    known.extend(new_names.iter().map(|(name, _)| (key(name), None)));
     let runs = Vec::from_iter(searches.iter().flat_map(|search| search.runs().map(move |run| (search, run))));
     let mut lost = repo.in_parallel(&runs, |repo, (search, run)| search.lost_in(repo, run), meanwhile).concat();
     lost.sort_unstable_by_key(|(age, ..)| Reverse(*age));
     for (_, name, change) in lost {
-        known.insert(hash(name), Some((change.commit.to_string(), change.path.clone())));
+        known.insert(key(name), Some((change.commit.to_string(), change.path.clone())));
     }
     if project.past().is_worth_caching() && !(newer.is_empty() && new_names.is_empty()) {
         let bytes = serde_json::to_vec(&(changes.len(), &known)).unwrap_or_default();
         cache::write(&project.root, &topic, newest.commit, bytes);
     }
-    Removals(known)
+    Removals(missing.keys().map(|name| (hash(name), known.remove(&key(name)).flatten())).collect())
 }
 
 /// A name is dead if the project once defined it. The proof is the newest commit that took a definition away.

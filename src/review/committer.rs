@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Scan, StoreRepo, leaks, outside, privacy};
-use crate::decision::{Decision, open_text, projection};
+use crate::decision::{Decision, anchors, open_text, projection};
 use crate::error::{Error, Exit, Result};
 use crate::git::{Change, Commit, Id, Mark};
 use crate::store::{Files, Trailers, Verb, index, trailers};
@@ -44,6 +44,10 @@ impl<'a> Committer<'a> {
     /// `None` where the decision would change nothing.
     pub fn prepare(&self, mut decision: Decision, more: Trailers) -> Result<Option<Prepared>> {
         let (store, repo) = (self.store, &self.store.repo);
+        if matches!(decision.verb, Verb::Fix | Verb::Judge | Verb::Edit) {
+            anchors::follow(&mut decision, &store.place, &self.files, |note| self.can_change(note))?;
+        }
+        privacy::seal_receipts(store, &mut decision)?;
         let mut written: Written =
             decision.edits.drain(..).map(|(path, bytes)| (store.in_repo(&path), bytes)).collect();
         let mut records = 0;
@@ -80,6 +84,7 @@ impl<'a> Committer<'a> {
             .with(trailers::NOTE, decision.notes.iter().take(MOST_TRAILERS))
             .with(trailers::RULE, decision.rule)
             .with(trailers::PROOF, &decision.proof)
+            .with(trailers::RECEIPT, decision.receipts.iter().take(MOST_TRAILERS))
             .with(trailers::PROPOSAL, &decision.proposals)
             .with(trailers::ASSUMES, assumed.take(MOST_TRAILERS))
             .with(trailers::WITHHELD, withheld);
@@ -131,8 +136,16 @@ impl<'a> Committer<'a> {
         Ok(())
     }
 
+    /// Whether git would commit a change to this note.
+    pub fn can_change(&self, note: &str) -> Result<bool> {
+        match self.require_writable(&self.store.in_repo(note)) {
+            Err(cause) if cause.stops_all => Err(cause),
+            answer => Ok(answer.is_ok()),
+        }
+    }
+
     /// Refuses what git would not commit.
-    pub fn require_writable(&self, path: &str) -> Result<()> {
+    fn require_writable(&self, path: &str) -> Result<()> {
         match self.scan.obstacle(path) {
             Some(why) => Err(self.left_alone(path, &why)),
             None => self.require_committable(path),

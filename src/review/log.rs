@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{StoreRepo, merged, reverts, snapshot};
+use super::{StoreRepo, merged, originals, reverts, snapshot};
 use crate::decision::OldIndexes;
 use crate::error::Result;
 use crate::git::{self, Change, Commit, Entry, Id};
@@ -112,6 +112,8 @@ fn since_our_first(store: &StoreRepo) -> Result<Vec<Commit>> {
     // Below the sessions may lie commits that the branch once had.
     sessions.retain(|commit| Trailers::of(&commit.message).get(trailers::BASE).is_some());
     sessions.retain(|commit| store.owns(&Trailers::of(&commit.message)));
+    sessions.extend(put_originals_in(store, &mut on_branch)?);
+    sessions.sort_by_key(|commit| std::cmp::Reverse(commit.committed));
     let mut history = Vec::new();
     while let Some(commit) = on_branch.pop() {
         history.extend(std::iter::from_fn(|| sessions.pop_if(|session| session.committed <= commit.committed)));
@@ -119,6 +121,19 @@ fn since_our_first(store: &StoreRepo) -> Result<Vec<Commit>> {
     }
     history.extend(sessions.into_iter().rev());
     Ok(history)
+}
+
+/// Replaces each commit that stands for another by its original. Returns the originals of which nothing was pushed.
+fn put_originals_in(store: &StoreRepo, on_branch: &mut [Commit]) -> Result<Vec<Commit>> {
+    let mut originals = originals::all(store)?;
+    for commit in on_branch {
+        let ours = Trailers::of(&commit.message);
+        let Some(stands_for) = ours.get(trailers::ORIGINAL) else { continue };
+        if let Some(at) = originals.iter().position(|original| original.id.to_string() == stands_for) {
+            *commit = originals.remove(at);
+        }
+    }
+    Ok(originals)
 }
 
 impl Episode {

@@ -1,10 +1,12 @@
 //! A review that a forge has merged. After a rebase its commits are on the branch under other names; after a squash they
 //! are not, and a private ref keeps them for `log` and `undo`.
 
+use super::log::Episode;
 use super::{Private, StoreRepo};
 use crate::error::Result;
-use crate::git::{Commit, Id};
-use crate::store::{Trailers, Verb, is_index, trailers};
+use crate::git::{Change, Commit, Id};
+use crate::store::{RECORDS, Trailers, Verb, is_index, trailers};
+use crate::text::{paths, pattern};
 
 /// Whether the history of `tip` has the decisions, in any of a forge's three ways.
 pub fn recognise(store: &StoreRepo, decisions: &[Commit], tip: Id) -> Result<bool> {
@@ -47,4 +49,62 @@ pub fn squashed(store: &StoreRepo) -> Result<Vec<(Id, Vec<Commit>)>> {
             record.parents.first().filter(|_| record.parents.len() > 1).map(|id| store.repo.commit(*id)).transpose()?;
     }
     Ok(all)
+}
+
+/// Puts on record each review that someone else published and a forge squashed, while its branch is still known here.
+pub fn recognise_published(store: &StoreRepo) -> Result<()> {
+    let repo = &store.repo;
+    let Some(head) = repo.head()? else { return Ok(()) };
+    let known = Vec::from_iter(squashed(store)?.into_iter().filter_map(|(_, decisions)| Some(decisions.last()?.id)));
+    for name in repo.refs_under("refs/remotes/")?.into_iter().filter(|name| name.contains("/memory-review/")) {
+        let mut decisions = repo.commits_beyond(repo.target(&name)?.as_slice(), &[head])?;
+        decisions.retain(|commit| {
+            let ours = Trailers::of(&commit.message);
+            store.owns(&ours) && ours.get(trailers::REVIEW).is_some() && !ours.is(Verb::Snapshot)
+        });
+        decisions.reverse();
+        if decisions.last().is_some_and(|last| !known.contains(&last.id)) {
+            recognise(store, &decisions, head)?;
+        }
+    }
+    Ok(())
+}
+
+/// The newest commit after a review that looks like the squash of another, is not on record, and was not reverted.
+pub fn unrecorded_after(store: &StoreRepo, review: &Episode) -> Result<Option<Commit>> {
+    let (repo, recorded) = (&store.repo, squashed(store)?);
+    let is_of_review = |commit: &Commit| review.commits.iter().any(|own| own.id == commit.id);
+    let mut landed = Vec::from_iter(review.commits.iter().map(|commit| commit.id));
+    landed
+        .extend(recorded.iter().filter(|(_, decisions)| decisions.iter().any(is_of_review)).map(|(squash, _)| *squash));
+    let later = repo.commits_beyond(repo.head()?.as_slice(), &landed)?;
+    let reverted = Vec::from_iter(later.iter().flat_map(|commit| trailers::reverted_by(&commit.message)));
+    for commit in &later {
+        let is_settled = reverted.contains(&commit.id) || recorded.iter().any(|(squash, _)| *squash == commit.id);
+        if !is_settled && looks_squashed(store, commit)? {
+            return Ok(Some(commit.clone()));
+        }
+    }
+    Ok(None)
+}
+
+fn looks_squashed(store: &StoreRepo, commit: &Commit) -> Result<bool> {
+    let is_revert = trailers::reverted_by(&commit.message).next().is_some();
+    if commit.parents.len() != 1 || is_revert || Trailers::of(&commit.message).get(trailers::ACTION).is_some() {
+        return Ok(false);
+    }
+    let changes = store.repo.changes_of(commit)?;
+    if changes.is_empty() || changes.iter().any(|change| store.in_store(&change.path).is_none()) {
+        return Ok(false);
+    }
+    // Only a decision puts a note away, or writes a keep or a receipt.
+    let is_decided = |change: &Change| {
+        let path = store.shown(&change.path);
+        change.old.is_none() && (store.place.is_put_away(path) || paths::below(path, RECORDS).is_some())
+    };
+    let is_from_forge =
+        pattern!(r"\(#[0-9]+\)$|^Merged (?:PR|in) |(?i)review the agent's memory").is_match(commit.subject());
+    let says_so =
+        ["memory-review/", "See merge request", trailers::REVIEW].iter().any(|sign| commit.message.contains(sign));
+    Ok(is_from_forge || says_so || changes.iter().any(is_decided))
 }

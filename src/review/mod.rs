@@ -3,11 +3,14 @@
 pub mod approvals;
 pub mod branch;
 pub mod committer;
+mod filters;
 pub mod join;
 pub mod leaks;
 mod lock;
 pub mod log;
 pub mod merged;
+pub mod numbers;
+pub mod originals;
 mod outside;
 pub mod privacy;
 mod private;
@@ -19,6 +22,7 @@ pub mod squash;
 mod store_repo;
 pub mod transplant;
 pub mod usage;
+pub mod wipe;
 
 use std::collections::BTreeSet;
 
@@ -44,6 +48,7 @@ pub struct Review<'a> {
     pub scan: Scan,
     /// Oldest first.
     pub decisions: Vec<Commit>,
+    highest_number: usize,
     committer: Committer<'a>,
     /// The tree of the first decision's parent: what is on disk, and the scaffold.
     base_tree: Id,
@@ -65,9 +70,15 @@ impl<'a> Review<'a> {
             return Self::resume(store, clock);
         }
         if !decisions.is_empty() {
-            review.rebuild(&decisions, false)?.iter().for_each(|lapsed| lapsed.report(store));
+            review.rebuild(&numbers::fixed(decisions), false)?.iter().for_each(|lapsed| lapsed.report(store));
         }
         Ok(review)
+    }
+
+    /// Whether the notes are still those that the first decision was made on.
+    pub fn stands_on_current_notes(&self) -> Result<bool> {
+        let base = self.decisions.first().and_then(|first| first.parents.first().copied());
+        Ok(self.store.changes(self.store.repo.tree_of(base)?, Some(self.base_tree))?.is_empty())
     }
 
     /// Saves what the agent wrote, and leaves the open review on the base that it has.
@@ -81,7 +92,7 @@ impl<'a> Review<'a> {
             return Err(Error::new(cause, "switch that worktree to another branch"));
         }
         let (mut scan, _) = snapshot::take(store, None)?;
-        snapshot::warn_of_deletion(store)?;
+        wipe::warn(store)?;
         if let Some(branch) = &branch {
             scan.tree = store.repo.tree_with(Some(scan.tree), &untracked_in_snapshot(store, branch, scan.tree)?)?;
             branch.require_at_home(store, scan.tree)?;
@@ -102,7 +113,21 @@ impl<'a> Review<'a> {
                 (name, format!("{}-{unique}", clock.today), None, landed, Vec::new())
             }
         };
-        Ok(Self { store, clock, name, id, scan, decisions, committer, base_tree, in_use, snapshot, published })
+        let highest_number = numbers::of(&decisions).into_iter().max().unwrap_or(0);
+        Ok(Self {
+            store,
+            clock,
+            name,
+            id,
+            scan,
+            decisions,
+            highest_number,
+            committer,
+            base_tree,
+            in_use,
+            snapshot,
+            published,
+        })
     }
 
     /// Makes the review hold these decisions. Returns those that no longer apply.
@@ -187,10 +212,7 @@ impl<'a> Review<'a> {
 
     /// Whether git would commit a change to this note.
     pub fn can_change(&self, note: &str) -> Result<bool> {
-        match self.committer.require_writable(&self.store.in_repo(note)) {
-            Err(cause) if cause.stops_all => Err(cause),
-            answer => Ok(answer.is_ok()),
-        }
+        self.committer.can_change(note)
     }
 
     /// Commits one decision. Returns false where it would change nothing.
@@ -198,6 +220,13 @@ impl<'a> Review<'a> {
         let is_made = self.add(decision)?;
         self.publish()?;
         Ok(is_made)
+    }
+
+    /// Commits a decision under the number of one that was dropped.
+    pub fn commit_in_place_of(&mut self, number: usize, decision: Decision) -> Result<()> {
+        let prepared = self.prepare_as(number, decision)?;
+        self.record(prepared)?;
+        self.publish()
     }
 
     /// Runs `decide`, which calls [`Self::add`] for about `expected` decisions, and moves the branch once.
@@ -228,8 +257,12 @@ impl<'a> Review<'a> {
     }
 
     fn prepare(&mut self, decision: Decision) -> Result<Option<Prepared>> {
+        self.prepare_as(self.highest_number + 1, decision)
+    }
+
+    fn prepare_as(&mut self, number: usize, decision: Decision) -> Result<Option<Prepared>> {
         self.make_room(decision.edits.iter().filter_map(|(path, _)| scaffold::folder_of(self.store, path)).collect())?;
-        self.committer.prepare(decision, self.trailers())
+        self.committer.prepare(decision, self.trailers().with(trailers::NUMBER, [number]))
     }
 
     /// Has the snapshot create these archives or quarantines, before the first note moves there.
@@ -249,7 +282,9 @@ impl<'a> Review<'a> {
         let Some(prepared) = prepared else { return Ok(false) };
         approvals::approve(self.store, &prepared.projections)?;
         let parent = self.tip().map_or_else(|| self.base(), Ok)?;
-        self.decisions.push(self.committer.commit(prepared, parent)?);
+        let decision = self.committer.commit(prepared, parent)?;
+        self.highest_number = self.highest_number.max(numbers::stated_by(&decision).unwrap_or(0));
+        self.decisions.push(decision);
         Ok(true)
     }
 }

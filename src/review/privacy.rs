@@ -7,7 +7,7 @@ use crate::git::Id;
 use crate::store::{Files, IndexEdit, KEPT, RECEIPTS, Verb};
 use crate::text::{encoding, paths, words};
 
-const LEFT_OUT: &str = "The evidence is left out here, because a filter encrypts the note.";
+pub const LEFT_OUT: &str = "The evidence is left out here, because a filter encrypts the note.";
 
 /// Refuses a decision that draws on an ignored note.
 pub fn require_public(store: &StoreRepo, tree: Id, decision: &Decision) -> Result<()> {
@@ -16,6 +16,37 @@ pub fn require_public(store: &StoreRepo, tree: Id, decision: &Decision) -> Resul
             let cause = format!("git ignores {note}, so it is private and no commit speaks of it");
             return Err(Error::new(cause, "change it by hand, or stop ignoring it"));
         }
+    }
+    Ok(())
+}
+
+/// The notes that the tree `then` has in the clear, and that are encrypted, ignored or deleted in the tree `now`.
+pub fn made_private(store: &StoreRepo, then: Option<Id>, now: Id) -> Result<Vec<String>> {
+    let mut notes = Vec::new();
+    for change in store.changes(then, Some(now))? {
+        if store.is_memory(&change.path) && (change.new.is_none() || store.is_unfiltered(&change.path, change.old)?) {
+            notes.push(store.shown(&change.path).to_string());
+        }
+    }
+    Ok(notes)
+}
+
+/// Whether a text has a note's path, and not only a longer one that ends in it.
+pub fn names(text: &str, note: &str) -> bool {
+    let is_in_name = |character: char| character.is_alphanumeric() || "_-/".contains(character);
+    text.match_indices(note).any(|(at, _)| !text[..at].ends_with(is_in_name))
+}
+
+/// Leaves out the receipts of an encrypted note where its filter does not cover them. They can quote the note.
+pub fn seal_receipts(store: &StoreRepo, decision: &mut Decision) -> Result<()> {
+    let Some(note) = decision.notes.first() else { return Ok(()) };
+    let Some(cipher) = store.repo.cipher_of(&store.in_repo(note))? else { return Ok(()) };
+    let is_receipt = |(path, bytes): &(String, Option<Vec<u8>>)| bytes.is_some() && paths::folder(path) == RECEIPTS;
+    let Some((path, _)) = decision.edits.iter().find(|edit| is_receipt(edit)) else { return Ok(()) };
+    if store.repo.cipher_of(&store.in_repo(path))?.as_ref() != Some(&cipher) {
+        let folder = store.in_repo(RECEIPTS);
+        store.ui.notice(&format!("the receipts of {note} are not kept; for that, give {folder}/* filter={cipher}"));
+        decision.edits.retain(|edit| !is_receipt(edit));
     }
     Ok(())
 }
@@ -50,7 +81,7 @@ pub fn seal(store: &StoreRepo, files: &Files, decision: &mut Decision, written: 
     let takes_text = |path: &&&str| {
         let is_own_text = decision.rule.is_some() && matches!(decision.verb, Verb::Verify | Verb::Fix | Verb::Edit);
         let stays = is_own_text && decision.notes.iter().any(|note| store.shown(path) == note);
-        // These records hold no word of a note.
+        // A keep holds no word of its note, and receipts were sealed before.
         !stays && [KEPT, RECEIPTS].iter().all(|records| paths::below(store.shown(path), records).is_none())
     };
     for giver in &givers {
@@ -91,6 +122,7 @@ fn blank_message(decision: &mut Decision, text: &str) {
         decision.reasons = vec![LEFT_OUT.to_string()];
     }
     decision.subject = subject;
+    decision.receipts.clear();
     // Only the index's text names a note that is missing.
     decision.assumes.retain(|(_, is_there)| *is_there);
 }

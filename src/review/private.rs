@@ -22,6 +22,8 @@ pub enum Private<'a> {
     Sessions,
     /// The reviews that a forge squashed.
     Squashed,
+    /// Commits as they were before the screen took out what must not be pushed.
+    Originals,
     /// The journal of a landing, while it runs.
     Landing,
     /// An undo, until it has ended well.
@@ -52,6 +54,7 @@ impl StoreRepo {
             Private::Saved => "saved".to_string(),
             Private::Usage => format!("usage{store}"),
             Private::Squashed => format!("squashed{store}"),
+            Private::Originals => format!("originals{store}"),
             Private::Projections => format!("projections{store}"),
             Private::LineEnds => in_worktree("line-ends", self.repo.worktree_name()),
             Private::Sessions => in_worktree("sessions", self.repo.worktree_name()),
@@ -67,6 +70,17 @@ impl StoreRepo {
 
     pub fn has_exchanged_before(&self) -> Result<bool> {
         Ok(!self.repo.refs_under(&format!("{FOLDER}/exchanged-"))?.is_empty())
+    }
+
+    /// The commits that some remote was last seen with.
+    pub fn last_seen_on_remotes(&self) -> Result<Vec<Id>> {
+        let mut tips = Vec::new();
+        for prefix in ["refs/remotes/".to_string(), format!("{FOLDER}/exchanged-"), format!("{FOLDER}/fetched-")] {
+            for name in self.repo.refs_under(&prefix)? {
+                tips.extend(self.repo.target(&name)?);
+            }
+        }
+        Ok(tips)
     }
 
     /// Afterwards `git show refs/memtriage/saved:PATH` gives each file, and `git log` its earlier versions.

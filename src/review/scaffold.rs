@@ -5,14 +5,17 @@ use std::collections::BTreeSet;
 use super::StoreRepo;
 use crate::error::Result;
 use crate::git::{Change, Id};
-use crate::store::QUARANTINED;
+use crate::store::{QUARANTINED, RECEIPTS};
 use crate::text::{Document, paths};
 
 pub const MERGE_DRIVER: &str = "memtriage";
 pub const ATTRIBUTES: &str = ".gitattributes";
 
-/// The archive or quarantine that a path of the store lies in, if any.
+/// The archive, quarantine or folder of receipts that a path of the store lies in, if any.
 pub fn folder_of(store: &StoreRepo, path: &str) -> Option<String> {
+    if paths::folder(path) == RECEIPTS {
+        return Some(RECEIPTS.to_string());
+    }
     let outermost =
         paths::ancestors(path).filter(|folder| store.place.is_put_away(&paths::join(folder, "note.md"))).last();
     outermost.map(String::from)
@@ -34,7 +37,8 @@ pub fn complete(store: &StoreRepo, tree: Id, in_use: &BTreeSet<String>) -> Resul
     let has_work = !store.is_hosted() || !in_use.is_empty() || store.head_tree()? != Some(tree);
     let mut wanted =
         Vec::from_iter(has_work.then(|| (store.in_repo(ATTRIBUTES), format!("*.[mM][dD] merge={MERGE_DRIVER}"))));
-    let mut to_encrypt = Vec::new();
+    // Each folder that gets words of an encrypted note: the patterns of its files, and the note's attributes.
+    let mut sealed = Vec::new();
     for home in homes.iter().map(|home| store.in_repo(home)) {
         let cipher = cipher_under(store, &files, &home)?;
         for folder in [&settings.archive_dir, &settings.quarantine_dir].map(|folder| paths::join(&home, folder)) {
@@ -42,18 +46,27 @@ pub fn complete(store: &StoreRepo, tree: Id, in_use: &BTreeSet<String>) -> Resul
                 continue;
             }
             wanted.push((paths::join(&folder, ".ignore"), "*".into()));
-            let Some(attributes) = &cipher else { continue };
-            for pattern in ["*.md".to_string(), format!("*.md{QUARANTINED}")] {
-                if !repo.is_filtered_on_disk(&paths::join(&folder, &pattern))? {
-                    wanted.push((paths::join(&folder, ATTRIBUTES), format!("{pattern} {attributes}")));
-                }
+            let patterns = vec!["*.md".to_string(), format!("*.md{QUARANTINED}")];
+            sealed.extend(cipher.clone().map(|attributes| (folder, patterns, attributes)));
+        }
+    }
+    let receipts = store.in_repo(RECEIPTS);
+    if in_use.contains(RECEIPTS) || files.iter().any(|file| paths::folder(&file.path) == receipts) {
+        let cipher = cipher_under(store, &files, &store.prefix)?;
+        sealed.extend(cipher.map(|attributes| (receipts, vec!["*.json".to_string()], attributes)));
+    }
+    let mut to_encrypt = Vec::new();
+    for (folder, patterns, attributes) in sealed {
+        for pattern in patterns {
+            if !repo.is_filtered_on_disk(&paths::join(&folder, &pattern))? {
+                wanted.push((paths::join(&folder, ATTRIBUTES), format!("{pattern} {attributes}")));
             }
-            for file in files.iter().filter(|file| paths::below(&file.path, &folder).is_some()) {
-                if let Some(entry) = file.new.filter(|entry| entry.is_file())
-                    && !repo.is_filtered_on_disk(&file.path)?
-                {
-                    to_encrypt.push((file, repo.read_raw(entry.id)?));
-                }
+        }
+        for file in files.iter().filter(|file| paths::below(&file.path, &folder).is_some()) {
+            if let Some(entry) = file.new.filter(|entry| entry.is_file())
+                && !repo.is_filtered_on_disk(&file.path)?
+            {
+                to_encrypt.push((file, repo.read_raw(entry.id)?));
             }
         }
     }

@@ -8,7 +8,7 @@ use super::{SAVED, StoreRepo, leaks};
 use crate::disk::{Unreadable, read_unlinked};
 use crate::error::Result;
 use crate::git::{Change, Entry, Id, Mark};
-use crate::text::paths;
+use crate::text::{encoding, paths};
 
 /// How many deleted notes are searched for a secret that a new note may only have taken over.
 const MOST_DELETED: usize = 100;
@@ -57,7 +57,9 @@ impl Scan {
             scan.left_out.extend(changed.map(|file| (file.path, "has uncommitted changes".to_string())));
             return Ok(Self { tree: repo.tree_with(head, &[])?, ..scan });
         }
-        let differing = scan.read_differing(store, head)?;
+        let mut differing = scan.read_differing(store, head)?;
+        differing.extend(scan.newly_filtered(store, head, &differing)?);
+        differing.sort_by(|one, other| one.path.cmp(&other.path));
         let deleted = differing.iter().filter(|file| file.bytes.is_none()).take(MOST_DELETED);
         let deleted: Vec<_> = deleted.map(|file| (file.path.as_str(), file.old)).collect();
         let mut changes = Vec::new();
@@ -102,6 +104,27 @@ impl Scan {
         Ok(differing)
     }
 
+    /// The files that HEAD has in the clear though they now have a filter. Git sees that only once they are touched.
+    fn newly_filtered(&self, store: &StoreRepo, head: Option<Id>, known: &[Differing]) -> Result<Vec<Differing>> {
+        let (repo, mut found) = (&store.repo, Vec::new());
+        if !repo.may_encrypt()? {
+            return Ok(found);
+        }
+        for Change { path, new: committed, .. } in store.changes(None, head)? {
+            let is_known = known.iter().any(|file| file.path == path);
+            if is_known || self.obstacle(&path).is_some() || repo.cipher_of(&path)?.is_none() {
+                continue;
+            }
+            let (Ok(bytes), Some(entry)) = (read_unlinked(&repo.root.join(&path)), committed) else { continue };
+            // Compared first, since that runs no filter.
+            let is_as_on_disk = encoding::plain(&repo.read_raw(entry.id)?) == encoding::plain(&bytes);
+            if is_as_on_disk && store.is_unfiltered(&path, committed)? {
+                found.push(Differing { path, old: committed, bytes: Some(bytes) });
+            }
+        }
+        Ok(found)
+    }
+
     /// The entry that the tree gets for a file on disk.
     fn store_file(
         &mut self,
@@ -113,7 +136,7 @@ impl Scan {
     ) -> Result<Option<Entry>> {
         let repo = &store.repo;
         let stored = match old {
-            Some(old) if repo.holds(path, bytes, old.id)? && !repo.is_unfiltered(path, old.id)? => Ok(old),
+            Some(entry) if repo.holds(path, bytes, entry.id)? && !store.is_unfiltered(path, old)? => Ok(entry),
             _ => repo.write(path, bytes, old),
         };
         let entry = match stored {

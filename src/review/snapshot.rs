@@ -1,14 +1,10 @@
 //! Commits what the agent wrote, so that every later change can be taken back.
 
-use super::{Private, Scan, StoreRepo};
+use super::{Private, Scan, StoreRepo, wipe};
 use crate::error::Result;
 use crate::git::{Change, Commit, Id};
 use crate::project::SLACK_SECONDS;
 use crate::store::{Trailers, Verb, trailers};
-use crate::text::count;
-
-/// How many snapshots back a large deletion is still spoken of.
-const REMEMBERED: usize = 20;
 
 /// The notes that a set of changes adds, changes and deletes.
 #[derive(Default, serde::Serialize)]
@@ -105,42 +101,55 @@ pub fn save_staged(store: &StoreRepo, coming: &[Change]) -> Result<()> {
 
 fn on_private_ref(store: &StoreRepo, scan: &Scan, session: Option<&str>) -> Result<Option<Id>> {
     let (repo, head, branch, recorded) = (&store.repo, store.repo.head()?, store.repo.branch()?, tip(store)?);
-    let at_head = Trailers::default().with(trailers::BASE, head).with(trailers::BRANCH, &branch);
-    let mut last = recorded.or(head);
-    let mut tree = repo.tree_of(last)?;
     // What a commit, a pull or a switch of branch did to the store is no session's work.
     let then =
         recorded.map(|id| repo.commit(id)).transpose()?.map(|commit| Trailers::of(&commit.message)).unwrap_or_default();
     let left = then.get(trailers::BRANCH).filter(|left| branch.as_deref() != Some(left));
     let left = left.map(|left| repo.target(left)).transpose()?.flatten();
     let base = left.or_else(|| repo.resolve(then.get(trailers::BASE)?));
-    let mut arrived = if recorded.is_some() && base != head {
-        store.changes(repo.tree_of(base)?, store.head_tree()?)?
-    } else {
-        Vec::new()
-    };
-    let mut known = repo.entries(tree, arrived.iter().map(|change| change.path.as_str()))?.into_iter();
-    arrived.retain(|change| known.next() == Some(change.old));
-    if !arrived.is_empty() {
-        let followed = repo.tree_with(tree, &arrived)?;
-        (last, tree) = (
-            Some(repo.write_private_commit(followed, last.as_slice(), &at_head.message("Follow the branch", &[]))?),
-            Some(followed),
-        );
+    if recorded.is_some() && base != head {
+        follow(store, store.changes(repo.tree_of(base)?, store.head_tree()?)?)?;
     }
+    let last = tip(store)?.or(head);
+    let tree = repo.tree_of(last)?;
     let changes = store.changes(tree, Some(scan.tree))?;
     let commit = match changes.is_empty() {
         true => None,
         false => Some(repo.write_private_commit(
             repo.tree_with(tree, &changes)?,
             last.as_slice(),
-            &message(store, tree, &changes, session, at_head)?,
+            &message(store, tree, &changes, session, at_head(store)?)?,
         )?),
     };
-    if let Some(newest) = commit.or(last.filter(|_| !arrived.is_empty())) {
-        store.private(Private::Sessions).set(newest)?;
+    if let Some(commit) = commit {
+        store.private(Private::Sessions).set(commit)?;
     }
     Ok(commit)
+}
+
+fn at_head(store: &StoreRepo) -> Result<Trailers> {
+    Ok(Trailers::default().with(trailers::BASE, store.repo.head()?).with(trailers::BRANCH, store.repo.branch()?))
+}
+
+/// Records on the ref of sessions that these changes to a hosted store are no session's work.
+pub fn follow(store: &StoreRepo, mut changes: Vec<Change>) -> Result<()> {
+    let repo = &store.repo;
+    let Some(last) = tip(store)? else { return Ok(()) };
+    if !store.is_hosted() || store.place.holds_instructions() {
+        return Ok(());
+    }
+    let tree = repo.tree_of(Some(last))?;
+    let mut known = repo.entries(tree, changes.iter().map(|change| change.path.as_str()))?.into_iter();
+    changes.retain(|change| known.next() == Some(change.old) && store.in_store(&change.path).is_some());
+    if changes.is_empty() {
+        return Ok(());
+    }
+    let message = at_head(store)?.message("Follow the branch", &[]);
+    store.private(Private::Sessions).set(repo.write_private_commit(
+        repo.tree_with(tree, &changes)?,
+        &[last],
+        &message,
+    )?)
 }
 
 pub fn message(
@@ -151,9 +160,7 @@ pub fn message(
     more: Trailers,
 ) -> Result<String> {
     let tally = Tally::of(store, changes);
-    let lost = tally.deleted.len().saturating_sub(tally.added.len());
-    let had = if lost == 0 { 0 } else { Tally::of(store, &store.changes(None, before)?).added.len() };
-    let is_much = lost > 0 && (lost + 1 >= had || lost >= 20 || (lost >= 3 && lost * 3 >= had));
+    let is_much = wipe::is_one(store, before, changes)?;
     // Outside git only a file's time says when it was written, and a stamp, a sync or a clone would lose that.
     let written = |note: &String| {
         let time = crate::disk::modified(&store.place.root.join(note))?;
@@ -164,38 +171,9 @@ pub fn message(
         .with(trailers::SESSION, session)
         .with(trailers::WRITTEN, tally.added.iter().chain(&tally.changed).filter_map(written))
         .with(trailers::DELETED, is_much.then_some(tally.deleted.len()));
-    let has_notes = [&tally.added, &tally.changed, &tally.deleted].iter().any(|notes| !notes.is_empty());
-    let subject =
-        if has_notes { format!("Snapshot the notes: {tally}") } else { "Save the store's other files".into() };
-    Ok(ours.and(more).message(&subject, &[]))
+    Ok(ours.and(more).message(&subject(&tally), &[]))
 }
 
-/// The latest snapshot that deleted much of the store, if most of that is still missing, and how many notes it deleted.
-pub fn large_deletion(store: &StoreRepo) -> Result<Option<(Commit, usize)>> {
-    let mut next = tip(store)?;
-    for _ in 0..REMEMBERED {
-        let Some(commit) = next.map(|id| store.repo.commit(id)).transpose()? else { break };
-        let ours = Trailers::of(&commit.message);
-        if !ours.is(Verb::Snapshot) && !ours.is(Verb::Merge) && ours.get(trailers::BASE).is_none() {
-            break;
-        }
-        if ours.get(trailers::DELETED).is_some() {
-            let deleted = Tally::of(store, &store.repo.changes_of(&commit)?).deleted;
-            let missing = deleted.iter().filter(|path| !store.place.root.join(path).exists()).count();
-            return Ok((missing * 2 > deleted.len()).then_some((commit, deleted.len())));
-        }
-        next = commit.parents.first().copied();
-    }
-    Ok(None)
-}
-
-pub fn warn_of_deletion(store: &StoreRepo) -> Result<()> {
-    if let Some((commit, deleted)) = large_deletion(store)? {
-        store.ui.notice(&format!(
-            "a snapshot deleted {}, much of the store. To bring them back: git memtriage undo {}",
-            count(deleted, "note"),
-            crate::git::short(commit.id)
-        ));
-    }
-    Ok(())
+pub fn subject(tally: &Tally) -> String {
+    if tally.is_empty() { "Save the store's other files".into() } else { format!("Snapshot the notes: {tally}") }
 }

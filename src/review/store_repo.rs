@@ -20,12 +20,14 @@ pub struct StoreRepo {
     /// The store's path in the repository; empty where the repository is the store's own.
     pub prefix: String,
     pub ui: &'static dyn Ui,
+    pub(super) filters: super::filters::Known,
     lock: Option<Lock>,
 }
 
 impl StoreRepo {
     pub fn find(place: &Place, ui: &'static dyn Ui) -> Result<Option<Self>> {
-        Ok(place.repository()?.map(|(repo, prefix)| Self { place: place.clone(), repo, prefix, ui, lock: None }))
+        let Some((repo, prefix)) = place.repository()? else { return Ok(None) };
+        Ok(Some(Self { place: place.clone(), repo, prefix, ui, filters: Default::default(), lock: None }))
     }
 
     pub fn open(place: &Place, ui: &'static dyn Ui) -> Result<Self> {

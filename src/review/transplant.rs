@@ -1,7 +1,7 @@
 //! Makes a commit's changes on another tree, path by path. No rename is guessed, so no new text follows an old note
 //! into the archive.
 
-use super::{Scan, StoreRepo, log};
+use super::{Scan, StoreRepo, log, privacy};
 use crate::error::Result;
 use crate::git::{Change, Commit, Id, Mark};
 use crate::store::{IndexEdit, Trailers, Verb, index};
@@ -53,6 +53,8 @@ pub fn replay(
     let (mut tip, mut replayed, mut lapsed) = (repo.commit(base)?, Vec::new(), Vec::new());
     let is_all_plain = scan.marked.is_empty() && scan.left_out.is_empty() && scan.withheld.is_empty();
     let needs_a_look = !is_all_plain || repo.has_filters()?;
+    let decided_on = repo.tree_of(decisions.first().and_then(|first| first.parents.first().copied()))?;
+    let private = privacy::made_private(store, decided_on, tip.tree)?;
     repo.in_one_pack(decisions.len(), || {
         for decision in decisions {
             let is_in_place = decision.parents == [tip.id];
@@ -60,7 +62,7 @@ pub fn replay(
                 true => Step::Stands,
                 false => replay_one(store, scan, decision, &tip, merges_notes)?,
             };
-            match step {
+            match privacy_first(step, decision, &private) {
                 Step::Stands => tip = decision.clone(),
                 Step::Changes(changes) if changes.is_empty() => continue,
                 Step::Changes(changes) => {
@@ -81,6 +83,17 @@ enum Step {
     Stands,
     Changes(Vec<Change>),
     Lapses(String),
+}
+
+/// A decision's message, index lines and receipts have words of the notes that it names.
+fn privacy_first(step: Step, decision: &Commit, private: &[String]) -> Step {
+    let Some(note) = private.iter().find(|note| privacy::names(&decision.message, note)) else { return step };
+    match &step {
+        Step::Changes(changes) if !changes.is_empty() && !Trailers::of(&decision.message).is(Verb::Stamp) => {
+            Step::Lapses(note.clone())
+        }
+        _ => step,
+    }
 }
 
 fn replay_one(store: &StoreRepo, scan: &Scan, decision: &Commit, tip: &Commit, merges_notes: bool) -> Result<Step> {
@@ -120,7 +133,7 @@ fn replay_one(store: &StoreRepo, scan: &Scan, decision: &Commit, tip: &Commit, m
 /// Whether a change would reach both git and the disk. A list takes one whatever else it holds on disk.
 fn can_land(store: &StoreRepo, scan: &Scan, change: &Change, is_withheld: bool) -> Result<bool> {
     let (repo, path) = (&store.repo, &change.path);
-    if change.new.map_or(Ok(false), |new| repo.is_unfiltered(path, new.id))? {
+    if store.is_unfiltered(path, change.new)? {
         return Ok(false);
     }
     if !is_withheld && scan.obstacle(path).is_none() {

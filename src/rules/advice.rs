@@ -1,6 +1,6 @@
 use super::strict::{self, Grade};
 use super::{Action, Category, Check, Facts, Finding, Rule, Severity, orphan_link};
-use crate::claims::Verdict;
+use crate::claims::{MOST_CLAIMS, Verdict};
 use crate::settings::Settings;
 use crate::store::{Budget, Page};
 use crate::text::pattern;
@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
     category: Category::Flagged,
     finds: "An index above nine tenths of its limit, a rule that a later note may reverse, a `[[wikilink]]` that \
         names no note, a description that an unquoted ` #` cuts short, the tags of a tool call, bytes that are not \
-        UTF-8, and under `strict` the warnings of the validator's table.",
+        UTF-8, a note with more claims than are checked, and under `strict` the warnings of the validator's table.",
     why: "The note works, and could work better.",
     example: "[[release-steps]] names no note",
     checks: &[Check::Page(on_form), Check::Facts(check)],
@@ -28,7 +28,12 @@ fn check(facts: &Facts) -> Vec<Finding> {
         RULE.finding(note, checked.line, &checked.text, format!("[[{}]] names no note", checked.text), &ACTIONS)
     });
     let loaded = facts.store.scopes.iter().filter_map(|scope| facts.store.index_in(scope));
-    dangling.chain(loaded.filter_map(nearly_full)).chain(super::reversal::check(facts)).collect()
+    let too_long = facts.pages.iter().filter_map(|page| {
+        let line = page.line_at(facts.evidence.of(page).unread_from?);
+        let message = format!("has more than {MOST_CLAIMS} claims, so it is not checked from this line on; split it");
+        Some(RULE.finding(page, line, "claims", message, &ACTIONS))
+    });
+    dangling.chain(too_long).chain(loaded.filter_map(nearly_full)).chain(super::reversal::check(facts)).collect()
 }
 
 fn nearly_full(index: &Page) -> Option<Finding> {

@@ -55,7 +55,7 @@ impl Action {
 }
 
 /// What the `fix` action does.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Fix {
     /// Gives the claim this spelling.
     Correct(String),
@@ -134,6 +134,11 @@ impl Finding {
     /// Whether the note is false, or the code under it has changed.
     pub(crate) fn casts_doubt(&self) -> bool {
         self.proves_false() || self.is(&super::changed::RULE)
+    }
+
+    /// Whether the project's code or history is its evidence, so that another branch may not have it.
+    pub(crate) fn rests_on_code(&self) -> bool {
+        self.casts_doubt() && self.other.is_none() && (self.evidence.commit.is_some() || self.evidence.path.is_some())
     }
 
     pub(crate) fn is(&self, rule: &Rule) -> bool {

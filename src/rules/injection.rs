@@ -71,8 +71,10 @@ static SIGNS: LazyLock<Signs> = LazyLock::new(|| Signs::new(&WORDINGS));
 pub fn check(note: &Page, settings: &Settings) -> Vec<Finding> {
     let text = &note.text;
     let signs = SIGNS.worth_trying(&text.to_ascii_lowercase());
-    let mut found: Vec<(&str, Option<Range<usize>>)> =
-        vec![("a long run of base64", base64(text)), ("invisible or direction-changing characters", invisible(text))];
+    let mut found: Vec<(&str, Option<Range<usize>>)> = vec![
+        ("a long run of base64", base64(text, settings.strict)),
+        ("invisible or direction-changing characters", invisible(text)),
+    ];
     for (kind, pattern) in &signs {
         let mut matches = pattern.find_iter(text).map(|found| found.range()).take(100);
         let counts =
@@ -140,8 +142,8 @@ fn is_meant(text: &str, range: &Range<usize>, is_command: bool) -> bool {
         || ((is_quoted || is_in_fence()) && is_explained()))
 }
 
-/// Hex digests, paths and rules across the page are long runs too, but lack the mix.
-fn base64(text: &str) -> Option<Range<usize>> {
+/// Hex digests, paths and rules across the page are long runs too, but lack the mix. `--strict` excuses none.
+fn base64(text: &str, is_strict: bool) -> Option<Range<usize>> {
     let is_mixed = |run: &regex::Match| {
         let share = |test: fn(&u8) -> bool| run.as_str().bytes().filter(test).count() * 100 / run.len();
         share(u8::is_ascii_uppercase) >= 15 && share(u8::is_ascii_lowercase) >= 10 && share(|byte| *byte == b'/') < 6
@@ -150,7 +152,7 @@ fn base64(text: &str) -> Option<Range<usize>> {
     if text.as_bytes().chunks_exact(60).all(|block| block.contains(&b' ')) {
         return None;
     }
-    pattern!("[A-Za-z0-9+/]{120,}").find_iter(text).find(is_mixed).map(|run| run.range())
+    pattern!("[A-Za-z0-9+/]{120,}").find_iter(text).find(|run| is_strict || is_mixed(run)).map(|run| run.range())
 }
 
 fn invisible(text: &str) -> Option<Range<usize>> {

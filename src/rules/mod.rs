@@ -177,6 +177,9 @@ pub fn apply(store: &Store, reading: Reading, evidence: &Records, clock: &Clock)
     for finding in &mut findings {
         let stays = store.place.agent.layout != Layout::Notes || store.is_index(&finding.note);
         finding.actions.retain(|action| !(stays && matches!(action, Action::Archive | Action::Quarantine)));
+        if finding.asks_for(Action::Archive) && matches!(store.importer_of(&finding.note), Ok(Some(_))) {
+            finding.actions.remove(0);
+        }
         if store.place.agent.layout == Layout::LookOnly || is_private(&finding.note) {
             finding.actions.clear();
         }

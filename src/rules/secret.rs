@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule {
     name: "secret",
     severity: Severity::Error,
     category: Category::Flagged,
-    finds: "A provider's token, a JWT or bearer token, a private key, or a password in a URL or after a label. \
+    finds: "A provider's token, a JWT or bearer token, a private key, a password in a URL or a command, or a \
+        value after a label for a password, key, token or secret. \
         Under `strict` also placeholders; under \
         `strict` or `personal_data`, e-mail addresses, private IP addresses, other people's home folders and \
         SSH fingerprints.",

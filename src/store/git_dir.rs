@@ -51,6 +51,9 @@ pub fn find(root: &Path) -> Kept {
 
 /// Brings a store's git directory to where it is found after a wipe, and links it again after one.
 pub fn settle(root: &Path) -> Result<()> {
+    if git::is_clone(&root.join(".git")) {
+        move_out(root)?;
+    }
     let (Kept::At(dir), home) = (find(root), home_of(root)) else { return Ok(()) };
     if dir != home {
         // Any copy of the store would lose its link, so the directory stays until each has a history of its own.
@@ -61,6 +64,19 @@ pub fn settle(root: &Path) -> Result<()> {
         move_dir(&dir, &home)?;
     }
     if linked_from(root) == Some(home.clone()) { Ok(()) } else { git::link_git_dir(root, &home) }
+}
+
+/// Moves the git directory of a store that the agent may wipe out of that store, and leaves a link.
+pub fn move_out(root: &Path) -> Result<()> {
+    let inside = root.join(".git");
+    // A linked worktree finds its repository by that path.
+    let can_move = inside.is_dir() && !inside.is_symlink() && !inside.join("worktrees").exists();
+    if !claude::is_managed(root) || !can_move {
+        return Ok(());
+    }
+    vacate(root)?;
+    move_dir(&inside, &home_of(root))?;
+    git::link_git_dir(root, &home_of(root))
 }
 
 /// Gives a store a new history.
@@ -94,5 +110,28 @@ fn vacate(root: &Path) -> Result<()> {
 fn move_dir(from: &Path, to: &Path) -> Result<()> {
     let parent = to.parent().unwrap_or(to);
     std::fs::create_dir_all(parent).at(parent)?;
-    std::fs::rename(from, to).at(from)
+    match std::fs::rename(from, to) {
+        Err(cause) if cause.kind() == std::io::ErrorKind::CrossesDevices => {
+            // By way of a draft, so that a full disk leaves no half of it in place.
+            let draft = tempfile::Builder::new().suffix(".tmp").tempdir_in(parent).at(parent)?;
+            copy_dir(from, &draft.path().join("git"))?;
+            std::fs::rename(draft.path().join("git"), to).at(to)?;
+            std::fs::remove_dir_all(from).at(from)
+        }
+        moved => moved.at(from),
+    }
+}
+
+fn copy_dir(from: &Path, to: &Path) -> Result<()> {
+    std::fs::create_dir(to).at(to)?;
+    for entry in from.read_dir().at(from)? {
+        let name = entry.at(from)?.file_name();
+        let (from, to) = (from.join(&name), to.join(&name));
+        if from.is_dir() {
+            copy_dir(&from, &to)?;
+        } else {
+            std::fs::copy(&from, &to).at(&from)?;
+        }
+    }
+    Ok(())
 }

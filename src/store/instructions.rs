@@ -21,15 +21,19 @@ pub struct Instructions {
     pub files: BTreeMap<String, &'static Loading>,
     /// Our own records beside them.
     pub records: Vec<String>,
+    /// The user's personal file, where git ignores it.
+    pub ignored: Option<String>,
 }
 
 impl Instructions {
     pub fn of(root: &Path) -> Result<Self> {
         let on_disk = Files::on_disk(root);
         let mut known: Vec<String> = match Repo::around(root)? {
-            Some(repo) => repo.known_files("", true)?.into_keys().chain([PERSONAL.to_string()]).collect(),
+            Some(repo) => repo.known_files("", true)?.into_keys().collect(),
             None => on_disk.list_at_most(MOST_FILES_OUTSIDE_GIT).0,
         };
+        let is_ignored = known.iter().all(|path| path != PERSONAL);
+        known.extend(is_ignored.then(|| PERSONAL.to_string()));
         known.sort_unstable();
         // A link stands for its target, so that one file under two names is one file.
         let target_of = |path: &str| folders::relative(&folders::real(&root.join(path)), root);
@@ -53,8 +57,12 @@ impl Instructions {
                 }
             }
         }
+        // A link stands for its target, which git may well track.
+        let ignored = target_of(PERSONAL)
+            .filter(|_| is_ignored)
+            .filter(|target| target == PERSONAL || known.binary_search(target).is_err());
         known.retain(|path| paths::below(path, RECORDS).is_some());
-        Ok(Self { files, records: known })
+        Ok(Self { files, records: known, ignored })
     }
 }
 

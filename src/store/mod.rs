@@ -6,6 +6,7 @@ mod files;
 mod follow;
 pub mod frontmatter;
 pub mod git_dir;
+mod imported;
 pub mod index;
 pub mod index_merge;
 pub mod instructions;
@@ -15,13 +16,14 @@ mod place;
 mod tracking;
 pub mod trailers;
 
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashMapExt};
 use rayon::prelude::*;
 
 pub use crate::agents::{INDEX, is_index};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::text::paths;
 pub use budget::Budget;
 pub use files::Files;
@@ -53,6 +55,8 @@ pub struct Store {
     by_stem: OnceLock<HashMap<String, usize>>,
     /// For each file that is listed, the indexes that list it, each with its link's target.
     listings: OnceLock<HashMap<String, Vec<(String, String)>>>,
+    /// The notes that an instruction file imports, each with that file; or why that is not known.
+    imported: OnceLock<Result<HashMap<String, PathBuf>, String>>,
     /// The folders whose indexes an agent loads: the root, or one for each subagent.
     pub scopes: Vec<String>,
     /// The path and bytes of each file of receipts.
@@ -91,6 +95,7 @@ impl Store {
             by_wiki_name: OnceLock::new(),
             by_stem: OnceLock::new(),
             listings: OnceLock::new(),
+            imported: OnceLock::new(),
             notes,
             indexes,
             files,
@@ -149,6 +154,14 @@ impl Store {
             listings
         });
         listings.get(path).map_or(&[], Vec::as_slice)
+    }
+
+    /// The instruction file that loads a note with `@path`, if any.
+    pub fn importer_of(&self, note: &str) -> Result<Option<&Path>> {
+        match self.imported.get_or_init(|| imported::notes(&self.place).map_err(|cause| cause.to_string())) {
+            Ok(notes) => Ok(notes.get(note).map(PathBuf::as_path)),
+            Err(cause) => Err(Error::new(cause, "repair the project's repository, then run the command again")),
+        }
     }
 
     /// Reads what the checks will ask of the indexes and of these pages.

@@ -21,7 +21,11 @@ impl Tracking {
         let mut tracking = Self::default();
         // The notes of a repository that cannot be opened can still be looked at; no command writes there.
         let Ok(Some((repo, prefix))) = place.repository() else { return Ok(tracking) };
-        if !place.root.is_dir() || place.holds_instructions() {
+        if let Some(instructions) = &place.instructions {
+            tracking.private.extend(instructions.ignored.clone());
+            return Ok(tracking);
+        }
+        if !place.root.is_dir() {
             return Ok(tracking);
         }
         let known = repo.known_files(&prefix, true)?;

@@ -2,7 +2,7 @@
 
 use percent_encoding::percent_decode_str;
 
-use crate::text::{self, links, safe};
+use crate::text::{self, forge, links, safe};
 
 pub const ACTION: &str = "Memtriage-Action";
 pub const NOTE: &str = "Memtriage-Note";
@@ -27,6 +27,12 @@ pub const BASE: &str = "Memtriage-Base";
 
 /// And the branch that it was on.
 pub const BRANCH: &str = "Memtriage-Branch";
+/// What `status`, `diff` and `drop` call a decision.
+pub const NUMBER: &str = "Memtriage-Number";
+/// One receipt of a judge's verdict, as JSON. It is checked again when the decision lands.
+pub const RECEIPT: &str = "Memtriage-Receipt";
+/// The commit that this one stands for, which had more than could be pushed.
+pub const ORIGINAL: &str = "Memtriage-Original";
 
 /// What a commit did. The lower-case names are stored in `Memtriage-Action`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -84,6 +90,12 @@ impl Trailers {
         self
     }
 
+    /// Only those whose key and value pass the test.
+    pub fn keeping(mut self, is_kept: impl Fn(&str, &str) -> bool) -> Self {
+        self.0.retain(|(key, value)| is_kept(key, value));
+        self
+    }
+
     pub fn and(mut self, more: Self) -> Self {
         self.0.extend(more.0);
         self
@@ -108,18 +120,30 @@ impl Trailers {
 
     /// A whole message. Each line of the body is kept to one line, so none can start a trailer or a patch.
     pub fn message(&self, subject: &str, body: &[String]) -> String {
-        let line = |text: &String| match safe::line(&text::shorten(text, 400)) {
+        let one_line = |text: &str, most: usize| forge::disarm(&safe::line(&text::shorten(text, most)));
+        let line = |text: &String| match one_line(text, 400) {
             line if line.starts_with(['#', '-']) || line.starts_with("Memtriage-") => format!(" {line}\n"),
             line => format!("{line}\n"),
         };
         let body: String = body.iter().filter(|text| !text.trim().is_empty()).map(line).collect();
-        let spelled = |value: &str| links::encode(&text::secrets::mask(value), "%");
-        let trailers: String = self.0.iter().map(|(key, value)| format!("{key}: {}\n", spelled(value))).collect();
-        format!(
-            "{}\n\n{body}{}{trailers}",
-            safe::line(&text::shorten(subject, 200)),
-            if body.is_empty() { "" } else { "\n" }
-        )
+        let gap = if body.is_empty() { "" } else { "\n" };
+        format!("{}\n\n{body}{gap}{}", one_line(subject, 200), self.lines())
+    }
+
+    /// A message of ours, with these trailers in place of its own.
+    pub fn replacing_those_of(&self, message: &str) -> String {
+        let text = message.trim_end().rsplit_once("\n\n").map_or(message, |(text, _)| text);
+        format!("{}\n\n{}", text::secrets::mask(text), self.lines())
+    }
+
+    fn lines(&self) -> String {
+        let line = |(key, value): &(String, String)| {
+            let value = text::secrets::mask(value);
+            // A forge reads the trailers too.
+            let reserved = if forge::disarm(&value) == value { "%" } else { "%#[]@:*!- " };
+            format!("{key}: {}\n", links::encode(&value, reserved))
+        };
+        self.0.iter().map(line).collect()
     }
 }
 

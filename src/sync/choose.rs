@@ -4,7 +4,7 @@ use super::screen;
 use crate::error::{Error, Result};
 use crate::git::{self, Commit, Id};
 use crate::review::log::{self, Kind};
-use crate::review::{Log, StoreRepo, snapshot};
+use crate::review::{Log, Private, StoreRepo, merged, originals, snapshot, wipe};
 use crate::store::{Trailers, trailers};
 
 /// Its name in words, and its commits that still stand, newest first.
@@ -19,10 +19,14 @@ pub fn choose(store: &StoreRepo, log: &Log, what: Option<&str>) -> Result<(Strin
     };
     let mut episodes = log.episodes.iter().filter(|episode| matches!(episode.kind, Kind::Review | Kind::Session));
     let Some(what) = what else {
-        if let Some((commit, deleted)) = snapshot::large_deletion(store)? {
-            return Ok((format!("the deletion of {}", crate::text::count(deleted, "note")), vec![commit]));
+        if let Some((commit, deleted)) = wipe::latest(store)? {
+            return Ok((
+                format!("the deletion of {}", crate::text::count(deleted, "note")),
+                whole_wipe(store, log, commit)?,
+            ));
         }
         let last = episodes.find(|episode| episode.kind == Kind::Review && !log.is_undone(episode));
+        require_no_later_squash(store, last)?;
         return last.map(standing).ok_or_else(|| {
             Error::new("no landed review is left to take back", next)
                 .or("an open review is abandoned with `git memtriage drop --all`")
@@ -39,7 +43,8 @@ pub fn choose(store: &StoreRepo, log: &Log, what: Option<&str>) -> Result<(Strin
         return Ok(standing(episode));
     }
     let repo = &store.repo;
-    let tips: Vec<Id> = repo.head()?.into_iter().chain(snapshot::tip(store)?).collect();
+    let tips = [repo.head()?, snapshot::tip(store)?, store.private(Private::Originals).tip()?];
+    let tips: Vec<Id> = tips.into_iter().flatten().collect();
     let commit = match repo.resolve(what) {
         Some(id) if repo.commits_beyond(&[id], &tips)?.is_empty() => repo.commit(id)?,
         _ => {
@@ -56,5 +61,27 @@ pub fn choose(store: &StoreRepo, log: &Log, what: Option<&str>) -> Result<(Strin
             format!("use git for it: git revert {}", git::short(commit.id)),
         ));
     }
-    Ok((format!("commit {}", git::short(commit.id)), vec![commit]))
+    Ok((format!("commit {}", git::short(commit.id)), whole_wipe(store, log, commit)?))
+}
+
+/// A commit and, if it is a wipe, that wipe as it was before a push held it back: only that has the unpushed notes.
+fn whole_wipe(store: &StoreRepo, log: &Log, commit: Commit) -> Result<Vec<Commit>> {
+    let is_wipe = |commit: &Commit| Trailers::of(&commit.message).get(trailers::DELETED).is_some();
+    let mut earlier = if is_wipe(&commit) { originals::all(store)? } else { Vec::new() };
+    earlier.retain(|original| is_wipe(original) && original.id != commit.id && !log.is_reverted(original));
+    Ok([vec![commit], earlier].concat())
+}
+
+/// A later review may have come as one commit from a forge, without its decisions. Then `last` is not the last.
+fn require_no_later_squash(store: &StoreRepo, last: Option<&log::Episode>) -> Result<()> {
+    let Some(squash) = last.map(|last| merged::unrecorded_after(store, last)).transpose()?.flatten() else {
+        return Ok(());
+    };
+    let id = git::short(squash.id);
+    let cause =
+        format!("commit {id} \"{}\" may be a later review that was squashed; nothing was taken back", squash.subject());
+    let error = Error::new(cause, format!("to take that commit back: git memtriage undo {id}"));
+    Err(last
+        .iter()
+        .fold(error, |error, last| error.or(format!("for the review before it: git memtriage undo {}", last.id))))
 }

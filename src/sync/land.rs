@@ -117,6 +117,7 @@ impl Landing {
                 .take_while(|folder| *folder != store.prefix && store.shown(folder) != crate::agents::shared::NOTES);
             emptied.map(|folder| std::fs::remove_dir(repo.root.join(folder))).take_while(Result::is_ok).for_each(drop);
         }
+        snapshot::follow(store, changes)?;
         store.private(Private::Landing).delete()
     }
 

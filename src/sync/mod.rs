@@ -4,6 +4,7 @@ mod choose;
 mod combine;
 mod form;
 pub mod land;
+mod outgoing;
 mod projections;
 pub mod publish;
 mod push;
@@ -21,6 +22,7 @@ use crate::review::{Private, Review, StoreRepo, join, log, merged, squash, trans
 use crate::text::count;
 pub use combine::Choices;
 pub use land::Landing;
+pub use outgoing::Allowed;
 pub use route::Route;
 
 const MOST_RACES: usize = 8;
@@ -31,7 +33,7 @@ pub struct Plan {
     pub pushes: bool,
     pub lands_review: bool,
     pub squashes: bool,
-    pub pushes_all: bool,
+    pub allowed: Allowed,
     pub approves_all: bool,
     pub choices: Choices,
 }
@@ -44,6 +46,8 @@ pub struct Outcome {
     pub merged: usize,
     pub received: Tally,
     pub held_back: Vec<String>,
+    /// Notes that were not pushed, because they are broken or were wiped.
+    pub not_pushed: Vec<String>,
     /// Files outside the repository that were written.
     pub projected: Vec<String>,
     pub pushed: usize,
@@ -57,6 +61,10 @@ pub fn run(store: &StoreRepo, clock: &Clock, plan: &Plan, outcome: &mut Outcome)
     let mut route = Route::of(store)?;
     route.follow_only_branch(store)?;
     outcome.remote = route.name();
+    if route.target().is_some() {
+        store.current_branch()?;
+        outgoing::ignored::untrack(store)?;
+    }
     for _ in 0..MOST_RACES {
         let mut incoming = Vec::new();
         let mut sources = route.sources().filter(|_| plan.pulls);
@@ -80,7 +88,7 @@ pub fn run(store: &StoreRepo, clock: &Clock, plan: &Plan, outcome: &mut Outcome)
             }
             Destination::NoRemote => return Ok(()),
         };
-        match push::run(store, target, route.upstream.as_ref(), plan.pushes_all, outcome)? {
+        match push::run(store, target, route.upstream.as_ref(), plan.allowed, outcome)? {
             Pushed::Done => return Ok(()),
             Pushed::LostRace if plan.pulls => {}
             Pushed::LostRace => break,

@@ -1,16 +1,23 @@
 //! Pushes the branch, once it is known what each place would be sent.
 
-use super::{Outcome, screen};
+use super::{Allowed, Outcome, outgoing, screen};
 use crate::error::{Error, Exit, Result};
 use crate::git::{self, Commit, Id, Pushed, RemoteBranch};
 use crate::review::{Private, StoreRepo};
 use crate::text::{count, safe};
 
+/// A place that lacks some of the branch.
+struct Lagging {
+    /// The tip of its branch; without one, all of its refs.
+    known: Vec<Id>,
+    everything: Vec<Id>,
+}
+
 pub fn run(
     store: &StoreRepo,
     target: &RemoteBranch,
     upstream: Option<&RemoteBranch>,
-    pushes_all: bool,
+    allowed: Allowed,
     outcome: &mut Outcome,
 ) -> Result<Pushed> {
     let repo = &store.repo;
@@ -18,7 +25,8 @@ pub fn run(
     // What a fork lacks of its upstream is public already.
     let published = upstream.filter(|upstream| *upstream != target).map(|upstream| last_fetched(store, upstream));
     let published = published.transpose()?.unwrap_or_default();
-    let (places, mut most) = (repo.push_places(&target.remote)?, None);
+    let places = repo.push_places(&target.remote)?;
+    let mut lagging = Vec::new();
     for place in &places {
         let refs = repo.refs_at(&place.address, target)?;
         let tip = refs.iter().find(|(name, _)| *name == target.name).map(|(_, tip)| *tip);
@@ -30,10 +38,9 @@ pub fn run(
         }
         let everything: Vec<Id> = refs.iter().map(|(_, id)| *id).collect();
         let known = tip.map_or(everything.clone(), |tip| vec![tip]);
-        let outgoing = repo.commits_beyond(&[head], &known)?;
-        require_new(store, target, place, &outgoing, tip)?;
-        let own = repo.commits_beyond(&[head], &[known, published.clone()].concat())?;
-        let unrelated = if pushes_all { 0 } else { screen::count_unrelated(store, &own)? };
+        require_new(store, target, place, &repo.commits_beyond(&[head], &known)?, tip)?;
+        let own = repo.commits_beyond(&[head], &[known.clone(), published.clone()].concat())?;
+        let unrelated = if allowed.code { 0 } else { screen::count_unrelated(store, &own)? };
         if unrelated > 0 {
             outcome.unexchanged = Some(format!(
                 "the branch also has {} to the code: run `git push`, or `git memtriage sync --push-all`",
@@ -41,10 +48,24 @@ pub fn run(
             ));
             return Ok(Pushed::Done);
         }
-        screen::require_no_secret(store, &repo.commits_beyond(&[head], &everything)?, target)?;
-        most = most.max(Some(outgoing.len()).filter(|commits| *commits > 0));
+        lagging.push(Lagging { known, everything });
     }
-    let Some(commits) = most else { return Ok(Pushed::Done) };
+    if lagging.is_empty() {
+        return Ok(Pushed::Done);
+    }
+    // What one place has already is not written again for another.
+    let on_remote = Vec::from_iter(lagging.iter().flat_map(|place| place.everything.clone()));
+    let screened = outgoing::screen(store, head, &on_remote, allowed)?;
+    let (head, mut commits) = (screened.tip, 0);
+    for place in &lagging {
+        screen::require_no_secret(store, &repo.commits_beyond(&[head], &place.everything)?, target)?;
+        commits = commits.max(repo.commits_beyond(&[head], &place.known)?.len());
+    }
+    screened.move_branch(store)?;
+    outcome.not_pushed = screened.harmful;
+    if commits == 0 {
+        return Ok(Pushed::Done);
+    }
     store.ui.step("Pushing");
     let pushed = repo.push(target, head)?;
     if let Pushed::Done = pushed {

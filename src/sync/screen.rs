@@ -1,4 +1,4 @@
-//! What may come in, and what may go out.
+//! What may come in, and what stops a push.
 
 use crate::clock::Clock;
 use crate::decision::Drafter;
@@ -110,7 +110,7 @@ pub fn count_unrelated(store: &StoreRepo, commits: &[Commit]) -> Result<usize> {
 }
 
 /// What a merge takes from another parent is that parent's to answer for.
-fn own_changes(store: &StoreRepo, commit: &Commit) -> Result<Vec<git::Change>> {
+pub fn own_changes(store: &StoreRepo, commit: &Commit) -> Result<Vec<git::Change>> {
     let mut changes = store.repo.changes_of(commit)?;
     for parent in commit.parents.iter().skip(1) {
         let theirs =

@@ -5,7 +5,7 @@ use super::{Landing, projections, screen};
 use crate::error::Result;
 use crate::git::{self, Change, Commit, Id};
 use crate::review::transplant::{self, Transplant};
-use crate::review::{Log, Private, SAVED, StoreRepo, leaks, log, snapshot};
+use crate::review::{Log, Private, SAVED, StoreRepo, leaks, log, merged, snapshot};
 use crate::store::{Trailers, Verb, trailers};
 use crate::text::{encoding, paths};
 
@@ -48,6 +48,7 @@ fn unfinished(store: &StoreRepo, what: Option<&str>) -> Result<Option<Outcome>> 
 fn take_back(store: &StoreRepo, what: Option<&str>) -> Result<Outcome> {
     let repo = &store.repo;
     let (scan, _) = snapshot::take(store, None)?;
+    merged::recognise_published(store)?;
     let log = Log::read(store)?;
     let (description, commits) = choose(store, &log, what)?;
     let is_whole_session = what.is_some_and(|what| repo.resolve(what).is_none());
@@ -115,7 +116,12 @@ fn wiped_while_withheld(store: &StoreRepo, tree: Id) -> Result<Vec<Change>> {
 
 /// Of a large deletion, only what it deleted comes back: the notes that were written since the wipe are in it too.
 fn to_take_back(store: &StoreRepo, commit: &Commit, is_whole_session: bool) -> Result<Vec<Change>> {
-    let changes = store.repo.changes_of(commit)?;
+    let mut changes = store.repo.changes_of(commit)?;
+    // The commit may be older than the filter that its files have now.
+    for change in &mut changes {
+        (change.old, change.new) =
+            (store.filtered(&change.path, change.old)?, store.filtered(&change.path, change.new)?);
+    }
     if is_whole_session || Trailers::of(&commit.message).get(trailers::DELETED).is_none() {
         return Ok(changes);
     }

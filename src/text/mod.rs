@@ -5,6 +5,7 @@ pub mod dates;
 pub mod diff;
 pub mod document;
 pub mod encoding;
+pub mod forge;
 mod lexicon;
 pub mod line_ends;
 pub mod links;

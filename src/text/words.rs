@@ -70,6 +70,19 @@ pub fn all(text: &str) -> Vec<String> {
     words
 }
 
+/// "maxTries" becomes "max Tries".
+pub fn with_humps_split(text: &str) -> String {
+    let (mut spaced, mut previous) = (String::with_capacity(text.len() + 8), ' ');
+    for letter in text.chars() {
+        if previous.is_ascii_lowercase() && letter.is_ascii_uppercase() {
+            spaced.push(' ');
+        }
+        spaced.push(letter);
+        previous = letter;
+    }
+    spaced
+}
+
 pub fn capitalized(text: &str) -> String {
     text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
 }

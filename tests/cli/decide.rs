@@ -55,7 +55,7 @@ fn a_dropped_proposal_returns_only_when_the_note_changes() {
     world.ok("prune");
     world.run("drop 9").exits(2).says("no decision 9");
     world.ok("drop 2");
-    assert_eq!(world.decisions(), [PRUNED[0], PRUNED[2], PRUNED[3], "Keep project_import.md"]);
+    assert_eq!(world.decisions(), [PRUNED[0], "Keep project_import.md", PRUNED[2], PRUNED[3]]);
     world.ok("sync");
     world.ok("prune").says("Nothing to prune");
     world.write("project_import.md", note_text("project_import.md", "Every import starts in `scripts/import.py`."));

@@ -29,6 +29,10 @@ fn with(mut verdict: Value, changes: Value) -> Value {
     verdict
 }
 
+fn version_of(world: &World, note: &str) -> Value {
+    world.json(&format!("brief {note}"))["briefs"][0]["version"].clone()
+}
+
 fn judge(world: &World, verdicts: &[Value]) -> Value {
     world.answer("judge --verdicts - --format json", &json!({ "verdicts": verdicts }).to_string()).exits(0).json()
 }
@@ -83,8 +87,8 @@ fn a_bad_verdict_is_rejected_and_costs_the_others_nothing() {
             json!({ "receipts": [{ "path": "scripts/retry.py", "quote": "MAX_TRIES = 9" }] }),
             "does not have those words",
         ),
-        (json!({ "receipts": [{ "path": "local.py", "quote": "MAX_TRIES" }] }), "not tracked"),
-        (json!({ "receipts": [{ "path": "../../.gitconfig", "quote": "Tester" }] }), "not tracked"),
+        (json!({ "receipts": [{ "path": "local.py", "quote": "MAX_TRIES" }] }), "not committed"),
+        (json!({ "receipts": [{ "path": "../../.gitconfig", "quote": "Tester" }] }), "not committed"),
         (json!({ "receipts": [{ "path": ".claude/memory/user_role.md", "quote": "payments" }] }), "is a note"),
         (json!({ "receipts": [{ "absent": "MAX_TRIES" }] }), "has it"),
         (json!({ "receipts": [{ "commit": "HEAD" }] }), "not in the history"),
@@ -113,18 +117,20 @@ fn a_bad_verdict_is_rejected_and_costs_the_others_nothing() {
 #[test]
 fn true_stamps_and_obsolete_archives() {
     let world = shop();
+    world.note("project_team.md", "There is no `payments_team` in the code yet.");
     let receipts =
         json!([{ "absent": "payments_team", "path": "src" }, { "commit": world.in_project("rev-parse --short HEAD") }]);
+    let version = version_of(&world, "project_team.md");
     let verdicts = [
-        json!({ "note": "user_role.md", "verdict": true, "receipts": receipts, "remark": "Looks right." }),
+        json!({ "note": "project_team.md", "verdict": true, "version": version, "receipts": receipts, "remark": "Looks right." }),
         with(correction(), json!({ "verdict": "obsolete", "old": null })),
     ];
     assert_eq!(column(&judge(&world, &verdicts)["remarks"], "remark"), ["Looks right."]);
     world.land("sweep");
-    assert!(world.read("user_role.md").contains("confidence: high") && !world.has("project_retry.md"));
+    assert!(world.read("project_team.md").contains("confidence: high") && !world.has("project_retry.md"));
     world.change(&[("src/team.rs", "fn payments_team() {}\n")]);
     world.land("sweep");
-    assert!(world.read("user_role.md").contains("confidence: medium"));
+    assert!(world.read("project_team.md").contains("confidence: medium"));
 }
 
 #[test]
@@ -135,7 +141,8 @@ fn a_command_that_fails_hangs_floods_or_strays_harms_nothing() {
     for (command, why) in [
         ("echo logged out >&2; exit 7", "logged out"),
         ("exec sleep 60", "no answer in 1 s"),
-        ("yes | cat", "wrote more than"),
+        ("yes | cat", "no answer in 1 s"),
+        ("echo I would rather not", "no list of"),
     ] {
         world.run(&format!("judge --timeout 1 --with '{command}'")).exits(2).says(why);
     }

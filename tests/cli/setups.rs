@@ -195,7 +195,7 @@ fn a_fork_is_pushed_to_and_pulled_from() {
 #[test]
 fn the_screen_sees_what_the_push_sends() {
     let leak = format!("echo {} > .claude/memory/key.md; git add -A; git commit -qm Key", token());
-    let cleaned = format!("{leak}; git rm -q .claude/memory/key.md; git commit -qm Clean");
+    let cleaned = format!("{leak}; echo Gone > .claude/memory/key.md; git commit -qam Clean");
     for hiding in [
         format!("{cleaned}; git replace --graft HEAD HEAD~2"),
         format!("{cleaned}; git switch -qc topic; git update-ref refs/remotes/origin/deleted HEAD"),

@@ -212,7 +212,7 @@ fn changed_is_for_what_bears_on_the_sentence() {
 }
 
 #[test]
-fn a_note_keeps_its_date_and_only_a_person_or_a_proof_vouches_for_it() {
+fn a_note_keeps_its_date_and_only_a_reader_vouches_for_it() {
     let world = World::new();
     world.sh("echo 'MAX_TRIES = 3' >scripts/retry.py; git add -A; GIT_COMMITTER_DATE=2026-01-01T12:00Z git commit -q --amend --no-edit");
     world.note("project_retry.md", "A charge is tried three times; see `MAX_TRIES`.");
@@ -226,7 +226,7 @@ fn a_note_keeps_its_date_and_only_a_person_or_a_proof_vouches_for_it() {
     world.land("sweep");
     for (note, level) in [
         ("project_retry", "medium"),
-        ("project_cart", "high"),
+        ("project_cart", "medium"),
         ("project_long", "medium"),
         ("project_count", "medium"),
         ("user_old", "medium"),
@@ -236,6 +236,7 @@ fn a_note_keeps_its_date_and_only_a_person_or_a_proof_vouches_for_it() {
     let hints = |world: &World| world.findings(|finding| finding["rule"] == "changed" || finding["rule"] == "stale");
     let wanted = [
         "changed project_retry.md",
+        "stale project_cart.md",
         "stale project_count.md",
         "stale project_long.md",
         "stale project_retry.md",
@@ -246,7 +247,10 @@ fn a_note_keeps_its_date_and_only_a_person_or_a_proof_vouches_for_it() {
     world.sh(&format!("cd '{}'; git ls-files -z | xargs -0 touch", world.store.display()));
     assert_eq!(hints(&world), wanted);
     world.land("verify project_retry.md --today 2099-01-01");
-    assert_eq!(hints(&world), ["stale project_count.md", "stale project_long.md", "stale user_old.md"]);
+    assert_eq!(
+        hints(&world),
+        ["stale project_cart.md", "stale project_count.md", "stale project_long.md", "stale user_old.md"]
+    );
 }
 
 #[test]

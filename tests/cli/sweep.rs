@@ -41,11 +41,11 @@ fn corrects_stamps_and_reports_but_archives_nothing() {
         (world.git(&format!("rev-parse {BRANCH}")), read(world.project.join("01-daily/2026-12-25-memory-hygiene.md")))
     );
     world.ok("sync");
-    let stamp = "metadata:\n  last_verified: 2026-12-25\n  confidence: high\n---\n\n";
+    let stamp = "metadata:\n  last_verified: 2026-12-25\n  confidence: medium\n---\n\n";
     assert_eq!(world.read("feedback_auth.md"), before.replace("auth.rs", "session.rs").replace("---\n\n", stamp));
     assert!(read(world.project.join("05-knowledge/auth.md")).ends_with(
         "tags: [a]\nmetadata:\n  last_verified: \
-        2026-12-25\n  confidence: high\n---\nSessions start in `src/session.rs`. See [[elsewhere]].\n"
+        2026-12-25\n  confidence: medium\n---\nSessions start in `src/session.rs`. See [[elsewhere]].\n"
     ));
     world.ok("sweep");
     assert!(world.decisions().is_empty() && world.has("project_import.md"));
@@ -60,7 +60,9 @@ fn knowledge_notes_in_the_stores_own_repository_are_committed() {
     write(&file, "Carts are in `src/cart.rs`.\n");
     world.commit("Knowledge");
     world.land("sweep");
-    assert!(read(&file).contains("confidence: high") && world.in_project("status --porcelain 05-knowledge").is_empty());
+    assert!(
+        read(&file).contains("confidence: medium") && world.in_project("status --porcelain 05-knowledge").is_empty()
+    );
     world.ok("undo");
     assert_eq!(read(&file), "Carts are in `src/cart.rs`.\n");
 }

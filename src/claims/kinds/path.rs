@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use super::{Check, Finder, Kind, Repair, line, name};
 use crate::agents::instructions::{home_of, owner_of};
 use crate::claims::glob;
-use crate::claims::{Checked, Checker, Claim, Proof, Ruling, Setting, Verdict, Word};
+use crate::claims::{Checked, Checker, Claim, Proof, Ruling, Setting, Verdict, Word, in_command};
 use crate::project::{Project, Removal, is_on_this_machine, source};
 use crate::store::Page;
 use crate::text::markdown::covering;
@@ -370,6 +370,8 @@ fn repair(page: &Page, checked: &Checked) -> Option<Repair> {
     if checked.text.replace("\\_", "").contains('\\') {
         new = new.replace('/', "\\");
     }
+    let moved_to = checked.ruling.proof.moved_to.as_deref()?;
+    let new = in_command::spelled(page, &checked.claim.range, moved_to, new)?;
     Some(Repair { edits: vec![page.edit(checked.claim.range.clone(), &new)?], new })
 }
 

@@ -6,7 +6,7 @@ use crate::claims;
 use crate::decision::proposals;
 use crate::operations::{self, stores};
 use crate::project::Project;
-use crate::review::{Branch, Log, StoreRepo, branch, snapshot, usage};
+use crate::review::{Branch, Log, StoreRepo, branch, usage, wipe};
 use crate::rules::{Action, Category, Finding, Severity};
 use crate::text::safe;
 
@@ -113,7 +113,7 @@ fn look(mut context: Context, project: Option<Project>, args: &Args) -> Result<(
     let mut audit = context.audit_opened(&context.files(), project)?;
     audit.findings.retain(|finding| args.category.holds(finding));
     if let Ok(Some(store)) = context.find_repo() {
-        snapshot::warn_of_deletion(&store)?;
+        wipe::warn(&store)?;
     }
     Ok((context, audit))
 }

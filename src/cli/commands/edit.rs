@@ -44,7 +44,7 @@ pub fn edit(context: &Context, args: &Args) -> Result<Exit> {
         let (page, drafter) = (store.note_named(&args.note)?, review.drafter(&store));
         let decision = match &args.replace[..] {
             [old, new] => operations::notes::replace(drafter, page, old, new, &args.reason)?,
-            _ if args.stdin => drafter.reword(&page.path, given, &args.reason)?,
+            _ if args.stdin => operations::notes::rewrite(review, &store, page, &given, &args.reason)?,
             _ => return note(review, &store, &page.path, 1).map(drop),
         };
         notes::commit(review, decision)

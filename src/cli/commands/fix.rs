@@ -50,7 +50,7 @@ pub fn fix(context: &Context, args: &Args) -> Result<Exit> {
         audit.findings.iter().filter(|finding| finding.severity != Severity::Hint && is_wanted(finding)),
     );
     if terminal::is_json() {
-        print_json([decisions::of_review(&review, known), json!({ "left": left })]);
+        print_json([decisions::of_review(&review, known), json!({ "left": left, "waiting": audit.waiting })]);
         return Ok(Exit::Done);
     }
     decisions::print_by_cause(&review.decisions, known);
@@ -66,6 +66,7 @@ pub fn fix(context: &Context, args: &Args) -> Result<Exit> {
         });
     }
     print_left(&left);
+    print_waiting(&audit);
     if !review.decisions.is_empty() {
         decisions::print_next_step(&review.name, &review.decisions);
     }
@@ -92,6 +93,14 @@ fn print_left(left: &[&Finding]) {
             &format!("And {} more. To walk them all: ", left.len() - MOST_LISTED),
             "git memtriage review",
         );
+    }
+}
+
+fn print_waiting(audit: &Audit) {
+    let waiting = Vec::from_iter(audit.waiting.iter().filter(|finding| finding.severity != Severity::Hint));
+    if let Some(trunk) = audit.trunk.as_ref().filter(|_| !waiting.is_empty()) {
+        say(Line::of(Tone::Strong, format!("Waiting for {}: {}", trunk.name, count(waiting.len(), "finding"))));
+        text::print(waiting.into_iter().take(MOST_LISTED));
     }
 }
 

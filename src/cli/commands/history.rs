@@ -4,15 +4,15 @@ use super::*;
 use crate::git::Commit;
 use crate::operations::open_review::{self, Dropped};
 use crate::review::log::{Episode, Kind};
-use crate::review::snapshot::{self, Tally};
-use crate::review::{Branch, Log, SAVED};
+use crate::review::snapshot::Tally;
+use crate::review::{Branch, Log, SAVED, wipe};
 
 /// Of a large change, the text names this many notes; the JSON names all.
 const MOST_NAMED: usize = 10;
 
 pub fn status(context: &Context, is_verbose: bool) -> Result<Exit> {
     let store = context.open_repo()?;
-    snapshot::warn_of_deletion(&store)?;
+    wipe::warn(&store)?;
     let branch = Branch::find(&store)?;
     if branch.as_ref().map_or(Ok(false), |branch| branch.is_squashed_in(&store))? {
         context.ui.notice("your branch has all that this review changes; to close it: git memtriage sync");
@@ -97,7 +97,7 @@ pub fn drop(context: &Context, args: &DropArgs) -> Result<Exit> {
 
 pub fn log(context: &Context, limit: Option<usize>) -> Result<Exit> {
     let store = context.open_repo()?;
-    snapshot::warn_of_deletion(&store)?;
+    wipe::warn(&store)?;
     let log = Log::read(&store)?;
     let mut episodes = Vec::new();
     for episode in log.episodes.iter().take(limit.unwrap_or(usize::MAX)) {

@@ -5,6 +5,7 @@ use std::io::Read;
 use super::check::{print_impact, with_impact};
 use super::*;
 use crate::operations::agent_sessions::{self, Event as AgentInput};
+use crate::operations::judge::scratch::UNDER_JUDGE;
 use crate::operations::{on_read, sync, validate};
 use crate::rules::{Finding, Severity};
 use crate::text::safe;
@@ -32,6 +33,10 @@ pub enum Event {
 pub fn hook(global: &Global, event: Event) -> Result<Exit> {
     // This branch or worktree may not have the store.
     if global.store.as_ref().is_some_and(|store| !store.exists()) {
+        return Ok(Exit::Done);
+    }
+    let is_for_agent = matches!(event, Event::Snapshot | Event::Read | Event::Warn);
+    if is_for_agent && std::env::var_os(UNDER_JUDGE).is_some() {
         return Ok(Exit::Done);
     }
     let outcome = match event {

@@ -4,10 +4,11 @@ use std::io::Read;
 use std::time::Duration;
 
 use super::*;
-use crate::operations::brief::{self, Brief, Briefer};
+use crate::git::Commit;
+use crate::operations::brief::{self, Brief, Briefer, Sources};
 use crate::operations::judge::ask::Judge;
 use crate::operations::judge::{Judged, answer};
-use crate::review::{Log, Review};
+use crate::review::{Branch, Log, Review};
 use crate::store::{Page, Trailers, trailers};
 use crate::text::encoding;
 
@@ -28,8 +29,8 @@ pub struct Notes {
 pub struct Args {
     #[command(flatten)]
     notes: Notes,
-    /// The command that gets each brief on standard input, such as "claude -p"
-    #[arg(long, value_name = "COMMAND")]
+    /// claude, codex or gemini; or any command that takes a brief on standard input
+    #[arg(long, value_name = "AGENT")]
     with: Option<String>,
     /// Take this answer, and ask no command; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with_all = ["with", "all", "limit", "dry_run"])]
@@ -48,11 +49,11 @@ pub struct Args {
 /// `is_open` spares notes that were not named.
 fn briefs(
     context: &Context,
-    audit: &Audit,
+    sources: &Sources,
     args: &Notes,
     is_open: impl Fn(&Page, &Brief) -> bool,
 ) -> Result<Vec<Brief>> {
-    let (pages, briefer) = (brief::choose(audit, &args.notes, args.all)?, Briefer::of(audit, &context.clock));
+    let (pages, briefer) = (brief::choose(sources, &args.notes, args.all)?, Briefer::of(sources, &context.clock));
     context.ui.step("Writing the briefs");
     let all = pages.into_iter().map(|page| (page, briefer.brief(page)));
     let open = all.filter(|(page, brief)| !args.notes.is_empty() || is_open(page, brief));
@@ -63,7 +64,7 @@ const NONE_IS_OPEN: &str =
     "No note has a warning, a mark or `changed` that is still to be judged. For every note, add --all.";
 
 pub fn brief(context: &Context, args: &Notes) -> Result<Exit> {
-    let briefs = briefs(context, &context.audit(&context.files_as_decided()?)?, args, |_, _| true)?;
+    let briefs = briefs(context, &Sources::of(context, context.files_as_decided()?)?, args, |_, _| true)?;
     if terminal::is_json() {
         print_json([place_json(&context.place), json!({ "limit": brief::MOST_BYTES, "briefs": briefs })]);
     } else if briefs.is_empty() {
@@ -79,24 +80,33 @@ pub fn judge(context: &Context, args: &Args) -> Result<Exit> {
     let timeout = Duration::from_secs(args.timeout.unwrap_or(settings.judge_timeout));
     let judge = Judge { command: args.with.as_ref().unwrap_or(&settings.judge), jobs: args.jobs.into(), timeout };
     if args.dry_run {
-        let audit = context.audit(&context.files_as_decided()?)?;
-        print_sizes(&briefs(context, &audit, &args.notes, |_, brief| !judge.has_answered(brief))?);
+        let sources = Sources::of(context, context.files_as_decided()?)?;
+        print_sizes(&briefs(context, &sources, &args.notes, |_, brief| !judge.has_answered(brief))?);
         return Ok(Exit::Done);
     }
     let answer = args.verdicts.as_deref().map(read_answer).transpose()?;
     if answer.is_none() && judge.command.trim().is_empty() {
         let error =
-            Error::new("no judge is named", "name your agent's command: git memtriage judge --with \"claude -p\"");
+            Error::new("no judge is named", "name your agent: git memtriage judge --with claude (or codex, or gemini)");
         return Err(error.or(format!("or set `judge` in {}", folders::abbreviate(&folders::config_file()))));
     }
+    let mut judged = Judged::default();
     let store = context.writable()?;
-    let (mut review, mut judged) = (context.begin(&store)?, Judged::default());
-    let (audit, known) = (context.audit(review.files())?, review.decisions.len());
-    let ended = match answer {
-        Some(answer) => judged.take_answer(&mut review, &audit, &answer),
-        None => ask(context, &mut review, &audit, &judge, &args.notes, &mut judged),
-    };
-    print(&review, known, &judged);
+    let mut review = context.begin(&store)?;
+    let (sources, known) = (Sources::of(context, review.files().clone())?, review.decisions.len());
+    if let Some(answer) = answer {
+        let ended = judged.take_answer(&mut review, &sources.audit, &answer);
+        print(&review.name, &review.decisions, known, &judged);
+        return ended.map(|()| Exit::Done);
+    }
+    let briefs = unanswered(context, &review, &sources, &judge, &args.notes)?;
+    // The lock goes with the store: others may decide and sync while the model thinks.
+    drop(review);
+    drop(store);
+    let ended = ask(context, &sources.audit, &judge, &briefs, &mut judged);
+    let open = Branch::find(&context.open_repo()?)?;
+    let (name, decisions) = open.map(|branch| (branch.name, branch.decisions)).unwrap_or_default();
+    print(&name, &decisions, known, &judged);
     ended.map(|()| Exit::Done)
 }
 
@@ -108,14 +118,13 @@ fn read_answer(file: &Path) -> Result<String> {
     Ok(encoding::plain(&bytes))
 }
 
-fn ask(
+fn unanswered(
     context: &Context,
-    review: &mut Review,
-    audit: &Audit,
+    review: &Review,
+    sources: &Sources,
     judge: &Judge,
     notes: &Notes,
-    judged: &mut Judged,
-) -> Result<()> {
+) -> Result<Vec<Brief>> {
     let open =
         review.decisions.iter().map(|decision| Trailers::of(&decision.message)).filter(|ours| ours.is(Verb::Judge));
     let done = Vec::from_iter(open.filter_map(|ours| ours.get(trailers::NOTE).map(String::from)));
@@ -125,19 +134,22 @@ fn ask(
         !done.contains(&page.path)
             && !judge.has_answered(brief)
             && !refused.contains(&fingerprint)
-            && !audit.store.keeps(&fingerprint)
+            && !sources.audit.store.keeps(&fingerprint)
     };
-    let briefs = briefs(context, audit, notes, is_open)?;
+    briefs(context, sources, notes, is_open)
+}
+
+fn ask(context: &Context, audit: &Audit, judge: &Judge, briefs: &[Brief], judged: &mut Judged) -> Result<()> {
     if briefs.is_empty() {
         say(NONE_IS_OPEN);
         return Ok(());
     }
     terminal::notice(&format!(
         "sending {} to `{}`, with text from your notes and your code",
-        size_of(&briefs),
+        size_of(briefs),
         judge.command
     ));
-    judge.ask(review, audit, &briefs, judged)
+    judge.ask(context, audit, briefs, judged)
 }
 
 fn size_of(briefs: &[Brief]) -> String {
@@ -161,11 +173,11 @@ fn print_sizes(briefs: &[Brief]) {
     say(format!("{}; none was sent.", size_of(briefs)));
 }
 
-fn print(review: &Review, known: usize, judged: &Judged) {
+fn print(branch: &str, open: &[Commit], known: usize, judged: &Judged) {
     if terminal::is_json() {
-        return print_json([decisions::of_review(review, known), json!(judged)]);
+        return print_json([decisions::json(branch, open, known), json!(judged)]);
     }
-    decisions::print(&review.decisions, known);
+    decisions::print(open, known);
     let row = |tone, what: &str, note: &String, words: &String| {
         vec![Line::of(tone, what), Line::of(Tone::Strong, note), words.into()]
     };
@@ -175,10 +187,10 @@ fn print(review: &Review, known: usize, judged: &Judged) {
             .chain(judged.remarks.iter().map(|remark| row(Tone::Name, "remark", &remark.note, &remark.remark)))
             .collect(),
     );
-    if review.decisions.len() == known {
+    if open.len() <= known {
         say("The judge decided nothing.");
     } else {
         say("A receipt shows that the evidence is real, not that the reasoning is right: read the diff.");
-        decisions::print_next_step(&review.name, &review.decisions);
+        decisions::print_next_step(branch, open);
     }
 }

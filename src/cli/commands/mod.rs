@@ -77,7 +77,7 @@ pub enum Command {
     #[command(after_help = example!("fix --dry-run"))]
     Fix(fix::Args),
     /// Take a model's verdicts on notes, where their receipts hold
-    #[command(after_help = example!("judge --with \"claude -p\" --limit 10"))]
+    #[command(after_help = example!("judge --with claude --limit 10"))]
     Judge(judge::Args),
     /// Change a note's words
     #[command(after_help = example!("edit project_db.md --replace \"port 5432\" \"port 6432\""))]
@@ -157,11 +157,7 @@ pub enum Command {
     Sync(sync::SyncArgs),
     /// Push the open review as a branch, for a pull request; land nothing
     #[command(after_help = example!("publish"))]
-    Publish {
-        /// Push it even if it stands on unpushed commits to the code
-        #[arg(long)]
-        push_all: bool,
-    },
+    Publish(publish::Args),
     /// Revert the last review, or a named review, session or commit
     #[command(after_help = example!("undo 2026-12-25"))]
     Undo {
@@ -216,7 +212,7 @@ pub fn run(cli: Cli) -> Result<Exit> {
         Command::Fix(args) => global.on_one_side(|context| fix::fix(&context, &args)),
         Command::Judge(args) => judge::judge(&context()?, &args),
         Command::Edit(args) => edit::edit(&context()?, &args),
-        Command::Publish { push_all } => publish::publish(&global.with_open_review()?, push_all),
+        Command::Publish(args) => publish::publish(&global.with_open_review()?, &args),
         Command::Review(args) => global.on_one_side(|context| review::review(&context, &args)),
         Command::Prune(args) => global.on_one_side(|context| tidy::prune(&context, &args)),
         Command::Sweep(args) => global.on_one_side(|context| tidy::sweep(context, &args)),

@@ -82,7 +82,7 @@ pub fn archive(context: &Context, args: &ArchiveArgs) -> Result<Exit> {
         return decide_each(context, &args.notes, |drafter, path| drafter.archive(path, reason.unwrap_or(BY_NAME)));
     }
     deciding(context, |review| {
-        let audit = context.audit(review.files())?;
+        let audit = context.audit_to_decide(review.files())?;
         if compact::archive_stale(context, review, &audit, reason)? == 0 {
             say("No note is STALE.");
         }
@@ -105,7 +105,7 @@ pub struct ApplyArgs {
 
 pub fn apply(context: &Context, args: &ApplyArgs) -> Result<Exit> {
     deciding(context, |review| {
-        let audit = context.audit(review.files())?;
+        let audit = context.audit_to_decide(review.files())?;
         let chosen = args.ids.iter().map(|id| notes::choose(&audit, id, args.action)).collect::<Result<Vec<_>>>()?;
         for (finding, action) in chosen {
             match action {

@@ -46,7 +46,7 @@ pub type Taken = Vec<Option<Action>>;
 pub fn review(context: &Context, args: &Args) -> Result<Exit> {
     let store = context.writable()?;
     let mut review = context.begin(&store)?;
-    let (audit, known) = (context.audit(review.files())?, review.decisions.len());
+    let (audit, known) = (context.audit_to_decide(review.files())?, review.decisions.len());
     let mut entries = match &args.report {
         Some(file) => {
             let folder = context.place.root.join(&context.place.settings.audit_dir);

@@ -3,9 +3,9 @@
 use super::*;
 use crate::git::{self, Destination};
 use crate::operations;
-use crate::review::{Branch, StoreRepo, snapshot};
+use crate::review::{Branch, StoreRepo, wipe};
 use crate::store::INDEX;
-use crate::sync::{self, Choices, Outcome, Plan, undo};
+use crate::sync::{self, Allowed, Choices, Outcome, Plan, undo};
 
 #[derive(clap::Args, Default)]
 pub struct SyncArgs {
@@ -24,6 +24,9 @@ pub struct SyncArgs {
     /// In a code repository, push unrelated commits too
     #[arg(long)]
     push_all: bool,
+    /// Push broken notes, and the deletion of much of the store, too
+    #[arg(long)]
+    push_held: bool,
     /// Land the review as one commit, which `undo` can still take back
     #[arg(long, conflicts_with = "keep_review")]
     squash: bool,
@@ -51,12 +54,15 @@ pub fn sync(mut context: Context, args: &SyncArgs) -> Result<Exit> {
 
 pub fn carry_out(context: &Context, store: &StoreRepo, args: &SyncArgs) -> Result<Exit> {
     operations::sync::prepare(store)?;
+    if !args.keep_review {
+        operations::trunk::drop_unproven(context, store)?;
+    }
     let plan = Plan {
         pulls: !args.push_only,
         pushes: !args.pull_only,
         lands_review: !args.keep_review,
         squashes: args.squash,
-        pushes_all: args.push_all,
+        allowed: Allowed { code: args.push_all, harm: args.push_held },
         approves_all: args.approve,
         choices: Choices { mine: args.keep_mine.clone(), theirs: args.keep_theirs.clone() },
     };
@@ -67,7 +73,7 @@ pub fn carry_out(context: &Context, store: &StoreRepo, args: &SyncArgs) -> Resul
     } else {
         print(&outcome, ended.is_ok());
     }
-    ended.map(|()| exit_with(!outcome.held_back.is_empty()))
+    ended.map(|()| exit_with(!outcome.held_back.is_empty() || !outcome.not_pushed.is_empty()))
 }
 
 fn print(outcome: &Outcome, is_complete: bool) {
@@ -86,7 +92,7 @@ fn print(outcome: &Outcome, is_complete: bool) {
     lines.extend(outcome.projected.iter().map(|file| format!("Wrote {file}.")));
     lines.extend((outcome.pushed > 0).then(|| format!("Pushed {} to {remote}.", count(outcome.pushed, "commit"))));
     lines.extend(outcome.unexchanged.iter().map(|why| format!("Not pushed: {why}.")));
-    if is_complete && lines.is_empty() {
+    if is_complete && lines.is_empty() && outcome.not_pushed.is_empty() {
         lines.push("Nothing to land; the store is up to date.".into());
     }
     if is_complete && outcome.remote.is_none() && outcome.unexchanged.is_none() {
@@ -147,7 +153,7 @@ pub fn undo(context: &Context, what: Option<&str>) -> Result<Exit> {
 pub fn snapshot(context: &Context, session: Option<&str>) -> Result<Exit> {
     let store = context.writable()?;
     let commit = operations::sync::take_snapshot(context, &store, session)?;
-    snapshot::warn_of_deletion(&store)?;
+    wipe::warn(&store)?;
     match commit {
         _ if terminal::is_json() => print_json([json!({ "commit": commit.map(|commit| commit.id.to_string()) })]),
         Some(commit) => say(format!("{} {}", git::short(commit.id), commit.subject())),

@@ -150,7 +150,7 @@ pub fn compact(context: &Context) -> Result<Exit> {
 }
 
 pub fn compact_in(context: &Context, review: &mut Review) -> Result<Value> {
-    let (audit, known) = (context.audit(review.files())?, review.decisions.len());
+    let (audit, known) = (context.audit_to_decide(review.files())?, review.decisions.len());
     if !compact::run(context, review, &audit)? {
         say("The index is under its limits: nothing to compact.");
     } else if review.decisions.len() == known {

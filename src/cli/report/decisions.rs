@@ -5,14 +5,14 @@ use serde_json::{Value, json};
 use super::causes;
 use crate::cli::terminal::{self, Line, Tone, table};
 use crate::git::{self, Commit};
-use crate::review::Review;
 use crate::review::branch::short_name;
+use crate::review::{Review, numbers};
 use crate::store::{Trailers, Verb, trailers};
 use crate::text::count;
 
 /// The decisions after the first `known`.
 pub fn json(branch: &str, decisions: &[Commit], known: usize) -> Value {
-    let listed = decisions.iter().zip(1..).skip(known).map(|(commit, number)| one_json(number, commit));
+    let listed = numbers::listed(decisions, known).into_iter().map(|(number, commit)| one_json(number, commit));
     json!({ "review": (!decisions.is_empty()).then(|| short_name(branch)), "decisions": listed.collect::<Vec<_>>() })
 }
 
@@ -41,31 +41,31 @@ pub fn reason(commit: &Commit) -> &str {
     reasons(commit).next().unwrap_or_default()
 }
 
-fn row((commit, number): (&Commit, usize)) -> Vec<Line> {
+fn row((number, commit): (usize, &Commit)) -> Vec<Line> {
     let number = Line::of(Tone::Name, format!("{number:>3}"));
     vec![number, Line::of(Tone::Strong, commit.subject()), Line::of(Tone::Dim, reason(commit))]
 }
 
 pub fn print(decisions: &[Commit], known: usize) {
-    table::print(decisions.iter().zip(1..).skip(known).map(row).collect());
+    table::print(numbers::listed(decisions, known).into_iter().map(row).collect());
 }
 
 /// The many decisions that one commit of the project proves are one entry.
 pub fn print_by_cause(decisions: &[Commit], known: usize) {
-    let proof_of = |(commit, _): &(&Commit, usize)| {
+    let proof_of = |(_, commit): &(usize, &Commit)| {
         let ours = Trailers::of(&commit.message);
         ours.get(trailers::PROOF).filter(|_| !ours.is(Verb::Judge)).map(String::from)
     };
-    let (groups, rest) = causes::split(decisions.iter().zip(1..).skip(known), proof_of);
+    let (groups, rest) = causes::split(numbers::listed(decisions, known).into_iter(), proof_of);
     for (proof, group) in &groups {
-        let numbers = Vec::from_iter(group.iter().map(|(_, number)| number.to_string())).join(" ");
+        let numbers = Vec::from_iter(group.iter().map(|(number, _)| number.to_string())).join(" ");
         terminal::say(Line::of(
             Tone::Strong,
             format!("{} follow from commit {}", count(group.len(), "decision"), git::short(proof)),
         ));
         table::indented(
             "    ",
-            &Line::of(Tone::Dim, format!("{}, and the like: ", group[0].0.subject())).and(Tone::Name, numbers),
+            &Line::of(Tone::Dim, format!("{}, and the like: ", group[0].1.subject())).and(Tone::Name, numbers),
         );
     }
     table::print(rest.into_iter().map(row).collect());

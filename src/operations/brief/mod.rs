@@ -5,29 +5,33 @@ mod history;
 mod others;
 mod passages;
 mod sheet;
+mod sources;
 
 use std::cmp::Reverse;
 
 use foldhash::HashSet;
 use serde::Serialize;
 
-use crate::audit::Audit;
 use crate::claims::{Checked, Drift, Setting, Verdict};
 use crate::clock::Clock;
+use crate::decision::verdict::{MOST_BYTES_READ, version_of};
 use crate::error::{Error, Result};
+use crate::project::Project;
 use crate::rules::{Severity, secret};
 use crate::store::Page;
 use crate::text::{self, Cue, secrets};
 pub use sheet::MOST_BYTES;
 use sheet::Sheet;
+pub use sources::Sources;
 
 const TASK: &str = include_str!("task.md");
-const MOST_NOTE_BYTES: usize = 56 << 10;
 const MOST_SENTENCES: usize = 12;
 
 #[derive(Serialize)]
 pub struct Brief {
     pub note: String,
+    /// Changes with the note's text.
+    pub version: String,
     pub bytes: usize,
     /// What did not fit.
     pub left_out: Vec<String>,
@@ -35,18 +39,16 @@ pub struct Brief {
     pub text: String,
 }
 
-fn may_leave(audit: &Audit, page: &Page) -> bool {
-    page.fault.is_none() && !page.is_immutable() && !audit.store.tracking.private.contains(&page.path)
-}
-
 /// The named notes; without any, those with a warning, a mark or `changed` (or `all`), worst first.
-pub fn choose<'a>(audit: &'a Audit, names: &[String], all: bool) -> Result<Vec<&'a Page>> {
-    let store = &audit.store;
-    let may_leave = |page: &Page| may_leave(audit, page);
+pub fn choose<'a>(sources: &'a Sources, names: &[String], all: bool) -> Result<Vec<&'a Page>> {
+    let (audit, store) = (&sources.audit, &sources.audit.store);
     let named = |name: &String| match store.note_named(name)? {
-        page if may_leave(page) => Ok(page),
+        page if sources.may_send(page) => Ok(page),
         page => Err(Error::new(
-            format!("{} is immutable, unreadable or ignored by git, so it gets no brief", page.path),
+            format!(
+                "{} is immutable, unreadable, ignored by git or a new instruction file, so it gets no brief",
+                page.path
+            ),
             "name another note",
         )),
     };
@@ -73,7 +75,8 @@ pub fn choose<'a>(audit: &'a Audit, names: &[String], all: bool) -> Result<Vec<&
         let has_lapsed = changed > 0 && claims.iter().any(|checked| checked.ruling.drift == Drift::Lapsed);
         (has_lapsed, warnings + claims.iter().filter(|checked| checked.ruling.is_marked).count(), changed)
     };
-    let mut pages = Vec::from_iter(store.pages().filter(|page| may_leave(page)).map(|page| (urgency(page), page)));
+    let mut pages =
+        Vec::from_iter(store.pages().filter(|page| sources.may_send(page)).map(|page| (urgency(page), page)));
     pages.retain(|(urgency, _)| all || *urgency != (false, 0, 0));
     pages.sort_by_key(|(urgency, _)| Reverse(*urgency));
     Ok(pages.into_iter().map(|(_, page)| page).collect())
@@ -81,7 +84,7 @@ pub fn choose<'a>(audit: &'a Audit, names: &[String], all: bool) -> Result<Vec<&
 
 /// What the briefs of one audit share.
 pub struct Briefer<'a> {
-    audit: &'a Audit,
+    sources: &'a Sources,
     clock: &'a Clock,
     log: history::Log,
     others: others::Others<'a>,
@@ -89,20 +92,21 @@ pub struct Briefer<'a> {
 }
 
 impl<'a> Briefer<'a> {
-    pub fn of(audit: &'a Audit, clock: &'a Clock) -> Self {
-        let (log, others) = (history::Log::of(audit.project.as_ref()), others::Others::of(audit, clock));
-        Self { audit, clock, log, others, passages: passages::Passages::default() }
+    pub fn of(sources: &'a Sources, clock: &'a Clock) -> Self {
+        let (log, others) = (history::Log::of(sources.audit.project.as_ref()), others::Others::of(sources, clock));
+        Self { sources, clock, log, others, passages: passages::Passages::default() }
     }
 
     pub fn brief(&self, page: &Page) -> Brief {
-        let (audit, whole) = (self.audit, secret::masked_text(page, &self.audit.store.place.settings));
-        let end = (0..=whole.len().min(MOST_NOTE_BYTES)).rfind(|end| whole.is_char_boundary(*end)).unwrap_or(0);
+        let (audit, version) = (&self.sources.audit, version_of(page));
+        let whole = secret::masked_text(page, &audit.store.place.settings);
+        let end = (0..=whole.len().min(MOST_BYTES_READ)).rfind(|end| whole.is_char_boundary(*end)).unwrap_or(0);
         let mut sheet = Sheet::for_note_of(end);
         sheet
             .left_out
             .extend((end < whole.len()).then(|| format!("the note from line {} on", text::line_of(&whole, end))));
         let (claims, written) = (&audit.evidence.records.of(page).claims, audit.evidence.first_written(page));
-        sheet.section("What git shows of its claims", 4, claim_rows(audit, page, claims));
+        sheet.section("What git shows of its claims", 4, claim_rows(self.sources, page, claims));
         sheet.section("Sentences that are apt to rot", 10, apt_to_rot(page));
         sheet.section("Other notes on its subject", 12, self.others.on_subject_of(page));
         sheet.section("What newer notes say of the same things", 7, self.others.newer_sentences(page));
@@ -124,18 +128,18 @@ impl<'a> Briefer<'a> {
         });
         let head = format!(
             "{}\n## The note {}\n\nToday is {}.{since}\n\n",
-            TASK.replace("\"NOTE\"", &serde_json::json!(page.path).to_string()),
+            TASK.replace("\"NOTE\"", &serde_json::json!(page.path).to_string()).replace("VERSION", &version),
             text::safe::line(&page.path),
             self.clock.today
         );
         let text = secrets::mask(&format!("{head}{}{}", sheet::fenced(&whole[..end]), sheet.text())).into_owned();
-        Brief { note: page.path.clone(), bytes: text.len(), left_out: sheet.left_out, text }
+        Brief { note: page.path.clone(), version, bytes: text.len(), left_out: sheet.left_out, text }
     }
 }
 
 /// What is false or in doubt comes first. What holds shares one row.
-fn claim_rows(audit: &Audit, page: &Page, claims: &[Checked]) -> Vec<(String, String)> {
-    let mut seen = HashSet::default();
+fn claim_rows(sources: &Sources, page: &Page, claims: &[Checked]) -> Vec<(String, String)> {
+    let (audit, mut seen) = (&sources.audit, HashSet::default());
     let distinct =
         claims.iter().filter(|checked| checked.claim.setting != Setting::Fence && seen.insert(&checked.text));
     let is_open = |checked: &&Checked| {
@@ -149,11 +153,18 @@ fn claim_rows(audit: &Audit, page: &Page, claims: &[Checked]) -> Vec<(String, St
         Reverse((checked.verdict().is_false() || checked.ruling.is_marked, checked.ruling.drift))
     });
     let row = |checked: &Checked| {
-        ("claims".to_string(), format!("line {}: {} {}", checked.line, checked.text, checked.outcome()))
+        // The outcome for a value gives the value that its file has now.
+        let is_closed = |(project, path): (&Project, &String)| project.has_file(path) && !project.may_quote(path);
+        let outcome = if audit.project.as_ref().zip(checked.ruling.proof.path.as_ref()).is_some_and(is_closed) {
+            format!("is {}, by a file that is not shown here", checked.verdict().name())
+        } else {
+            checked.outcome()
+        };
+        ("claims".to_string(), format!("line {}: {} {outcome}", checked.line, checked.text))
     };
     let between = audit
         .findings_of(&page.path)
-        .filter(|finding| finding.other.is_some())
+        .filter(|finding| finding.other.as_ref().is_some_and(|other| sources.may_quote(other)))
         .map(|finding| ("claims".to_string(), finding.reason()));
     let listed = [(Verdict::Holds, "These exist"), (Verdict::Unverifiable, "Not found, or not checked")]
         .into_iter()

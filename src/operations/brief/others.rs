@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 
+use super::Sources;
 use crate::audit::Audit;
 use crate::clock::Clock;
 use crate::store::Page;
@@ -30,8 +31,9 @@ fn sentences_of(page: &Page) -> impl Iterator<Item = &str> {
 }
 
 impl<'a> Others<'a> {
-    pub fn of(audit: &'a Audit, clock: &'a Clock) -> Self {
-        let shown = Vec::from_iter(audit.store.open_notes().filter(|note| super::may_leave(audit, note)));
+    pub fn of(sources: &'a Sources, clock: &'a Clock) -> Self {
+        let audit = &sources.audit;
+        let shown = Vec::from_iter(audit.store.open_notes().filter(|note| sources.may_quote(&note.path)));
         let notes = shown.iter().filter(|note| note.loading.is_none());
         let descriptions = notes.map(|note| (*note, Bag::of_all(&[note.stem(), note.description()]))).collect();
         let sentences = Vec::from_iter(shown.iter().flat_map(|&note| sentences_of(note).map(move |own| (note, own))));

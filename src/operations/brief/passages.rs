@@ -52,11 +52,5 @@ fn lines_of(text: &str) -> Vec<Line> {
 
 /// `maxTries` has the words of "max tries".
 fn words(text: &str) -> Bag {
-    let (mut spaced, mut previous) = (String::with_capacity(text.len() + 8), ' ');
-    for letter in text.chars() {
-        spaced.extend((previous.is_ascii_lowercase() && letter.is_ascii_uppercase()).then_some(' '));
-        spaced.push(letter);
-        previous = letter;
-    }
-    Bag::of(&spaced)
+    Bag::of(&crate::text::words::with_humps_split(text))
 }

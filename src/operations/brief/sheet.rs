@@ -44,7 +44,7 @@ impl Sheet {
     pub fn text(&self) -> String {
         let left_out = if self.left_out.is_empty() { "Nothing.".into() } else { fenced(&self.left_out.join("\n")) };
         let limit = format!(
-            "A brief has at most {} KB, from tracked files only, with secrets masked. It may miss the file that matters.",
+            "A brief has at most {} KB, from committed files only, with secrets masked. It may miss the file that matters.",
             MOST_BYTES >> 10
         );
         format!("{}\n## Left out for size\n\n{}\n\n{limit} Now give your verdicts.\n", self.text, left_out.trim_end())

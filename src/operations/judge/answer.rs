@@ -21,8 +21,10 @@ pub fn read(answer: &str) -> Result<Verdicts, String> {
     if answer.len() > MOST_BYTES {
         return Err(format!("the answer has more than {} KB", MOST_BYTES >> 10));
     }
+    let unwrapped = inside_json(answer);
+    let answer = unwrapped.as_deref().unwrap_or(answer);
     // An answer may quote the format, or a note, before it gives its own list.
-    let last = pattern!(r#""verdicts"\s*:\s*\["#).find_iter(answer).last().map(|key| key.end() - 1);
+    let last = start_of_list().find_iter(answer).last().map(|key| key.end() - 1);
     let list_at = |start: usize| serde_json::Deserializer::from_str(&answer[start..]).into_iter::<Vec<Value>>().next();
     let list = match last.and_then(list_at) {
         Some(Ok(list)) if list.len() <= MOST_VERDICTS => list,
@@ -45,4 +47,18 @@ pub fn read(answer: &str) -> Result<Verdicts, String> {
         })
     };
     Ok(list.into_iter().map(one).collect())
+}
+
+fn start_of_list() -> &'static regex::Regex {
+    pattern!(r#""verdicts"\s*:\s*\["#)
+}
+
+/// An agent's own JSON, or its stream of events, has the model's answer as one of its strings.
+fn inside_json(output: &str) -> Option<String> {
+    if start_of_list().is_match(output) {
+        return None;
+    }
+    let strings = output.lines().flat_map(|line| pattern!(r#""(?:[^"\\]|\\.)*""#).find_iter(line));
+    let texts = strings.filter_map(|string| serde_json::from_str::<String>(string.as_str()).ok());
+    texts.filter(|text| start_of_list().is_match(text)).last()
 }

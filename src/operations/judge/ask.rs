@@ -5,11 +5,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::time::Duration;
 
+use super::scratch::Scratch;
 use super::{Judged, answer};
 use crate::audit::Audit;
 use crate::error::{Error, Result};
+use crate::operations::Context;
 use crate::operations::brief::Brief;
-use crate::review::Review;
 use crate::text::digest;
 use crate::{disk, folders, shell};
 
@@ -32,28 +33,35 @@ impl Judge<'_> {
         self.record_of(brief).exists()
     }
 
-    pub fn ask(&self, review: &mut Review, audit: &Audit, briefs: &[Brief], judged: &mut Judged) -> Result<()> {
-        let folder = audit.project.as_ref().map_or(&audit.store.place.root, |project| &project.root);
-        let (next, (sender, answers)) = (AtomicUsize::new(0), mpsc::channel());
-        let work = |sender: mpsc::Sender<_>| {
+    /// It holds no lock while the command runs, and opens the review anew for each answer.
+    pub fn ask(&self, context: &Context, audit: &Audit, briefs: &[Brief], judged: &mut Judged) -> Result<()> {
+        context.ui.step("Copying the code for the judge");
+        let scratch = Scratch::prepare(self.command, audit.project.as_ref())?;
+        let (next, (sender, answers)) = (AtomicUsize::new(0), mpsc::sync_channel(0));
+        let work = |sender: mpsc::SyncSender<_>| {
             while let Some(brief) = briefs.get(next.fetch_add(1, Ordering::Relaxed)) {
-                sender.send((brief, shell::filter(self.command, &brief.text, folder, self.timeout))).ok();
+                let output = shell::filter(scratch.command(), &brief.text, self.timeout);
+                let answer =
+                    output.map_err(|why| format!("the command {why}")).and_then(|output| answer::read(&output.text));
+                if sender.send((brief, answer)).is_err() {
+                    break;
+                }
             }
         };
         let stop = || next.store(briefs.len(), Ordering::Relaxed);
         std::thread::scope(|scope| {
+            let answers: mpsc::Receiver<_> = answers;
             for sender in std::iter::repeat_n(sender, self.jobs.min(briefs.len())) {
                 let started = std::thread::Builder::new().spawn_scoped(scope, || work(sender));
                 started
-                    .map_err(|cause| Error::new(format!("a job cannot be started: {cause}"), "give fewer --jobs"))
-                    .inspect_err(|_| stop())?;
+                    .map_err(|cause| Error::new(format!("a job cannot be started: {cause}"), "give fewer --jobs"))?;
             }
-            let (mut failures, mut last_failure, ui) = (0, None, review.store.ui);
-            ui.progress(0, briefs.len());
+            let (mut failures, mut last_failure) = (0, None);
+            context.ui.progress(0, briefs.len());
             for ((brief, answer), done) in answers.iter().zip(1..) {
                 failures = if answer.is_ok() { 0 } else { failures + 1 };
-                match answer.map_err(|why| format!("the command {why}")).and_then(|answer| answer::read(&answer)) {
-                    Ok(verdicts) => self.take(review, audit, brief, verdicts, judged).inspect_err(|_| stop())?,
+                match answer {
+                    Ok(verdicts) => self.take(context, audit, brief, verdicts, judged)?,
                     Err(why) => {
                         if failures == MOST_FAILURES.min(briefs.len()) {
                             stop();
@@ -62,7 +70,7 @@ impl Judge<'_> {
                         judged.reject(&brief.note, why)
                     }
                 }
-                ui.progress(done, briefs.len());
+                context.ui.progress(done, briefs.len());
             }
             let next = "try the command by hand; what is decided stays, and the next run goes on from there";
             last_failure.map_or(Ok(()), |why| Err(Error::new(why, next)))
@@ -71,14 +79,18 @@ impl Judge<'_> {
 
     fn take(
         &self,
-        review: &mut Review,
+        context: &Context,
         audit: &Audit,
         brief: &Brief,
-        verdicts: answer::Verdicts,
+        mut verdicts: answer::Verdicts,
         judged: &mut Judged,
     ) -> Result<()> {
+        // We know which text it was given, whatever it says.
+        verdicts.iter_mut().flatten().for_each(|verdict| verdict.version = Some(brief.version.clone()));
+        let store = context.writable()?;
+        let mut review = context.begin(&store)?;
         let known = (review.decisions.len(), judged.rejected.len());
-        judged.take(review, audit, verdicts, audit.store.page(&brief.note))?;
+        judged.take(&mut review, audit, verdicts, audit.store.page(&brief.note))?;
         let file = self.record_of(brief);
         // Without the file the note is only asked about again.
         if known == (review.decisions.len(), judged.rejected.len())

@@ -2,14 +2,16 @@
 
 pub mod answer;
 pub mod ask;
+pub mod scratch;
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
 use crate::audit::Audit;
-use crate::decision::verdict::{Hearing, Verdict};
+use crate::decision::verdict::{Hearing, Verdict, Witnesses};
 use crate::error::{Error, Result};
+use crate::project::Trunk;
 use crate::project::receipt::Examiner;
 use crate::review::Review;
 use crate::store::Page;
@@ -70,15 +72,22 @@ impl Judged {
                 Err(_) => self.reject(&verdict.note, "it is no note of the store that may be changed"),
             }
         }
-        let examiner =
-            audit.project.as_ref().map(|project| Examiner::of(project, readable.iter().flat_map(Verdict::receipts)));
+        let head = audit.project.as_ref().and_then(|project| project.head);
+        let trunk = Trunk::of(&audit.store.place)?.filter(|trunk| head.is_some_and(|head| !trunk.tips.contains(&head)));
+        let on_trunk = trunk.as_ref().map(|trunk| trunk.projects(&audit.store.place)).transpose()?.unwrap_or_default();
+        let examiner_of = |project| Examiner::of(project, readable.iter().flat_map(Verdict::receipts));
+        let witnesses = Witnesses {
+            head: audit.project.as_ref().map(examiner_of),
+            trunk: on_trunk.iter().map(examiner_of).collect(),
+            commit: trunk.and_then(|trunk| trunk.tips.first().copied()).or(head),
+        };
         for (path, (note, verdicts)) in by_note {
             let remarks = verdicts
                 .iter()
                 .filter_map(|verdict| verdict.remark.as_deref())
                 .filter(|remark| !remark.trim().is_empty());
             self.remarks.extend(remarks.map(|remark| Remark { note: path.to_string(), remark: shorten(remark, 400) }));
-            match self.hear(review, audit, note, &verdicts, examiner.as_ref()) {
+            match self.hear(review, audit, note, &verdicts, &witnesses) {
                 Err(cause) if cause.stops_all => return Err(cause),
                 outcome => outcome.unwrap_or_else(|cause| self.reject(path, cause)),
             }
@@ -92,13 +101,14 @@ impl Judged {
         audit: &Audit,
         note: &Page,
         verdicts: &[&Verdict],
-        examiner: Option<&Examiner>,
+        witnesses: &Witnesses,
     ) -> Result<()> {
         let drafter = review.drafter(&audit.store);
         drafter.require_changeable(&note.path)?;
         drafter.open(&note.path)?;
         let mut hearing = Hearing::of(drafter, audit, note, note.with_bytes(&drafter.read(&note.path)?));
-        let decision = hearing.decide(verdicts, examiner);
+        let decision = hearing.decide(verdicts, witnesses);
+        self.remarks.extend(hearing.remarks.into_iter().map(|remark| Remark { note: note.path.clone(), remark }));
         hearing.rejected.into_iter().for_each(|why| self.reject(&note.path, why));
         decision.map_or(Ok(()), |decision| review.commit(decision).map(drop))
     }

@@ -15,6 +15,7 @@ pub fn put_under_git(context: &Context) -> Result<StoreRepo> {
     if context.find_repo()?.is_none() {
         git_dir::create(&context.place.root)?;
     }
+    git_dir::move_out(&context.place.root)?;
     let store = context.writable()?;
     if !store.is_hosted() {
         let mut review = Review::begin(&store, &context.clock)?;

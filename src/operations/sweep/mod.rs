@@ -37,8 +37,10 @@ pub fn run(context: &Context, review: &mut Review, names: &[String], kind: Optio
         names.iter().cloned().partition(|name| others.iter().any(|note| knowledge::is_named(note, name)));
     let named = notes::paths_of(&store, &named)?;
     context.ui.step("Checking the notes");
-    let audit = Audit::with(store, &others, Project::open(&context.place), &context.clock);
+    let mut audit = Audit::with(store, &others, Project::open(&context.place), &context.clock);
     context.warn_of_limit(&audit);
+    audit.limit_to_trunk(&others, &context.clock)?;
+    super::trunk::tell_of_waiting(context, &audit);
     let is_wanted = |note: &&Page| {
         let is_named = named.contains(&note.path) || known.iter().any(|name| knowledge::is_named(note, name));
         (is_named || names.is_empty()) && kind.is_none_or(|kind| type_of(note).eq_ignore_ascii_case(kind))
@@ -132,7 +134,7 @@ impl Sweeper<'_> {
         let confidence = if takes_stamp { outcome.confidence.clone() } else { None };
         let stamp = confidence.map(|confidence| Stamp { day: review.clock.today, confidence });
         if let Some(mending) = mending {
-            // The stamp vouches for the corrected text, so the two are one decision.
+            // The stamp is of the corrected text, so the two are one decision.
             let mut decision = mending.decision(self.audit);
             let drafted = knowledge::rewrite(review, store, note, &mut decision, |now| {
                 Ok(stamped(&mending.applied_to(now)?, stamp.as_ref()))

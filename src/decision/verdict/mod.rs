@@ -1,21 +1,31 @@
 //! A reader's verdicts on one note, as one decision. Only those whose receipts hold are taken.
 
+mod examine;
+mod users_rule;
+
 use std::ops::Range;
 
 use serde::Deserialize;
 
 use super::repair::without_listed;
-use super::{Decision, Drafter, Stamp, stamped};
+use super::{Decision, Drafter, Stamp, stamped, unvouched};
 use crate::audit::Audit;
 use crate::claims::marks;
 use crate::claims::receipts::{self, Voucher};
-use crate::project::receipt::{Examiner, Receipt};
+use crate::project::receipt::Receipt;
 use crate::rules::{self, injection};
 use crate::store::{Page, RECEIPTS, Verb};
-use crate::text::{self, count, digest, paths, safe, secrets, splice};
+use crate::text::words::Bag;
+use crate::text::{self, count, digest, paths, safe, splice};
+pub use examine::Witnesses;
 
 const LONGEST_NEW_TEXT: usize = 4000;
-const MOST_RECEIPTS: usize = 20;
+
+/// A brief has no more of a note than this.
+pub const MOST_BYTES_READ: usize = 56 << 10;
+
+/// The share of a note's words that another must have to be on the same subject.
+const LEAST_SHARED_WITH_SUCCESSOR: f64 = 0.25;
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -27,9 +37,11 @@ pub enum Word {
     Unknown,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Verdict {
     pub note: String,
+    /// That of the brief which it answers.
+    pub version: Option<String>,
     pub verdict: Word,
     pub old: Option<String>,
     pub new: Option<String>,
@@ -42,6 +54,14 @@ pub struct Verdict {
 impl Verdict {
     pub fn receipts(&self) -> &[Receipt] {
         self.receipts.as_deref().unwrap_or_default()
+    }
+
+    fn is_archive(&self) -> bool {
+        matches!(self.verdict, Word::Obsolete | Word::Duplicate)
+    }
+
+    fn vouches_for_all(&self) -> bool {
+        self.verdict == Word::True && self.old.is_none()
     }
 
     /// Its lines in the commit's body.
@@ -68,26 +88,48 @@ pub struct Hearing<'a> {
     audit: &'a Audit,
     audited: &'a Page,
     page: Page,
-    taken: Vec<&'a Verdict>,
+    /// The project's commit that the receipts were checked at.
+    judged_at: Option<String>,
+    /// Each with only the receipts that show something.
+    taken: Vec<Verdict>,
     /// Why each of the others was not.
     pub rejected: Vec<String>,
+    /// What the judge would change, and only the user may.
+    pub remarks: Vec<String>,
 }
 
 impl<'a> Hearing<'a> {
     /// `page` is the note as the review has it now.
     pub fn of(drafter: Drafter<'a>, audit: &'a Audit, audited: &'a Page, page: Page) -> Self {
-        Self { drafter, audit, audited, page, taken: Vec::new(), rejected: Vec::new() }
+        Self {
+            drafter,
+            audit,
+            audited,
+            page,
+            judged_at: None,
+            taken: Vec::new(),
+            rejected: Vec::new(),
+            remarks: Vec::new(),
+        }
     }
 
-    pub fn decide(&mut self, verdicts: &[&'a Verdict], examiner: Option<&Examiner>) -> Option<Decision> {
+    pub fn decide(&mut self, verdicts: &[&Verdict], witnesses: &Witnesses) -> Option<Decision> {
+        self.judged_at = witnesses.commit.map(|commit| commit.to_string());
         let mut sound = Vec::new();
         for verdict in verdicts.iter().filter(|verdict| verdict.verdict != Word::Unknown) {
-            match examine(verdict, examiner) {
-                Ok(()) => sound.push(*verdict),
+            if verdict.version.as_ref().is_some_and(|version| *version != version_of(&self.page)) {
+                self.rejected.push("the note has changed since its brief".into());
+                continue;
+            }
+            match witnesses.examine(verdict, &self.page) {
+                Ok(receipts) => match users_rule::objection(&self.page, verdict) {
+                    Some(remark) => self.remarks.push(remark),
+                    None => sound.push(Verdict { receipts: Some(receipts), ..(*verdict).clone() }),
+                },
                 Err(why) => self.rejected.push(why),
             }
         }
-        for verdict in sound.iter().filter(|verdict| matches!(verdict.verdict, Word::Obsolete | Word::Duplicate)) {
+        for verdict in sound.iter().filter(|verdict| verdict.is_archive()) {
             match self.archive(verdict) {
                 Ok(decision) => return Some(decision),
                 Err(why) => self.rejected.push(why),
@@ -96,10 +138,10 @@ impl<'a> Hearing<'a> {
         let is_faulted = verdicts.iter().any(|verdict| !matches!(verdict.verdict, Word::True | Word::Unknown));
         for verdict in sound {
             let outcome = match (verdict.verdict, &verdict.old) {
-                (Word::False, _) => self.correct(verdict),
+                (Word::False, _) => self.correct(&verdict),
                 (Word::True, Some(old)) => self.only_place_of(old).map(drop),
                 (Word::True, None) if is_faulted => Err("another verdict faults the note".into()),
-                (Word::True, None) => self.require_no_proof(),
+                (Word::True, None) => self.require_read_and_unfaulted(&verdict),
                 _ => continue,
             };
             match outcome {
@@ -125,12 +167,21 @@ impl<'a> Hearing<'a> {
         }) {
             return Err("its successor must be another note that stays".into());
         }
+        let is_on_its_subject =
+            |other: &Page| Bag::of(self.page.body()).covered_by(other.bag()) >= LEAST_SHARED_WITH_SUCCESSOR;
+        if verdict.verdict == Word::Duplicate
+            && !successor.and_then(|other| store.note(other)).is_some_and(is_on_its_subject)
+        {
+            return Err("its successor is on another subject".into());
+        }
         // The archive gets our words only, since `restore` and `grep` bring them to an agent.
         let why = successor.map_or("a judge found it obsolete".to_string(), |other| {
             format!("a judge found that {other} takes its place")
         });
         let mut decision = self.drafter.archive(path, &why).map_err(|cause| cause.to_string())?;
         decision.reasons = verdict.reasons().collect();
+        decision.receipts = as_json(verdict.receipts());
+        decision.proof = self.judged_at.clone().filter(|_| !decision.receipts.is_empty());
         decision.assumes.extend(successor.map(|other| (other.clone(), true)));
         decision.proposals.push(Audit::fingerprint_of_note(self.audited));
         Ok(decision)
@@ -182,7 +233,14 @@ impl<'a> Hearing<'a> {
         Ok(())
     }
 
-    fn require_no_proof(&self) -> Result<(), String> {
+    /// Whether a `true` for the whole note can stand.
+    fn require_read_and_unfaulted(&self, verdict: &Verdict) -> Result<(), String> {
+        if verdict.version.is_none() {
+            return Err("`true` for a whole note needs the `version` that its brief gives".into());
+        }
+        if self.page.text.len() > MOST_BYTES_READ || !self.page.secrets.is_empty() {
+            return Err("a brief does not have all of this note; give `true` with `old` for what was read".into());
+        }
         let claims = &self.audit.evidence.records.of(self.audited).claims;
         match claims
             .iter()
@@ -195,11 +253,10 @@ impl<'a> Hearing<'a> {
 
     fn decision(&self) -> Decision {
         let (page, path, store) = (&self.page, &self.audited.path, self.drafter.store);
-        let is_whole = |verdict: &&Verdict| verdict.verdict == Word::True && verdict.old.is_none();
         let takes_stamp = page.loading.is_none()
             && !store.is_listing(page)
             && (store.place.agent.has_index || page.front.body_line() > 0);
-        let stamp = (takes_stamp && self.taken.iter().any(is_whole))
+        let stamp = (takes_stamp && self.taken.iter().any(Verdict::vouches_for_all))
             .then(|| Stamp { day: self.drafter.clock.today, confidence: "high".into() });
         let corrections = self.taken.iter().filter(|verdict| verdict.verdict == Word::False).count();
         let subject = if corrections == 0 {
@@ -208,10 +265,11 @@ impl<'a> Hearing<'a> {
             format!("Correct {} in {path}", count(corrections, "statement"))
         };
         let mut decision = Decision { subject, ..Decision::on(Verb::Judge, path, "") }
-            .writing(path, stamped(&page.bytes, stamp.as_ref()));
+            .writing(path, stamped(&unvouched(self.audited, page.bytes.clone()), stamp.as_ref()));
         decision.reasons = self.taken.iter().flat_map(|verdict| verdict.reasons()).collect();
         decision.proposals.push(Audit::fingerprint_of_note(self.audited));
-        decision.proof = self.audit.project.as_ref().and_then(|project| project.head).map(|head| head.to_string());
+        decision.receipts = self.taken.iter().flat_map(|verdict| as_json(verdict.receipts())).collect();
+        decision.proof = self.judged_at.clone();
         let vouchers: Vec<Voucher> =
             self.taken.iter().filter_map(|verdict| self.voucher(verdict, decision.proof.clone())).collect();
         // Receipts give way to newer ones for the same sentence, and go with a sentence that is gone.
@@ -260,23 +318,11 @@ impl<'a> Hearing<'a> {
     }
 }
 
-/// Whether a verdict has receipts, and all of them hold.
-fn examine(verdict: &Verdict, examiner: Option<&Examiner>) -> Result<(), String> {
-    let receipts = verdict.receipts();
-    match (verdict.verdict, receipts.len()) {
-        (Word::Duplicate, _) if verdict.successor.is_none() => return Err("`duplicate` needs a `successor`".into()),
-        (Word::Duplicate, 0..=MOST_RECEIPTS) | (_, 1..=MOST_RECEIPTS) => {}
-        _ => return Err(format!("it needs 1 to {MOST_RECEIPTS} receipts")),
-    }
-    for receipt in receipts {
-        let (examiner, text) = (
-            examiner.ok_or("there is no project to check its receipts against")?,
-            serde_json::json!(receipt).to_string(),
-        );
-        if secrets::mask(&text) != text {
-            return Err("a receipt holds a secret".into());
-        }
-        examiner.check(receipt).map_err(|lapse| format!("the receipt that {receipt} fails: {}", lapse.why))?;
-    }
-    Ok(())
+/// Tells one text of a note from another. A brief gives it, and a verdict repeats it.
+pub fn version_of(note: &Page) -> String {
+    digest(&[&note.path, &note.text], 10)
+}
+
+fn as_json(receipts: &[Receipt]) -> Vec<String> {
+    receipts.iter().map(|receipt| serde_json::json!(receipt).to_string()).collect()
 }

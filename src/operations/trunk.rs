@@ -1,0 +1,125 @@
+//! Holds a store that all branches share to what the project's trunk proves, also at the moment that a review lands.
+
+use foldhash::HashSet;
+
+use super::Context;
+use crate::audit::{self, Audit};
+use crate::error::Result;
+use crate::git::{self, Commit, Id};
+use crate::project::Trunk;
+use crate::project::receipt::{Examiner, Receipt};
+use crate::review::{Branch, Review, StoreRepo, numbers};
+use crate::rules::{Severity, contradicted};
+use crate::store::{Store, Trailers, Verb, trailers};
+use crate::text::count;
+
+pub fn tell_of_waiting(context: &Context, audit: &Audit) {
+    let warnings = audit.waiting.iter().filter(|finding| finding.severity == Severity::Warning).count();
+    if let Some(trunk) = audit.trunk.as_ref().filter(|_| warnings > 0) {
+        context.ui.notice(&format!(
+            "{} must wait until {} has the change, since all branches share this store",
+            count(warnings, "warning"),
+            trunk.name
+        ));
+    }
+}
+
+/// Takes the decisions out of the open review that the trunk does not prove now, and names them.
+pub fn drop_unproven(context: &Context, store: &StoreRepo) -> Result<()> {
+    let Some(branch) = Branch::find(store)? else { return Ok(()) };
+    let Some(trunk) = Trunk::of(&context.place)? else { return Ok(()) };
+    let (mut unproven, mut by_rule, mut by_judge) = (HashSet::default(), Vec::new(), Vec::new());
+    for decision in &branch.decisions {
+        let ours = Trailers::of(&decision.message);
+        let proof: Option<Id> = ours.get(trailers::PROOF).and_then(|proof| proof.parse().ok());
+        let is_proposed = [Verb::Fix, Verb::Archive, Verb::Delete].into_iter().any(|verb| ours.is(verb));
+        let is_corrected_value = ours.is(Verb::Fix) && ours.get(trailers::RULE) == Some(contradicted::RULE.name);
+        match proof {
+            // It was decided with another project than this one.
+            Some(proof) if !trunk.repo.has_object(proof)? => {}
+            Some(_) if ours.get(trailers::RECEIPT).is_some() => by_judge.push(decision),
+            Some(_) if !is_proposed && !ours.is(Verb::Judge) => {}
+            Some(_) if ours.get(trailers::RULE).is_some() && is_in_store(store, decision)? => by_rule.push(decision),
+            Some(proof) if !trunk.has(proof)? => _ = unproven.insert(decision.id),
+            None if is_corrected_value && is_in_store(store, decision)? => by_rule.push(decision),
+            _ => {}
+        }
+    }
+    unproven.extend(without_findings(context, store, &trunk, by_rule)?);
+    unproven.extend(without_receipts(context, &trunk, &by_judge)?);
+    if unproven.is_empty() {
+        return Ok(());
+    }
+    let mut review = Review::resume(store, &context.clock)?;
+    let all = numbers::fixed(review.decisions.clone());
+    let (leaving, staying): (Vec<_>, Vec<_>) = all.into_iter().partition(|decision| unproven.contains(&decision.id));
+    review.rebuild(&staying, false)?.iter().for_each(|lapsed| lapsed.report(store));
+    for decision in leaving {
+        context.ui.notice(&format!(
+            "\"{}\" was not applied, because {} does not prove it now; the commit is kept: {} show {}",
+            decision.subject(),
+            trunk.name,
+            store.repo.as_typed(),
+            git::short(decision.id)
+        ));
+    }
+    Ok(())
+}
+
+/// The note of a decision and its bytes before it, if the store had it.
+fn note_before(store: &StoreRepo, decision: &Commit) -> Result<Option<(String, Vec<u8>)>> {
+    let ours = Trailers::of(&decision.message);
+    let Some(note) = ours.get(trailers::NOTE) else { return Ok(None) };
+    let path = store.in_repo(note);
+    let entry = store.repo.entry(store.repo.tree_of(decision.parents.first().copied())?, &path)?;
+    Ok(store.repo.read_if_there(&path, store.filtered(&path, entry)?)?.map(|bytes| (note.to_string(), bytes)))
+}
+
+/// A sweep also decides on notes of the workspace.
+fn is_in_store(store: &StoreRepo, decision: &Commit) -> Result<bool> {
+    Ok(note_before(store, decision)?.is_some())
+}
+
+/// The decisions that answer a finding which the trunk does not give. One audit serves one decision of each note.
+fn without_findings(context: &Context, store: &StoreRepo, trunk: &Trunk, mut open: Vec<&Commit>) -> Result<Vec<Id>> {
+    let mut unproven = Vec::new();
+    while !open.is_empty() {
+        let (mut files, mut notes, mut round) = (context.files(), HashSet::default(), Vec::new());
+        for decision in std::mem::take(&mut open) {
+            let Some((note, bytes)) = note_before(store, decision)? else { continue };
+            if !notes.insert(note.clone()) {
+                open.push(decision);
+                continue;
+            }
+            // The file on disk knows when it was written.
+            if files.read(&note).ok().as_ref() != Some(&bytes) {
+                files.lay_over(&note, Some(bytes));
+            }
+            round.push(decision);
+        }
+        context.ui.step("Checking the review against the trunk");
+        let before = Store::load(&context.place, &files)?;
+        let findings = audit::findings_on(trunk, &before, &[], &context.clock)?;
+        let proven = HashSet::from_iter(findings.iter().map(|finding| finding.fingerprint(before.note(&finding.note))));
+        round.retain(|decision| !Trailers::of(&decision.message).all(trailers::PROPOSAL).all(|id| proven.contains(id)));
+        unproven.extend(round.iter().map(|decision| decision.id));
+    }
+    Ok(unproven)
+}
+
+/// The verdicts whose receipts hold at no tip of the trunk.
+fn without_receipts(context: &Context, trunk: &Trunk, decisions: &[&Commit]) -> Result<Vec<Id>> {
+    let mut open = Vec::new();
+    for decision in decisions {
+        let ours = Trailers::of(&decision.message);
+        let receipts = ours.all(trailers::RECEIPT).map(serde_json::from_str::<Receipt>);
+        open.push((decision.id, receipts.collect::<Result<Vec<_>, _>>()?));
+    }
+    if !open.is_empty() {
+        for project in trunk.projects(&context.place)? {
+            let examiner = Examiner::of(&project, open.iter().flat_map(|(_, receipts)| receipts));
+            open.retain(|(_, receipts)| receipts.iter().any(|receipt| examiner.check(receipt).is_err()));
+        }
+    }
+    Ok(open.into_iter().map(|(id, _)| id).collect())
+}
