@@ -11,6 +11,7 @@ struct Lagging {
     /// The tip of its branch; without one, all of its refs.
     known: Vec<Id>,
     everything: Vec<Id>,
+    has_branch: bool,
 }
 
 pub fn run(
@@ -48,7 +49,7 @@ pub fn run(
             ));
             return Ok(Pushed::Done);
         }
-        lagging.push(Lagging { known, everything });
+        lagging.push(Lagging { known, everything, has_branch: tip.is_some() });
     }
     if lagging.is_empty() {
         return Ok(Pushed::Done);
@@ -63,7 +64,8 @@ pub fn run(
     }
     screened.move_branch(store)?;
     outcome.not_pushed = screened.harmful;
-    if commits == 0 {
+    // After `publish` a fork may have every commit, and still lack the branch.
+    if commits == 0 && lagging.iter().all(|place| place.has_branch) {
         return Ok(Pushed::Done);
     }
     store.ui.step("Pushing");
