@@ -1,10 +1,10 @@
 //! Makes a commit's changes on another tree, path by path. No rename is guessed, so no new text follows an old note
 //! into the archive.
 
-use super::{Scan, StoreRepo, log, privacy};
+use super::{Scan, StoreRepo, log, privacy, scaffold};
 use crate::error::Result;
 use crate::git::{Change, Commit, Id, Mark};
-use crate::store::{IndexEdit, Trailers, Verb, index};
+use crate::store::{IndexEdit, Trailers, Verb, index, trailers};
 use crate::text::{Document, paths};
 
 pub struct Transplant {
@@ -101,7 +101,9 @@ fn replay_one(store: &StoreRepo, scan: &Scan, decision: &Commit, tip: &Commit, m
     let (repo, trailers) = (&store.repo, Trailers::of(&decision.message));
     let (mut changes, mut blocked) = (Vec::new(), Vec::new());
     let decided_on = log::withheld_by(decision);
-    for change in repo.changes_of(decision)? {
+    let mut own = repo.changes_of(decision)?;
+    let was_encrypted = encrypt_copies(store, &trailers, &mut own)?;
+    for change in own {
         let is_as_decided = |now| decided_on.iter().any(|(path, then)| (path, then.id) == (&change.path, now));
         let is_withheld = scan.withholds(&change.path).is_some_and(|now| !is_as_decided(now.id));
         match can_land(store, scan, &change, is_withheld)? {
@@ -109,7 +111,7 @@ fn replay_one(store: &StoreRepo, scan: &Scan, decision: &Commit, tip: &Commit, m
             false => blocked.push(change.path),
         }
     }
-    if decision.parents == [tip.id] && blocked.is_empty() {
+    if decision.parents == [tip.id] && blocked.is_empty() && !was_encrypted {
         return Ok(Step::Stands);
     }
     let removed: Vec<String> =
@@ -128,6 +130,25 @@ fn replay_one(store: &StoreRepo, scan: &Scan, decision: &Commit, tip: &Commit, m
         }
     }
     Ok(Step::Changes(moved.changes))
+}
+
+/// The first encrypted note gives its filter to the archive, the quarantine and the receipts. What a decision about a
+/// plain note has put there since then takes that filter too. Returns whether anything did.
+fn encrypt_copies(store: &StoreRepo, trailers: &Trailers, changes: &mut [Change]) -> Result<bool> {
+    for note in trailers.all(trailers::NOTE) {
+        if store.repo.cipher_of(&store.in_repo(note))?.is_some() {
+            return Ok(false);
+        }
+    }
+    let mut was_encrypted = false;
+    for change in changes {
+        if change.old.is_none() && scaffold::folder_of(store, store.shown(&change.path)).is_some() {
+            let filtered = store.filtered(&change.path, change.new)?;
+            was_encrypted |= filtered != change.new;
+            change.new = filtered;
+        }
+    }
+    Ok(was_encrypted)
 }
 
 /// Whether a change would reach both git and the disk. A list takes one whatever else it holds on disk.
