@@ -63,6 +63,10 @@ pub(super) fn find(text: &str) -> Vec<Secret> {
         let kind = if label == Label::Key { "a key or token" } else { "a password" };
         let mut values = Vec::from_iter(value_after(text, word.range()));
         values.extend(next_word(text, word.end()).map(|word| (word, Tie::Beside)));
+        if label != Label::ShortPassword {
+            values.extend(set_off_nearby(text, word.end(), label).map(|value| (value, Tie::Beside)));
+            values.extend(later_cells(text, word.end()).into_iter().map(|cell| (cell, Tie::Beside)));
+        }
         values.dedup_by(|(one, _), (other, _)| one == other);
         values.extend(column_under(text, word.range()).into_iter().map(|cell| (cell, Tie::Stated)));
         values.retain(|(range, tie)| is_secret(&text[range.clone()], label, *tie));
@@ -110,7 +114,7 @@ fn value_after(text: &str, label: Range<usize>) -> Option<(Range<usize>, Tie)> {
         r#"^s?(?:[_-][A-Za-z0-9]{1,12}){0,2}["'`*_\]]*(?: ?[(（][^()\n]{1,30}[)）])?"#,
         r"(?:(?<aside>(?: [\p{L}0-9`.@-]+){1,5}?)??[`*]*[ \t]*",
         r"(?<sign>=>|:=|[=:：＝|→—>]|->| -| (?:is|was|ist|est|es|é)(?: now| set to)?:? |[为是は는은][:：]?))?",
-        r#"[* \t]*(?<break>\n[ \t]*(?:```[a-z]*\n)?)?(?<quote>["'`“「]?)"#,
+        r#"[* \t]*(?<break>\n(?:\n?[ \t]*```[a-z]*\n)?[ \t]*)?(?<quote>["'`“「]?)"#,
     ))
     .captures(after)?;
     let start = label.end + gap.get_match().end();
@@ -118,7 +122,8 @@ fn value_after(text: &str, label: Range<usize>) -> Option<(Range<usize>, Tie)> {
     let name = just_before(text, label.end);
     let is_in_query = pattern!(r"[?&][A-Za-z_-]+$").is_match(name);
     let range = start..start + value_length(&text[start..], is_quoted, is_in_query);
-    let is_for_shell = pattern!(r"(?:[A-Z]{4}|--[a-z-]+)$").is_match(name) && after.starts_with('=');
+    let is_for_shell =
+        pattern!(r"(?:[A-Z]{4}|--[a-z-]+|(?-u:\b)(?:pass|pwd?))$").is_match(name) && after.starts_with('=');
     let tie = match sign {
         _ if gap.get_match().is_empty() && text[label].is_ascii() => return None,
         _ if gap.name("break").is_some() && sign != Some(":") => return None,
@@ -135,8 +140,40 @@ fn value_after(text: &str, label: Range<usize>) -> Option<(Range<usize>, Tie)> {
 
 /// In "--token abc --yes" and "the token abc is valid", what reads like an aside before a sign is the value.
 fn next_word(text: &str, label_end: usize) -> Option<Range<usize>> {
-    let start = label_end + pattern!(r#"^ +["'`]?"#).find(&text[label_end..])?.end();
+    let start = label_end + pattern!(r#"^ +\(?["'`]?"#).find(&text[label_end..])?.end();
     Some(start..start + value_length(&text[start..], false, false))
+}
+
+/// A value in backticks or in bold a few words on, whatever the language of those words: "Das Passwort lautet `abc`".
+fn set_off_nearby(text: &str, label_end: usize, label: Label) -> Option<Range<usize>> {
+    let gap = pattern!(r"^(?:,? (?<last>[A-Za-zÀ-ÿА-я]+)){1,9} (?:\*\*`?|`)").captures(&text[label_end..])?;
+    // "Key" and "token" have other meanings, so the sentence must say what it is.
+    if label == Label::Key && !["is", "was"].contains(&&gap["last"]) {
+        return None;
+    }
+    let start = label_end + gap.get_match().end();
+    Some(start..start + value_length(&text[start..], false, false))
+}
+
+/// The values that stand alone in the rest of a row which starts with a label: `| API key | prod | abc |`.
+fn later_cells(text: &str, label_end: usize) -> Vec<Range<usize>> {
+    if !pattern!(r"^[`* ]*\|").is_match(&text[label_end..]) {
+        return Vec::new();
+    }
+    let row = crate::text::line_around(text, label_end);
+    if text[row.start..label_end].matches('|').count() != 1 {
+        return Vec::new();
+    }
+    let (mut cells, mut cell_start) = (Vec::new(), label_end);
+    for cell in text[label_end..row.end].split_inclusive('|') {
+        let start = cell_start + cell.len() - cell.trim_start_matches([' ', '*', '`']).len();
+        let end = start + value_length(&text[start..row.end], false, false);
+        cell_start += cell.len();
+        if text[end..cell_start].trim_matches([' ', '*', '`']) == "|" {
+            cells.push(start..end);
+        }
+    }
+    cells
 }
 
 /// A value has no space, and no letter of another script. Outside quotes it ends before the sentence's own signs.
@@ -184,7 +221,12 @@ fn is_secret(text: &str, label: Label, tie: Tie) -> bool {
         Label::Key => {
             value::is_random(text) && !pattern!(r"^0x[0-9A-Fa-f]{40}$").is_match(text) && !(is_id && tie == Tie::Beside)
         }
-        Label::ShortPassword => value::is_random(text) && !is_id,
+        Label::ShortPassword if is_id => false,
+        // `pass=Tulip2031`, but neither `pass=0.9512` nor `pass=second`.
+        Label::ShortPassword if tie == Tie::Assigned && text.starts_with(char::is_alphabetic) => {
+            value::is_random(text) || is_chosen_by_a_person(text, Tie::Stated)
+        }
+        Label::ShortPassword => value::is_random(text),
         Label::Password if tie == Tie::Beside => value::is_random(text) && !is_id,
         Label::Password => value::is_random(text) || is_chosen_by_a_person(text, tie),
     }

@@ -29,6 +29,11 @@ fn a_value_after_a_label_is_masked() {
         "密钥为§，不要外传",
         "Пароль от базы: §",
         "비밀번호는 §",
+        "The secret that we sign all cookies with is `§`.",
+        "| Stripe key | prod | `§` |",
+        "The token:\n\n```\n§\n```",
+        "Das Passwort lautet `§`.",
+        "The password was changed last week to **§**.",
         "postgres://shop:$§@db.shopcorp.io/shop",
         "postgres://shop:%§@db.shopcorp.io/shop",
     ];
@@ -45,6 +50,7 @@ fn a_weak_password_counts() {
     let lines = [
         "- **root 密码：`70331§8264`**",
         "The wifi password is Tulip§2031!",
+        "user=ops pass=Tulip§2031",
         "MYSQLPASSWORD=marzi§pantree",
         "redis://admin:§admin@cache.shopcorp.io",
         "mysql://root:§password@10.2.0.14/shop",
@@ -67,6 +73,8 @@ fn names_placeholders_and_defaults_are_no_secrets() {
         "The key is in `config/v2/x509/signing.pem`; token_file=/run/secrets/k8s7x2",
         "curl -u $USER:$PASS https://api.shopcorp.io; mysql -u root -p shop; docker run -p 8080:80",
         "| Key | Meaning |\n|---|---|\n| `max_upload_size_mb_v2` | the limit |",
+        "The polish pass (e41bc07) changed 14 files: pass=0.9512, pass=second.",
+        r"Search for `(token|secret|password)\s*[:=]\s*\S+`, and for key=[A-Za-z0-9]{32}.",
         "Key decision: AES-256-GCM. Max tokens: 128000. Token TTL is 3600s.",
     ];
     for line in lines {

@@ -44,13 +44,14 @@ pub fn is_stock(value: &str) -> bool {
     stock.is_match(value) && (value.contains(char::is_alphabetic) || "01234567890".contains(value))
 }
 
-/// Code, a path or an address, which says where the secret is and not what it is.
+/// Code, a pattern, a path or an address, which says where the secret is and not what it is.
 pub fn is_reference(value: &str) -> bool {
     let is_code = pattern!(r"^[&*!]?[A-Za-z_$][A-Za-z0-9_$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$][A-Za-z0-9_$]*)*[(\[]");
     let is_dotted =
         pattern!(r"^[A-Za-z_$][A-Za-z0-9_$-]*(?:(?:[?!]?\.|::|->)[A-Za-z_$][A-Za-z0-9_$-]*)+(?::[0-9-]+)?$");
     let is_path = pattern!(r"^(?:~|\.{0,2})/|^[A-Za-z]:\\|^[a-z][a-z0-9+]*://|^arn:|/.*\.[a-z]{1,5}(?::[0-9-]+)?$");
-    let is_named = is_code.is_match(value) || is_dotted.is_match(value) || is_path.is_match(value);
+    let is_regex = pattern!(r"\\[sSdw][*+{]|\[(?:[A-Za-z0-9]-[A-Za-z0-9])+[_-]*\]");
+    let is_named = [is_code, is_dotted, is_path, is_regex].iter().any(|form| form.is_match(value));
     // One key in 64 starts with a slash.
     let is_base64 = pattern!(r"^[A-Za-z0-9+/]{20,}={0,2}$").is_match(value) && is_random(value);
     (is_named && !is_base64 && !is_dotted_token(value)) || pattern!(r"^[\w.+-]+@[\w-]+\.[a-z.]{2,}$").is_match(value)
