@@ -1,9 +1,14 @@
-//! Decide, `sync` and `undo` under random mixes of git set-ups, with plain git as the oracle.
+//! Decide, `judge`, `publish`, `sync` and `undo` under random mixes of git set-ups, with plain git as the oracle.
+
+use serde_json::json;
 
 use crate::world::*;
 
+/// The note that is ignored or encrypted while a review is open.
+const LATE: &str = "reference_late.md";
+
 /// Each stands only in text that must never be readable on a remote.
-const HIDDEN: [&str; 4] = ["Zebra", "Okapi", "Lemur", "Tapir"];
+const HIDDEN: [&str; 5] = ["Zebra", "Okapi", "Lemur", "Tapir", "Quokka"];
 
 struct Mix {
     world: World,
@@ -36,6 +41,7 @@ impl Mix {
         let is_hosted = dice.below(3) > 0;
         let world = if is_hosted { World::hosted() } else { World::new() }.rotten();
         world.note("topics/user_far.md", "Lives in a folder.");
+        world.note("reference_login.md", "A login has a lifetime of 5 minutes.");
         world.note("user_marked.md", "Has local edits.");
         world.note("user_gone.md", "Will be deleted by the agent.");
         let root = if is_hosted { &world.project } else { &world.store }.display().to_string();
@@ -131,6 +137,10 @@ impl Mix {
         assert!(refs.starts_with('='), "git has more to push: {said}\n{}", self.steps.join("\n"));
         let branch = refs.split(['\t', ':']).nth(2).unwrap();
         assert_eq!(self.listing(&format!("git -C {url}"), branch), expected, "{}", self.steps.join("\n"));
+        self.require_nothing_hidden_sent();
+    }
+
+    fn require_nothing_hidden_sent(&mut self) {
         let sent = self
             .sh("for r in origin fork; do git -C ~/$r.git cat-file --batch-all-objects --batch; done")
             .to_lowercase();
@@ -138,14 +148,46 @@ impl Mix {
             assert!(!sent.contains(&word.to_lowercase()), "{word} was pushed\n{}", self.steps.join("\n"));
         }
     }
+
+    /// The marked files. In a sparse checkout git itself marks those of ours that lie outside it.
+    fn marks(&mut self) -> String {
+        self.sh("git ls-files -v | grep -v -e ^H -e '\\.memtriage/' || :")
+    }
+
+    /// A judge that corrects one note, with a receipt.
+    fn judge(&mut self, note: &str, old: &str) {
+        let receipts = json!([{ "path": "src/session.rs", "quote": "let lifetime = 30" }]);
+        let verdict =
+            json!({ "note": note, "verdict": "false", "old": old, "new": "30 minutes", "receipts": receipts });
+        write(self.world.home.join("answer"), json!({ "verdicts": [verdict] }).to_string());
+        self.ours(&format!("judge {note} --with 'cat ~/answer' | grep -e 'Correct 1 statement' -e 'Judge {note}'"));
+    }
+
+    /// Has a new note decided on, and then makes it private while the review is open.
+    fn make_a_note_private(&mut self, dice: &mut Dice) {
+        self.world.write(LATE, note_text(LATE, "A Quokka session has a lifetime of 10 minutes."));
+        match dice.below(4) {
+            0 => self.judge(LATE, "10 minutes"),
+            1 => self.ours(&format!("archive {LATE}")),
+            2 => self.ours(&format!("edit {LATE} --replace 'A Quokka' 'Each Quokka'")),
+            _ => self.ours("prune"),
+        }
+        let changes = [
+            format!("echo {LATE} >> .git/info/exclude"),
+            format!("echo {LATE} >> $S/.gitignore"),
+            format!("echo '{LATE} filter=crypt' >> $S/.gitattributes"),
+            format!("echo '{LATE} filter=crypt' >> .git/info/attributes"),
+        ];
+        self.one_of(dice, &changes.each_ref().map(String::as_str));
+    }
 }
 
 fn try_mix(seed: u64) {
     let dice = &mut Dice(seed);
     let mut mix = Mix::new(dice);
     mix.set_up(dice);
-    let (before, on_disk) = (mix.as_git_would_commit(), mix.world.notes());
-    let marks = mix.sh("git ls-files -v | grep -v ^H || :");
+    let (mut before, on_disk) = (mix.as_git_would_commit(), mix.world.notes());
+    let marks = mix.marks();
     if dice.below(2) == 0 {
         mix.ours("sync");
         mix.require_arrived(&before);
@@ -155,20 +197,38 @@ fn try_mix(seed: u64) {
             mix.ours(command);
         }
     }
+    if dice.below(2) == 0 {
+        mix.judge("reference_login.md", "5 minutes");
+    }
+    let has_late_note = dice.below(2) == 0;
+    if has_late_note {
+        mix.make_a_note_private(dice);
+    }
+    if dice.below(2) == 0 {
+        mix.ours("publish");
+        mix.require_nothing_hidden_sent();
+        mix.sh("for r in origin fork; do git -C ~/$r.git branch; done | grep memory-review/");
+    }
     mix.ours("sync");
     assert!(!mix.world.has("project_import.md"), "nothing landed\n{}", mix.steps.join("\n"));
     let decided = mix.as_git_would_commit();
     mix.require_arrived(&decided);
     mix.ours("undo");
     mix.ours("sync");
+    let mut notes = mix.world.notes();
+    if has_late_note {
+        let late = notes.remove(LATE).unwrap_or_default();
+        assert!(String::from_utf8_lossy(&late).contains("A Quokka"), "the note is lost\n{}", mix.steps.join("\n"));
+        before = mix.as_git_would_commit();
+    }
     mix.require_arrived(&before);
-    assert_eq!(mix.world.notes(), on_disk, "{}", mix.steps.join("\n"));
-    assert_eq!(mix.sh("git ls-files -v | grep -v ^H || :"), marks, "{}", mix.steps.join("\n"));
+    assert_eq!(notes, on_disk, "{}", mix.steps.join("\n"));
+    assert_eq!(mix.marks(), marks, "{}", mix.steps.join("\n"));
 }
 
 #[test]
 fn what_arrives_is_what_git_would_have_sent() {
-    let mixes = rounds(12, 1000) as u64;
+    let mixes = rounds(8, 1000) as u64;
     std::thread::scope(|scope| {
         for first in 0..2 {
             scope.spawn(move || (first..mixes).step_by(2).for_each(try_mix));

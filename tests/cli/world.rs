@@ -305,7 +305,7 @@ impl World {
     pub fn cipher(&self, is_salted: bool) {
         let salt = if is_salted { "$$" } else { "" };
         write(self.home.join("encrypt"), format!("echo ENC{salt}; base64\n"));
-        let decrypt = "t=$(mktemp); cat >$t\nif head -1 $t | grep -q ^ENC; then tail -n +2 $t | base64 -d; else cat $t; fi; rm $t\n";
+        let decrypt = "t=$(mktemp); cat >$t\nif head -1 $t | grep -q ^ENC; then tail -n +2 $t | tr -d '\\r' | base64 -d; else cat $t; fi; rm $t\n";
         write(self.home.join("decrypt"), decrypt);
         self.sh("git config --global filter.crypt.clean 'sh ~/encrypt'; git config --global filter.crypt.smudge 'sh ~/decrypt'");
     }
