@@ -1,16 +1,18 @@
-//! One look at a store: its notes, the evidence, and the findings.
+//! One look at a project's memory: its pages, the evidence, and the findings.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 
-use crate::claims::Evidence;
+use crate::claims::{Answers, Evidence, Facts, Found};
 use crate::clock::Clock;
 use crate::error::Result;
 use crate::project::{Project, Trunk};
-use crate::rules::{self, Action, Finding, Reading, Severity};
-use crate::store::{Files, KEPT, Page, Place, Store};
+use crate::rules::{self, Action, Finding, Severity};
+use crate::store::{Files, Page, Place, Store};
 
 /// What an audit found.
 #[derive(Debug)]
@@ -26,9 +28,54 @@ pub struct Report {
     pub findings: Vec<Finding>,
 }
 
+/// A store, or the instruction files, and which of its pages to look at.
+pub struct Collection<'a> {
+    pub store: Store,
+    /// Notes from outside the store that speak of the same project.
+    pub others: &'a [Page],
+    /// With one page alone, nothing is found between notes.
+    pub only: Option<&'a str>,
+}
+
+impl Collection<'_> {
+    pub fn whole(store: Store) -> Self {
+        Self { store, others: &[], only: None }
+    }
+
+    fn pages(&self) -> Vec<&Page> {
+        self.store.pages().chain(self.others).filter(|page| self.only.is_none_or(|path| page.path == path)).collect()
+    }
+}
+
+/// The audit, for all collections that speak of one project. Returns one part for each, in their order.
+pub fn run(workspace: Vec<Collection>, project: Option<Arc<Project>>, clock: &Clock) -> Vec<Audit> {
+    // Pages are cut into statements, and those give claims. Nothing is looked up yet.
+    let pages: Vec<Vec<&Page>> = workspace.iter().map(Collection::pages).collect();
+    let found: Vec<Vec<Found>> =
+        pages.iter().map(|pages| pages.par_iter().map(|page| Found::in_page(page)).collect()).collect();
+
+    // What the claims of all collections ask of the project is answered together.
+    let claims = Vec::from_iter(found.iter().flatten().flat_map(|found| &found.claims));
+    let Some(settings) = workspace.first().map(|first| &first.store.place.settings) else { return Vec::new() };
+    let answers = Arc::new(Answers::to(&claims, project.as_deref(), settings));
+
+    let mut results = Vec::new();
+    for ((Collection { store, .. }, pages), found) in workspace.iter().zip(&pages).zip(found) {
+        let facts = Facts::of(found, store, project.as_deref(), answers.clone(), clock);
+        let evidence = facts.guarded();
+        let findings = rules::apply(store, pages, &evidence.records, clock);
+        results.push((evidence, findings));
+    }
+    let parts = workspace.into_iter().zip(results);
+    parts
+        .map(|(collection, (evidence, findings))| Audit::new(collection.store, project.clone(), evidence, findings))
+        .collect()
+}
+
+/// One collection's part of an audit.
 pub struct Audit {
     pub store: Store,
-    pub project: Option<Project>,
+    pub project: Option<Arc<Project>>,
     pub evidence: Evidence,
     pub findings: Vec<Finding>,
     /// How many findings the user has chosen to keep.
@@ -43,68 +90,29 @@ pub struct Audit {
 
 impl Audit {
     pub fn of(place: &Place, files: &Files, clock: &Clock) -> Result<Self> {
-        Self::of_opened(place, files, None, clock)
-    }
-
-    /// `opened` is the place's project, if it is open already.
-    pub fn of_opened(place: &Place, files: &Files, opened: Option<Project>, clock: &Clock) -> Result<Self> {
-        let (store, project) = rayon::join(|| Store::load(place, files), || opened.or_else(|| Project::open(place)));
-        let store = store?;
+        let store = Store::load(place, files)?;
         store.require_notes()?;
-        Ok(Self::with(store, &[], project, clock))
+        Ok(Self::with(Collection::whole(store), Project::open(place).map(Arc::new), clock))
     }
 
-    /// Looks at one page alone, so nothing is found between notes.
-    pub fn of_page(place: &Place, files: &Files, path: &str, clock: &Clock) -> Result<Self> {
-        let (store, project) = rayon::join(|| Store::load(place, files), || Project::open(place));
-        Ok(Self::looking_at(store?, &[], |page| page.path == path, project, clock))
+    pub fn with(collection: Collection, project: Option<Arc<Project>>, clock: &Clock) -> Self {
+        run(vec![collection], project, clock).swap_remove(0)
     }
 
-    /// `others` are notes from outside the store that speak of the same project.
-    pub fn with(store: Store, others: &[Page], project: Option<Project>, clock: &Clock) -> Self {
-        Self::looking_at(store, others, |_| true, project, clock)
-    }
-
-    fn looking_at(
-        store: Store,
-        others: &[Page],
-        is_wanted: impl Fn(&&Page) -> bool,
-        project: Option<Project>,
-        clock: &Clock,
-    ) -> Self {
-        let pages: Vec<&Page> = store.pages().chain(others).filter(is_wanted).collect();
-        let mut reading = Reading::default();
-        let read = || {
-            store.read_ahead(&pages);
-            reading = Reading::of(&store, &pages);
+    /// Sets aside the findings that the user has kept.
+    fn new(store: Store, project: Option<Arc<Project>>, evidence: Evidence, findings: Vec<Finding>) -> Self {
+        let is_kept = |finding: &Finding| {
+            store.keeps_any()
+                && finding.severity != Severity::Error
+                && store.keeps(&finding.fingerprint(store.note(&finding.note)))
         };
-        let evidence = Evidence::gather(&store, &pages, project.as_ref(), clock, read);
-        let mut findings = rayon::in_place_scope(|scope| {
-            let memo = &evidence.memo;
-            if !project.as_ref().is_some_and(Project::has_shifted) {
-                scope.spawn(|_| memo.save());
-            }
-            rules::apply(&store, reading, &evidence.records, clock)
-        });
-        let mut audit = Self {
-            store,
-            project,
-            evidence,
-            findings: Vec::new(),
-            kept: 0,
-            spared: Vec::new(),
-            trunk: None,
-            waiting: Vec::new(),
-        };
-        let keeps_any = audit.store.files_under(KEPT).next().is_some();
-        let is_kept = |finding: &mut Finding| {
-            keeps_any && finding.severity != Severity::Error && audit.store.keeps(&audit.fingerprint(finding))
-        };
-        let kept: Vec<Finding> = findings.extract_if(.., is_kept).collect();
-        (audit.findings, audit.kept) = (findings, kept.len());
-        audit.spared =
-            kept.into_iter().filter(|finding| finding.asks_for(Action::Archive)).map(|finding| finding.note).collect();
-        audit
+        let (kept, findings): (Vec<Finding>, Vec<Finding>) = findings.into_iter().partition(is_kept);
+        let spared = kept
+            .iter()
+            .filter(|finding| finding.asks_for(Action::Archive))
+            .map(|finding| finding.note.clone())
+            .collect();
+        Self { store, project, evidence, findings, kept: kept.len(), spared, trunk: None, waiting: Vec::new() }
     }
 
     /// Leaves in `findings` only what may be decided on: for a store that all branches share, what the trunk proves too.
@@ -159,8 +167,8 @@ impl Audit {
 pub fn findings_on(trunk: &Trunk, store: &Store, others: &[Page], clock: &Clock) -> Result<Vec<Finding>> {
     let (pages, mut findings) = (Vec::from_iter(store.pages().chain(others)), Vec::new());
     for project in trunk.projects(&store.place)? {
-        let evidence = Evidence::gather(store, &pages, Some(&project), clock, || ());
-        findings.extend(rules::apply(store, Reading::of(store, &pages), &evidence.records, clock));
+        let evidence = Evidence::gather(store, &pages, Some(&project), clock);
+        findings.extend(rules::apply(store, &pages, &evidence.records, clock));
     }
     Ok(findings)
 }

@@ -89,6 +89,19 @@ impl miette::Diagnostic for Error {
     }
 }
 
+/// For a command that looks, where what cannot be read proves nothing. `MEMTRIAGE_LOG` shows the cause.
+pub(crate) trait OrLog<T> {
+    fn or_log(self) -> Option<T>;
+}
+
+impl<T, E: fmt::Display> OrLog<T> for Result<T, E> {
+    #[track_caller]
+    fn or_log(self) -> Option<T> {
+        let place = std::panic::Location::caller();
+        self.inspect_err(|cause| log::warn!("{cause} ({place})")).ok()
+    }
+}
+
 /// Names the file in an I/O error.
 pub(crate) trait AtPath<T> {
     fn at(self, path: &Path) -> Result<T>;

@@ -38,6 +38,7 @@ mod error;
 mod folders;
 mod git;
 mod hygiene;
+mod once_map;
 mod operations;
 mod project;
 #[cfg(any(test, fuzzing))]

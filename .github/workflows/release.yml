@@ -29,7 +29,7 @@ jobs:
         with:
           target: ${{ matrix.target }}
           manylinux: 2_28
-          args: --profile dist --out dist
+          args: --release --out dist
       - name: Pack the wheel's binary as an archive too
         run: |
           mkdir staging packages

@@ -1,35 +1,21 @@
 //! How much the code that a note cites has changed since the note was last known to be good.
 
 use chrono::NaiveDate;
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
-use super::{Checked, Verdict};
+use super::checked::Checked;
+use super::fact::Verdict;
 use crate::clock::Clock;
 use crate::git::Id;
-use crate::project::Project;
+use crate::project::History;
 
-pub struct Churn<'a> {
-    project: &'a Project,
-    clock: &'a Clock,
-    times: HashMap<Id, i64>,
-    days: HashMap<Id, Option<NaiveDate>>,
-}
-
-impl<'a> Churn<'a> {
-    pub fn of(project: &'a Project, clock: &'a Clock) -> Self {
-        let times = project.past().commits.iter().map(|commit| (commit.id, commit.time)).collect();
-        Self { project, clock, times, days: HashMap::default() }
-    }
-
-    /// The number of commits after a day to the files that the claims cite.
-    pub fn since(&mut self, day: NaiveDate, claims: &[Checked]) -> usize {
-        let held = claims.iter().filter(|checked| checked.verdict() == Verdict::Holds);
-        let mut later = HashSet::<Id>::default();
-        for path in held.filter_map(|checked| checked.ruling.proof.path.as_deref()) {
-            let commits = self.project.past().changes_to(path).map(|change| change.commit);
-            let day_of = |id: Id| Some(self.clock.day_of(*self.times.get(&id)?));
-            later.extend(commits.take_while(|id| *self.days.entry(*id).or_insert_with(|| day_of(*id)) > Some(day)));
-        }
-        later.len()
-    }
+/// The number of commits after a day to the files that the claims cite.
+pub(super) fn since(day: NaiveDate, claims: &[Checked], history: &History, clock: &Clock) -> usize {
+    let end_of_day = clock.end_of(day);
+    let is_later = |commit: &Id| history.commit(*commit).is_some_and(|commit| commit.time > end_of_day);
+    let held = claims.iter().filter(|checked| checked.verdict() == Verdict::Holds);
+    let files: HashSet<&str> = held.filter_map(|checked| checked.fact.path()).collect();
+    let later =
+        files.into_iter().flat_map(|file| history.changes_to(file).map(|change| change.commit).take_while(is_later));
+    later.collect::<HashSet<Id>>().len()
 }

@@ -1,4 +1,4 @@
-//! Checks claims against the project, its history and this machine.
+//! Checks the claims of some pages, and gathers all else that the rules may ask of the world.
 
 use std::sync::Arc;
 
@@ -6,28 +6,32 @@ use chrono::NaiveDate;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::churn::Churn;
-use super::receipts::{self, Standing};
-use super::{Checked, Checker, Claim, Wording, checker, excuse, marks};
+use super::answers::Answers;
+use super::checked::Checked;
+use super::checker::Checker;
+use super::fact::{Fact, Verdict};
+use super::find::Found;
+use super::receipts::{self, Voucher};
+use super::{churn, guards, kinds, outdated_marks};
 use crate::agents::claude;
 use crate::agents::instructions::loading_of;
-use crate::cache::Memo;
 use crate::clock::Clock;
 use crate::disk::read_text;
-use crate::git::{Commit, Repo};
-use crate::project::{Authorship, Mentions, Project, Written};
-use crate::store::{Files, Page, Store, Target};
+use crate::git::Commit;
+use crate::project::{Authorship, Project, Written};
+use crate::store::{Files, Page, Statement, Store, Target};
 use crate::text::{paths, pattern};
 
-/// All that is known of one note.
+/// All that is known of one page.
 #[derive(Default)]
 pub struct Record {
+    /// In the page's order.
     pub claims: Vec<Checked>,
     /// When it last changed, in Unix seconds.
     pub changed: Option<i64>,
     /// Commits to the files that it cites, since it was last verified.
     pub churn: usize,
-    pub vouchers: Vec<Standing>,
+    pub vouchers: Vec<Voucher>,
     /// The offset from which it was not checked, because it has too many claims.
     pub unread_from: Option<usize>,
 }
@@ -47,98 +51,109 @@ pub struct Evidence {
     pub records: Records,
     /// Why proof is not to be had, if so.
     pub limit: Option<String>,
-    pub mentions: Mentions,
-    pub memo: Arc<Memo>,
+    pub answers: Arc<Answers>,
     authorship: Option<Authorship>,
 }
 
-impl Evidence {
-    /// `pages` are the store's own, or others that speak of the same project. Another core does `meanwhile`.
-    pub fn gather(
-        store: &Store,
-        pages: &[&Page],
-        project: Option<&Project>,
-        clock: &Clock,
-        meanwhile: impl FnOnce() + Send,
-    ) -> Self {
-        let keeper = keeper_of(store, project);
-        let memo = Arc::new(memo_for(store, pages, keeper.as_ref().map(|(repo, _)| repo)));
-        let (is_first, found) = (memo.is_empty(), checker::find(pages, project, &memo));
-        // Most of what follows is work for one core.
-        rayon::in_place_scope(|scope| {
-            if is_first {
-                scope.spawn(|_| Wording::warm_up());
-            }
-            scope.spawn(|_| meanwhile());
-            Self::of((store, pages, project), clock, keeper, memo, found)
-        })
-    }
+/// What the project proves of each claim of some pages, before any guard has seen it.
+pub struct Facts<'a> {
+    store: &'a Store,
+    project: Option<&'a Project>,
+    clock: &'a Clock,
+    answers: Arc<Answers>,
+    authorship: Option<Authorship>,
+    pages: Vec<(&'a Page, Record)>,
+}
 
-    fn of(
-        (store, pages, project): (&Store, &[&Page], Option<&Project>),
-        clock: &Clock,
-        keeper: Option<(Repo, String)>,
-        memo: Arc<Memo>,
-        (found, unread, mentions): (Vec<Vec<Claim>>, Vec<Option<usize>>, Mentions),
+impl<'a> Facts<'a> {
+    pub fn of(
+        found: Vec<Found<'a>>,
+        store: &'a Store,
+        project: Option<&'a Project>,
+        answers: Arc<Answers>,
+        clock: &'a Clock,
     ) -> Self {
-        // Git starts its dialogues while history is still being read.
-        for page in pages.iter().take(4) {
-            keeper.iter().for_each(|(repo, prefix)| _ = repo.attributes(&paths::join(prefix, &page.path)));
-        }
-        project.inspect(|project| _ = project.ignores(".gitignore"));
-        let authorship = keeper.and_then(|keeper| Authorship::read(&store.place, keeper, project, memo.clone()));
-        let mut vouchers = receipts::standing(store, pages, project);
+        let authorship = Authorship::read(&store.place, project);
+        let mut vouchers = receipts::in_force(store, &Vec::from_iter(found.iter().map(|found| found.page)), project);
         let checker = Checker {
             store,
             project,
             clock,
-            memo: &memo,
-            mentions: &mentions,
+            answers: &answers,
             authorship: authorship.as_ref(),
-            receipts: &vouchers,
-            removals: Default::default(),
-            programs: Default::default(),
+            vouchers: &vouchers,
+            known: Default::default(),
         };
-        let mut claims = checker.rule_on_all(pages, found);
-        let (mut by_note, mut churn) = (HashMap::default(), None);
-        for (page, claims) in pages.iter().zip(&mut claims) {
-            marks::apply(page, claims, |stopgap, file| {
-                is_our_stopgap(page, stopgap, file, project, authorship.as_ref())
-            });
+        let mut pages: Vec<_> = found.into_par_iter().map(|found| (found.page, record_of(&checker, found))).collect();
+        for (page, record) in &mut pages {
+            record.vouchers = vouchers.remove(&page.path).unwrap_or_default();
         }
-        let read = |(page, claims): (&&Page, &Vec<Checked>)| excuse::in_wording(page, claims, &memo);
-        let worded: Vec<_> = pages.par_iter().zip(&claims).map(read).collect();
-        for (((page, mut claims), worded), unread_from) in pages.iter().zip(claims).zip(worded).zip(unread) {
-            excuse::apply(page, &mut claims, &worded, project, authorship.as_ref());
-            let changed = authorship.as_ref().and_then(|authorship| authorship.last_change(page)).or(page.modified);
-            let vouchers = vouchers.remove(&page.path).unwrap_or_default();
-            let mut record = Record { claims, changed, churn: 0, vouchers, unread_from };
+        Self { store, project, clock, answers, authorship, pages }
+    }
+
+    /// Lets each guard speak to each fact.
+    pub fn guarded(mut self) -> Evidence {
+        let all = self.pages.iter().flat_map(|(_, record)| &record.claims);
+        let world = guards::World::of(self.project, self.authorship.as_ref(), &self.answers.mentions, all);
+        self.pages.par_iter_mut().for_each(|(page, record)| guards::apply(&world, page, &mut record.claims));
+        self.into_evidence()
+    }
+
+    fn into_evidence(self) -> Evidence {
+        let Self { store, project, clock, answers, authorship, pages } = self;
+        let mut by_note = HashMap::default();
+        for (page, mut record) in pages {
             // It only orders the `stale` hints.
-            let is_stale = |day: &NaiveDate| clock.days_since(*day) > i64::from(store.place.settings.stale_after_days);
-            if let Some((day, project)) = record.known_good(page, clock).filter(is_stale).zip(project) {
-                record.churn = churn.get_or_insert_with(|| Churn::of(project, clock)).since(day, &record.claims);
+            if let (Some(day), Some(project)) = (record.known_good(page, clock), project)
+                && clock.days_since(day) > i64::from(store.place.settings.stale_after_days)
+            {
+                record.churn = churn::since(day, &record.claims, &project.history, clock);
             }
             by_note.insert(page.path.clone(), record);
         }
-        let targets = store
-            .indexes
-            .par_iter()
-            .flat_map(|index| index.links.par_iter().map(|link| store.follow(&index.path, link)));
-        let missing: HashSet<String> =
-            targets.filter_map(|target| if let Target::Missing(path) = target { Some(path) } else { None }).collect();
-        let renamed = missing.into_iter().filter_map(|old| Some((authorship.as_ref()?.renamed(&old)?, old)));
         let limit = match project {
-            Some(project) => project.limit.clone().or_else(|| project.failure()),
+            Some(project) => project.limit.clone(),
             None => Some("this store has no project (name it with --project DIR)".to_string()),
         };
         let standing_rules = store.place.standing_rules();
         let records = Records {
             by_note,
             opened_by_name: opened_by_name(store, project, &standing_rules),
-            renamed_notes: renamed.map(|(new, old)| (old, new)).collect(),
+            renamed_notes: authorship.as_ref().map(|authorship| renamed_notes(store, authorship)).unwrap_or_default(),
             standing_rules,
         };
-        Self { records, limit, mentions, memo, authorship }
+        Evidence { records, limit, answers, authorship }
+    }
+}
+
+fn record_of(checker: &Checker, Found { page, claims, unread_from }: Found) -> Record {
+    let check = |claim| {
+        let fact = kinds::check(checker, page, &claim).unwrap_or_else(|| Fact::unverifiable("cannot be checked"));
+        let is_ordinary_word = claim.is_guess && fact.verdict == Verdict::Unverifiable;
+        (!is_ordinary_word).then(|| Checked::of(page, claim, checker.cite(fact)))
+    };
+    let mut claims: Vec<Checked> = claims.into_par_iter().filter_map(check).collect();
+    claims.extend(outdated_marks::find(checker, page, &claims));
+    // A person who has verified the note since knows better than the receipt.
+    let verified = page.verified_by_person().map(|(day, _)| day);
+    for receipt in checker.vouchers.get(&page.path).into_iter().flatten().flat_map(|voucher| voucher.claims(page)) {
+        let fact = checker.cite(receipt.fact);
+        if fact.proof.date.is_none_or(|day| Some(day) > verified) {
+            claims.push(Checked { fact, ..receipt });
+        }
+    }
+    claims.sort_by_key(|checked| checked.claim.range.start);
+    let changed = checker.authorship.and_then(|authorship| authorship.last_change(page)).or(page.modified);
+    Record { claims, changed, unread_from, ..Record::default() }
+}
+
+impl Evidence {
+    /// For pages that are looked at outside an audit, such as a note after its repairs.
+    pub fn gather(store: &Store, pages: &[&Page], project: Option<&Project>, clock: &Clock) -> Self {
+        let found: Vec<Found> = pages.par_iter().map(|page| Found::in_page(page)).collect();
+        let answers =
+            Answers::to(&Vec::from_iter(found.iter().flat_map(|found| &found.claims)), project, &store.place.settings);
+        Facts::of(found, store, project, Arc::new(answers), clock).guarded()
     }
 
     /// When the oldest line of a page was written.
@@ -161,41 +176,19 @@ impl Evidence {
     }
 }
 
-/// The note's history knows who wrote a stopgap. Where it does not, ours is one whose commit did change that file.
-fn is_our_stopgap(
-    page: &Page,
-    stopgap: &str,
-    file: &str,
-    project: Option<&Project>,
-    history: Option<&Authorship>,
-) -> bool {
-    // A banner loses names from its list as they come back.
-    let lasting = stopgap.split(": `").next().unwrap_or(stopgap);
-    if let Some(by_fix) = history.and_then(|history| history.was_written_by_fix(&page.path, lasting)) {
-        return by_fix;
+fn renamed_notes(store: &Store, authorship: &Authorship) -> HashMap<String, String> {
+    let mut renamed = HashMap::default();
+    for index in &store.indexes {
+        for link in &index.links {
+            if let Target::Missing(old) = store.follow(&index.path, link)
+                && !renamed.contains_key(&old)
+                && let Some(new) = authorship.renamed(&old)
+            {
+                renamed.insert(old, new);
+            }
+        }
     }
-    let (Some(project), Some(cited)) = (project, marks::cited_commit(stopgap)) else { return false };
-    let mut changes =
-        project.past().changes.iter().filter(|change| paths::is_within(&change.path, file.trim_end_matches('/')));
-    changes.any(|change| change.commit.to_string().starts_with(cited))
-}
-
-/// The repository that keeps the store, and the store's path in it. The project's has read its settings already.
-fn keeper_of(store: &Store, project: Option<&Project>) -> Option<(Repo, String)> {
-    let (repo, prefix) = store.place.repository().ok()??;
-    let host = project.and_then(|project| project.repo.as_ref()).filter(|host| host.root == repo.root);
-    Some((host.and_then(|host| host.reopen().ok()).unwrap_or(repo), prefix))
-}
-
-/// Answers hold words of the notes, so none are kept of a store that may be encrypted.
-fn memo_for(store: &Store, pages: &[&Page], repo: Option<&Repo>) -> Memo {
-    let is_plain = repo.is_none_or(|repo| matches!(repo.may_encrypt(), Ok(false)));
-    let topic = if store.place.holds_instructions() { "instructions" } else { "notes" };
-    if is_plain && pages.len() == store.pages().count() {
-        Memo::open(&store.place.root, topic)
-    } else {
-        Memo::default()
-    }
+    renamed
 }
 
 fn opened_by_name(store: &Store, project: Option<&Project>, standing_rules: &[(String, String)]) -> HashSet<String> {
@@ -229,6 +222,10 @@ impl Records {
 }
 
 impl Record {
+    pub fn claims_of(&self, statement: &Statement) -> &[Checked] {
+        statement.among(&self.claims, |checked| checked.claim.range.start)
+    }
+
     /// The note's stamp, else the day of its last change, which the agent may have written down.
     pub fn known_good(&self, note: &Page, clock: &Clock) -> Option<NaiveDate> {
         note.vouched_for().or(note.date("modified")).or_else(|| self.changed.map(|time| clock.day_of(time)))

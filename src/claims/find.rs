@@ -1,11 +1,15 @@
-//! Cuts a page into words, and offers each to every kind of claim.
+//! Cuts a page into words and statements, and offers each to every kind of claim.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use super::kinds::{Finder, KINDS, command, entry, path, subcommand};
-use super::{Claim, Setting, Word, marks, tree};
-use crate::store::Page;
+use super::claim::{About, Claim, Setting};
+use super::kinds::{
+    absence, alias, command, deadline, git_ref, home, import, line, link, name, path, quote, scope, size, skill,
+    status, subcommand, ticket, tool, url, value, version,
+};
+use super::word::Word;
+use super::{mark_syntax, tree};
+use crate::store::{Page, Statement};
 use crate::text::markdown::covering;
 
 /// More claims than any real note has; the rest of a generated monster is not checked.
@@ -13,71 +17,102 @@ pub const MOST_CLAIMS: usize = 20_000;
 const LONGEST_WORD: usize = 1024;
 const SHELLS: [&str; 7] = ["bash", "sh", "shell", "zsh", "fish", "console", "powershell"];
 
-fn finders() -> impl Iterator<Item = &'static Finder> {
-    static ALL: LazyLock<Vec<&Finder>> = LazyLock::new(|| KINDS.iter().flat_map(|kind| kind.finders).collect());
-    ALL.iter().copied()
+/// Gets a word, and returns whether it has taken it. A word goes to the first that does.
+type WordFinder = fn(Word, &mut Vec<Claim>) -> bool;
+
+/// For each word that is not plain lower case, and each in backticks.
+const IN_WORD: [WordFinder; 5] = [url::find, git_ref::find, skill::find, ticket::find, alias::find];
+
+/// For a word that none of those took, cut at each `=`.
+const IN_PART: [WordFinder; 2] = [path::find, name::find];
+
+/// For the whole text of each pair of backticks.
+const IN_CODE: [fn(Word) -> Vec<Claim>; 6] =
+    [command::find, subcommand::find, link::find_memory, path::find_with_spaces, value::find_in_code, quote::find];
+
+const IN_PAGE: [fn(&Page) -> Vec<Claim>; 6] =
+    [link::find, import::find, scope::find, version::find, tool::find, deadline::find];
+
+/// For what a page says of the files that it has named so far. It gets all claims, in order.
+type PageReader = fn(&Page, &[Claim]) -> Vec<Claim>;
+const AFTER_FILES: [PageReader; 2] = [line::find, size::find];
+
+/// For what a statement says of the things in it. It gets the statement's own claims, in order.
+type StatementReader = fn(&Statement, &[Claim]) -> Vec<Claim>;
+const IN_STATEMENT: [StatementReader; 4] = [home::find, value::find_in_statement, absence::find, status::find];
+
+/// The claims of a page's description and body, in order.
+pub struct Found<'a> {
+    pub page: &'a Page,
+    pub claims: Vec<Claim>,
+    /// The offset from which it was not read, because it has too many claims.
+    pub unread_from: Option<usize>,
 }
 
-/// Compiles the patterns that any page needs, while the store is still being found.
-pub fn warm_up() {
-    std::thread::Builder::new().spawn(|| claims_in(&Page::from_bytes("note.md", b"Use `a_b()` in `a/b.md`."))).ok();
-}
-
-/// Every claim of a page's description and body, in order.
 pub fn claims_in(page: &Page) -> Vec<Claim> {
-    claims_up_to_limit(page).0
+    Found::in_page(page).claims
 }
 
-/// The same, and the offset from which the page was not read, if it has too many.
-pub(super) fn claims_up_to_limit(page: &Page) -> (Vec<Claim>, Option<usize>) {
-    let (mut claims, mut unread_from) = (Vec::new(), None);
-    for (range, setting) in stretches(page) {
-        let stretch = Word::at(page, range, setting);
-        if setting == Setting::Code {
-            for finder in finders() {
-                if let Finder::Code(find) = finder {
-                    claims.extend(find(stretch));
+impl<'a> Found<'a> {
+    pub fn in_page(page: &'a Page) -> Self {
+        let mut found = Self::in_words(page);
+        let claims = &mut found.claims;
+        if page.loading.is_some() {
+            add_commands_to_run(page, claims);
+        }
+        claims.extend(IN_PAGE.iter().flat_map(|find| find(page)));
+        add_tree_entries(page, claims);
+        let marks = mark_syntax::all(page);
+        let is_shown = |claim: &Claim| {
+            covering(&page.outline().comments, claim.range.start).is_none()
+                && !marks.iter().any(|mark| mark.contains(&claim.range.start))
+                && page.decodes_at(claim.range.start)
+        };
+        claims.retain(|claim| is_shown(claim) && !repeats_link(page, claim));
+        claims.sort_by_key(|claim| claim.range.start);
+
+        let mut said: Vec<Claim> = AFTER_FILES.iter().flat_map(|find| find(page, claims)).collect();
+        for statement in page.statements() {
+            let own = statement.among(claims, |claim| claim.range.start);
+            said.extend(IN_STATEMENT.iter().flat_map(|find| find(&statement, own)));
+        }
+        claims.extend(said.into_iter().filter(is_shown));
+        claims.sort_by_key(|claim| claim.range.start);
+        found
+    }
+
+    fn in_words(page: &'a Page) -> Self {
+        let mut found = Self { page, claims: Vec::new(), unread_from: None };
+        for stretch in stretches(page) {
+            let words = stretch.split(move |character| is_gap(character, stretch.setting));
+            if stretch.setting == Setting::Code && found.claims.len() < MOST_CLAIMS {
+                found.claims.extend(IN_CODE.iter().flat_map(|find| find(stretch)));
+            }
+            for word in words.filter(|word| may_claim(*word)) {
+                if found.claims.len() >= MOST_CLAIMS {
+                    return Self { unread_from: Some(word.start), ..found };
                 }
+                offer(word.trimmed(), &mut found.claims);
             }
         }
-        let words = unplain(stretch).flat_map(|part| part.split(move |character| is_gap(character, setting)));
-        for word in words.filter(|word| may_claim(*word)) {
-            if claims.len() < MOST_CLAIMS {
-                offer(word.trimmed(), &mut claims);
-            } else {
-                unread_from.get_or_insert(word.start);
-            }
+        found
+    }
+}
+
+fn offer(word: Word, claims: &mut Vec<Claim>) {
+    if !IN_WORD.iter().any(|find| find(word, claims)) {
+        for part in word.split(|character| character == '=').map(Word::trimmed) {
+            IN_PART.iter().any(|find| find(part, claims));
         }
     }
-    if page.loading.is_some() {
-        add_commands_to_run(page, &mut claims);
-    }
-    for finder in finders() {
-        if let Finder::Page(find) = finder {
-            claims.extend(find(page));
-        }
-    }
-    add_tree_entries(page, &mut claims);
-    let marks = marks::all(page);
-    let is_shown = |claim: &Claim| {
-        covering(&page.outline().comments, claim.range.start).is_none()
-            && !marks.iter().any(|mark| mark.contains(&claim.range.start))
-    };
-    claims.retain(|claim| !repeats_link(page, claim) && is_shown(claim) && page.decodes_at(claim.range.start));
-    claims.sort_by_key(|claim| claim.range.start);
-    let beside = finders().filter_map(|finder| if let Finder::Beside(find) = finder { Some(find) } else { None });
-    let more: Vec<Claim> = beside.flat_map(|find| find(page, &claims)).filter(is_shown).collect();
-    claims.extend(more);
-    claims.sort_by_key(|claim| claim.range.start);
-    (claims, unread_from)
 }
 
 /// A drawn tree is no example, and its entries are paths from its root.
 fn add_tree_entries(page: &Page, claims: &mut Vec<Claim>) {
-    let entries: Vec<Claim> = tree::entries(page).into_iter().map(entry::of).collect();
-    let ranges = Vec::from_iter(entries.iter().map(|entry| entry.range.clone()));
+    let entries = tree::entries(page);
+    let ranges = Vec::from_iter(entries.iter().map(|entry| entry.word.range()));
     claims.retain(|claim| covering(&ranges, claim.range.start).is_none());
-    claims.extend(entries);
+    claims.extend(entries.into_iter().map(|entry| entry.word.claim(About::TreeEntry(entry.path)).guessed(true)));
 }
 
 /// In an instruction file a shell fence is no example: the agent is to run its commands, on its paths.
@@ -89,71 +124,55 @@ fn add_commands_to_run(page: &Page, claims: &mut Vec<Claim>) {
         }
         for line in fence.split(|character| character == '\n').skip(1) {
             let command = line.narrowed(line.text.split('#').next().unwrap_or_default());
-            let is_given = |claim: &&mut Claim| {
-                claim.is(&path::KIND)
-                    && (command.start..command.start + command.text.len()).contains(&claim.range.start)
-            };
+            let is_given = |claim: &&mut Claim| claim.path().is_some() && command.range().contains(&claim.range.start);
             claims.iter_mut().filter(is_given).for_each(|claim| claim.setting = Setting::Code);
             claims.extend(command::find(command).into_iter().chain(subcommand::find(command)));
         }
     }
 }
 
-fn offer(word: Word, claims: &mut Vec<Claim>) {
-    if !finders().any(|finder| matches!(finder, Finder::Word(find) if find(word, claims))) {
-        for part in word.split(|character| character == '=').map(Word::trimmed) {
-            finders().any(|finder| matches!(finder, Finder::Part(find) if find(part, claims)));
-        }
-    }
-}
-
 /// A link's target is a claim of its own, and so is a label that only repeats it.
 fn repeats_link(page: &Page, claim: &Claim) -> bool {
-    if !claim.key.contains('/') && page.text[claim.range.end..].trim_start_matches('`').starts_with("](mdc:") {
+    let thing = claim.about.thing();
+    if !thing.contains('/') && page.text[claim.range.end..].trim_start_matches('`').starts_with("](mdc:") {
         return true;
     }
-    let Some(link) = page.link_at(claim.range.start).filter(|_| claim.setting != Setting::Link) else { return false };
-    !link.label.contains(&claim.range.start) || link.is_wiki || link.target.contains(&claim.key)
+    match page.link_at(claim.range.start) {
+        Some(link) if claim.setting != Setting::Link => {
+            !link.label.contains(&claim.range.start)
+                || link.is_wiki
+                || (!thing.is_empty() && link.target.contains(thing))
+        }
+        _ => false,
+    }
 }
 
 /// The description and the body, cut where code starts and ends.
-fn stretches(page: &Page) -> Vec<(Range<usize>, Setting)> {
-    let (mut stretches, outline) = (Vec::new(), page.outline());
+fn stretches(page: &Page) -> Vec<Word<'_>> {
+    let mut stretches = Vec::new();
+    let mut add = |range: Range<usize>, setting| stretches.push(Word::at(page, range, setting));
     if let Some(description) = page.description_range() {
         let mut start = description.start;
         for (number, part) in page.text[description].split('`').enumerate() {
-            stretches.push((start..start + part.len(), if number % 2 == 1 { Setting::Code } else { Setting::Prose }));
+            add(start..start + part.len(), if number % 2 == 1 { Setting::Code } else { Setting::Prose });
             start += part.len() + 1;
         }
     }
-    let code = outline.code.iter().map(|range| (range.clone(), Setting::Code));
-    let mut marked: Vec<_> = code.chain(outline.fences.iter().map(|range| (range.clone(), Setting::Fence))).collect();
-    marked.sort_by_key(|(range, _)| range.start);
+    let code = page.outline().code.iter().map(|range| Word::at(page, range.clone(), Setting::Code));
+    let fences = page.outline().fences.iter().map(|range| Word::at(page, range.clone(), Setting::Fence));
+    let mut literal: Vec<Word> = code.chain(fences).collect();
+    literal.sort_by_key(|span| span.start);
     let mut start = page.body_start;
-    for (range, setting) in marked {
+    for span in literal {
         let ticks =
-            page.text[range.clone()].bytes().take_while(|&byte| byte == b'`' && setting == Setting::Code).count();
-        stretches.push((start..range.start.max(start), Setting::Prose));
-        stretches.push((range.start + ticks..(range.end - ticks).max(range.start + ticks), setting));
-        start = range.end;
+            if span.setting == Setting::Code { span.text.bytes().take_while(|byte| *byte == b'`').count() } else { 0 };
+        let inner_start = span.start + ticks;
+        add(start..span.start.max(start), Setting::Prose);
+        add(inner_start..(span.range().end - ticks).max(inner_start), span.setting);
+        start = span.range().end;
     }
-    stretches.push((start..page.text.len(), Setting::Prose));
+    add(start..page.text.len(), Setting::Prose);
     stretches
-}
-
-/// A stretch without its plain lower-case words, which are most of prose and quicker to skip than to cut.
-fn unplain(stretch: Word<'_>) -> impl Iterator<Item = Word<'_>> {
-    let mut rest = stretch.text;
-    std::iter::from_fn(move || {
-        let is_marked = |byte: u8| byte != b' ' && (stretch.setting == Setting::Code || !byte.is_ascii_lowercase());
-        let mark = rest.bytes().position(is_marked)?;
-        let start = rest.as_bytes()[..mark].iter().rposition(|byte| *byte == b' ').map_or(0, |space| space + 1);
-        let end =
-            rest.as_bytes()[mark..].iter().position(|byte| *byte == b' ').map_or(rest.len(), |space| mark + space);
-        let part = &rest[start..end];
-        rest = &rest[end..];
-        Some(stretch.narrowed(part))
-    })
 }
 
 fn is_gap(character: char, setting: Setting) -> bool {

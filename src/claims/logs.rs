@@ -1,6 +1,6 @@
 //! Journals, timelines, the log of a finished plan and the write-up of a fixed bug tell of their day.
 
-use super::wording::plain;
+use super::sentence::plain;
 use crate::store::{Page, Type};
 use crate::text::{self, Cue, dates, markdown, pattern};
 

@@ -5,17 +5,18 @@ use std::ops::Range;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::kinds::receipt::KIND;
-use super::{Checked, Drift, Proof, Ruling, Setting, Verdict, Word};
+use super::checked::Checked;
+use super::claim::{About, Setting};
+use super::fact::{Drift, Fact, Proof, Verdict};
+use super::word::Word;
 use crate::git::Id;
 use crate::project::Project;
 use crate::project::receipt::{Examiner, Lapse, Receipt};
-use crate::store::{Page, Store};
-use crate::text::{digest, unspaced};
+use crate::store::{Page, Statement, Store};
 
 /// One file of `.memtriage/receipts/`, which is a stored format. It is as private as its note.
 #[derive(Serialize, Deserialize)]
-pub struct Voucher {
+pub struct SavedVoucher {
     pub note: String,
     /// A digest of each sentence that it is about. It counts while the note has them all.
     pub sentences: Vec<String>,
@@ -27,7 +28,7 @@ pub struct Voucher {
 }
 
 /// A voucher whose sentences are still in its note.
-pub struct Standing {
+pub struct Voucher {
     pub sentences: Vec<Range<usize>>,
     is_whole: bool,
     commit: Option<Id>,
@@ -35,18 +36,18 @@ pub struct Standing {
 }
 
 pub fn digest_of(page: &Page, sentence: &Range<usize>) -> String {
-    digest(&[&unspaced(&page.text[sentence.clone()])], 12)
+    Statement::at(page, sentence.clone()).digest()
 }
 
-pub fn vouchers(store: &Store) -> impl Iterator<Item = (&String, Voucher)> {
+pub fn vouchers(store: &Store) -> impl Iterator<Item = (&String, SavedVoucher)> {
     // A damaged file vouches for nothing.
     store.receipts.iter().filter_map(|(file, bytes)| Some((file, serde_json::from_slice(bytes).ok()?)))
 }
 
 /// By note.
-pub fn standing(store: &Store, pages: &[&Page], project: Option<&Project>) -> HashMap<String, Vec<Standing>> {
-    let mut standing: HashMap<String, Vec<Standing>> = HashMap::default();
-    let Some(project) = project.filter(|_| !store.receipts.is_empty()) else { return standing };
+pub fn in_force(store: &Store, pages: &[&Page], project: Option<&Project>) -> HashMap<String, Vec<Voucher>> {
+    let mut in_force: HashMap<String, Vec<Voucher>> = HashMap::default();
+    let Some(project) = project.filter(|_| !store.receipts.is_empty()) else { return in_force };
     let pages: HashMap<&str, &Page> = pages.iter().map(|page| (page.path.as_str(), *page)).collect();
     let vouchers = Vec::from_iter(
         vouchers(store).filter(|(_, voucher)| pages.contains_key(&*voucher.note) && !voucher.receipts.is_empty()),
@@ -63,21 +64,21 @@ pub fn standing(store: &Store, pages: &[&Page], project: Option<&Project>) -> Ha
         else {
             continue;
         };
-        standing.entry(voucher.note.clone()).or_default().push(Standing {
+        in_force.entry(voucher.note.clone()).or_default().push(Voucher {
             is_whole: voucher.whole && sentences.len() == page.sentences().len(),
             sentences,
             commit: voucher
                 .commit
                 .as_ref()
                 .and_then(|commit| commit.parse().ok())
-                .filter(|commit| project.has_commit(*commit)),
+                .filter(|commit| project.history.commit(*commit).is_some()),
             receipts: voucher.receipts.iter().map(|receipt| (receipt.clone(), examiner.check(receipt))).collect(),
         });
     }
-    standing
+    in_force
 }
 
-impl Standing {
+impl Voucher {
     pub fn holds(&self) -> bool {
         self.receipts.iter().all(|(_, outcome)| outcome.is_ok())
     }
@@ -96,22 +97,23 @@ impl Standing {
         let first = self.sentences.iter().find(|sentence| sentence.start >= page.body_start).or(self.sentences.first());
         let start = first.map_or(0, |first| first.end - page.text[first.clone()].trim_start().len());
         self.receipts.iter().map(move |(receipt, outcome)| {
-            let ruling = match outcome {
-                Ok(()) => Ruling::holds("is a receipt that holds"),
-                Err(Lapse { why, path, commit }) => {
-                    let proof = Proof {
-                        path: path.clone(),
-                        commit: commit.map(|commit| commit.to_string()),
-                        ..Proof::saying(format!("(a receipt that no longer holds: {why})"))
-                    };
-                    Ruling { drift: Drift::Lapsed, ..Ruling::new(Verdict::Holds, proof) }
-                }
+            let fact = match outcome {
+                Ok(()) => Fact::holds("is a receipt that holds"),
+                Err(lapse) => fact_of(lapse),
             };
-            let claim = Word::at(page, start..start, Setting::Prose).claim(&KIND, "");
+            let claim = Word::at(page, start..start, Setting::Prose).claim(About::Receipt);
             Checked {
                 text: crate::text::secrets::mask(&receipt.to_string()).into_owned(),
-                ..Checked::of(page, claim, ruling)
+                ..Checked::of(page, claim, fact)
             }
         })
+    }
+}
+
+fn fact_of(Lapse { why, path, commit }: &Lapse) -> Fact {
+    let proof = Proof { path: path.clone(), ..Proof::saying(format!("(a receipt that no longer holds: {why})")) };
+    match commit {
+        Some(commit) => Fact::changed(*commit, Drift::Lapsed, proof),
+        None => Fact { drift: Some(Drift::Lapsed), ..Fact::new(Verdict::Holds, proof) },
     }
 }

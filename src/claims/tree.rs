@@ -1,20 +1,21 @@
 //! The entries of a tree that is drawn in a fence, each with its whole path.
 
-use super::{Setting, Word};
+use super::claim::Setting;
+use super::word::Word;
 use crate::store::Page;
 use crate::text::{paths, pattern};
 
-pub struct Entry<'a> {
+pub struct TreeEntry<'a> {
     pub word: Word<'a>,
     pub path: String,
 }
 
-pub fn entries(page: &Page) -> Vec<Entry<'_>> {
+pub fn entries(page: &Page) -> Vec<TreeEntry<'_>> {
     let fences = page.outline().fences.iter().map(|range| Word::at(page, range.clone(), Setting::Code));
     fences.filter(|fence| pattern!(r"[├└]─|[|`]-- ").is_match(fence.text)).flat_map(entries_of).collect()
 }
 
-pub(super) fn entries_of(fence: Word) -> Vec<Entry> {
+pub(super) fn entries_of(fence: Word) -> Vec<TreeEntry> {
     let (mut entries, mut above) = (Vec::new(), Vec::<(usize, String)>::new());
     for line in fence.split(|character| character == '\n').filter(|line| !line.text.trim_start().starts_with("```")) {
         let row = pattern!(
@@ -35,7 +36,7 @@ pub(super) fn entries_of(fence: Word) -> Vec<Entry> {
         let path = paths::join(folder, name.trim_start_matches("./").trim_start_matches('/'));
         above.push((depth, path.trim_end_matches(['/', '.']).to_string()));
         if !branch.as_str().trim().is_empty() && !path.contains('…') && !path.contains("..") {
-            entries.push(Entry { word: line.narrowed(name), path });
+            entries.push(TreeEntry { word: line.narrowed(name), path });
         }
     }
     entries

@@ -10,8 +10,8 @@ use ureq::unversioned::resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver
 use ureq::unversioned::transport::{DefaultConnector, NextTimeout};
 use url::Url;
 
-use super::kinds::url::REPOSITORY;
-use super::{Claim, Proof, Ruling, Verdict};
+use super::claim::About;
+use super::fact::{Fact, Proof, Verdict};
 use crate::clock::Stopwatch;
 use crate::git;
 
@@ -60,11 +60,13 @@ fn is_public(address: IpAddr) -> bool {
     }
 }
 
-pub fn check(claims: &[&Claim], allows_private: bool) -> HashMap<String, Ruling> {
-    let mut by_host: BTreeMap<String, BTreeMap<&String, (Url, &str)>> = BTreeMap::new();
-    for (claim, url) in claims.iter().filter_map(|claim| Some((claim, Url::parse(&claim.key).ok()?))) {
-        let host = url.host_str().unwrap_or_default().to_string();
-        by_host.entry(host).or_default().insert(&claim.key, (url, claim.label));
+/// The answer for each of the claims that is an address.
+pub fn check<'a>(claims: impl Iterator<Item = &'a About>, allows_private: bool) -> HashMap<About, Fact> {
+    let mut by_host: BTreeMap<String, BTreeMap<Url, &About>> = BTreeMap::new();
+    for about in claims.filter(|about| matches!(about, About::Url(_) | About::Repository(_))) {
+        if let Ok(url) = Url::parse(about.thing()) {
+            by_host.entry(url.host_str().unwrap_or_default().to_string()).or_default().insert(url, about);
+        }
     }
     #[expect(
         deprecated,
@@ -82,16 +84,18 @@ pub fn check(claims: &[&Claim], allows_private: bool) -> HashMap<String, Ruling>
         .user_agent("git-memtriage");
     let agent = ureq::Agent::with_parts(config.build(), DefaultConnector::default(), PublicOnly { allows_private });
     let watch = Stopwatch::start();
-    let ask_host = |urls: &BTreeMap<&String, (Url, &str)>| -> Vec<(String, Ruling)> {
+    let ask = |url: &Url, about: &About| {
+        if !url.username().is_empty() || url.password().is_some() || about.thing().contains(['{', '$', '*', '…']) {
+            Fact::unverifiable("holds credentials or a placeholder, and was not fetched")
+        } else if let About::Repository(_) = about {
+            ask_for_repository(url, allows_private)
+        } else {
+            ask_for_page(&agent, url.clone())
+        }
+    };
+    let ask_host = |urls: &BTreeMap<Url, &About>| -> Vec<(About, Fact)> {
         let in_time = urls.iter().take(MOST_PER_HOST).take_while(|_| !watch.has_run(IN_ALL));
-        let ask = |address: &String, (url, label): &(Url, &str)| match *label {
-            _ if !url.username().is_empty() || url.password().is_some() || address.contains(['{', '$', '*', '…']) => {
-                Ruling::unverifiable("holds credentials or a placeholder, and was not fetched")
-            }
-            REPOSITORY => ask_for_repository(url, allows_private),
-            _ => ask_for_page(&agent, url.clone()),
-        };
-        in_time.map(|(address, url)| (address.to_string(), ask(address, url))).collect()
+        in_time.map(|(url, &about)| (about.clone(), ask(url, about))).collect()
     };
     let Ok(pool) = rayon::ThreadPoolBuilder::new().num_threads(HOSTS_AT_ONCE).build() else {
         return HashMap::default();
@@ -99,7 +103,7 @@ pub fn check(claims: &[&Claim], allows_private: bool) -> HashMap<String, Ruling>
     pool.install(|| by_host.par_iter().flat_map_iter(|(_, urls)| ask_host(urls)).collect())
 }
 
-fn ask_for_page(agent: &ureq::Agent, mut url: Url) -> Ruling {
+fn ask_for_page(agent: &ureq::Agent, mut url: Url) -> Fact {
     url.set_fragment(None);
     for _ in 0..=MOST_REDIRECTS {
         // Some servers answer HEAD wrongly, so only GET may condemn a page.
@@ -107,20 +111,20 @@ fn ask_for_page(agent: &ureq::Agent, mut url: Url) -> Ruling {
             Ok(answer) if answer.status().as_u16() >= 400 && answer.status() != 429 => agent.get(url.as_str()).call(),
             other => other,
         };
-        let Ok(answer) = answer else { return Ruling::unverifiable("gave no answer, or is a private address") };
+        let Ok(answer) = answer else { return Fact::unverifiable("gave no answer, or is a private address") };
         let status = answer.status().as_u16();
         let next = answer.headers().get("location").and_then(|location| url.join(location.to_str().ok()?).ok());
         match (status, next) {
-            (200..300, _) => return Ruling::holds(format!("answers {status}")),
-            (404 | 410, _) => return Ruling::new(Verdict::Gone, Proof::saying(format!("answers {status}"))),
+            (200..300, _) => return Fact::holds(format!("answers {status}")),
+            (404 | 410, _) => return Fact::new(Verdict::Gone, Proof::saying(format!("answers {status}"))),
             (300..400, Some(next)) if is_login(&next) && !is_login(&url) => {
-                return Ruling::doubtful("redirects to a login page");
+                return Fact::doubtful("redirects to a login page");
             }
             (300..400, Some(next)) if next.username().is_empty() && next.password().is_none() => url = next,
-            _ => return Ruling::unverifiable(format!("answers {status}")),
+            _ => return Fact::unverifiable(format!("answers {status}")),
         }
     }
-    Ruling::unverifiable("redirects too often")
+    Fact::unverifiable("redirects too often")
 }
 
 fn is_login(url: &Url) -> bool {
@@ -130,14 +134,14 @@ fn is_login(url: &Url) -> bool {
     })
 }
 
-fn ask_for_repository(url: &Url, allows_private: bool) -> Ruling {
+fn ask_for_repository(url: &Url, allows_private: bool) -> Fact {
     let host = (url.host_str().unwrap_or_default(), url.port_or_known_default().unwrap_or(443));
     let may_ask = allows_private
         || host.to_socket_addrs().is_ok_and(|mut addresses| addresses.all(|address| is_public(address.ip())));
     match may_ask.then(|| git::has_remote_ref(url.as_str(), "HEAD", PER_REQUEST)).flatten() {
-        Some(true) => Ruling::holds("answers"),
-        Some(false) => Ruling::doubtful("is missing or private"),
-        None => Ruling::unverifiable("gave no answer, or is a private address"),
+        Some(true) => Fact::holds("answers"),
+        Some(false) => Fact::doubtful("is missing or private"),
+        None => Fact::unverifiable("gave no answer, or is a private address"),
     }
 }
 

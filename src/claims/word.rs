@@ -1,6 +1,7 @@
 //! A run of characters that may be a claim, and its place in the page.
 
-use super::{Claim, Kind, Setting};
+use super::claim::{About, Claim, Setting};
+use super::sentence::{self, Around};
 use crate::store::Page;
 
 #[derive(Clone, Copy)]
@@ -17,19 +18,13 @@ impl<'a> Word<'a> {
         Self { page, start: range.start, text: &page.text[range], setting }
     }
 
-    /// The claim that this word makes. `key` is what to look for.
-    pub fn claim(self, kind: &'static Kind, key: &str) -> Claim {
-        let (range, setting) = (self.start..self.start + self.text.len(), self.setting);
-        Claim {
-            kind,
-            label: kind.name,
-            key: key.to_string(),
-            value: String::new(),
-            part: range.clone(),
-            range,
-            setting,
-            is_guess: false,
-        }
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.start..self.start + self.text.len()
+    }
+
+    /// The claim that this word makes.
+    pub fn claim(self, about: About) -> Claim {
+        Claim { about, range: self.range(), part: self.range(), setting: self.setting, is_guess: false }
     }
 
     /// All of the page's text before the word.
@@ -41,9 +36,8 @@ impl<'a> Word<'a> {
         &self.page.text[self.start + self.text.len()..]
     }
 
-    /// Its sentence before and after it, in plain words.
-    pub fn halves(self) -> (String, String) {
-        super::wording::halves(self.page, &(self.start..self.start + self.text.len()))
+    pub fn around(self) -> Around {
+        sentence::around(self.page, &self.range())
     }
 
     /// Whether it is a name in backticks with one of these words next to it on its line,

@@ -120,6 +120,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
 
 fn execute(cli: Cli) -> Exit {
     terminal::set_up(cli.global.color, cli.global.format);
+    terminal::start_log();
     terminal::speak_of_instructions(cli.global.instructions);
     let outcome = commands::run(cli);
     let written = terminal::finish();

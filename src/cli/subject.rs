@@ -1,14 +1,11 @@
 //! What a command works on: the store, the project's instruction files, or both.
 
-use std::path::Path;
-
 use super::terminal::{self, Terminal};
 use super::{Global, report};
 use crate::audit::Audit;
 use crate::error::{Error, Exit, Result};
 use crate::folders;
 use crate::operations::Context;
-use crate::project::Project;
 use crate::review::{Branch, Log};
 use crate::store::{Place, census, locate};
 
@@ -28,21 +25,14 @@ impl Global {
 
     /// The store, or the instruction files where they are asked for or there is no store.
     pub(super) fn context(&self) -> Result<Context> {
-        self.store_or_instructions(|_| Ok(true), &mut |_| ())
-    }
-
-    /// The same for `audit`. Instruction files take a while to list, so their project is opened meanwhile.
-    pub(super) fn context_and_project(&self) -> Result<(Context, Option<Project>)> {
-        let mut project = None;
-        let context = self.store_or_instructions(|_| Ok(true), &mut |root| project = Project::of_instructions(root))?;
-        Ok((context, project))
+        self.store_or_instructions(|_| Ok(true))
     }
 
     /// For `sync`: without a store, only an open review of instruction files stands in for it.
     pub(super) fn with_open_review(&self) -> Result<Context> {
         let is_open =
             |context: &Context| context.find_repo()?.map_or(Ok(false), |store| Ok(Branch::find(&store)?.is_some()));
-        self.store_or_instructions(is_open, &mut |_| ())
+        self.store_or_instructions(is_open)
     }
 
     /// The same for `undo`, and a review that has landed.
@@ -50,23 +40,19 @@ impl Global {
         let has_landed = |context: &Context| {
             context.find_repo()?.map_or(Ok(false), |store| Ok(!Log::read(&store)?.episodes.is_empty()))
         };
-        self.store_or_instructions(has_landed, &mut |_| ())
+        self.store_or_instructions(has_landed)
     }
 
-    fn store_or_instructions(
-        &self,
-        stands_in: fn(&Context) -> Result<bool>,
-        meanwhile: &mut dyn FnMut(&Path),
-    ) -> Result<Context> {
+    fn store_or_instructions(&self, stands_in: fn(&Context) -> Result<bool>) -> Result<Context> {
         if self.instructions {
             let next = "run it in a project that has CLAUDE.md, AGENTS.md, rules or skills";
-            return self.list_instructions(meanwhile)?.ok_or_else(|| Error::new("found no instruction files", next));
+            return self.instruction_files()?.ok_or_else(|| Error::new("found no instruction files", next));
         }
         let lack = match self.store_alone() {
             Err(cause) if cause.lacks_store => cause,
             found => return found,
         };
-        let Some(context) = self.list_instructions(meanwhile)? else { return Err(lack) };
+        let Some(context) = self.instruction_files()? else { return Err(lack) };
         if !stands_in(&context)? {
             return Err(lack);
         }
@@ -87,7 +73,7 @@ impl Global {
 
     /// The same for an installed hook, whose `--store` only says where the store is.
     pub(super) fn always_beside(&self, first: &Place) -> Result<Option<Context>> {
-        if first.holds_instructions() {
+        if !first.policy.has_own_folder {
             return Ok(None);
         }
         let found = self.instruction_files()?;
@@ -114,10 +100,6 @@ impl Global {
     }
 
     pub(super) fn instruction_files(&self) -> Result<Option<Context>> {
-        self.list_instructions(&mut |_| ())
-    }
-
-    fn list_instructions(&self, meanwhile: &mut dyn FnMut(&Path)) -> Result<Option<Context>> {
-        Ok(locate::instructions(self.project.as_deref(), meanwhile)?.map(|place| self.context_at(place)))
+        Ok(locate::instructions(self.project.as_deref())?.map(|place| self.context_at(place)))
     }
 }

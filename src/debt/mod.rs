@@ -141,13 +141,13 @@ fn check_against_project(items: &mut [Item], store: &Store, clock: &Clock) -> Re
     let on_trunk = on_trunk.and_then(|projects| projects.into_iter().next());
     let Some(project) = on_trunk.or_else(|| Project::open(&store.place)) else { return Ok(()) };
     let pages: Vec<_> = open.iter().map(|(note, _)| note).collect();
-    let evidence = Evidence::gather(store, &pages, Some(&project), clock, || ());
+    let evidence = Evidence::gather(store, &pages, Some(&project), clock);
     for (note, item) in open {
         let mut claims = evidence.records.of(&note).claims.iter().filter(|checked| !checked.is_broken_link());
         // What was proposed after a removal is about that removal.
         if let Some(checked) = claims.find(|checked| {
             matches!(checked.verdict(), Verdict::Gone | Verdict::Contradicted)
-                && checked.ruling.proof.date.is_none_or(|day| day >= item.date)
+                && checked.fact.proof.date.is_none_or(|day| day >= item.date)
         }) {
             (item.status, item.reason) = (Status::Obsolete, Some(format!("{} {}", checked.text, checked.outcome())));
         }

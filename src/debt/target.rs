@@ -2,7 +2,7 @@
 
 use super::{Item, Status};
 use crate::folders;
-use crate::rules::{self, Statement};
+use crate::rules::{self, Stance};
 use crate::store::{Files, Store};
 use crate::text::words::{self, Bag};
 use crate::text::{Document, encoding, markdown, paths};
@@ -60,9 +60,9 @@ pub fn judge(item: &mut Item, store: &Store, files: &Files) {
 /// Whether a text states the proposal, in its words or in others. Its denial does not, nor another number.
 pub fn says(text: &str, proposal: &str) -> bool {
     let flat = |text: &str| format!(" {} ", words::all(text).join(" "));
-    let (wanted, statement) = (Bag::of(proposal), Statement::of(proposal));
+    let (wanted, statement) = (Bag::of(proposal), Stance::of(proposal));
     let agrees = |part: &str| {
-        let other = Statement::of(part);
+        let other = Stance::of(part);
         let is_close = flat(part).contains(&flat(proposal))
             || (wanted.len() >= 3 && wanted.covered_by(&Bag::of(part)) >= LEAST_COVER);
         is_close

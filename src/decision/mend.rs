@@ -23,10 +23,6 @@ pub struct Mending<'a> {
     pub steps: Vec<Step>,
 }
 
-fn needs_repair(checked: &Checked) -> bool {
-    (checked.verdict().is_false() && !checked.is_broken_link()) || checked.has_changed()
-}
-
 /// Repairs what the findings are about, page by page. Without `may_mark` it only corrects.
 pub fn plan<'a>(
     audit: &'a Audit,
@@ -41,7 +37,7 @@ pub fn plan<'a>(
         let subjects: HashSet<&str> = findings.iter().map(|finding| finding.subject.as_str()).collect();
         let claims = audit.evidence.records.of(audited).claims.iter();
         let wanted =
-            Vec::from_iter(claims.filter(|checked| needs_repair(checked) && subjects.contains(&*checked.text)));
+            Vec::from_iter(claims.filter(|checked| checked.needs_repair() && subjects.contains(&*checked.text)));
         let Repaired { page, steps } = (!wanted.is_empty()).then(|| repaired(audited, &wanted, may_mark))?;
         findings.retain(|finding| steps.iter().any(|step| step.old == finding.subject));
         (!steps.is_empty()).then_some(Mending { audited, findings, page, steps })
@@ -54,7 +50,7 @@ pub fn plan<'a>(
             break;
         }
         let pages = Vec::from_iter(open.iter().map(|mending| &mending.page));
-        let evidence = Evidence::gather(&audit.store, &pages, audit.project.as_ref(), clock, || ());
+        let evidence = Evidence::gather(&audit.store, &pages, audit.project.as_deref(), clock);
         open.retain_mut(|mending| mending.go_on(audit, &evidence, may_mark));
     }
     mendings
@@ -63,16 +59,15 @@ pub fn plan<'a>(
 impl Mending<'_> {
     /// Repairs what the last round brought to light, or left for an overlap. Returns whether there was any.
     fn go_on(&mut self, audit: &Audit, evidence: &Evidence, may_mark: bool) -> bool {
-        let known = audit.evidence.records.of(self.audited).claims.iter().filter(|checked| needs_repair(checked));
+        let known = audit.evidence.records.of(self.audited).claims.iter().filter(|checked| checked.needs_repair());
         let is_asked = |text: &str| self.findings.iter().any(|finding| finding.subject == text);
         let spared: HashSet<&str> = known.map(|checked| checked.text.as_str()).filter(|text| !is_asked(text)).collect();
         let claims = evidence.records.of(&self.page).claims.iter();
         let is_on_trunk = |checked: &&Checked| {
             let Some(trunk) = &audit.trunk else { return true };
-            let proof = checked.ruling.proof.commit.as_ref().and_then(|commit| commit.parse().ok());
-            proof.is_some_and(|proof| matches!(trunk.has(proof), Ok(true)))
+            checked.fact.commit.is_some_and(|proof| matches!(trunk.has(proof), Ok(true)))
         };
-        let wanted = claims.filter(|checked| needs_repair(checked) && !spared.contains(&*checked.text));
+        let wanted = claims.filter(|checked| checked.needs_repair() && !spared.contains(&*checked.text));
         let wanted = Vec::from_iter(wanted.filter(is_on_trunk));
         let Repaired { page, steps } = repaired(&self.page, &wanted, may_mark);
         let has_more = !steps.is_empty();

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::claims::{Checked, Verdict, marks};
+use crate::claims::{self, Checked, marks};
 use crate::store::Page;
 use crate::text::markdown::{self, covering};
-use crate::text::{self, Edit, paths, splice};
+use crate::text::{self, Edit, splice};
 
 /// With this many marks from one commit, a banner says it once.
 const FEWEST_FOR_BANNER: usize = 5;
@@ -31,14 +31,14 @@ pub fn repaired(page: &Page, claims: &[&Checked], may_mark: bool) -> Repaired {
     let step = |checked: &Checked, new| Step { old: checked.text.clone(), new, why: checked.outcome() };
     let (mut repairs, mut by_cause) = (Vec::new(), BTreeMap::<_, Vec<&Checked>>::new());
     let (returned, claims): (Vec<&Checked>, Vec<&Checked>) =
-        claims.iter().partition(|checked| checked.ruling.is_marked);
+        claims.iter().partition(|checked| checked.is_outdated_mark());
     for checked in claims {
-        match (checked.claim.kind.repair)(page, checked).filter(|repair| !tells_of_move(page, checked, &repair.new)) {
+        match claims::correction(page, checked) {
             Some(repair) => repairs.push((repair.edits, vec![step(checked, Some(repair.new))])),
             None if may_mark && checked.verdict().is_false() && marks::may_follow(page, checked) => {
                 let fence =
                     covering(&page.outline().fences, checked.claim.range.start).map(|fence| (fence.start, fence.end));
-                by_cause.entry((fence, &checked.ruling.proof.commit)).or_default().push(checked);
+                by_cause.entry((fence, &checked.fact.proof.commit)).or_default().push(checked);
             }
             None => {}
         }
@@ -80,12 +80,6 @@ pub fn repaired(page: &Page, claims: &[&Checked], may_mark: bool) -> Repaired {
     let is_unlisted = |checked: &&&Checked| marks::mark_of(page, checked).is_none();
     steps.extend(returned.iter().filter(is_unlisted).map(|checked| step(checked, Some(checked.text.clone()))));
     Repaired { page: tidy.unwrap_or(edited), steps }
-}
-
-/// A page that has both the old name and the new one may be about the change, and a correction would spoil it.
-fn tells_of_move(page: &Page, checked: &Checked, new: &str) -> bool {
-    let is_renamed = checked.verdict() == Verdict::Moved && paths::name(new) != paths::name(&checked.text);
-    is_renamed && page.text.contains(&format!("`{new}`"))
 }
 
 /// Those of the repairs that can be made together.
@@ -136,13 +130,14 @@ fn banner(page: &Page, fence: Option<Range<usize>>, line: &str) -> Option<Edit> 
 
 /// The page without these names in its banners. A banner that lists nothing goes.
 pub fn without_listed(page: &Page, goes: impl Fn(&str) -> bool) -> Option<Page> {
-    let edit = |(line, list): (Range<usize>, Range<usize>)| {
+    let edit = |marks::Banner { line, list }| {
         let names = Vec::from_iter(page.text[list.clone()].trim_matches('`').split("`, `"));
         let left = Vec::from_iter(names.iter().filter(|name| !goes(name)).map(|name| format!("`{name}`")));
         let blanks = page.text[line.end..].bytes().take(2).take_while(|byte| *byte == b'\n').count();
         match left.len() {
             0 => page.edit(line.start..line.end + blanks, ""),
-            kept => page.edit(list, &left.join(", ")).filter(|_| kept < names.len()),
+            kept if kept < names.len() => page.edit(list, &left.join(", ")),
+            _ => None,
         }
     };
     let edits: Vec<Edit> = marks::banners(page).into_iter().filter_map(edit).collect();

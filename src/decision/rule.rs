@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use super::{Decision, Drafter, Outside};
 use crate::claims::claims_in;
-use crate::claims::kinds::deadline;
 use crate::error::{Error, Result};
 use crate::folders;
 use crate::hygiene::overrides::{self, Overrides};
@@ -71,8 +70,8 @@ impl Drafter<'_> {
 
     pub fn require_lasting(&self, note: &Page) -> Result<()> {
         self.require_sound(note)?;
-        let Some(date) = claims_in(note).into_iter().find(|claim| claim.is(&deadline::KIND)) else { return Ok(()) };
-        let cause = format!("{} has a deadline ({}), so it is not for keeping", note.path, date.key);
+        let Some(date) = claims_in(note).into_iter().find(|claim| claim.is_deadline()) else { return Ok(()) };
+        let cause = format!("{} has a deadline ({}), so it is not for keeping", note.path, &note.text[date.range]);
         Err(Error::new(cause, "graduate a note that stays true"))
     }
 

@@ -31,7 +31,7 @@ impl Drafter<'_> {
 
     pub(super) fn mark_verified(&self, path: &str, document: &mut Document) {
         let note = Page::from_bytes(path, &document.bytes());
-        if self.store.is_index(path) || self.store.place.holds_instructions() {
+        if self.store.is_index(path) || !self.store.place.policy.is_ours_to_keep {
             return;
         }
         frontmatter::set(document, Level::Top, "last-verified", &self.clock.today.to_string());

@@ -11,34 +11,39 @@ const WORTH_A_PACK: usize = 40;
 const MOST_BYTES: usize = 32 << 20;
 
 pub(super) struct Batch {
-    /// Has nothing but libgit2's in-memory pack.
+    /// Writes to libgit2's in-memory pack, and reads the repository's objects too.
     memory: git2::Repository,
     /// Each object with its path, by which the packer finds its other versions.
     written: Vec<(Id, String)>,
     bytes: usize,
 }
 
-impl Batch {
-    fn new() -> Result<Self> {
-        let objects = git2::Odb::new()?;
-        objects.add_new_mempack_backend(1)?;
-        Ok(Self { memory: git2::Repository::from_odb(objects)?, written: Vec::new(), bytes: 0 })
-    }
-
-    pub fn read(&self, id: Id) -> Result<Option<Vec<u8>>> {
-        let objects = self.memory.odb()?;
-        Ok(objects.exists(id).then(|| objects.read(id).map(|object| object.data().to_vec())).transpose()?)
-    }
-}
-
 impl Repo {
+    fn new_batch(&self) -> Result<Batch> {
+        let objects = git2::Odb::new()?;
+        objects.add_new_mempack_backend(1000)?;
+        objects.add_disk_alternate(&self.shared_dir().join("objects").to_string_lossy())?;
+        Ok(Batch { memory: git2::Repository::from_odb(objects)?, written: Vec::new(), bytes: 0 })
+    }
+
+    /// Gives `work` all objects, also those that are not on disk yet.
+    pub(super) fn with_objects<Answer>(
+        &self,
+        work: impl FnOnce(&git2::Repository) -> Result<Answer>,
+    ) -> Result<Answer> {
+        match &*self.batch.borrow() {
+            Some(batch) => work(&batch.memory),
+            None => work(&self.inner),
+        }
+    }
+
     /// Collects what `work` writes in packs, if it is `expected` to write enough for that to pay.
     pub fn in_one_pack<Answer>(&self, expected: usize, work: impl FnOnce() -> Result<Answer>) -> Result<Answer> {
         // The `git` program, which signs, sees only what is on disk.
         if expected < WORTH_A_PACK || self.batch.borrow().is_some() || self.config()?.is_on("commit.gpgsign") {
             return work();
         }
-        self.batch.replace(Some(Batch::new()?));
+        self.batch.replace(Some(self.new_batch()?));
         let answer = work();
         let flushed = self.flush();
         self.batch.take();
@@ -46,22 +51,27 @@ impl Repo {
     }
 
     pub(super) fn write_object(&self, kind: ObjectType, bytes: &[u8], path: &str) -> Result<Id> {
-        if self.batch.borrow().as_ref().is_some_and(|batch| batch.bytes > MOST_BYTES) {
-            self.flush()?;
-        }
-        let Some(batch) = &mut *self.batch.borrow_mut() else { return Ok(self.inner.odb()?.write(kind, bytes)?) };
-        let id = batch.memory.odb()?.write(kind, bytes)?;
-        batch.written.push((id, path.to_string()));
-        batch.bytes += bytes.len();
+        let id = self.with_objects(|objects| Ok(objects.odb()?.write(kind, bytes)?))?;
+        self.count_in_batch(id, path, bytes.len())?;
         Ok(id)
     }
 
-    pub(super) fn flush_if_batched(&self, id: Id) -> Result<()> {
-        let is_batched = match &*self.batch.borrow() {
-            Some(batch) => batch.memory.odb()?.exists(id),
+    /// Puts an object that was just written on the list for the next pack.
+    pub(super) fn count_in_batch(&self, id: Id, path: &str, bytes: usize) -> Result<()> {
+        let is_full = match &mut *self.batch.borrow_mut() {
+            Some(batch) => {
+                batch.written.push((id, path.to_string()));
+                batch.bytes += bytes;
+                batch.bytes > MOST_BYTES
+            }
             None => false,
         };
-        if is_batched { self.flush() } else { Ok(()) }
+        if is_full { self.flush() } else { Ok(()) }
+    }
+
+    pub(super) fn flush_if_batched(&self, id: Id) -> Result<()> {
+        let is_in = |batch: &Batch| batch.written.iter().any(|(written, _)| *written == id);
+        if self.batch.borrow().as_ref().is_some_and(is_in) { self.flush() } else { Ok(()) }
     }
 
     pub(super) fn flush(&self) -> Result<()> {
@@ -74,7 +84,7 @@ impl Repo {
         }
         pack.write(&self.shared_dir().join("objects/pack"), 0)?;
         drop(pack);
-        *batch = Batch::new()?;
+        *batch = self.new_batch()?;
         Ok(())
     }
 }

@@ -1,42 +1,59 @@
 //! Every change to a file in a history.
 
-use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
 
-use super::{Change, Id, Listed, Repo};
+use super::{Id, Repo, complaint, program, saved_id};
 use crate::error::Result;
 
-/// One commit's change to one file.
-#[derive(Clone)]
+/// One commit's change to one file. A merge has changed a file only if it differs from that of every parent.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct FileChange {
+    #[serde(with = "saved_id")]
     pub commit: Id,
     pub path: String,
+    /// The first parent's blob.
+    #[serde(with = "saved_id::optional")]
     pub old: Option<Id>,
+    #[serde(with = "saved_id::optional")]
     pub new: Option<Id>,
 }
 
-const SHORTEST_RUN: usize = 32;
-const RUNS_PER_CORE: usize = 4;
-
 impl Repo {
-    /// What the commits changed, in their order. `trees` has the tree of each of their parents.
-    pub fn file_changes(&self, commits: &[&Listed], trees: &HashMap<Id, Id>) -> Result<Vec<FileChange>> {
-        let in_run = |repo: &Self, run: &&[&Listed]| {
-            let parents = |commit: &Listed| commit.parents.iter().map(|parent| trees.get(parent).copied()).collect();
-            // Oldest first: unpacking an old tree leaves the newer ones, which it is stored against, in git2's cache.
-            let steps = run.iter().rev().map(|commit| (parents(commit), Some(commit.tree))).collect();
-            let mut found = Vec::new();
-            for (commit, changes) in run.iter().zip(repo.changes_of_each(steps)?.into_iter().rev()) {
-                found.extend(changes.into_iter().map(|Change { path, old, new }| FileChange {
-                    commit: commit.id,
-                    path,
-                    old: old.map(|old| old.id),
-                    new: new.map(|new| new.id),
-                }));
-            }
-            Ok(found)
-        };
-        let length = (commits.len() / RUNS_PER_CORE / rayon::current_num_threads()).max(SHORTEST_RUN);
-        let runs = self.in_parallel(&Vec::from_iter(commits.chunks(length)), in_run, || ());
-        Ok(runs.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    /// What the commits changed, in their order.
+    pub fn file_changes(&self, commits: &[Id]) -> Result<Vec<FileChange>> {
+        let flags = ["--root", "-c", "--raw", "--no-abbrev", "--no-renames"];
+        let mut changes = Vec::new();
+        for output in self.diff_each(commits, &flags)? {
+            changes.extend(read_changes(&output)?);
+        }
+        Ok(changes)
     }
+}
+
+/// Each commit's id stands before its rows. A row has a colon for each parent, then all modes, then all ids.
+fn read_changes(output: &[u8]) -> Result<Vec<FileChange>> {
+    let mut changes = Vec::new();
+    let mut commit = None;
+    let mut fields = program::fields(output);
+    while let Some(field) = fields.next() {
+        let row = field.trim_start_matches(':');
+        let parents = field.len() - row.len();
+        if parents == 0 {
+            commit = Some(field.trim().parse()?);
+            continue;
+        }
+        let ids: Vec<&str> = row.split(' ').skip(parents + 1).collect();
+        let (Some(commit), Some(path), Some(old), Some(new)) = (commit, fields.next(), ids.first(), ids.get(parents))
+        else {
+            return Err(complaint::error(&format!("cannot follow {field}")));
+        };
+        changes.push(FileChange { commit, path: path.into_owned(), old: blob_named(old)?, new: blob_named(new)? });
+    }
+    Ok(changes)
+}
+
+/// Git writes zeros for the side that has no such file.
+fn blob_named(id: &str) -> Result<Option<Id>> {
+    let id: Id = id.parse()?;
+    Ok(if id.is_zero() { None } else { Some(id) })
 }

@@ -2,12 +2,21 @@
 //! user sees it, with replacements.
 
 use foldhash::HashMap;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use super::{Commit, Id, Repo, parallel, program};
+use super::{Commit, Id, Repo, program};
 use crate::error::Result;
 
-/// The files that a commit renamed: old path to new path and likeness in percent.
-pub type Renames = HashMap<String, (String, u8)>;
+/// The files that a commit renamed, by their old path.
+pub type Renames = HashMap<String, Rename>;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Rename {
+    pub new_path: String,
+    /// In percent.
+    pub likeness: u8,
+}
 
 impl Repo {
     /// The commits that `rev-list` gives for these arguments, newest first.
@@ -58,48 +67,38 @@ impl Repo {
 
     /// What git's rename detection says of each commit, leaving the `unread` paths out of it.
     pub fn renames(&self, commits: &[Id], unread: &[&str]) -> Result<HashMap<Id, Renames>> {
-        self.renames_during(commits, unread, || ())
+        let excluded: Vec<String> = unread.iter().map(|path| format!(":(exclude,literal){path}")).collect();
+        let mut flags = vec!["-m", "-M", "-l3000", "--name-status", "--diff-filter=R", "--"];
+        flags.extend(excluded.iter().map(String::as_str));
+        Ok(self.diff_each(commits, &flags)?.iter().flat_map(|output| read_renames(output)).collect())
     }
 
-    /// The same, while this thread does `meanwhile`.
-    pub fn renames_during(
-        &self,
-        commits: &[Id],
-        unread: &[&str],
-        meanwhile: impl FnOnce(),
-    ) -> Result<HashMap<Id, Renames>> {
-        let ask = |share: &[Id]| {
+    /// The output of `git diff-tree` for the commits, in their order. They are shared among one process for each core.
+    pub(super) fn diff_each(&self, commits: &[Id], flags: &[&str]) -> Result<Vec<Vec<u8>>> {
+        let mut jobs = Vec::new();
+        for share in commits.chunks(commits.len().div_ceil(rayon::current_num_threads()).max(1)) {
             let mut command = self.as_seen();
             command.args(["diff-tree", "--stdin", "-z", "--no-ext-diff", "--ignore-submodules=none", "--always", "-r"]);
-            command.args(["-m", "-M", "-l3000", "--name-status", "--diff-filter=R", "--"]);
-            command.args(unread.iter().map(|path| format!(":(exclude,literal){path}")));
-            let input = String::from_iter(share.iter().map(|commit| format!("{commit}\n")));
-            move || program::output(&mut command, input.as_bytes()).map(|output| read_renames(&output))
-        };
-        let shares = commits.chunks(commits.len().div_ceil(rayon::current_num_threads()).max(1));
-        std::thread::scope(|scope| {
-            let jobs = Vec::from_iter(shares.map(|share| std::thread::Builder::new().spawn_scoped(scope, ask(share))));
-            meanwhile();
-            let mut all = HashMap::default();
-            for job in jobs {
-                all.extend(parallel::joined(job.map_err(program::cannot_run)?)?);
-            }
-            Ok(all)
-        })
+            command.args(flags);
+            jobs.push((command, String::from_iter(share.iter().map(|commit| format!("{commit}\n")))));
+        }
+        jobs.into_par_iter().map(|(mut command, input)| program::output(&mut command, input.as_bytes())).collect()
     }
 }
 
 fn read_renames(output: &[u8]) -> HashMap<Id, Renames> {
-    let (mut all, mut commit, mut fields) = (HashMap::<Id, Renames>::default(), None, program::fields(output));
+    let mut all = HashMap::<Id, Renames>::default();
+    let mut commit = None;
+    let mut fields = program::fields(output);
     while let Some(field) = fields.next() {
-        match (field.strip_prefix('R'), commit) {
-            (Some(likeness), Some(commit)) => {
-                let pair = fields.next().zip(fields.next());
-                all.entry(commit).or_default().extend(
-                    pair.map(|(old, new)| (old.into_owned(), (new.into_owned(), likeness.parse().unwrap_or(0)))),
-                );
+        if let Some(likeness) = field.strip_prefix('R') {
+            if let (Some(commit), Some(old), Some(new)) = (commit, fields.next(), fields.next()) {
+                let rename = Rename { new_path: new.into_owned(), likeness: likeness.parse().unwrap_or(0) };
+                all.entry(commit).or_default().insert(old.into_owned(), rename);
             }
-            _ => commit = field.trim().parse().ok().inspect(|commit| _ = all.entry(*commit).or_default()),
+        } else if let Ok(id) = field.trim().parse() {
+            all.entry(id).or_default();
+            commit = Some(id);
         }
     }
     all

@@ -9,14 +9,17 @@ mod config;
 mod content;
 mod dialogue;
 mod file_changes;
+#[cfg(test)]
+pub mod fixture;
 mod history;
 mod listing;
 mod objects;
-mod parallel;
 mod program;
 mod refs;
 mod remote;
+pub mod saved_id;
 mod scratch;
+mod shared;
 mod staging;
 #[cfg(test)]
 mod tests;
@@ -32,11 +35,12 @@ pub use commits::Commit;
 pub use content::merge_text;
 pub use file_changes::FileChange;
 pub use git2::Oid as Id;
-pub use history::Renames;
+pub use history::{Rename, Renames};
 pub use listing::Listed;
 pub use objects::blob_id;
 pub use program::{has_remote_ref, run_merge_file, user_program};
 pub use remote::{Destination, Place, Pushed, RemoteBranch};
+pub use shared::SharedRepo;
 pub use trees::{Change, Entry};
 pub use version::require_recent;
 pub use worktree::Mark;
@@ -127,6 +131,10 @@ impl Repo {
 
     /// Works even when `root` has been wiped, as long as `git_dir` lies elsewhere.
     pub fn open(git_dir: &Path, root: &Path) -> Result<Self> {
+        // Checking each object's hash again on every read doubles the cost of a search through history.
+        git2::opts::strict_hash_verification(false);
+        // A partial clone lacks some of the blobs that a new tree keeps.
+        git2::opts::strict_object_creation(false);
         let flags = git2::RepositoryOpenFlags::NO_SEARCH | git2::RepositoryOpenFlags::NO_DOTGIT;
         let inner = git2::Repository::open_ext(git_dir, flags, std::iter::empty::<&Path>())
             .map_err(|cause| complaint::cannot_open(root, &cause))?;

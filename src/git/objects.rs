@@ -11,14 +11,16 @@ pub fn blob_id(bytes: &[u8]) -> Result<Id> {
 
 impl Repo {
     pub fn read_raw(&self, id: Id) -> Result<Vec<u8>> {
-        if let Some(bytes) = self.batch.borrow().as_ref().map(|batch| batch.read(id)).transpose()?.flatten() {
-            return Ok(bytes);
-        }
-        let objects = self.inner.odb()?;
-        if self.may_fetch.get() && !objects.exists(id) {
+        self.fetch_if_missing(id)?;
+        self.with_objects(|objects| Ok(objects.odb()?.read(id)?.data().to_vec()))
+    }
+
+    /// A partial clone gets the object from its remote, if the command may use the network.
+    pub(super) fn fetch_if_missing(&self, id: Id) -> Result<()> {
+        if self.may_fetch.get() && !self.with_objects(|objects| Ok(objects.odb()?.exists(id)))? {
             program::output(self.online().args(["cat-file", "-e", &id.to_string()]), &[])?;
         }
-        Ok(objects.read(id)?.data().to_vec())
+        Ok(())
     }
 
     /// False for what a partial or a damaged clone lacks.

@@ -65,9 +65,7 @@ fn changes_by_git(folder: &Path) -> Vec<String> {
 fn our_changes(folder: &Path) -> Vec<String> {
     let repo = Repo::around(folder).unwrap().unwrap();
     let commits = repo.history(None, repo.head().unwrap().unwrap()).unwrap();
-    let changes = repo
-        .file_changes(&Vec::from_iter(&commits), &commits.iter().map(|commit| (commit.id, commit.tree)).collect())
-        .unwrap();
+    let changes = repo.file_changes(&Vec::from_iter(commits.iter().map(|commit| commit.id))).unwrap();
     for commit in commits.iter().map(|listed| repo.commit(listed.id).unwrap()).filter(|commit| commit.parents.len() < 2)
     {
         let by_trees = repo.changes_of(&commit).unwrap().into_iter().map(|change| change.path);

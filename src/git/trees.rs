@@ -1,10 +1,5 @@
 //! Reads, compares and builds trees. `None` stands for the empty tree throughout.
-//!
-//! Trees are handled as raw bytes: git2's diff visits equal subtrees, and its builder looks up every
-//! entry again, which a review pays for once per decision.
 
-use std::borrow::Cow;
-use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
@@ -18,6 +13,9 @@ const FILE: u32 = 0o100644;
 const EXECUTABLE: u32 = 0o100755;
 const LINK: u32 = 0o120000;
 const SUBMODULE: u32 = 0o160000;
+
+/// About what a mode, a name and an id take in a tree.
+const BYTES_PER_ROW: usize = 60;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entry {
@@ -73,90 +71,32 @@ impl Change {
     pub fn reversed(self) -> Self {
         Self { old: self.new, new: self.old, ..self }
     }
-
-    /// A file that becomes a folder is two changes.
-    fn is_of_folder(&self) -> bool {
-        self.old.or(self.new).is_some_and(Entry::is_folder)
-    }
 }
 
-#[derive(Clone, Copy)]
-struct Row<'a> {
-    name: &'a [u8],
-    entry: Entry,
-    raw: &'a [u8],
+fn entry_of(row: &git2::TreeEntry) -> Entry {
+    Entry { id: row.id(), mode: row.filemode().cast_unsigned() }
 }
 
-fn rows(mut raw: &[u8]) -> impl Iterator<Item = Row<'_>> {
-    std::iter::from_fn(move || {
-        let space = raw.iter().position(|&byte| byte == b' ')?;
-        let end = memchr::memchr(0, raw)?;
-        let mode = raw[..space].iter().fold(0u32, |mode, digit| mode.wrapping_shl(3) | u32::from(digit & 7));
-        let (row, rest) = raw.split_at_checked(end + 21)?;
-        raw = rest;
-        Some(Row {
-            name: row.get(space + 1..end)?,
-            entry: Entry { id: Id::from_bytes(&row[end + 1..]).ok()?, mode },
-            raw: row,
-        })
-    })
+fn folder_in(entry: Option<Entry>) -> Option<Id> {
+    entry.filter(|entry| entry.is_folder()).map(|folder| folder.id)
 }
-
-/// The length of the whole rows that two trees start with in common.
-fn shared_rows_length(one: &[u8], other: &[u8]) -> usize {
-    let (shared, mut length) = (crate::text::shared_start(one, other), 0);
-    if shared == one.len() {
-        return shared;
-    }
-    while let Some(name) = memchr::memchr(0, &one[length..]).filter(|name| length + name + 21 <= shared) {
-        length += name + 21;
-    }
-    length
-}
-
-/// Git sorts a folder as if its name ended in a slash.
-fn sort_key(name: &[u8], entry: Entry) -> Cow<'_, [u8]> {
-    if entry.is_folder() { [name, b"/"].concat().into() } else { name.into() }
-}
-
-/// The files and folders that differ between two versions of one folder.
-fn changed_rows(folder: &str, mut old: &[u8], mut new: &[u8]) -> Vec<Change> {
-    let mut changes = Vec::new();
-    loop {
-        let shared = shared_rows_length(old, new);
-        (old, new) = (&old[shared..], &new[shared..]);
-        let (before, after) = (rows(old).next(), rows(new).next());
-        let order = match (before, after) {
-            (None, None) => return changes,
-            (Some(old), Some(new)) => sort_key(old.name, old.entry).cmp(&sort_key(new.name, new.entry)),
-            (Some(_), None) => Ordering::Less,
-            (None, Some(_)) => Ordering::Greater,
-        };
-        let (before, after) = (if order.is_le() { before } else { None }, if order.is_ge() { after } else { None });
-        old = &old[before.map_or(0, |row| row.raw.len())..];
-        new = &new[after.map_or(0, |row| row.raw.len())..];
-        let (old, new) = (before.map(|row| row.entry), after.map(|row| row.entry));
-        if let Some(row) = before.or(after).filter(|_| old != new) {
-            changes.push(Change { path: paths::join(folder, &String::from_utf8_lossy(row.name)), old, new });
-        }
-    }
-}
-
-/// The trees of a commit's parents, and its own.
-type Step = (Vec<Option<Id>>, Option<Id>);
 
 impl Repo {
-    fn raw_tree(&self, tree: Option<Id>) -> Result<Vec<u8>> {
-        tree.map_or_else(|| Ok(Vec::new()), |tree| self.read_raw(tree))
+    fn find_tree<'a>(&self, objects: &'a git2::Repository, tree: Option<Id>) -> Result<Option<git2::Tree<'a>>> {
+        let Some(tree) = tree else { return Ok(None) };
+        self.fetch_if_missing(tree)?;
+        Ok(Some(objects.find_tree(tree)?))
     }
 
     pub fn entry(&self, tree: Option<Id>, path: &str) -> Result<Option<Entry>> {
-        let mut found = tree.map(|id| Entry { id, mode: FOLDER });
-        for name in path.split('/').filter(|name| !name.is_empty()) {
-            let Some(folder) = found.filter(|entry| entry.is_folder()) else { return Ok(None) };
-            found = rows(&self.read_raw(folder.id)?).find(|row| row.name == name.as_bytes()).map(|row| row.entry);
-        }
-        Ok(found)
+        self.with_objects(|objects| {
+            let mut found = tree.map(|id| Entry { id, mode: FOLDER });
+            for name in path.split('/').filter(|name| !name.is_empty()) {
+                let Some(folder) = self.find_tree(objects, folder_in(found))? else { return Ok(None) };
+                found = folder.get_name_bytes(name.as_bytes()).as_ref().map(entry_of);
+            }
+            Ok(found)
+        })
     }
 
     /// The entry of each path, in order. For many paths the tree is listed once.
@@ -173,7 +113,7 @@ impl Repo {
     }
 
     pub fn subtree(&self, tree: Option<Id>, folder: &str) -> Result<Option<Id>> {
-        Ok(self.entry(tree, folder)?.filter(|entry| entry.is_folder()).map(|entry| entry.id))
+        Ok(folder_in(self.entry(tree, folder)?))
     }
 
     /// Everything but folders, by path.
@@ -183,44 +123,46 @@ impl Repo {
 
     /// What differs between two trees, file by file, without rename detection.
     pub fn changes(&self, old: Option<Id>, new: Option<Id>) -> Result<Vec<Change>> {
-        Ok(self.changes_of_each(vec![(vec![old], new)])?.pop().unwrap_or_default())
+        let mut changes = Vec::new();
+        // Git2's own diff walks the folders that are the same on both sides too, and a review compares once per decision.
+        let mut folders = vec![(String::new(), old, new)];
+        while let Some((folder, old, new)) = folders.pop() {
+            for change in self.changes_in_folder(&folder, old, new)? {
+                let (old_folder, new_folder) = (folder_in(change.old), folder_in(change.new));
+                if old_folder != new_folder {
+                    folders.push((change.path.clone(), old_folder, new_folder));
+                }
+                // A file that becomes a folder is a change to that file, and one to each file in the folder.
+                let [old, new] = [change.old, change.new].map(|side| side.filter(|entry| !entry.is_folder()));
+                if old != new {
+                    changes.push(Change { path: change.path, old, new });
+                }
+            }
+        }
+        changes.sort_by(|one, other| one.path.cmp(&other.path));
+        Ok(changes)
     }
 
-    /// The same for each tree against its first parent, with only the files that differ from every parent.
-    /// It goes folder by folder, since git stores one version of a folder against the next.
-    pub(super) fn changes_of_each(&self, steps: Vec<Step>) -> Result<Vec<Vec<Change>>> {
-        let (mut changes, id) = (vec![Vec::new(); steps.len()], |entry: Option<Entry>| entry.map(|entry| entry.id));
-        let mut folders = vec![(String::new(), Vec::from_iter(steps.into_iter().enumerate()))];
-        while let Some((folder, steps)) = folders.pop() {
-            let (mut deeper, mut last) = (HashMap::<String, Vec<_>>::default(), (None, Vec::new()));
-            for (number, (parents, new)) in steps.into_iter().filter(|(_, (parents, new))| !parents.contains(new)) {
-                let raw = self.raw_tree(new)?;
-                let against = |old: Option<Id>| match old == last.0 {
-                    true => Ok(changed_rows(&folder, &last.1, &raw)),
-                    false => self.raw_tree(old).map(|old| changed_rows(&folder, &old, &raw)),
-                };
-                let by_name = |other: &Option<Id>| {
-                    let rows = against(*other)?.into_iter();
-                    Ok(HashMap::from_iter(rows.map(|row| ((row.is_of_folder(), row.path), id(row.old)))))
-                };
-                let others = parents.iter().skip(1).map(by_name).collect::<Result<Vec<_>>>()?;
-                for change in against(parents.first().copied().flatten())? {
-                    let theirs =
-                        others.iter().map(|rows| rows.get(&(change.is_of_folder(), change.path.clone())).copied());
-                    match std::iter::once(Some(id(change.old))).chain(theirs).collect() {
-                        Some(parents) if change.is_of_folder() => {
-                            deeper.entry(change.path).or_default().push((number, (parents, id(change.new))))
-                        }
-                        Some(_) => changes[number].push(change),
-                        None => {}
-                    }
+    /// The files and folders that differ between two versions of one folder.
+    fn changes_in_folder(&self, folder: &str, old: Option<Id>, new: Option<Id>) -> Result<Vec<Change>> {
+        self.with_objects(|objects| {
+            let (old, new) = (self.find_tree(objects, old)?, self.find_tree(objects, new)?);
+            let old_rows: Vec<git2::TreeEntry> = old.iter().flatten().collect();
+            let mut unmatched: HashMap<&[u8], Entry> =
+                old_rows.iter().map(|row| (row.name_bytes(), entry_of(row))).collect();
+            let path_of = |name: &[u8]| paths::join(folder, &String::from_utf8_lossy(name));
+            let mut changes = Vec::new();
+            for row in new.iter().flatten() {
+                let (old, new) = (unmatched.remove(row.name_bytes()), Some(entry_of(&row)));
+                if old != new {
+                    changes.push(Change { path: path_of(row.name_bytes()), old, new });
                 }
-                last = (new, raw);
             }
-            folders.extend(deeper);
-        }
-        changes.iter_mut().for_each(|own| own.sort_by(|one, other| one.path.cmp(&other.path)));
-        Ok(changes)
+            for (name, old) in unmatched {
+                changes.push(Change { path: path_of(name), old: Some(old), new: None });
+            }
+            Ok(changes)
+        })
     }
 
     /// `tree` with the new side of each change.
@@ -244,44 +186,36 @@ impl Repo {
         if edits.is_empty() {
             return Ok(tree);
         }
-        let raw = self.raw_tree(tree)?;
-        let mut here: BTreeMap<&[u8], Option<Entry>> = BTreeMap::new();
+        let mut here: BTreeMap<&str, Option<Entry>> = BTreeMap::new();
         let mut deeper: BTreeMap<&str, Vec<_>> = BTreeMap::new();
         for (path, entry) in edits {
             match path.split_once('/') {
                 Some((folder, rest)) => deeper.entry(folder).or_default().push((rest, entry)),
-                None => drop(here.insert(path.as_bytes(), entry)),
+                None => drop(here.insert(path, entry)),
             }
         }
         for (folder, edits) in deeper {
-            let old = rows(&raw).find(|row| row.name == folder.as_bytes()).map(|row| row.entry);
-            let new = self.edit_tree(folder, old.filter(|old| old.is_folder()).map(|old| old.id), edits)?;
-            match new {
-                Some(id) => drop(here.insert(folder.as_bytes(), Some(Entry { id, mode: FOLDER }))),
-                None if old.is_some_and(Entry::is_folder) => drop(here.entry(folder.as_bytes()).or_insert(None)),
+            let old = self.subtree(tree, folder)?;
+            match self.edit_tree(folder, old, edits)? {
+                Some(id) => drop(here.insert(folder, Some(Entry { id, mode: FOLDER }))),
+                // A file may be taking the folder's place.
+                None if old.is_some() => drop(here.entry(folder).or_insert(None)),
                 None => {}
             }
         }
-        let edited = splice(&raw, &here);
-        (!edited.is_empty()).then(|| self.write_object(git2::ObjectType::Tree, &edited, name)).transpose()
+        let written = self.with_objects(|objects| {
+            let mut builder = objects.treebuilder(self.find_tree(objects, tree)?.as_ref())?;
+            for (name, entry) in here {
+                match entry {
+                    Some(entry) => drop(builder.insert(name, entry.id, entry.mode.cast_signed())?),
+                    None if builder.get(name)?.is_some() => builder.remove(name)?,
+                    None => {}
+                }
+            }
+            if builder.is_empty() { Ok(None) } else { Ok(Some((builder.write()?, builder.len()))) }
+        })?;
+        let Some((id, rows)) = written else { return Ok(None) };
+        self.count_in_batch(id, name, rows * BYTES_PER_ROW)?;
+        Ok(Some(id))
     }
-}
-
-fn splice(raw: &[u8], edits: &BTreeMap<&[u8], Option<Entry>>) -> Vec<u8> {
-    let mut added: Vec<_> =
-        edits.iter().filter_map(|(name, entry)| entry.map(|entry| (sort_key(name, entry), *name, entry))).collect();
-    added.sort_by(|one, other| one.0.cmp(&other.0));
-    let mut added = added.into_iter().peekable();
-    let mut edited = Vec::with_capacity(raw.len() + 128);
-    let write = |edited: &mut Vec<u8>, (_, name, entry): (Cow<[u8]>, &[u8], Entry)| {
-        edited.extend([format!("{:o} ", entry.mode).as_bytes(), name, &[0], entry.id.as_bytes()].concat());
-    };
-    for row in rows(raw).filter(|row| !edits.contains_key(row.name)) {
-        while let Some(next) = added.next_if(|next| next.0 < sort_key(row.name, row.entry)) {
-            write(&mut edited, next);
-        }
-        edited.extend(row.raw);
-    }
-    added.for_each(|next| write(&mut edited, next));
-    edited
 }

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use foldhash::{HashMap, HashSet};
 
-use super::dialogue::{Dialogue, question};
+use super::dialogue::Dialogue;
 use super::{Repo, program};
 use crate::error::Result;
 
@@ -47,16 +47,6 @@ impl Repo {
     pub fn ignores(&self, path: &str) -> Result<bool> {
         let answer = Dialogue::ask(&mut self.ignore_rules.borrow_mut(), || self.check_ignore(), path, 4)?;
         Ok(answer.get(2).is_some_and(|pattern| is_ignoring(pattern.as_bytes())))
-    }
-
-    /// A job that asks the same of many paths at once. Its answers end at a path that git refuses.
-    pub fn ignores_each(&self, paths: &[String]) -> impl FnOnce() -> Result<Vec<bool>> + Send + use<> {
-        let (mut command, input) = (self.check_ignore(), String::from_iter(paths.iter().map(|path| question(path))));
-        move || {
-            let output = program::attempt(&mut command, input.as_bytes())?.stdout;
-            let fields = Vec::from_iter(output.split(|byte| *byte == 0));
-            Ok(fields.chunks_exact(4).map(|answer| is_ignoring(answer[2])).collect())
-        }
     }
 
     fn check_ignore(&self) -> Command {

@@ -34,23 +34,30 @@ pub fn run(review: &mut Review, stranded: &Store) -> Result<usize> {
     let bodies: foldhash::HashSet<&str> = own.notes.iter().map(|note| note.body().trim()).collect();
     let notes = stranded.notes.iter().filter(|note| !stranded.is_listing(note));
     let (present, new): (Vec<&Page>, Vec<&Page>) = notes.partition(|note| bodies.contains(note.body().trim()));
-    let keeper = StoreRepo::find(&stranded.place, review.store.ui).ok().flatten();
+    let its_repo = StoreRepo::find(&stranded.place, review.store.ui).ok().flatten();
     review.commit_many(new.len(), |review| {
         for note in new {
-            review.add_or_explain(draft(review, &own, stranded, keeper.as_ref(), note))?;
+            review.add_or_explain(draft(review, &own, stranded, its_repo.as_ref(), note))?;
         }
         Ok(())
     })?;
     Ok(present.len())
 }
 
-fn draft(review: &Review, own: &Store, stranded: &Store, keeper: Option<&StoreRepo>, note: &Page) -> Result<Decision> {
+fn draft(
+    review: &Review,
+    own: &Store,
+    stranded: &Store,
+    its_repo: Option<&StoreRepo>,
+    note: &Page,
+) -> Result<Decision> {
     let (drafter, source) = (review.drafter(own), Files::on_disk(&stranded.place.root));
     let bytes =
         source.read(&note.path).map_err(|cause| Error::new(format!("{} {cause}", note.path), "copy it by hand"))?;
     let shared_path = paths::join(shared::NOTES, paths::name(&note.path));
     let path = drafter.free_name(if own.place.is_shared() { &shared_path } else { &note.path });
-    let was_encrypted = keeper.map_or(Ok(None), |keeper| keeper.repo.cipher_of(&keeper.in_repo(&note.path)))?.is_some();
+    let was_encrypted =
+        its_repo.map_or(Ok(None), |its_repo| its_repo.repo.cipher_of(&its_repo.in_repo(&note.path)))?.is_some();
     if stranded.tracking.private.contains(&note.path)
         || (was_encrypted && review.store.repo.cipher_of(&review.store.in_repo(&path))?.is_none())
     {

@@ -1,7 +1,7 @@
 //! The notes that were true before a change to the code, and are false or in doubt after it.
 
 use super::Context;
-use crate::audit::Audit;
+use crate::audit::{Audit, Collection};
 use crate::error::{Error, Result};
 use crate::git::{Id, Repo};
 use crate::project::Project;
@@ -27,7 +27,7 @@ pub fn findings(context: &Context, range: Option<&str>) -> Result<Vec<Finding>> 
     context.ui.step("Checking the notes");
     let false_at = |commit: Id| -> Result<Vec<Finding>> {
         let (store, project) = (context.load(&files)?, Project::at(place, repo.reopen()?, commit)?);
-        let audit = Audit::with(store, &[], Some(project), &context.clock);
+        let audit = Audit::with(Collection::whole(store), Some(project.into()), &context.clock);
         context.warn_of_limit(&audit);
         let found = audit.findings.into_iter().filter(Finding::casts_doubt);
         Ok(found.filter(|finding| !finding.is(&rules::past_dated::RULE) && finding.other.is_none()).collect())
@@ -48,7 +48,7 @@ pub fn findings(context: &Context, range: Option<&str>) -> Result<Vec<Finding>> 
         match &finding.fix {
             Some(Fix::Correct(new)) if Some(new) != moved_to => finding.message += &format!("; write {new}"),
             Some(Fix::Correct(_)) => {}
-            _ if finding.proves_false() && place.holds_instructions() => finding.message += "; edit the file",
+            _ if finding.proves_false() && !place.policy.is_ours_to_keep => finding.message += "; edit the file",
             _ if finding.proves_false() => finding.message += "; edit or archive the note",
             _ => {}
         }

@@ -22,9 +22,11 @@ pub mod trunk;
 pub mod validate;
 pub mod walk;
 
+use std::sync::Arc;
+
 use chrono::NaiveDate;
 
-use crate::audit::Audit;
+use crate::audit::{self, Audit, Collection};
 use crate::clock::Clock;
 use crate::error::Result;
 use crate::git;
@@ -42,6 +44,21 @@ pub struct Context {
     pub place: Place,
     pub clock: Clock,
     pub ui: &'static dyn Ui,
+}
+
+/// One audit of each, as the agent reads it. Those that speak of one project share its snapshot.
+pub fn audit_all(contexts: &[Context]) -> Result<Vec<Audit>> {
+    let mut audits = Vec::new();
+    for alike in contexts.chunk_by(|one, other| one.place.project == other.place.project) {
+        let first = &alike[0];
+        first.ui.step("Checking the notes");
+        let workspace =
+            alike.iter().map(|context| context.load(&context.files()).map(Collection::whole)).collect::<Result<_>>()?;
+        let parts = audit::run(workspace, Project::open(&first.place).map(Arc::new), &first.clock);
+        parts.iter().for_each(|part| first.warn_of_limit(part));
+        audits.extend(parts);
+    }
+    Ok(audits)
 }
 
 impl Context {
@@ -68,7 +85,7 @@ impl Context {
     }
 
     pub fn audit(&self, files: &Files) -> Result<Audit> {
-        self.audit_opened(files, None)
+        self.audit_against(files, Project::open(&self.place))
     }
 
     /// An audit whose findings may be decided on.
@@ -79,9 +96,9 @@ impl Context {
         Ok(audit)
     }
 
-    pub fn audit_opened(&self, files: &Files, project: Option<Project>) -> Result<Audit> {
+    pub fn audit_against(&self, files: &Files, project: Option<Project>) -> Result<Audit> {
         self.ui.step("Checking the notes");
-        let audit = Audit::of_opened(&self.place, files, project, &self.clock)?;
+        let audit = Audit::with(Collection::whole(self.load(files)?), project.map(Arc::new), &self.clock);
         self.warn_of_limit(&audit);
         Ok(audit)
     }
@@ -111,7 +128,7 @@ impl Context {
     pub fn writable(&self) -> Result<StoreRepo> {
         git::require_recent()?;
         StoreRepo::require_changeable(&self.place)?;
-        if !self.place.holds_instructions() {
+        if self.place.policy.has_own_folder {
             git_dir::settle(&self.place.root)?;
         }
         let store = self.open_repo()?.lock()?;

@@ -4,9 +4,11 @@ use std::path::Path;
 
 use super::Context;
 use crate::agents::instructions::loading_of;
-use crate::audit::Audit;
+use crate::audit::{Audit, Collection};
 use crate::error::Result;
+use crate::project::Project;
 use crate::rules::{self, Finding, Severity};
+use crate::store::Store;
 use crate::text::{paths, safe, shorten};
 use crate::{folders, git};
 
@@ -23,7 +25,8 @@ pub fn facts(mut context: Context, file: &Path) -> Result<Option<String>> {
     let Some(path) = folders::relative(file, &context.place.root).filter(|path| context.place.is_memory(path)) else {
         return Ok(None);
     };
-    let audit = Audit::of_page(&context.place, &context.files(), &path, &context.clock)?;
+    let page = Collection { only: Some(&path), ..Collection::whole(Store::load(&context.place, &context.files())?) };
+    let audit = Audit::with(page, Project::open(&context.place).map(Into::into), &context.clock);
     // The agent lists a new note in its next step.
     let is_told = |finding: &&Finding| {
         (finding.severity != Severity::Hint || finding.casts_doubt()) && !finding.is(&rules::orphan_note::RULE)

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::Context;
-use crate::audit::Audit;
+use crate::audit::{Audit, Collection};
 use crate::decision::{Decision, proposals};
 use crate::error::Result;
 use crate::review::{Log, Review};
@@ -30,7 +30,7 @@ impl Prune {
     pub fn look_again(&mut self, context: &Context, review: &Review) -> Result<()> {
         let store = Store::load(&context.place, review.files())?;
         (self.audit, self.files) =
-            (Audit::with(store, &[], self.audit.project.take(), &context.clock), review.files().clone());
+            (Audit::with(Collection::whole(store), self.audit.project.take(), &context.clock), review.files().clone());
         self.audit.limit_to_trunk(&[], &context.clock)
     }
 

@@ -8,7 +8,7 @@ use chrono::NaiveDate;
 use super::Context;
 use crate::agents::claude;
 use crate::audit::Audit;
-use crate::claims::{claims_in, kinds};
+use crate::claims::claims_in;
 use crate::error::Result;
 use crate::folders;
 use crate::rules::Severity;
@@ -75,8 +75,7 @@ fn likely_home(store: &Store) -> Option<PathBuf> {
     let parents = projects.iter().chain(&old).filter_map(|project| project.parent().map(Path::to_path_buf));
     let beside = parents.chain([folders::home()]).flat_map(|parent| folders::subfolders(&parent));
     let checkouts = beside.filter(|folder| folder.join(".git").exists()).take(MOST_CANDIDATES);
-    let cited =
-        store.open_notes().flat_map(claims_in).filter(|claim| claim.is(&kinds::path::KIND)).map(|claim| claim.key);
+    let cited = store.open_notes().flat_map(claims_in).filter_map(|claim| claim.path().map(String::from));
     let cited: BTreeSet<_> = cited.filter(|path| paths::stays_inside(path) && path.contains('/')).take(200).collect();
     let score = |folder: &PathBuf| {
         let has_name =

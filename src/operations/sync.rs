@@ -19,7 +19,7 @@ pub fn take_snapshot(context: &Context, store: &StoreRepo, session: Option<&str>
 }
 
 pub fn prepare(store: &StoreRepo) -> Result<()> {
-    if store.place.holds_instructions() {
+    if !store.place.policy.is_ours_to_keep {
         return Ok(());
     }
     // A wiped store must not wipe the other machines.

@@ -88,7 +88,7 @@ impl<'a> Entry<'a> {
         let is_note = audit.store.note(&self.note).is_some();
         match action {
             // An instruction file takes no stamp, so against a proof there is nothing to record.
-            Action::Verify if audit.store.place.holds_instructions() => {
+            Action::Verify if !audit.store.place.policy.is_ours_to_keep => {
                 !self.finding.is_some_and(Finding::proves_false)
             }
             Action::Verify => is_note,

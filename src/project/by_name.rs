@@ -4,6 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::text::paths;
 
+#[derive(Default)]
 pub struct ByName(HashMap<String, Vec<String>>);
 
 impl ByName {

@@ -1,11 +1,11 @@
 //! The versions that the project's manifests and lock files state.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use foldhash::HashSet;
 
 use super::{Project, source};
-use crate::cache::Memo;
+use crate::once_map::OnceMap;
 use crate::text::paths;
 
 const MANIFESTS: &str = "package.json package-lock.json Cargo.toml Cargo.lock pyproject.toml requirements.txt \
@@ -22,45 +22,77 @@ pub fn is_lock(path: &str) -> bool {
     paths::name(path).contains("lock")
 }
 
-/// The path and text of each manifest, read once. `None` where one cannot be read.
-pub fn all(project: &Project) -> Option<&[(String, String)]> {
-    project.manifests.get_or_init(|| each(project, is_manifest).collect()).as_deref()
+pub struct Manifest {
+    pub path: String,
+    /// `None` where it cannot be read.
+    pub text: Option<String>,
 }
 
-/// The same without the lock files, which are large, and without what cannot be read.
-pub fn own(project: &Project) -> &[(String, String)] {
-    project.own_manifests.get_or_init(|| each(project, is_own).flatten().collect())
+/// One manifest's word on a dependency or a runtime.
+pub struct Requirement {
+    pub path: String,
+    pub stated: Stated,
 }
 
-pub fn can_read_own(project: &Project) -> bool {
-    own(project).len() == project.files.iter().filter(|path| is_own(path)).count()
+#[derive(Default)]
+pub(super) struct Manifests {
+    own: OnceLock<Vec<Manifest>>,
+    locks: OnceLock<Vec<Manifest>>,
+    programs: OnceLock<Vec<String>>,
+    dependencies: OnceMap<String, bool>,
+    requirements: OnceMap<String, Option<Arc<Vec<Requirement>>>>,
 }
 
-fn is_own(path: &str) -> bool {
-    is_manifest(path) && !is_lock(path)
-}
-
-fn each(project: &Project, is_wanted: fn(&str) -> bool) -> impl Iterator<Item = Option<(String, String)>> {
-    project.files.iter().filter(move |path| is_wanted(path)).map(|path| Some((path.clone(), project.text_of(path)?)))
-}
-
-impl Project {
-    /// Whether a manifest, and not only a lock file, states a version for the name.
-    pub fn depends_on(&self, name: &str, memo: &Memo) -> bool {
-        let states = |(path, text): &(String, String)| stated_in(path, text, name).is_some();
-        let own = own(self);
-        let is_stated = || memo.recall(("depends", name, own), || own.iter().any(states));
-        *self.dependencies.borrow_mut().entry(name.to_string()).or_insert_with(is_stated)
+impl Manifest {
+    fn states(&self, name: &str) -> Option<Stated> {
+        stated_in(&self.path, self.text.as_ref()?, name)
     }
 }
 
-/// The programs that the project builds or installs.
-pub fn programs(project: &Project) -> Vec<String> {
+impl Project {
+    /// The manifests without the lock files, which are large.
+    pub fn manifests(&self) -> &[Manifest] {
+        self.read.manifests.own.get_or_init(|| self.read_manifests(|path| !is_lock(path)))
+    }
+
+    fn read_manifests(&self, is_wanted: fn(&str) -> bool) -> Vec<Manifest> {
+        let wanted = self.files.iter().filter(|path| is_manifest(path) && is_wanted(path));
+        wanted.map(|path| Manifest { path: path.clone(), text: self.text_of(path) }).collect()
+    }
+
+    /// Whether a manifest, and not only a lock file, states a version for the name.
+    pub fn depends_on(&self, name: &str) -> bool {
+        self.read.manifests.dependencies.get_or(name, || self.manifests().iter().any(|own| own.states(name).is_some()))
+    }
+
+    /// What each manifest and lock file states for the name. `None` where one cannot be read.
+    pub fn requirements_for(&self, name: &str) -> Option<Arc<Vec<Requirement>>> {
+        self.read.manifests.requirements.get_or(name, || {
+            let locks = self.read.manifests.locks.get_or_init(|| self.read_manifests(is_lock));
+            let mut requirements = Vec::new();
+            for manifest in self.manifests().iter().chain(locks) {
+                manifest.text.as_ref()?;
+                requirements
+                    .extend(manifest.states(name).map(|stated| Requirement { path: manifest.path.clone(), stated }));
+            }
+            requirements.sort_by(|one, other| one.path.cmp(&other.path));
+            Some(Arc::new(requirements))
+        })
+    }
+
+    /// Whether the project builds or installs a program of that name.
+    pub fn has_program(&self, name: &str) -> bool {
+        self.read.manifests.programs.get_or_init(|| programs(self)).iter().any(|own| own == name)
+    }
+}
+
+fn programs(project: &Project) -> Vec<String> {
     let keys = |table: &serde_json::Value| {
         Vec::from_iter(table.as_object().into_iter().flat_map(|table| table.keys().cloned()))
     };
     let mut programs = Vec::new();
-    for (path, text) in own(project) {
+    for Manifest { path, text } in project.manifests() {
+        let text = text.as_deref().unwrap_or_default();
         let manifest: serde_json::Value =
             toml::from_str(text).or_else(|_| serde_json::from_str(text)).unwrap_or_default();
         let (bin, is_crate) = (&manifest["bin"], project.has_file(&paths::join(paths::folder(path), "src/main.rs")));
@@ -83,7 +115,6 @@ pub fn programs(project: &Project) -> Vec<String> {
 }
 
 /// A version as a manifest asks for it.
-#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Stated {
     pub numbers: Vec<u64>,
     /// How many of the numbers cannot differ in what is installed.
@@ -117,9 +148,11 @@ impl Stated {
 }
 
 fn in_toml(table: &toml::Table, name: &str) -> Option<String> {
-    table.iter().find_map(|(key, value)| match value.as_table()?.get(name).filter(|_| key.ends_with("dependencies")) {
-        Some(entry) => entry.as_str().or_else(|| entry.get("version")?.as_str()).map(String::from),
-        None => in_toml(value.as_table()?, name),
+    table.iter().find_map(|(key, value)| match value.as_table()?.get(name) {
+        Some(entry) if key.ends_with("dependencies") => {
+            entry.as_str().or_else(|| entry.get("version")?.as_str()).map(String::from)
+        }
+        _ => in_toml(value.as_table()?, name),
     })
 }
 

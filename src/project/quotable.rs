@@ -8,14 +8,13 @@ use crate::text::{paths, pattern};
 impl Project {
     /// Whether a file's text may go into a brief or a receipt. A link may lead anywhere.
     pub fn may_quote(&self, path: &str) -> bool {
-        let is_plain = self.repo.as_ref().is_some_and(|repo| matches!(repo.cipher_of(path), Ok(None)));
         self.entry_of(path).is_some_and(|entry| entry.is_file())
             && !self.is_memory(path)
             && instructions::loading_of(path).is_none()
             && !path.contains(crate::store::RECORDS)
             && (!self.is_on_disk || crate::folders::real(&self.root.join(path)) == self.root.join(path))
             && !keeps_credentials(path)
-            && is_plain
+            && !self.may_encrypt(path)
     }
 
     /// The blob of each committed file that may be quoted.

@@ -7,6 +7,7 @@ use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::Project;
+use crate::error::OrLog;
 use crate::git::{self, Id};
 use crate::text::{self, paths, secrets};
 
@@ -86,22 +87,7 @@ impl<'a> Examiner<'a> {
         quotes.retain(|words| (SHORTEST..=LONGEST).contains(&words.len()));
         quotes.sort();
         quotes.dedup();
-        let files = Vec::from_iter(project.sources().filter(|_| !absent.is_empty()));
-        let present = AhoCorasick::new(&absent).ok().and_then(|finder| {
-            let found = project.in_each(&files, |path, text| {
-                let mut patterns = Vec::from_iter(finder.find_overlapping_iter(text).map(|found| found.pattern()));
-                patterns.dedup();
-                (path, patterns)
-            });
-            let (mut present, is_whole) =
-                (HashMap::<String, Vec<&str>>::default(), found.len() + project.submodules.len() >= files.len());
-            for (path, pattern) in
-                found.iter().flat_map(|(path, patterns)| patterns.iter().map(move |pattern| (path, pattern)))
-            {
-                present.entry(absent[*pattern].to_string()).or_default().push(path);
-            }
-            is_whole.then_some(present)
-        });
+        let present = files_with(project, &absent);
         Self { project, unspaced: RefCell::default(), quotes, files_with_quote: OnceCell::new(), present }
     }
 
@@ -119,8 +105,8 @@ impl<'a> Examiner<'a> {
             Receipt::Absent { absent, path } => self.check_absence(absent.trim(), path.as_deref().unwrap_or_default()),
             Receipt::Commit { commit } => {
                 let is_id = commit.len() >= 7 && commit.bytes().all(|byte| byte.is_ascii_hexdigit());
-                let id = self.project.repo.as_ref().filter(|_| is_id).and_then(|repo| repo.resolve(commit));
-                if id.is_some_and(|id| self.project.has_commit(id)) {
+                let id = if is_id { self.project.repo().and_then(|repo| repo.resolve(commit)) } else { None };
+                if id.is_some_and(|id| self.project.history.commit(id).is_some()) {
                     Ok(())
                 } else {
                     lapse("it is not in the history of HEAD")
@@ -140,7 +126,7 @@ impl<'a> Examiner<'a> {
         let project = self.project;
         let lapse = |why: &str, commit| Err(Lapse { why: why.to_string(), path: Some(path.to_string()), commit });
         if !project.may_quote(path) {
-            let removal = project.past().changes_to(path).next().filter(|change| change.new.is_none());
+            let removal = project.history.changes_to(path).next().filter(|change| change.new.is_none());
             return lapse(
                 "the file is not committed, is encrypted, holds credentials, or is a note",
                 removal.map(|change| change.commit),
@@ -151,9 +137,10 @@ impl<'a> Examiner<'a> {
         let mut known = self.unspaced.borrow_mut();
         match known.entry(path.to_string()).or_insert_with(read) {
             Some(text) if text.contains(&text::unspaced(quote)) => Ok(()),
-            Some(_) => {
-                lapse("the file does not have those words", project.last_to_end(path, |code| code.has_quote(quote)))
-            }
+            Some(_) => lapse(
+                "the file does not have those words",
+                project.commit_that_ended(path, |code| code.has_quote(quote)),
+            ),
             None => lapse("the file cannot be read", None),
         }
     }
@@ -180,13 +167,34 @@ impl<'a> Examiner<'a> {
     }
 }
 
+/// The source files that have each of some texts; `None` where a file could not be searched.
+fn files_with<'a>(project: &'a Project, texts: &[&str]) -> Option<HashMap<String, Vec<&'a str>>> {
+    let mut files = HashMap::<String, Vec<&str>>::default();
+    if texts.is_empty() {
+        return Some(files);
+    }
+    let finder = AhoCorasick::new(texts).or_log()?;
+    let in_file = |_, text: &[u8]| HashSet::from_iter(finder.find_overlapping_iter(text).map(|found| found.pattern()));
+    for file in project.in_each(&Vec::from_iter(project.sources()), in_file) {
+        if file.answer.is_none() && !project.submodules.iter().any(|submodule| submodule == file.path) {
+            return None;
+        }
+        for pattern in file.answer.into_iter().flatten() {
+            files.entry(texts[pattern].to_string()).or_default().push(file.path);
+        }
+    }
+    Some(files)
+}
+
 /// How many source files have each of some distinct texts.
 fn count_files_with(project: &Project, texts: &[String]) -> HashMap<String, usize> {
     let mut counts = HashMap::default();
-    let Ok(finder) = AhoCorasick::new(texts) else { return counts };
+    let Some(finder) = AhoCorasick::new(texts).or_log() else { return counts };
     let in_file = |_, text: &[u8]| HashSet::from_iter(finder.find_overlapping_iter(text).map(|found| found.pattern()));
-    for pattern in project.in_each(&Vec::from_iter(project.sources()), in_file).into_iter().flatten() {
-        *counts.entry(texts[pattern].clone()).or_default() += 1;
+    for file in project.in_each(&Vec::from_iter(project.sources()), in_file) {
+        for pattern in file.answer.into_iter().flatten() {
+            *counts.entry(texts[pattern].clone()).or_default() += 1;
+        }
     }
     counts
 }

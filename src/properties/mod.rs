@@ -58,7 +58,7 @@ pub fn claims(bytes: &[u8]) {
         if let Some(edit) = note.edit(claim.range.clone(), spelled).filter(|_| !spelled.contains('\n')) {
             assert_eq!(bytes[edit.span], edit.bytes);
         }
-        _ = (wording.excuse(&claim.range), wording.is_plainly_present(claim.range.start));
+        wording.is_plainly_present(claim.range.start);
     }
     for strict in [false, true] {
         let settings = Settings { strict, ..Settings::default() };
@@ -67,6 +67,20 @@ pub fn claims(bytes: &[u8]) {
     }
     crate::hygiene::document::draft(&Page::from_bytes("feedback_a.md", bytes));
     assert!(!safe::line(&note.text).contains(safe::is_harmful));
+}
+
+/// Statements are in order and apart, and each is found again by any of its offsets.
+pub fn statements(bytes: &[u8]) {
+    let note = Page::from_bytes("project_a.md", bytes);
+    let mut end = 0;
+    for statement in note.statements() {
+        assert!(end <= statement.span.start && !statement.text().is_empty());
+        end = statement.span.end;
+        assert_eq!(note.statement_at(end - 1).map(|found| found.digest()), Some(statement.digest()));
+        for cell in statement.cells() {
+            assert!(note.text[cell.start..].starts_with(cell.text));
+        }
+    }
 }
 
 /// Any text can be read as a report, and gives no more entries than it has lines.

@@ -25,7 +25,7 @@ proptest! {
 
     #[test]
     fn every_parser_takes_any_markdown(text in markdown()) {
-        [frontmatter, index, claims, report, diary, repair].iter().for_each(|check| check(text.as_bytes()));
+        [frontmatter, index, statements, claims, report, diary, repair].iter().for_each(|check| check(text.as_bytes()));
     }
 
     #[test]

@@ -153,7 +153,7 @@ impl<'a> Committer<'a> {
     }
 
     fn left_alone(&self, path: &str, why: &str) -> Error {
-        if self.store.place.holds_instructions() {
+        if !self.store.place.policy.is_ours_to_keep {
             return Error::new(format!("{path} {why}"), "commit or stash them, then run the command again");
         }
         let cause = format!("{} {why}, so git would not commit a change to it", self.store.shown(path));

@@ -23,7 +23,7 @@ pub fn folder_of(store: &StoreRepo, path: &str) -> Option<String> {
 
 /// `tree` with whatever of them it lacks. A code repository gets only those of the folders that are `in_use`.
 pub fn complete(store: &StoreRepo, tree: Id, in_use: &BTreeSet<String>) -> Result<Id> {
-    if store.place.holds_instructions() {
+    if !store.place.policy.is_ours_to_keep {
         return Ok(tree);
     }
     let (repo, settings) = (&store.repo, &store.place.settings);

@@ -52,7 +52,7 @@ impl Scan {
         let (repo, head) = (&store.repo, store.head_tree()?);
         let mut scan = Self { marked: repo.marked(&store.prefix)?, ..Self::of_tree(Id::ZERO_SHA1) };
         // Instruction files are committed by the project's people, and never by a snapshot.
-        if store.place.holds_instructions() {
+        if !store.place.policy.has_own_folder {
             let changed = repo.uncommitted("")?.into_iter().filter(|file| store.is_memory(&file.path));
             scan.left_out.extend(changed.map(|file| (file.path, "has uncommitted changes".to_string())));
             return Ok(Self { tree: repo.tree_with(head, &[])?, ..scan });

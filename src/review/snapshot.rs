@@ -61,7 +61,7 @@ pub fn tip(store: &StoreRepo) -> Result<Option<Id>> {
 /// Scans the store and records what has changed. Returns the commit, if one was needed.
 pub fn take(store: &StoreRepo, session: Option<&str>) -> Result<(Scan, Option<Commit>)> {
     let scan = Scan::of(store)?;
-    if store.place.holds_instructions() {
+    if !store.place.policy.is_ours_to_keep {
         return Ok((scan, None));
     }
     let commit =
@@ -135,7 +135,7 @@ fn at_head(store: &StoreRepo) -> Result<Trailers> {
 pub fn follow(store: &StoreRepo, mut changes: Vec<Change>) -> Result<()> {
     let repo = &store.repo;
     let Some(last) = tip(store)? else { return Ok(()) };
-    if !store.is_hosted() || store.place.holds_instructions() {
+    if !store.is_hosted() || !store.place.policy.is_ours_to_keep {
         return Ok(());
     }
     let tree = repo.tree_of(Some(last))?;

@@ -32,8 +32,11 @@ impl StoreRepo {
 
     pub fn open(place: &Place, ui: &'static dyn Ui) -> Result<Self> {
         let cause = format!("the store {} is not under git, so a change could not be taken back", place.root.display());
-        let next =
-            if place.holds_instructions() { "put the project under git" } else { "run this once: git memtriage init" };
+        let next = if !place.policy.has_own_folder {
+            "put the project under git"
+        } else {
+            "run this once: git memtriage init"
+        };
         Self::find(place, ui)?.ok_or_else(|| Error::new(cause, next))
     }
 
@@ -82,7 +85,7 @@ impl StoreRepo {
 
     /// What tells this store from others in the repository, in trailers and refs.
     pub fn name(&self) -> &str {
-        if self.place.holds_instructions() { "." } else { &self.prefix }
+        if !self.place.policy.has_own_folder { "." } else { &self.prefix }
     }
 
     pub fn in_repo(&self, path: &str) -> String {
@@ -91,7 +94,7 @@ impl StoreRepo {
 
     pub fn in_store<'a>(&self, path: &'a str) -> Option<&'a str> {
         let is_code =
-            self.place.holds_instructions() && !self.place.is_memory(path) && paths::below(path, RECORDS).is_none();
+            !self.place.policy.has_own_folder && !self.place.is_memory(path) && paths::below(path, RECORDS).is_none();
         if is_code { None } else { paths::below(path, &self.prefix) }
     }
 
@@ -153,7 +156,7 @@ impl StoreRepo {
         let is_list = matches!(paths::extension(path), Some("md" | "tsv"))
             || [".gitattributes", ".ignore"].contains(&paths::name(path));
         match self.in_store(path) {
-            _ if place.holds_instructions() || encoding::plain(bytes).contains('\0') => false,
+            _ if !place.policy.has_own_folder || encoding::plain(bytes).contains('\0') => false,
             Some(path) if place.is_memory(path) && place.agent.layout == Layout::FixedFiles => false,
             Some(path) if place.is_memory(path) => is_index_like(path, &encoding::plain(bytes)),
             Some(path) => is_list && (paths::name(path).starts_with('.') || place.is_record(path)),

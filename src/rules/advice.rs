@@ -1,5 +1,7 @@
+use super::finding::{Action, Category, Finding, Severity};
+use super::rule::{Check, Input, Rule};
 use super::strict::{self, Grade};
-use super::{Action, Category, Check, Facts, Finding, Rule, Severity, orphan_link};
+use super::{orphan_link, reversal};
 use crate::claims::{MOST_CLAIMS, Verdict};
 use crate::settings::Settings;
 use crate::store::{Budget, Page};
@@ -14,26 +16,26 @@ pub static RULE: Rule = Rule {
         UTF-8, a note with more claims than are checked, and under `strict` the warnings of the validator's table.",
     why: "The note works, and could work better.",
     example: "[[release-steps]] names no note",
-    checks: &[Check::Page(on_form), Check::Facts(check)],
+    checks: &[Check::Page(on_form), Check::All(check)],
 };
 
 const ACTIONS: [Action; 2] = [Action::Edit, Action::Keep];
 
-fn check(facts: &Facts) -> Vec<Finding> {
-    let dangling = facts.unmet_claims().filter(|(note, checked)| {
+fn check(input: &Input) -> Vec<Finding> {
+    let dangling = input.unmet_claims().filter(|(note, checked)| {
         let is_wiki = checked.link_in(note).is_some_and(|link| link.is_wiki);
-        is_wiki && checked.verdict() == Verdict::Unverifiable && !orphan_link::applies(facts.store, note, checked)
+        is_wiki && checked.verdict() == Verdict::Unverifiable && !orphan_link::applies(input.store, note, checked)
     });
     let dangling = dangling.map(|(note, checked)| {
         RULE.finding(note, checked.line, &checked.text, format!("[[{}]] names no note", checked.text), &ACTIONS)
     });
-    let loaded = facts.store.scopes.iter().filter_map(|scope| facts.store.index_in(scope));
-    let too_long = facts.pages.iter().filter_map(|page| {
-        let line = page.line_at(facts.evidence.of(page).unread_from?);
+    let loaded = input.store.scopes.iter().filter_map(|scope| input.store.index_in(scope));
+    let too_long = input.pages.iter().filter_map(|page| {
+        let line = page.line_at(input.evidence.of(page).unread_from?);
         let message = format!("has more than {MOST_CLAIMS} claims, so it is not checked from this line on; split it");
         Some(RULE.finding(page, line, "claims", message, &ACTIONS))
     });
-    dangling.chain(too_long).chain(loaded.filter_map(nearly_full)).chain(super::reversal::check(facts)).collect()
+    dangling.chain(too_long).chain(loaded.filter_map(nearly_full)).chain(reversal::check(input, &RULE)).collect()
 }
 
 fn nearly_full(index: &Page) -> Option<Finding> {

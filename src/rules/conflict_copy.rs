@@ -1,6 +1,7 @@
 //! The copies that Syncthing, Dropbox and iCloud leave where two machines wrote one file.
 
-use super::{Action, Finding, duplicate, secret};
+use super::finding::{Action, Finding};
+use super::{duplicate, secret};
 use crate::claims::Proof;
 use crate::store::{Page, Store};
 use crate::text::pattern;

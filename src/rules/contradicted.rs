@@ -1,7 +1,9 @@
-use super::reading::Lead;
-use super::{Action, Category, Check, Facts, Finding, Rule, Severity, Statement, archive_or_edit, statement};
-use crate::claims::Verdict;
-use crate::claims::kinds::version;
+use super::finding::{Action, Category, Finding, Severity};
+use super::lead;
+use super::lead::Lead;
+use super::rule::{Check, Input, Rule, archive_or_edit};
+use super::stance::Stance;
+use crate::claims::{About, Verdict};
 use crate::store::{Page, Store, Type};
 use crate::text::{dates, words};
 
@@ -13,41 +15,43 @@ pub static RULE: Rule = Rule {
         again; or the older of two notes that give opposite rules or different values.",
     why: "The agent cannot tell which to believe.",
     example: "React 18 is out of date: package.json says 19.1.0",
-    checks: &[Check::Facts(check)],
+    checks: &[Check::All(check)],
 };
 
 /// More notes than this with one sentence come from a template.
 const MOST_ALIKE: usize = 6;
 
-fn check(facts: &Facts) -> Vec<Finding> {
-    let contradicted = facts.unmet_claims().filter(|(_, checked)| checked.verdict() == Verdict::Contradicted);
+fn check(input: &Input) -> Vec<Finding> {
+    let contradicted = input.unmet_claims().filter(|(_, checked)| checked.verdict() == Verdict::Contradicted);
     let by_project = contradicted.map(|(note, checked)| {
-        let is_all = checked.claim.is(&version::KIND) && statement::is_about(note, facts.evidence.of(note), checked);
+        let is_all =
+            matches!(checked.claim.about, About::Version(_)) && lead::is_about(note, input.evidence.of(note), checked);
         RULE.about_claim(note, checked, actions(note, is_all))
     });
-    by_project.chain(between_notes(facts)).collect()
+    by_project.chain(between_notes(input)).collect()
 }
 
 fn actions(note: &Page, is_all_it_says: bool) -> &'static [Action] {
     archive_or_edit(is_all_it_says && note.kind() == Some(Type::Project))
 }
 
-fn between_notes(facts: &Facts) -> Vec<Finding> {
-    let mut findings =
-        Vec::from_iter(facts.reading.disagreeing.iter().map(|[one, other]| flag_older(facts, *one, *other)));
+fn between_notes(input: &Input) -> Vec<Finding> {
+    let mut findings = Vec::from_iter(
+        pairs_in(input.store, input.notes).into_iter().map(|[one, other]| flag_older(input, one, other)),
+    );
     findings.sort_by(|one, other| one.message.cmp(&other.message));
     findings
 }
 
-pub fn pairs_in<'a>(store: &Store, notes: &[&'a Page]) -> Vec<[Lead<'a>; 2]> {
-    let leads = notes.iter().flat_map(|note| statement::leads(note).map(|lead| (*note, lead)));
-    let mut keyed: Vec<(u64, Lead)> = leads.filter_map(|lead| Some((words::topic(lead.1)?, lead))).collect();
+fn pairs_in<'a>(store: &Store, notes: &[&'a Page]) -> Vec<[Lead<'a>; 2]> {
+    let leads = notes.iter().flat_map(|note| lead::leads(note).map(|text| Lead { note, text }));
+    let mut keyed: Vec<(u64, Lead)> = leads.filter_map(|lead| Some((words::topic(lead.text)?, lead))).collect();
     keyed.sort_by_key(|(topic, _)| *topic);
     let mut pairs = Vec::new();
     for group in keyed.chunk_by(|one, other| one.0 == other.0).filter(|group| group.len() <= MOST_ALIKE) {
         for (number, (_, one)) in group.iter().enumerate() {
             let others = group[number + 1..].iter().map(|(_, other)| *other).filter(|other| {
-                other.0.path != one.0.path && store.scope_of(&other.0.path) == store.scope_of(&one.0.path)
+                other.note.path != one.note.path && store.scope_of(&other.note.path) == store.scope_of(&one.note.path)
             });
             pairs.extend(others.filter(|other| disagree(*one, *other)).map(|other| [*one, other]));
         }
@@ -55,16 +59,19 @@ pub fn pairs_in<'a>(store: &Store, notes: &[&'a Page]) -> Vec<[Lead<'a>; 2]> {
     pairs
 }
 
-pub(super) fn disagree((one_note, one_text): Lead, (other_note, other_text): Lead) -> bool {
-    let (one, other) = (Statement::of(one_text), Statement::of(other_text));
+pub(super) fn disagree(
+    Lead { note: one_note, text: one_text }: Lead,
+    Lead { note: other_note, text: other_text }: Lead,
+) -> bool {
+    let (one, other) = (Stance::of(one_text), Stance::of(other_text));
     // Where the descriptions name different things (staging, production), so may the same sentence.
     let topics = [one_note, other_note].map(|note| note.front.get("description").and_then(words::topic));
     if one.numbers == other.numbers {
         return one.opposes(&other) && !super::duplicate::are_siblings(one_note, other_note);
     }
-    let is_label = |note: &Page, statement: &Statement| {
+    let is_label = |note: &Page, stance: &Stance| {
         let names = words::all(&format!("{} {}", note.stem(), note.title()));
-        names.iter().any(|word| statement.numbers.iter().any(|number| word.ends_with(number.as_str())))
+        names.iter().any(|word| stance.numbers.iter().any(|number| word.ends_with(number.as_str())))
     };
     let adds_nothing =
         |note: &Page, text: &str| words::Bag::of(note.description()).covered_by(&words::Bag::of(text)) >= 0.7;
@@ -103,17 +110,16 @@ fn is_counted(text: &str) -> bool {
     .is_match(text)
 }
 
-fn flag_older(facts: &Facts, one: Lead, other: Lead) -> Finding {
-    let changed = |note: &Page| facts.evidence.of(note).changed;
-    let ((older, _), (newer, says)) = if changed(one.0) <= changed(other.0) { (one, other) } else { (other, one) };
+fn flag_older(input: &Input, one: Lead, other: Lead) -> Finding {
+    let changed = |note: &Page| input.evidence.of(note).changed;
+    let [Lead { note: older, .. }, Lead { note: newer, text: says }] =
+        if changed(one.note) <= changed(other.note) { [one, other] } else { [other, one] };
     let is_sure = changed(older) < changed(newer);
     let (newer_one, says) = (if is_sure { "the newer " } else { "" }, crate::text::shorten(says, 80));
     let message = format!("{newer_one}{} says otherwise: \"{says}\"", newer.path);
-    let lead = statement::lead(older);
-    let is_all = is_sure && older.text[lead.end..].trim().is_empty();
-    let line = older.line_at(lead.end - older.text[lead].trim_start().len());
+    let is_all = is_sure && older.text[lead::lead(older).end..].trim().is_empty();
     Finding {
         other: Some(newer.path.clone()),
-        ..RULE.finding(older, line, &newer.path, message, actions(older, is_all))
+        ..RULE.finding(older, lead::line_of(older), &newer.path, message, actions(older, is_all))
     }
 }

@@ -1,6 +1,7 @@
-use super::{Action, Category, Check, Facts, Finding, Rule, Severity, statement};
+use super::finding::{Action, Category, Finding, Severity};
+use super::lead;
+use super::rule::{Check, Input, Rule};
 use crate::claims::Verdict;
-use crate::claims::kinds::deadline;
 
 pub static RULE: Rule = Rule {
     name: "dead-reference",
@@ -10,14 +11,14 @@ pub static RULE: Rule = Rule {
         commit removed; with `--online`, a URL that answers 404 or 410.",
     why: "The agent looks for it, or builds on it.",
     example: "scripts/import.py was deleted (b77d0e2, 2026-09-10, \"Drop the CSV importer\")",
-    checks: &[Check::Facts(check)],
+    checks: &[Check::All(check)],
 };
 
-fn check(facts: &Facts) -> Vec<Finding> {
-    let dead = facts.unmet_claims().filter(|(_, checked)| {
-        checked.verdict() == Verdict::Gone && !checked.is_broken_link() && !checked.claim.is(&deadline::KIND)
+fn check(input: &Input) -> Vec<Finding> {
+    let dead = input.unmet_claims().filter(|(_, checked)| {
+        checked.verdict() == Verdict::Gone && !checked.is_broken_link() && !checked.claim.is_deadline()
     });
-    let findings = dead.map(|(note, checked)| match statement::is_about(note, facts.evidence.of(note), checked) {
+    let findings = dead.map(|(note, checked)| match lead::is_about(note, input.evidence.of(note), checked) {
         true => RULE.about_claim(note, checked, &[Action::Archive, Action::Edit, Action::Keep]),
         false => RULE.about_claim(note, checked, &[Action::Edit, Action::Keep]),
     });

@@ -1,7 +1,11 @@
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::{Category, Check, Facts, Finding, Rule, Severity, Statement, archive_or_edit, statement};
+use super::finding::{Category, Finding, Severity};
+use super::lead;
+use super::rule::{Check, Input, Rule, archive_or_edit};
+use super::stance::Stance;
+use super::stance::part_ways;
 use crate::claims::Proof;
 use crate::store::{Page, Store};
 use crate::text::alike::pairs_alike;
@@ -16,7 +20,7 @@ pub static RULE: Rule = Rule {
         template are no duplicates. Also a file-sync tool's conflict copy.",
     why: "Both cost context, and one of them will miss the next correction.",
     example: "repeats feedback_real_database.md (91% of their words are shared)",
-    checks: &[Check::Facts(check)],
+    checks: &[Check::All(check)],
 };
 
 const MOST_SENTENCES: usize = 50;
@@ -30,35 +34,34 @@ const ENOUGH_WORDS: usize = 8;
 const LEAST_COVER_TO_ARCHIVE: f64 = 0.7;
 
 /// The places of the notes that say the same.
-pub fn pairs_in(store: &Store, notes: &[&Page]) -> Vec<(usize, usize)> {
-    let bags = Vec::from_iter(notes.iter().map(|note| note.bag()));
+fn pairs_in(store: &Store, notes: &[&Page], bags: &[&Bag]) -> Vec<(usize, usize)> {
     let is_pair = |&(one, other): &(usize, usize)| {
         (is_sure(bags[one], bags[other]) || bags[one].shared(bags[other]) >= ENOUGH_WORDS)
             && store.scope_of(&notes[one].path) == store.scope_of(&notes[other].path)
             && say_the_same(notes[one], notes[other])
     };
-    pairs_alike(&bags, LEAST_LIKENESS).into_par_iter().filter(is_pair).collect()
+    pairs_alike(bags, LEAST_LIKENESS).into_par_iter().filter(is_pair).collect()
 }
 
 fn is_sure(one: &Bag, other: &Bag) -> bool {
     one.likeness(other) >= SURE_LIKENESS
 }
 
-fn check(facts: &Facts) -> Vec<Finding> {
-    let notes = &facts.reading.statements;
-    let bags = Vec::from_iter(notes.iter().map(|note| note.bag()));
+fn check(input: &Input) -> Vec<Finding> {
+    let notes = input.notes;
+    let bags: Vec<&Bag> = notes.par_iter().map(|note| note.bag()).collect();
     // One order for all pairs, so that the best note of a group is never the one to go.
     let rank = |number: usize| {
-        let (size, changed) = (bags[number].len(), facts.evidence.of(notes[number]).changed);
+        let (size, changed) = (bags[number].len(), input.evidence.of(notes[number]).changed);
         (size.max(1).ilog2() * 4 + fraction(size), changed, size, std::cmp::Reverse(number))
     };
-    let mut keepers: HashMap<usize, usize> = HashMap::default();
-    for &(one, other) in &facts.reading.repeating {
+    let mut kept_for: HashMap<usize, usize> = HashMap::default();
+    for (one, other) in pairs_in(input.store, notes, &bags) {
         let (spare, kept) = if rank(one) < rank(other) { (one, other) } else { (other, one) };
-        let best = keepers.entry(spare).or_insert(kept);
+        let best = kept_for.entry(spare).or_insert(kept);
         *best = std::cmp::max_by_key(*best, kept, |number| rank(*number));
     }
-    let findings = keepers.into_iter().map(|(spare, kept)| {
+    let findings = kept_for.into_iter().map(|(spare, kept)| {
         let (note, other) = (notes[spare], notes[kept]);
         let shared = format!("{:.0}% of their words are shared", bags[spare].likeness(bags[kept]) * 100.0);
         let adds_nothing = (is_sure(bags[spare], bags[kept]) || bags[spare].covered_by(bags[kept]) == 1.0)
@@ -87,8 +90,8 @@ fn fraction(size: usize) -> u32 {
 }
 
 fn say_the_same(one: &Page, other: &Page) -> bool {
-    let opposed = statement::leads(one)
-        .any(|first| statement::leads(other).any(|second| Statement::of(first).may_oppose(&Statement::of(second))));
+    let opposed = lead::leads(one)
+        .any(|first| lead::leads(other).any(|second| Stance::of(first).may_oppose(&Stance::of(second))));
     let (ours, theirs) = (specifics(one), specifics(other));
     !opposed
         && (ours.is_subset(&theirs) || theirs.is_subset(&ours))
@@ -135,6 +138,6 @@ fn part_ways_somewhere(one: &Page, other: &Page) -> bool {
     let theirs = sentences(other);
     sentences(one).iter().any(|(sentence, bag)| {
         let twin = theirs.iter().max_by(|first, second| bag.likeness(&first.1).total_cmp(&bag.likeness(&second.1)));
-        twin.is_some_and(|(twin, its)| bag.likeness(its) >= 0.5 && statement::part_ways(sentence, twin))
+        twin.is_some_and(|(twin, its)| bag.likeness(its) >= 0.5 && part_ways(sentence, twin))
     })
 }

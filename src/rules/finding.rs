@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::{Category, Rule};
 use crate::claims::Proof;
 use crate::store::Page;
 use crate::text::digest;
@@ -29,6 +28,28 @@ impl Severity {
             Self::Warning => "warning",
             Self::Hint => "hint",
         }
+    }
+}
+
+/// The sections of a report, in their order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Category {
+    Flagged,
+    Stale,
+    Duplicate,
+    BrokenRef,
+    All,
+}
+
+impl Category {
+    pub const SECTIONS: [Self; 4] = [Self::Flagged, Self::Stale, Self::Duplicate, Self::BrokenRef];
+
+    pub fn name(self) -> &'static str {
+        ["flagged", "stale", "duplicate", "broken-ref", "all"][self as usize]
+    }
+
+    pub fn holds(self, finding: &Finding) -> bool {
+        self == Self::All || self == finding.category
     }
 }
 
@@ -118,31 +139,9 @@ impl Finding {
         format!("{}: {}", self.rule, self.message)
     }
 
-    /// Whether the note states something that is not so.
-    pub(crate) fn proves_false(&self) -> bool {
-        use super::{contradicted, dead_reference, moved_reference, past_dated};
-        [&dead_reference::RULE, &moved_reference::RULE, &contradicted::RULE, &past_dated::RULE]
-            .iter()
-            .any(|rule| self.is(rule))
-    }
-
     /// Whether a change to the claim's own words settles it.
     pub(crate) fn is_repairable(&self) -> bool {
         matches!(self.fix, Some(Fix::Correct(_) | Fix::Mark)) && self.actions.contains(&Action::Fix)
-    }
-
-    /// Whether the note is false, or the code under it has changed.
-    pub(crate) fn casts_doubt(&self) -> bool {
-        self.proves_false() || self.is(&super::changed::RULE)
-    }
-
-    /// Whether the project's code or history is its evidence, so that another branch may not have it.
-    pub(crate) fn rests_on_code(&self) -> bool {
-        self.casts_doubt() && self.other.is_none() && (self.evidence.commit.is_some() || self.evidence.path.is_some())
-    }
-
-    pub(crate) fn is(&self, rule: &Rule) -> bool {
-        self.rule == rule.name
     }
 
     /// Changes when the note's body or the evidence does, and then a kept finding comes back.

@@ -3,7 +3,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Action, Category, Check, Finding, Rule, Severity, strict};
+use super::finding::{Action, Category, Finding, Severity};
+use super::rule::{Check, Rule};
+use super::strict;
 use crate::settings::Settings;
 use crate::store::Page;
 use crate::text::signs::{Sign, Signs};

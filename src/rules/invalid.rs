@@ -1,5 +1,6 @@
+use super::finding::{Action, Category, Finding, Severity};
+use super::rule::{Check, Rule};
 use super::strict::{self, Grade};
-use super::{Action, Category, Check, Finding, Rule, Severity};
 use crate::settings::Settings;
 use crate::store::Page;
 use crate::store::frontmatter::Block;

@@ -1,6 +1,6 @@
 //! Writes `docs/rules.md` from the table of rules. `UPDATE_DOCS=1 cargo test` saves it.
 
-use super::RULES;
+use super::table::RULES;
 
 const INTRODUCTION: &str = "\
 # Rules

@@ -1,4 +1,5 @@
-use super::{Action, Category, Check, Facts, Finding, Rule, Severity};
+use super::finding::{Action, Category, Finding, Severity};
+use super::rule::{Check, Input, Rule};
 use crate::claims::Verdict;
 
 pub static RULE: Rule = Rule {
@@ -9,10 +10,10 @@ pub static RULE: Rule = Rule {
         there; a symbol that has a new name or another file.",
     why: "The agent looks in the old place, and may create the file there again.",
     example: "src/auth.rs is now src/auth/session.rs (4f2a91c, 2026-09-03, \"Split the auth module\")",
-    checks: &[Check::Facts(check)],
+    checks: &[Check::All(check)],
 };
 
-fn check(facts: &Facts) -> Vec<Finding> {
-    let moved = facts.unmet_claims().filter(|(_, checked)| checked.verdict() == Verdict::Moved);
+fn check(input: &Input) -> Vec<Finding> {
+    let moved = input.unmet_claims().filter(|(_, checked)| checked.verdict() == Verdict::Moved);
     moved.map(|(page, checked)| RULE.about_claim(page, checked, &[Action::Edit, Action::Keep])).collect()
 }

@@ -1,7 +1,8 @@
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use super::{Action, Category, Check, Facts, Finding, Fix, Rule, Severity};
+use super::finding::{Action, Category, Finding, Fix, Severity};
+use super::rule::{Check, Input, Rule};
 use crate::claims::Wording;
 use crate::store::{INDEX, Page, Store, Target, is_index};
 use crate::text::{count, paths};
@@ -14,7 +15,7 @@ pub static RULE: Rule = Rule {
         or instruction file names. A missing index is one finding, given first.",
     why: "The agent does not know that the note exists.",
     example: "is not in MEMORY.md, so the agent never learns of it",
-    checks: &[Check::Facts(check)],
+    checks: &[Check::All(check)],
 };
 
 const ACTIONS: [Action; 3] = [Action::Fix, Action::Archive, Action::Keep];
@@ -23,8 +24,8 @@ pub fn is_missing_index(finding: &Finding) -> bool {
     finding.is(&RULE) && is_index(&finding.note)
 }
 
-fn check(facts: &Facts) -> Vec<Finding> {
-    let store = facts.store;
+fn check(input: &Input) -> Vec<Finding> {
+    let store = input.store;
     if !store.place.agent.has_index {
         return Vec::new();
     }
@@ -33,11 +34,11 @@ fn check(facts: &Facts) -> Vec<Finding> {
     let has_garbled_link = store.pages().flat_map(|page| &page.links).any(|link| link.target.contains('\u{fffd}'));
     let is_orphan = |page: &&Page| {
         let is_excused = store.tracking.private.contains(&page.path)
-            || facts.evidence.opened_by_name.contains(&page.path)
+            || input.evidence.opened_by_name.contains(&page.path)
             || (has_garbled_link && !page.path.is_ascii());
         !reached.contains(page.path.as_str()) && page.fault.is_none() && store.page(&page.path).is_some() && !is_excused
     };
-    let orphans: Vec<&Page> = facts.pages.iter().copied().filter(is_orphan).collect();
+    let orphans: Vec<&Page> = input.pages.iter().copied().filter(is_orphan).collect();
     let finding = |page: &Page, notes: &[&Page], message: String| Finding {
         fix: Some(Fix::List(notes.iter().map(|note| note.path.clone()).collect())),
         ..RULE.finding(page, 1, &page.path, message, &ACTIONS)

@@ -1,4 +1,5 @@
-use super::{Action, Category, Check, Facts, Finding, Rule, Severity};
+use super::finding::{Action, Category, Finding, Severity};
+use super::rule::{Check, Input, Rule};
 use crate::agents::instructions::owner_of;
 use crate::claims::Proof;
 use crate::store::{Budget, Page, Store};
@@ -12,11 +13,11 @@ pub static RULE: Rule = Rule {
         any other file that its agent cuts short.",
     why: "The agent silently drops the rest, which holds the newest entries.",
     example: "the agent never sees lines 201-214 (14 notes)",
-    checks: &[Check::Facts(check)],
+    checks: &[Check::All(check)],
 };
 
-fn check(facts: &Facts) -> Vec<Finding> {
-    let loaded = facts.store.scopes.iter().filter_map(|scope| facts.store.index_in(scope));
+fn check(input: &Input) -> Vec<Finding> {
+    let loaded = input.store.scopes.iter().filter_map(|scope| input.store.index_in(scope));
     let findings = loaded.filter_map(|index| {
         let budget = Budget::of(index);
         let cut = budget.cut?;
@@ -28,8 +29,8 @@ fn check(facts: &Facts) -> Vec<Finding> {
         let evidence = Proof::saying(format!("{} lines and {} UTF-16 units", budget.lines, budget.units));
         Some(Finding { evidence, ..RULE.finding(index, first, &index.path, message, &[Action::Compact]) })
     });
-    let cut = |page: &&Page| cut_instructions(facts.store, page).or_else(|| cut_note(facts.store, page));
-    findings.chain(facts.pages.iter().filter_map(cut)).collect()
+    let cut = |page: &&Page| cut_instructions(input.store, page).or_else(|| cut_note(input.store, page));
+    findings.chain(input.pages.iter().filter_map(cut)).collect()
 }
 
 fn cut_note(store: &Store, page: &Page) -> Option<Finding> {

@@ -1,7 +1,10 @@
 //! Two rules on one subject, of which one denies what the other asks for, in other words. There is doubt, so it is a hint.
 
-use super::reading::Lead;
-use super::{Action, Facts, Finding, Statement, advice, contradicted, duplicate, statement};
+use super::finding::{Action, Finding};
+use super::lead::{self, Lead};
+use super::rule::{Input, Rule};
+use super::stance::Stance;
+use super::{contradicted, duplicate};
 use crate::store::{Page, Store, Type};
 use crate::text::alike::pairs_alike;
 use crate::text::shorten;
@@ -10,31 +13,34 @@ use crate::text::words::Bag;
 const LEAST_LIKENESS: f64 = 0.3;
 const FEWEST_SHARED_WORDS: usize = 3;
 
+pub(super) fn check(input: &Input, rule: &Rule) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for mut pair in pairs_in(input.store, input.notes) {
+        pair.sort_by_key(|lead| input.evidence.of(lead.note).changed);
+        let [older, newer] = pair;
+        if Stance::of(older.text).may_oppose(&Stance::of(newer.text))
+            && !contradicted::disagree(older, newer)
+            && !duplicate::are_siblings(older.note, newer.note)
+        {
+            let other = &newer.note.path;
+            let message = format!("{other} may reverse this rule: \"{}\"", shorten(newer.text, 80));
+            let finding =
+                rule.finding(older.note, lead::line_of(older.note), other, message, &[Action::Edit, Action::Keep]);
+            findings.push(Finding { other: Some(other.clone()), ..finding });
+        }
+    }
+    findings
+}
+
 /// The rules that have enough words in common to be on one subject.
-pub fn pairs_in<'a>(store: &Store, notes: &[&'a Page]) -> Vec<[Lead<'a>; 2]> {
+fn pairs_in<'a>(store: &Store, notes: &[&'a Page]) -> Vec<[Lead<'a>; 2]> {
     let notes = notes.iter().filter(|note| note.kind() == Some(Type::Feedback));
-    let rules: Vec<Lead> = notes.map(|note| (*note, note.text[statement::lead(note)].trim())).collect();
-    let bags = Vec::from_iter(rules.iter().map(|(_, lead)| Bag::of(lead)));
+    let rules = Vec::from_iter(notes.map(|note| Lead { note, text: note.text[lead::lead(note)].trim() }));
+    let bags = Vec::from_iter(rules.iter().map(|lead| Bag::of(lead.text)));
     let is_pair = |&(one, other): &(usize, usize)| {
         bags[one].shared(&bags[other]) >= FEWEST_SHARED_WORDS
-            && store.scope_of(&rules[one].0.path) == store.scope_of(&rules[other].0.path)
+            && store.scope_of(&rules[one].note.path) == store.scope_of(&rules[other].note.path)
     };
     let pairs = pairs_alike(&Vec::from_iter(&bags), LEAST_LIKENESS).into_iter().filter(is_pair);
     pairs.map(|(one, other)| [rules[one], rules[other]]).collect()
-}
-
-pub fn check(facts: &Facts) -> Vec<Finding> {
-    let reversed = |mut pair: [Lead; 2]| {
-        pair.sort_by_key(|(note, _)| facts.evidence.of(note).changed);
-        let [(older, said), (newer, says)] = pair;
-        let is_reversed = Statement::of(said).may_oppose(&Statement::of(says))
-            && !contradicted::disagree(pair[0], pair[1])
-            && !duplicate::are_siblings(older, newer);
-        let message = || format!("{} may reverse this rule: \"{}\"", newer.path, shorten(says, 80));
-        let line = || older.line_at(statement::lead(older).end - older.text[statement::lead(older)].trim_start().len());
-        let finding = is_reversed
-            .then(|| advice::RULE.finding(older, line(), &newer.path, message(), &[Action::Edit, Action::Keep]))?;
-        Some(Finding { other: Some(newer.path.clone()), ..finding })
-    };
-    facts.reading.related.iter().copied().filter_map(reversed).collect()
 }

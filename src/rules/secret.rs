@@ -1,6 +1,7 @@
 use std::ops::Range;
 
-use super::{Action, Category, Check, Finding, Rule, Severity};
+use super::finding::{Action, Category, Finding, Severity};
+use super::rule::{Check, Rule};
 use crate::settings::Settings;
 use crate::store::Page;
 use crate::text::{personal, secrets};

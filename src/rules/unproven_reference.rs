@@ -1,4 +1,5 @@
-use super::{Action, Category, Check, Facts, Finding, Rule, Severity};
+use super::finding::{Action, Category, Finding, Severity};
+use super::rule::{Check, Input, Rule};
 
 pub static RULE: Rule = Rule {
     name: "unproven-reference",
@@ -8,10 +9,10 @@ pub static RULE: Rule = Rule {
         dead one in a code block.",
     why: "It may be a typing error, or it may be planned, ignored or on another branch.",
     example: "src/billing/coupon.ts is not in the project, and never was on this branch",
-    checks: &[Check::Facts(check)],
+    checks: &[Check::All(check)],
 };
 
-fn check(facts: &Facts) -> Vec<Finding> {
-    let doubtful = facts.unmet_claims().filter(|(_, checked)| checked.ruling.is_doubtful);
+fn check(input: &Input) -> Vec<Finding> {
+    let doubtful = input.unmet_claims().filter(|(_, checked)| checked.is_doubtful());
     doubtful.map(|(note, checked)| RULE.about_claim(note, checked, &[Action::Edit, Action::Keep])).collect()
 }

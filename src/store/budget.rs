@@ -1,6 +1,6 @@
 //! How much of an index the agent loads.
 
-use super::Page;
+use super::page::Page;
 use crate::agents::claude::{MOST_INDEX_LINES, MOST_INDEX_UNITS};
 
 const MOST_ENTRIES: usize = 50;

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Place;
 use super::locate::{has_notes, place_at};
+use super::place::Place;
 use crate::agents::{AGENTS, Search, claude};
 use crate::error::Result;
 use crate::folders;

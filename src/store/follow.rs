@@ -2,7 +2,8 @@
 
 use foldhash::{HashMap, HashMapExt, HashSet};
 
-use super::{Page, Store};
+use super::page::Page;
+use super::pages::Store;
 use crate::error::{Error, Result};
 use crate::text::links::Link;
 use crate::text::{paths, safe};
@@ -27,7 +28,7 @@ impl Store {
             return self.follow_wiki(from, &link.target);
         }
         // An instruction file links to the project's files, which only the project can find.
-        if self.place.holds_instructions() {
+        if !self.place.policy.has_own_folder {
             return Target::Outside;
         }
         let path = match paths::is_absolute(&link.target) {
@@ -45,6 +46,26 @@ impl Store {
             None if self.tracking.may_have(&path) => Target::Unread,
             None => Target::Missing(path),
         }
+    }
+
+    /// The indexes and sub-indexes that list a file, each with the target of its link.
+    pub fn listings_of(&self, path: &str) -> &[(String, String)] {
+        let listings = self.listings.get_or_init(|| {
+            let mut listings: HashMap<String, Vec<(String, String)>> = HashMap::new();
+            for page in self.pages().filter(|page| self.is_listing(page)) {
+                for link in &page.links {
+                    if let Target::File(file) = self.follow(&page.path, link) {
+                        listings.entry(file.to_string()).or_default().push((page.path.clone(), link.target.clone()));
+                    }
+                }
+            }
+            listings
+        });
+        listings.get(path).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn unlisted(&self) -> impl Iterator<Item = &Page> {
+        self.open_notes().filter(|note| self.listings_of(&note.path).is_empty())
     }
 
     fn follow_wiki(&self, from: &str, name: &str) -> Target<'_> {

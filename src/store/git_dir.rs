@@ -95,14 +95,14 @@ fn vacate(root: &Path) -> Result<()> {
     if !home.exists() {
         return Ok(());
     }
-    let heir = other_users(&home, root).pop();
-    let place = heir.as_deref().map_or(home.clone(), home_of);
+    let user = other_users(&home, root).pop();
+    let place = user.as_deref().map_or(home.clone(), home_of);
     if place.exists() {
         let mut names = (2..).map(|number| place.with_file_name(format!("git-{number}")));
         move_dir(&place, &names.find(|name| !name.exists()).unwrap_or_default())?;
     }
-    match heir {
-        Some(heir) => move_dir(&home, &place).and_then(|()| git::link_git_dir(&heir, &place)),
+    match user {
+        Some(user) => move_dir(&home, &place).and_then(|()| git::link_git_dir(&user, &place)),
         None => Ok(()),
     }
 }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 
 use super::instructions::{Instructions, imports_in};
-use super::{Page, Place};
+use super::page::Page;
+use super::place::Place;
 use crate::agents::claude;
 use crate::disk::read_regular;
 use crate::error::Result;

@@ -8,6 +8,7 @@ use std::ops::Range;
 use foldhash::{HashMap, HashMapExt, HashSet};
 use similar::DiffTag;
 
+use super::index_lines;
 use crate::text::{Document, differing_lines, digest, links, markdown};
 
 pub fn merge(base: &[u8], ours: &[u8], theirs: &[u8]) -> Vec<u8> {
@@ -86,7 +87,7 @@ fn unlinked(line: &str) -> String {
 /// heading's text. Any other line is the same only with its whole paragraph, under the same heading.
 fn identities(side: &[&str], origins: &[Option<usize>], listed: &HashSet<String>) -> Vec<Vec<String>> {
     let own_identity = |line: &str| {
-        let is_entry = links::local(line).first().is_some_and(|link| super::index::is_entry(line, link));
+        let is_entry = links::local(line).first().is_some_and(|link| index_lines::is_entry(line, link));
         let new_notes =
             Some(targets(line)).filter(|found| is_entry && found.iter().any(|target| !listed.contains(target)));
         new_notes.or_else(|| {
@@ -182,7 +183,7 @@ fn merge_line(base: &str, ours: Option<&str>, theirs: Option<&str>) -> Vec<Strin
             if targets(kept).iter().all(|target| old.contains(target)) {
                 return Vec::new();
             }
-            old.into_iter().for_each(|target| super::index::apply(&mut line, &super::index::IndexEdit::Remove(target)));
+            old.into_iter().for_each(|target| index_lines::remove(&mut line, &target));
             line.lines().map(String::from).collect()
         }
         _ => Vec::new(),

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
 
-use super::{Files, Page, RECORDS};
+use super::files::Files;
+use super::page::Page;
+use super::records::RECORDS;
 use crate::agents::instructions::{IMPORTED, Loading, loading_of};
 use crate::error::Result;
 use crate::folders;

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::instructions::Instructions;
-use super::{Place, git_dir};
+use super::place::Place;
+use super::{git_dir, policy};
 use crate::agents::{self, AGENTS, Agent, Search, claude, has_index, names_in, shared};
 use crate::error::{AtPath, Error, Result};
 use crate::settings::Settings;
@@ -25,22 +26,24 @@ pub fn find(store: Option<&Path>, project: Option<&Path>) -> Result<Place> {
 }
 
 /// The instruction files of the project that the user named or stands in, if it has any.
-/// `meanwhile` is given the project's root while they are listed.
-pub fn instructions(project: Option<&Path>, meanwhile: impl FnOnce(&Path)) -> Result<Option<Place>> {
+pub fn instructions(project: Option<&Path>) -> Result<Option<Place>> {
     let root = search_from(project)?.checkout;
     // Home is no project, and neither is a folder above it.
     if folders::real(&folders::home()).starts_with(&root) {
         return Ok(None);
     }
-    let mut found = None;
-    rayon::in_place_scope(|scope| {
-        scope.spawn(|_| found = Some(Instructions::of(&root)));
-        meanwhile(&root);
-    });
-    let Some(found) = found.transpose()?.filter(|found| !found.files.is_empty()) else { return Ok(None) };
-    let (settings, instructions) = (Settings::load(&root, false)?, Some(found.into()));
-    let settings = Settings { strict: false, ..settings };
-    Ok(Some(Place { project: Some(root.clone()), root, agent: &agents::instructions::AGENT, settings, instructions }))
+    let found = Instructions::of(&root)?;
+    if found.files.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(Place {
+        project: Some(root.clone()),
+        agent: &agents::instructions::AGENT,
+        settings: Settings { strict: false, ..Settings::load(&root, false)? },
+        policy: &policy::INSTRUCTIONS,
+        instructions: Some(found.into()),
+        root,
+    }))
 }
 
 fn search_from(project: Option<&Path>) -> Result<Search> {
@@ -57,7 +60,7 @@ fn search_from(project: Option<&Path>) -> Result<Search> {
 pub fn place_at(root: &Path, project: Option<PathBuf>) -> Result<Place> {
     let agent = agent_of(root);
     let settings = Settings::load(root, shared::is_shared(agent))?;
-    Ok(Place { root: root.to_path_buf(), project, agent, settings, instructions: None })
+    Ok(Place { root: root.to_path_buf(), project, agent, settings, policy: &policy::NOTES, instructions: None })
 }
 
 fn agent_of(root: &Path) -> &'static Agent {

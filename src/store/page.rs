@@ -7,8 +7,7 @@ use std::sync::OnceLock;
 use chrono::NaiveDate;
 
 use super::frontmatter::Frontmatter;
-use crate::agents::Loading;
-use crate::cache;
+use crate::agents::{Loading, is_index};
 use crate::disk::Unreadable;
 use crate::text::links::{self, Link};
 use crate::text::markdown::Outline;
@@ -78,9 +77,9 @@ pub struct Page {
     /// Only an instruction file has it.
     pub loading: Option<&'static Loading>,
     lines: LineStarts,
-    hash: OnceLock<u64>,
     outline: OnceLock<Outline>,
     sentences: OnceLock<Vec<Range<usize>>>,
+    pub(super) statements: OnceLock<Vec<Range<usize>>>,
     /// Where each paragraph after a blank line starts.
     paragraphs: OnceLock<Vec<usize>>,
     bag: OnceLock<Bag>,
@@ -123,18 +122,11 @@ impl Page {
     }
 
     pub fn of_subagent(self, is_subagents: bool) -> Self {
-        Self { is_subagents, hash: OnceLock::new(), ..self }
+        Self { is_subagents, ..self }
     }
 
     pub fn loaded_as(self, loading: Option<&'static Loading>) -> Self {
-        Self { loading, hash: OnceLock::new(), ..self }
-    }
-
-    /// Stands for the page in a question to the cache.
-    pub fn hash(&self) -> u64 {
-        *self
-            .hash
-            .get_or_init(|| cache::hash((&self.path, &self.text, &self.undecoded, self.loading, self.is_subagents)))
+        Self { loading, ..self }
     }
 
     pub fn body(&self) -> &str {
@@ -291,7 +283,7 @@ fn fault_of(path: &str, text: &str) -> Option<Fault> {
     if text.contains('\0') {
         let is_wide = matches!(text.as_bytes(), [1..=0x7f, 0, 1..=0x7f, 0, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..]);
         Some(if is_wide { Fault::Wide } else { Fault::Binary })
-    } else if text.len() > MOST_NOTE_BYTES && !super::is_index(path) {
+    } else if text.len() > MOST_NOTE_BYTES && !is_index(path) {
         Some(Fault::TooLarge)
     } else if text.len() > MOST_LINE_BYTES {
         text.lines().position(|line| line.len() > MOST_LINE_BYTES).map(|number| Fault::LineTooLong(number + 1))

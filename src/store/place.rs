@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use super::git_dir::{self, Kept};
 use super::instructions::Instructions;
-use crate::agents::{Agent, Loading, claude, shared};
+use super::policy::Policy;
+use super::records::RECORDS;
+use crate::agents::{Agent, INDEX, Loading, claude, shared};
 use crate::disk::read_text;
 use crate::error::{Error, Result};
 use crate::folders;
@@ -28,6 +30,7 @@ pub struct Place {
     pub project: Option<PathBuf>,
     pub agent: &'static Agent,
     pub settings: Settings,
+    pub policy: &'static Policy,
     /// Set where the store is a project's instruction files; its root is then the project's.
     pub instructions: Option<Arc<Instructions>>,
 }
@@ -35,10 +38,6 @@ pub struct Place {
 impl Place {
     pub fn is_shared(&self) -> bool {
         shared::is_shared(self.agent)
-    }
-
-    pub fn holds_instructions(&self) -> bool {
-        self.instructions.is_some()
     }
 
     pub fn loading_of(&self, path: &str) -> Option<&'static Loading> {
@@ -56,8 +55,8 @@ impl Place {
 
     /// Whether a file is a note or an index.
     pub fn is_memory(&self, path: &str) -> bool {
-        if self.holds_instructions() {
-            return self.loading_of(path).is_some();
+        if let Some(instructions) = &self.instructions {
+            return instructions.files.contains_key(path);
         }
         let settings = &self.settings;
         let elsewhere = [&settings.audit_dir, &settings.sessions_dir, &settings.lessons_dir];
@@ -87,14 +86,14 @@ impl Place {
 
     /// Whether a file is a report, a log or a record of ours.
     pub fn is_record(&self, path: &str) -> bool {
-        let folders = [self.settings.audit_dir.as_str(), crate::store::RECORDS, "01-daily", "vault"];
+        let folders = [self.settings.audit_dir.as_str(), RECORDS, "01-daily", "vault"];
         folders.iter().any(|folder| self.is_in(path, folder))
             || path == self.settings.enforce_log
             || path.contains("memory-hygiene")
     }
 
     pub fn is_immutable(&self, path: &str) -> bool {
-        !self.holds_instructions() && paths::folder(path).split('/').any(|part| IMMUTABLE.contains(&part))
+        self.policy.has_own_folder && paths::folder(path).split('/').any(|part| IMMUTABLE.contains(&part))
     }
 
     pub fn is_put_away(&self, path: &str) -> bool {
@@ -110,7 +109,7 @@ impl Place {
     /// In that folder of the store, or of a subagent's store in it.
     fn is_in(&self, path: &str, folder: &str) -> bool {
         let in_subagent = || path.split_once('/').is_some_and(|(_, rest)| paths::below(rest, folder).is_some());
-        !self.holds_instructions()
+        self.policy.has_own_folder
             && (paths::below(path, folder).is_some() || (in_subagent() && self.holds_subagents()))
     }
 
@@ -126,7 +125,7 @@ impl Place {
         }
         let is_workspace =
             |folder: &&Path| ["01-daily", "05-knowledge", "vault"].iter().any(|name| folder.join(name).is_dir());
-        let nearby = if self.holds_instructions() { None } else { self.project.as_deref().or(self.root.parent()) };
+        let nearby = if self.policy.has_own_folder { self.project.as_deref().or(self.root.parent()) } else { None };
         nearby.filter(is_workspace).map_or_else(|| folders::data_of(&self.root).join("workspace"), Path::to_path_buf)
     }
 
@@ -154,7 +153,7 @@ impl Place {
 
     /// The repository that keeps the store, and the store's path in it.
     pub fn repository(&self) -> Result<Option<(Repo, String)>> {
-        if self.holds_instructions() {
+        if !self.policy.has_own_folder {
             return Ok(Repo::around(&self.root)?.map(|repo| (repo, String::new())));
         }
         match git_dir::find(&self.root) {
@@ -168,7 +167,7 @@ impl Place {
             return Ok(Some((repo, prefix)));
         }
         // A repository around an agent's own folder (dotfiles) does not keep a store that it never committed.
-        let is_kept = !claude::is_managed(&self.root) && !repo.ignores(&paths::join(&prefix, crate::store::INDEX))?;
+        let is_kept = !claude::is_managed(&self.root) && !repo.ignores(&paths::join(&prefix, INDEX))?;
         Ok(is_kept.then_some((repo, prefix)))
     }
 

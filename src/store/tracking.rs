@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::Place;
+use super::place::Place;
 use crate::error::Result;
 use crate::git::Mark;
 use crate::text::paths;

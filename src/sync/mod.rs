@@ -145,7 +145,7 @@ fn land(
         repo.expect_attributes(repo.tree_of(Some(*theirs))?)?;
         base = combine::combine(store, base, *theirs, source, &plan.choices)?;
     }
-    if base != ours && !store.place.holds_instructions() {
+    if base != ours && store.place.policy.is_ours_to_keep {
         let (screened, held_back) = screen::hold_back_bad_notes(store, clock, scan, base)?;
         base = screened;
         outcome.held_back.extend(held_back);

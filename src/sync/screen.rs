@@ -98,7 +98,7 @@ pub fn is_unrelated(store: &StoreRepo, commit: &Commit) -> Result<bool> {
             || its_store.is_some_and(|folder| paths::is_markdown(path) || paths::below(path, folder).is_some())
     };
     // A person's own commit to an instruction file is theirs to pull and to push.
-    if store.place.holds_instructions() && ours.get(trailers::ACTION).is_none() {
+    if !store.place.policy.is_ours_to_keep && ours.get(trailers::ACTION).is_none() {
         return Ok(true);
     }
     let changes = if store.is_hosted() { own_changes(store, commit)? } else { Vec::new() };

@@ -38,3 +38,32 @@ pub fn distance(one: &str, other: &str) -> usize {
     let changes = steps.iter().filter(|step| step.tag() != DiffTag::Equal);
     changes.map(|step| step.old_range().len() + step.new_range().len()).sum()
 }
+
+/// Two texts without the lines that they start and end with in common.
+pub fn differing_lines<'a>(one: &'a str, other: &'a str) -> (&'a str, &'a str) {
+    let (start, end) = shared_lines(one.as_bytes(), other.as_bytes());
+    (&one[start..one.len() - end], &other[start..other.len() - end])
+}
+
+/// How many bytes of whole lines two texts start with in common, and end with.
+pub fn shared_lines(one: &[u8], other: &[u8]) -> (usize, usize) {
+    let same_start = one.iter().zip(other).take_while(|(one, other)| one == other).count();
+    let start = memchr::memrchr(b'\n', &one[..same_start]).map_or(0, |line_end| line_end + 1);
+    let (one, other) = (&one[start..], &other[start..]);
+    let same_end = one.iter().rev().zip(other.iter().rev()).take_while(|(one, other)| one == other).count();
+    let starts_line = |text: &[u8]| text[..text.len() - same_end].last().is_none_or(|byte| *byte == b'\n');
+    if starts_line(one) && starts_line(other) {
+        return (start, same_end);
+    }
+    let first_line_end = memchr::memchr(b'\n', &one[one.len() - same_end..]);
+    (start, first_line_end.map_or(0, |line_end| same_end - line_end - 1))
+}
+
+#[test]
+fn only_whole_lines_are_shared() {
+    let long = "same\n".repeat(200);
+    assert_eq!(differing_lines(&format!("{long}a é\n{long}"), &format!("{long}b é\n{long}")), ("a é\n", "b é\n"));
+    assert_eq!(differing_lines("a\nb\nc", "a\nc"), ("b\n", ""));
+    assert_eq!(differing_lines("a\nxc", "a\nc"), ("xc", "c"));
+    assert_eq!(differing_lines("a\nb", "a\nb"), ("", ""));
+}

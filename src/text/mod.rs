@@ -5,6 +5,7 @@ pub mod dates;
 pub mod diff;
 pub mod document;
 pub mod encoding;
+pub mod file_kind;
 pub mod forge;
 mod lexicon;
 pub mod line_ends;
@@ -14,16 +15,16 @@ pub mod paths;
 pub mod personal;
 pub mod safe;
 pub mod secrets;
-mod shared;
 pub mod signs;
 pub mod splice;
 pub mod words;
 
 use sha1::Digest;
 
+pub use diff::differing_lines;
 pub use document::Document;
+pub use file_kind::{FileKind, Role};
 pub use lexicon::Cue;
-pub use shared::{differing_lines, shared_start, unshared};
 pub use splice::Edit;
 
 /// A regular expression that is compiled on first use.

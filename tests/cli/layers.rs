@@ -5,12 +5,13 @@ use std::path::Path;
 use crate::world::*;
 
 /// From the ground up, as in `docs/architecture.md`.
-const LAYERS: [&str; 23] = [
+const LAYERS: [&str; 24] = [
     "text",
     "error",
     "clock",
     "folders",
     "disk",
+    "once_map",
     "cache",
     "shell",
     "ui",
@@ -86,4 +87,43 @@ fn each_outside_thing_has_one_owner() {
         let others = sources.iter().filter(|(path, _, code)| code.contains(sign) && !path.starts_with(owner));
         assert_eq!(others.map(|(path, ..)| path.as_str()).collect::<Vec<_>>(), [""; 0], "{sign}");
     }
+}
+
+/// The files of its own layer that a file imports: the longest start of each path that is a file.
+fn imports_of(path: &str, code: &str, files: &[String]) -> Vec<String> {
+    let own: Vec<&str> = path.trim_end_matches(".rs").trim_end_matches("/mod").split('/').collect();
+    let mut imported = Vec::new();
+    for statement in code.split(';').filter_map(|statement| statement.split_once("use ")).map(|(_, rest)| rest) {
+        let (start, list) = statement.split_once('{').unwrap_or((statement, ""));
+        for item in list.split(',').map(|item| format!("{start}{}", item.trim_matches(['}', ' ', '\n']))) {
+            let mut module = own.clone();
+            for part in item.split("::") {
+                match part {
+                    "crate" => module.clear(),
+                    "super" => _ = module.pop(),
+                    name => module.push(name),
+                }
+            }
+            let names = (1..=module.len()).rev().map(|length| module[..length].join("/"));
+            let mut spellings = names.flat_map(|name| [format!("{name}.rs"), format!("{name}/mod.rs")]);
+            imported.extend(spellings.find(|file| files.contains(file)).filter(|file| file != path));
+        }
+    }
+    imported
+}
+
+#[test]
+fn no_files_of_the_half_that_reads_import_each_other_in_a_circle() {
+    let mut sources = sources();
+    sources.retain(|(path, ..)| {
+        ["claims/", "rules/", "store/"].iter().any(|layer| path.starts_with(layer)) && !path.ends_with("tests.rs")
+    });
+    let files = Vec::from_iter(sources.iter().map(|(path, ..)| path.clone()));
+    let mut left = Vec::from_iter(sources.iter().map(|(path, _, code)| (path.clone(), imports_of(path, code, &files))));
+    assert!(left.iter().any(|(path, imports)| path == "rules/apply.rs" && imports.contains(&"rules/table.rs".into())));
+    // Files that import none of those that are left are taken away, until only circles stay.
+    while let Some(leaf) = left.iter().position(|(_, imports)| left.iter().all(|(other, _)| !imports.contains(other))) {
+        left.remove(leaf);
+    }
+    assert_eq!(Vec::from_iter(left.iter().map(|(path, _)| path.as_str())), [""; 0]);
 }

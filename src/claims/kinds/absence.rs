@@ -1,56 +1,60 @@
 //! "There is no `X`", said of a file or a symbol that has come since.
 
-use super::{Finder, Kind, name, path, silent};
-use crate::claims::{Checker, Claim, Proof, Ruling, Setting, Verdict, Word};
-use crate::project::definitions::Code;
-use crate::store::Page;
+use crate::claims::checker::Checker;
+use crate::claims::claim::{About, Claim, Setting};
+use crate::claims::fact::{Fact, Proof, Verdict};
+use crate::claims::sentence::Around;
+use crate::claims::word::Word;
+use crate::git::Id;
+use crate::project::{Mention, Name};
+use crate::store::{Page, Statement};
 use crate::text::{Cue, pattern};
 
-pub static KIND: Kind = Kind {
-    name: "absence",
-    finders: &[Finder::Beside(find)],
-    check_in_page: |checker, page, claim| Some(check(checker, page, claim).unwrap_or_else(silent)),
-    is_anchor: |_| false,
-    ..Kind::PLAIN
-};
+const MOST_FILES: usize = 50;
 
-/// The value is the kind of the thing that is said to be missing.
-fn find(page: &Page, claims: &[Claim]) -> Vec<Claim> {
-    let things = claims
-        .iter()
-        .filter(|claim| (claim.is(&path::KIND) || claim.is(&name::KIND)) && claim.setting == Setting::Code);
+pub fn find(statement: &Statement, claims: &[Claim]) -> Vec<Claim> {
     let read = |thing: &Claim| {
-        let word = Word::at(page, thing.range.clone(), Setting::Code);
-        let may_be =
-            word.before().ends_with("no `") || pattern!(r"^` (?:does not|doesn|is not|has not)").is_match(word.after());
-        let (before, after) = may_be.then(|| word.halves())?;
-        let is_denied =
-            (Cue::AbsentBefore.is_in(&before) && Cue::Unqualified.is_in(&after)) || Cue::AbsentAfter.is_in(&after);
-        (is_denied && !Cue::Condition.is_in(&before))
-            .then(|| word.claim(&KIND, &thing.key).saying(thing.kind.name).guessed(true))
-    };
-    things.filter_map(read).collect()
-}
-
-fn check(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
-    let (project, key) = (checker.project?, claim.key.as_str());
-    let then = checker.then(page, claim.range.start)?;
-    let (file, commit) = if claim.value == path::KIND.name {
-        let file = project.starting_with(key).iter().find(|file| *file == key || key.ends_with('/'))?.as_str();
-        let added = project.past().changes_to(file).find(|change| change.old.is_none())?;
-        project.id_at(then, key.trim_end_matches('/')).is_none().then_some((file, added.commit))?
-    } else {
-        let [file] = checker.mentions.homes_of(key)[..] else { return None };
-        let had_it = |path: &str| project.code_of(path, project.id_at(then, path)).is_some_and(|code| code.has(key));
-        if checker.mentions.of(key).iter().take(50).any(|mention| had_it(&mention.path)) {
+        let word = Word::at(statement.page, thing.range.clone(), Setting::Code);
+        // The two signs are quicker to see than the cues.
+        if !word.before().ends_with("no `") && !pattern!(r"^` (?:does not|doesn|is not|has not)").is_match(word.after())
+        {
             return None;
         }
-        let has_it = |code: &Code| code.has(key);
-        (file, project.first_to(file, project.id_at(then, file).unwrap_or(then), has_it)?)
+        let about = match &thing.about {
+            About::Path(path) => About::NoPath(path.clone()),
+            About::Name(name) => About::NoName(name.clone()),
+            _ => return None,
+        };
+        let Around { before, after } = word.around();
+        let is_denied =
+            (Cue::AbsentBefore.is_in(&before) && Cue::Unqualified.is_in(&after)) || Cue::AbsentAfter.is_in(&after);
+        (is_denied && !Cue::Condition.is_in(&before)).then(|| word.claim(about).guessed(true))
     };
-    Some(Ruling::by(
-        Verdict::Contradicted,
-        commit,
-        Proof::at(file).and_saying(format!("is said not to exist, but has come since: {file}")),
-    ))
+    claims.iter().filter(|claim| claim.setting == Setting::Code).filter_map(read).collect()
+}
+
+pub fn check_path(checker: &Checker, page: &Page, claim: &Claim, path: &str) -> Option<Fact> {
+    let project = checker.project?;
+    let file = project.starting_with(path).iter().find(|file| *file == path || path.ends_with('/'))?;
+    let added = project.history.changes_to(file).find(|change| change.old.is_none())?;
+    let was_missing = project.id_at(checker.written_at(page, claim)?, path).is_none();
+    was_missing.then(|| has_come(file, added.commit))
+}
+
+pub fn check_name(checker: &Checker, page: &Page, claim: &Claim, name: &Name) -> Option<Fact> {
+    let project = checker.project?;
+    let written = checker.written_at(page, claim)?;
+    let [file] = checker.homes_of(name)[..] else { return None };
+    let had_it = |mention: &Mention| project.code_at(written, &mention.path).is_some_and(|code| code.has(&name.text));
+    if checker.mentions().of(name).iter().take(MOST_FILES).any(had_it) {
+        return None;
+    }
+    // Where the file was not there yet, no version equals the commit's id, so all are searched.
+    let earlier = project.id_at(written, file).unwrap_or(written);
+    Some(has_come(file, project.first_to_differ(file, earlier, |code| code.has(&name.text))?))
+}
+
+fn has_come(file: &str, commit: Id) -> Fact {
+    let proof = Proof::at(file).and_saying(format!("is said not to exist, but has come since: {file}"));
+    Fact::proven_by(commit, Verdict::Contradicted, proof)
 }

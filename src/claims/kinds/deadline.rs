@@ -2,30 +2,32 @@
 
 use std::ops::Range;
 
-use super::{Check, Finder, Kind};
-use crate::claims::{Checker, Claim, Proof, Ruling, Setting, Verdict, Word};
-use crate::store::{Page, Type, is_index};
-use crate::text::{Cue, dates, line_around, links, markdown, words};
+use crate::claims::checker::Checker;
+use crate::claims::claim::{About, Claim, Setting};
+use crate::claims::fact::{Fact, Proof, Verdict};
+use crate::claims::word::Word;
+use crate::store::Page;
+use crate::store::{Type, is_index};
+use crate::text::{Cue, markdown};
+use crate::text::{dates, line_around, links};
 
-pub static KIND: Kind = Kind { name: "date", finders: &[Finder::Page(find)], check: Check::Each(check), ..Kind::PLAIN };
-
-/// The key is the last day that the date can mean.
-fn find(page: &Page) -> Vec<Claim> {
+pub fn find(page: &Page) -> Vec<Claim> {
     let mut claims = Vec::new();
-    let parts = page.description_range().into_iter().chain(std::iter::once(page.body_start..page.text.len()));
-    for part in parts.filter(|_| page.kind() == Some(Type::Project) || is_index(&page.path)) {
-        let text = &page.text[part.clone()];
-        let sentences = std::cell::LazyCell::new(|| words::sentences(text));
-        for dates::Written { range, latest } in dates::find(text) {
-            let at = part.start + range.start;
+    if page.kind() != Some(Type::Project) && !is_index(&page.path) {
+        return claims;
+    }
+    for part in page.description_range().into_iter().chain(std::iter::once(page.body_start..page.text.len())) {
+        for dates::Written { range, latest } in dates::find(&page.text[part.clone()]) {
+            let date = part.start + range.start..part.start + range.end;
             // An entry of an index only repeats its note, which speaks for itself.
-            let is_entry = || is_index(&page.path) && !links::local(&text[line_around(text, range.start)]).is_empty();
-            if markdown::covering(&sentences, range.start).is_some_and(|sentence| is_deadline(text, sentence, &range))
-                && markdown::covering(&page.outline().fences, at).is_none()
+            let is_entry =
+                || is_index(&page.path) && !links::local(&page.text[line_around(&page.text, date.start)]).is_empty();
+            let sentence = markdown::covering(page.sentences(), date.start);
+            if sentence.is_some_and(|sentence| is_deadline(&page.text, sentence, &date))
+                && markdown::covering(&page.outline().fences, date.start).is_none()
                 && !is_entry()
             {
-                let word = Word::at(page, part.start + range.start..part.start + range.end, Setting::Prose);
-                claims.push(word.claim(&KIND, &latest.to_string()));
+                claims.push(Word::at(page, date, Setting::Prose).claim(About::Deadline(latest)));
             }
         }
     }
@@ -47,9 +49,9 @@ fn is_deadline(text: &str, sentence: &Range<usize>, date: &Range<usize>) -> bool
     binds && !is_over() && !Cue::Recurring.is_in(&after) && !Cue::Sorting.is_in(&before)
 }
 
-fn check(checker: &Checker, claim: &Claim) -> Ruling {
-    match claim.key.parse().ok().filter(|day| *day < checker.clock.today) {
-        Some(day) => Ruling::new(Verdict::Gone, Proof { date: Some(day), ..Proof::saying("has passed") }),
-        None => Ruling::holds("is still ahead"),
+pub fn check(checker: &Checker, day: chrono::NaiveDate) -> Fact {
+    match day < checker.clock.today {
+        true => Fact::new(Verdict::Gone, Proof { date: Some(day), ..Proof::saying("has passed") }),
+        false => Fact::holds("is still ahead"),
     }
 }

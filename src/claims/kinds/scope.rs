@@ -1,16 +1,18 @@
 //! A glob that says when a rule is loaded. It is read as text, since such headers are often no valid YAML.
 
-use super::{Finder, Kind, path};
 use crate::agents::instructions::owner_of;
-use crate::claims::{Checker, Claim, Ruling, Setting, Verdict, Word};
+use crate::claims::claim::{About, Claim, Setting};
+use crate::claims::fact::{Fact, Verdict};
+use crate::claims::places;
+use crate::claims::places::Start;
+use crate::claims::word::Word;
+use crate::project::Project;
 use crate::store::Page;
-use crate::text::{self, paths, pattern};
+use crate::text;
+use crate::text::{paths, pattern};
 
-pub static KIND: Kind =
-    Kind { name: "scope", finders: &[Finder::Page(find)], check_in_page, repair: path::KIND.repair, ..Kind::PLAIN };
-
-/// The claim is the part before the first wildcard, which is what a move changes. Its value is the whole glob.
-fn find(page: &Page) -> Vec<Claim> {
+/// The claim is the part before the first wildcard, which is what a move changes.
+pub fn find(page: &Page) -> Vec<Claim> {
     let key = page.loading.and_then(|loading| loading.scope_key).unwrap_or_default().to_lowercase();
     let Some(field) = page.front.all(&key).next() else { return Vec::new() };
     let lines = text::start_of_line(&page.text, field.lines.start)..text::start_of_line(&page.text, field.lines.end);
@@ -19,19 +21,17 @@ fn find(page: &Page) -> Vec<Claim> {
     let globs = pattern!(r#"(?:\{[^{}\n]*\}|[^\s,"'\[\]])+"#).find_iter(value).map(|glob| glob.as_str());
     let claims = globs.filter_map(|glob| {
         let fixed = glob.find(['*', '?', '{', '[']).map_or(glob, |wild| paths::folder(&glob[..wild]));
-        (!fixed.is_empty() && glob.contains('/') && !glob.starts_with('!'))
-            .then(|| field.narrowed(fixed).claim(&KIND, fixed.trim_start_matches('/')).saying(glob))
+        let about = About::Scope { folder: fixed.trim_start_matches('/').to_string(), glob: glob.to_string() };
+        (!fixed.is_empty() && glob.contains('/') && !glob.starts_with('!')).then(|| field.narrowed(fixed).claim(about))
     });
     claims.collect()
 }
 
-fn check_in_page(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
-    let (project, folder) = (checker.project?, paths::join(owner_of(&page.path), &claim.key));
-    let ruling = path::check_within(project, &folder, claim.setting, true);
-    let is_unknown = ruling.verdict == Verdict::Unverifiable && !project.ignores(&folder);
-    Some(if is_unknown {
-        Ruling::doubtful(format!("is not in the project, so {} matches nothing", claim.value))
-    } else {
-        ruling
-    })
+pub fn check(project: &Project, page: &Page, claim: &Claim, folder: &str, glob: &str) -> Fact {
+    let folder = paths::join(owner_of(&page.path), folder);
+    let fact = places::check_within(project, &folder, claim.setting, Start::Root);
+    if fact.verdict == Verdict::Unverifiable && !project.ignores(&folder) {
+        return Fact::doubtful(format!("is not in the project, so {glob} matches nothing"));
+    }
+    fact
 }

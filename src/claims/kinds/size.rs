@@ -1,23 +1,21 @@
 //! How long a file is: "`server.js` (5,800 lines)", or a column of lengths in a table.
 
-use super::{Finder, Kind, file_before, path, silent};
-use crate::claims::{Checker, Claim, Drift, Proof, Ruling, Setting, Word};
-use crate::project::definitions::Code;
+use super::nearest_file::file_before;
+use crate::claims::checker::Checker;
+use crate::claims::claim::{About, Claim, Setting};
+use crate::claims::fact::{Drift, Fact, Proof};
+use crate::claims::places;
+use crate::claims::word::Word;
+use crate::project::Code;
 use crate::store::Page;
-use crate::text::{self, count, pattern};
-
-pub static KIND: Kind = Kind {
-    name: "size",
-    finders: &[Finder::Beside(find)],
-    check_in_page: |checker, page, claim| Some(check(checker, page, claim).unwrap_or_else(silent)),
-    is_anchor: |_| false,
-    ..Kind::PLAIN
-};
+use crate::text;
+use crate::text::pattern;
 
 /// Files grow all the time; a reader is misled when the number is off by more than this share.
 const TOLERANCE: f64 = 0.25;
+const FEWEST_LINES_OFF: f64 = 20.0;
 
-fn find(page: &Page, claims: &[Claim]) -> Vec<Claim> {
+pub fn find(page: &Page, claims: &[Claim]) -> Vec<Claim> {
     if ![" lines", " LOC", "|"].iter().any(|sign| page.text.contains(sign)) {
         return Vec::new();
     }
@@ -35,25 +33,26 @@ fn find(page: &Page, claims: &[Claim]) -> Vec<Claim> {
         let is_length = |title: &str| pattern!(r"(?i)^ *(?:total|(?:total )?lines|loc) *$").is_match(title);
         let is_size = groups.get(3).is_none() || header()?.split('|').nth(column).is_some_and(is_length);
         let word = Word::at(page, words.range(), Setting::Prose);
-        is_size.then(|| word.claim(&KIND, &file.key).saying(number.as_str().replace(',', "")).guessed(true))
+        let about =
+            About::Size { file: file.about.thing().to_string(), lines: number.as_str().replace(',', "").parse().ok()? };
+        is_size.then(|| word.claim(about).guessed(true))
     };
     stated.captures_iter(&page.text).filter_map(read).collect()
 }
 
-fn check(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
+pub fn check(checker: &Checker, page: &Page, claim: &Claim, cited: &str, lines: usize) -> Option<Fact> {
     let project = checker.project?;
-    let file = path::file_named(project, page, &claim.key)
-        .or_else(|| path::file_named(project, page, claim.key.split_once('/')?.1))?;
-    checker.recall((page, claim), &[&file], (), || check_in(checker, page, claim, &file))
-}
-
-fn check_in(checker: &Checker, page: &Page, claim: &Claim, file: &str) -> Option<Ruling> {
-    let (project, claimed) = (checker.project?, claim.value.parse::<f64>().ok()?);
-    let is_off = |code: &Code| (code.text.lines().count() as f64 - claimed).abs() > (claimed * TOLERANCE).max(20.0);
-    let now = project.code(file).filter(|code| is_off(code))?;
-    let then = checker.earlier(page, claim.range.start, file)?;
-    project.code_of(file, Some(then)).filter(|code| !is_off(code))?;
-    let proof =
-        Proof::at(file).and_saying(format!("is out of date: {file} has {}", count(now.text.lines().count(), "line")));
-    Some(Ruling::changed(Drift::Plain, project.first_to(file, then, is_off)?, proof))
+    let without_root = || places::file_named(project, page, cited.split_once('/')?.1);
+    let file = &places::file_named(project, page, cited).or_else(without_root)?;
+    let is_off = |code: &Code| {
+        code.text.lines().count().abs_diff(lines) as f64 > (lines as f64 * TOLERANCE).max(FEWEST_LINES_OFF)
+    };
+    let today = project.code(file).filter(|code| is_off(code))?;
+    let earlier = checker.earlier(page, claim, file)?;
+    if is_off(&*project.code_of(file, Some(earlier))?) {
+        return None;
+    }
+    let proof = Proof::at(file)
+        .and_saying(format!("is out of date: {file} has {}", text::count(today.text.lines().count(), "line")));
+    Some(Fact::changed(project.first_to_differ(file, earlier, is_off)?, Drift::Plain, proof))
 }

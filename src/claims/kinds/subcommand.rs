@@ -1,37 +1,29 @@
 //! A subcommand of the project's own program, or a tool of its own MCP server.
 
-use super::{Check, Finder, Kind, name, silent};
-use crate::claims::{Checker, Claim, Ruling, Verdict, Word};
-use crate::project::source::NameKind;
+use super::name;
+use crate::claims::checker::Checker;
+use crate::claims::claim::{About, Claim};
+use crate::claims::fact::Fact;
+use crate::claims::word::Word;
+use crate::project::Name;
 use crate::text::pattern;
 
-pub static KIND: Kind = Kind {
-    name: "subcommand",
-    finders: &[Finder::Code(find)],
-    names: |_| Some(NameKind::Subcommand),
-    check: Check::Each(check),
-    is_anchor: |_| false,
-    ..Kind::PLAIN
-};
-
-/// The value is the program, and is empty for an MCP tool.
 pub fn find(span: Word) -> Vec<Claim> {
-    let call = pattern!(
-        r"^ *(?:\$ |npx |uv run |\./)?([a-z][a-z0-9_-]+) ([a-z][a-z0-9-]+[a-z0-9])(?: |$)|^()mcp__.+__([a-z0-9_-]+)$"
-    );
+    let call = pattern!(concat!(
+        r"^ *(?:\$ |npx |uv run |\./)?(?<program>[a-z][a-z0-9_-]+) (?<name>[a-z][a-z0-9-]+[a-z0-9])(?: |$)",
+        r"|^mcp__.+__(?<tool>[a-z0-9_-]+)$",
+    ));
     let read = |groups: regex::Captures| {
-        let (program, name) = groups.get(1).zip(groups.get(2)).or(groups.get(3).zip(groups.get(4)))?;
-        let word = span.narrowed(&span.text[name.range()]);
-        Some(word.claim(&KIND, word.text).saying(program.as_str()).guessed(true))
+        let word = span.narrowed(&span.text[groups.name("name").or(groups.name("tool"))?.range()]);
+        let program = groups.name("program").map(|program| program.as_str().to_string());
+        Some(word.claim(About::Subcommand { program, name: Name::subcommand(word.text) }).guessed(true))
     };
     Vec::from_iter(call.captures(span.text).and_then(read))
 }
 
-pub fn is_ours(checker: &Checker, claim: &Claim) -> bool {
-    claim.is(&KIND) && (claim.value.is_empty() || checker.is_own_program(&claim.value))
-}
-
-fn check(checker: &Checker, claim: &Claim) -> Ruling {
-    let ruling = is_ours(checker, claim).then(|| name::look_up(checker, claim));
-    ruling.filter(|ruling| ruling.verdict != Verdict::Unverifiable).unwrap_or_else(silent)
+pub fn check(checker: &Checker, claim: &Claim, program: Option<&str>, subcommand: &Name) -> Option<Fact> {
+    let project = checker.project?;
+    program
+        .is_none_or(|program| project.has_program(program))
+        .then(|| checker.once(claim, || name::look_up(checker, subcommand)))
 }

@@ -1,179 +1,159 @@
-//! The value of a constant or a setting: `MAX_TRIES = 3`, or "`ttl` is 15".
+//! The value of a constant or a setting: `MAX_TRIES = 3`, "`ttl` is 15", "3 tries (`MAX_TRIES`)", or a row of a table.
 
-use super::{Finder, Kind, name, silent};
-use crate::claims::{Checker, Claim, Drift, Proof, Ruling, Setting, Verdict, Word};
-use crate::project::definitions::Code;
-use crate::project::source::{self, NameKind};
-use crate::store::Page;
-use crate::text::{Cue, markdown, paths, pattern};
+use std::ops::Range;
+use std::sync::Arc;
 
-pub static KIND: Kind = Kind {
-    name: "value",
-    finders: &[Finder::Code(find), Finder::Beside(find_in_prose)],
-    names: |_| Some(NameKind::Symbol),
-    check_in_page,
-    is_anchor: |_| false,
-    ..Kind::PLAIN
-};
+use super::literal::{agreement, number, respelled};
+use crate::claims::checker::Checker;
+use crate::claims::claim::{About, Claim, Setting, Value};
+use crate::claims::fact::{Drift, Fact, Proof, Verdict};
+use crate::claims::sentence;
+use crate::claims::word::Word;
+use crate::project::source;
+use crate::project::{Code, Name};
+use crate::store::{Page, Statement};
+use crate::text::secrets;
+use crate::text::{Cue, paths, pattern};
 
 /// A name in more files than this is no one setting.
 const MOST_FILES: usize = 40;
 
-/// What turns one unit of time or size into another, or a share into percent.
-const FACTORS: [f64; 11] = [1e3, 60.0, 6e4, 3600.0, 3.6e6, 86400.0, 8.64e7, 1024.0, 1_048_576.0, 1e6, 0.01];
-
 /// The name stands in backticks, alone or with its value.
-fn find(span: Word) -> Vec<Claim> {
+pub fn find_in_code(span: Word) -> Vec<Claim> {
     let name = pattern!(
         r"^(?:(?:export |pub )?(?:const|let|var|static) )?(?:[A-Za-z_]+(?:\.|::))*([A-Za-z_][A-Za-z0-9_]{2,})"
     );
     let name = name.captures(span.text).and_then(|groups| groups.get(1));
-    Vec::from_iter(name.and_then(|name| read(span.narrowed(name.as_str()))))
+    Vec::from_iter(name.and_then(|name| after_name(span.narrowed(name.as_str()))))
 }
 
-fn find_in_prose(page: &Page, claims: &[Claim]) -> Vec<Claim> {
-    let names = claims.iter().filter(|claim| claim.is(&name::KIND) && claim.setting == Setting::Prose);
-    let words = names.map(|name| Word::at(page, name.range.clone(), Setting::Prose));
-    words.filter(|word| !word.text.contains(['.', '(', '-'])).filter_map(read).collect()
+pub fn find_in_statement(statement: &Statement, claims: &[Claim]) -> Vec<Claim> {
+    let in_prose = claims.iter().filter(|claim| claim.name().is_some() && claim.setting == Setting::Prose);
+    let names = in_prose.map(|name| Word::at(statement.page, name.range.clone(), Setting::Prose));
+    let mut found: Vec<Claim> =
+        names.filter(|word| !word.text.contains(['.', '(', '-'])).filter_map(after_name).collect();
+    found.extend(in_row(statement));
+    found.extend(before_name(statement));
+    found
 }
 
-fn read(name: Word) -> Option<Claim> {
-    let gap = Cue::ValueAfter.pattern().find(name.after())?.end();
-    let after = &name.after()[..gap + name.after()[gap..].split('\n').next()?.len()];
+/// Where the literal lies that starts at an offset. A sum, a range or a choice is no one value.
+fn literal_at(page: &Page, start: usize) -> Option<Range<usize>> {
+    let line = page.text[start..].split('\n').next()?;
     let literal = pattern!(
-        r#"^(-?[0-9]+(?:[_,][0-9]{3})*(?:\.[0-9]+)?|"[^"`]+"|'[^'`]+'|[Tt]rue|[Ff]alse)(?:[`*);]|[.,]? |[.,]?$|[a-z%]{1,3}\b)"#
+        r#"^(-?[0-9]+(?:[_,][0-9]{3})*(?:\.[0-9]+)?|"[^"`]+"|'[^'`]+'|[Tt]rue|[Ff]alse)(?:[`*);|]|[.,]? |[.,]?$|[a-z%]{1,3}\b)"#
     );
-    let value = literal.captures(&after[gap..])?.get(1)?;
-    let start = name.start + name.text.len() + gap;
-    let (part, rest) = (start..start + value.end(), &after[gap + value.end()..]);
-    // A sum, a range or a choice is no one value.
-    if pattern!(r"^`? *(?:[*+/×–<>→-]+ *`?[0-9A-Z(]|(?:or|to|and) `?[0-9])").is_match(rest) {
+    let length = literal.captures(line)?.get(1)?.end();
+    let goes_on = pattern!(r"^`? *(?:[*+/×–<>→-]+ *`?[0-9A-Z(]|(?:or|to|and) `?[0-9])").is_match(&line[length..]);
+    (!goes_on).then_some(start..start + length)
+}
+
+fn claim_of(whole: Word, name: &str, part: Range<usize>, is_plain: bool) -> Claim {
+    let value = Value { name: Name::in_code(name), literal: whole.page.text[part.clone()].to_string(), is_plain };
+    whole.claim(About::Value(value)).correcting(part).guessed(true)
+}
+
+fn after_name(name: Word) -> Option<Claim> {
+    let gap = Cue::ValueAfter.pattern().find(name.after())?.end();
+    let part = literal_at(name.page, name.range().end + gap)?;
+    let whole = Word::at(name.page, name.start..part.end, name.setting);
+    let is_order = Cue::Assigning.is_in(&whole.around().before);
+    (!is_order).then(|| claim_of(whole, name.text, part, true))
+}
+
+/// A cell that has only a name, and a later one under a heading such as "Value" or "Default".
+fn in_row(statement: &Statement) -> Option<Claim> {
+    let cells = statement.cells();
+    let only_name = pattern!(r"^[ *]*`(?:[A-Za-z_]+(?:\.|::))*([A-Za-z_][A-Za-z0-9_]{2,})`[ *]*$");
+    let name = cells.iter().find_map(|cell| Some(cell.start + only_name.captures(cell.text)?.get(1)?.start()))?;
+    let value = cells.iter().find(|cell| cell.start > name && Cue::ValueHeader.is_in(&cell.header.to_lowercase()))?;
+    let start = value.start + value.text.len() - value.text.trim_start_matches([' ', '`', '*']).len();
+    let part = literal_at(statement.page, start)?;
+    let whole = Word::at(statement.page, name..part.end, Setting::Code);
+    Some(claim_of(whole, whole.text.split('`').next()?, part, false))
+}
+
+/// "A charge is tried 3 times (`MAX_TRIES`)."
+fn before_name(statement: &Statement) -> Option<Claim> {
+    if !statement.text().contains(" (`") {
         return None;
     }
-    let whole = Word::at(name.page, name.start..part.end, name.setting);
-    let is_order = Cue::Assigning.is_in(&whole.halves().0);
-    (!is_order).then(|| whole.claim(&KIND, name.text).saying(value.as_str()).correcting(part).guessed(true))
+    let pattern = pattern!(r"(?:^|[ *])([0-9][0-9_,.]*\**(?: ?[A-Za-z%]+){0,2}\** \(`([A-Za-z_][A-Za-z0-9_]{2,})`\))");
+    let groups = pattern.captures(statement.text())?;
+    let whole = Word::at(statement.page, statement.in_page(groups.get(1)?.range()), Setting::Code);
+    if statement.page.outline().is_literal(whole.start) {
+        return None;
+    }
+    Some(claim_of(whole, &groups[2], literal_at(statement.page, whole.start)?, false))
 }
 
-fn number(literal: &str) -> Option<f64> {
-    let factor = |part: &str| {
-        pattern!("^-?[0-9]+(?:\\.[0-9]+)?(?:e[0-9]+)?")
-            .find(&part.replace(['_', ','], ""))?
-            .as_str()
-            .parse::<f64>()
-            .ok()
-    };
-    literal
-        .trim_matches(['"', '\''])
-        .split(" * ")
-        .map(factor)
-        .product::<Option<f64>>()
-        .filter(|_| literal.matches('.').count() < 2 && !literal.starts_with("0x"))
+/// A file that gives the name a value.
+struct Assigner<'a> {
+    path: &'a str,
+    code: Arc<Code>,
 }
 
-/// What the code's value is of the note's, where the two agree. `has_unit`: the note may count in another unit.
-fn agreement(claimed: &str, actual: &str, has_unit: bool) -> Option<f64> {
-    match number(claimed).zip(number(actual)) {
-        Some((claimed, actual)) => {
-            let mut factors = [1.0].into_iter().chain(FACTORS.into_iter().filter(|_| has_unit));
-            factors.find(|factor| (claimed * factor - actual).abs() < 1e-9)
+fn assigners<'a>(checker: &Checker<'a>, name: &Name, sentence: &str) -> Option<Vec<Assigner<'a>>> {
+    let project = checker.project?;
+    let files = Some(checker.mentions().files_with(name)).filter(|files| files.len() <= MOST_FILES)?;
+    let read = |path| Some(Assigner { path, code: project.code(path)? });
+    let mut assigners: Vec<Assigner> =
+        files.into_iter().filter_map(read).filter(|file| !file.code.values_of(&name.text).is_empty()).collect();
+    let mut prefer = |is_wanted: &dyn Fn(&str) -> bool| {
+        if assigners.iter().any(|file| is_wanted(file.path)) {
+            assigners.retain(|file| is_wanted(file.path));
         }
-        None => claimed.trim_matches(['"', '\'']).eq_ignore_ascii_case(actual.trim_matches(['"', '\''])).then_some(1.0),
-    }
-}
-
-fn check_in_page(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
-    let (files, homes) = (checker.mentions.files_with(&claim.key), checker.mentions.homes_of(&claim.key));
-    let recall = || checker.recall((page, claim), &files, homes, || check(checker, page, claim, &files));
-    Some((files.len() <= MOST_FILES).then(recall).flatten().unwrap_or_else(silent))
-}
-
-fn check(checker: &Checker, page: &Page, claim: &Claim, files: &[&str]) -> Option<Ruling> {
-    let (project, name) = (checker.project?, claim.key.as_str());
-    let assigns = |path: &&&str| {
-        let look = || project.code(path).is_some_and(|code| !code.values_of(name).is_empty());
-        checker.memo.recall(("assigns", project.state_of(path), name), look)
     };
-    let mut files = Vec::from_iter(files.iter().filter(assigns).filter_map(|path| Some((*path, project.code(path)?))));
     // A test's own value is no answer, but the settings of a test environment are one.
-    let counts = |path: &str| !source::is_test(path) || path.ends_with("ml");
-    if files.iter().any(|(path, _)| counts(path)) {
-        files.retain(|(path, _)| counts(path));
-    }
-    let sentence =
-        markdown::covering(page.sentences(), claim.range.start).map_or("", |range| &page.text[range.clone()]);
-    if files.iter().any(|(path, _)| sentence.contains(paths::name(path))) {
-        files.retain(|(path, _)| sentence.contains(paths::name(path)));
-    }
+    prefer(&|path| !source::is_test(path) || path.ends_with("ml"));
+    prefer(&|path| sentence.contains(paths::name(path)));
+    Some(assigners)
+}
+
+pub fn check(checker: &Checker, page: &Page, claim: &Claim, value: &Value) -> Option<Fact> {
+    let project = checker.project?;
+    let name = value.name.text.as_str();
+    let sentence = sentence::at(page, claim.range.start);
+    let files = assigners(checker, &value.name, sentence)?;
     let has_unit = pattern!(r"^[`*]* ?[A-Za-z%]").is_match(&page.text[claim.part.end..]);
     let factor_in = |code: &Code| {
-        code.values_of(name).into_iter().flatten().find_map(|actual| agreement(&claim.value, actual, has_unit))
+        code.values_of(name).into_iter().flatten().find_map(|actual| agreement(&value.literal, actual, has_unit))
     };
-    if let Some((path, _)) = files.iter().find(|(_, code)| factor_in(code).is_some()) {
-        return Some(Ruling::holds_at(path));
+    if let Some(file) = files.iter().find(|file| factor_in(&file.code).is_some()) {
+        return Some(Fact::holds_at(file.path));
     }
-    let values: Vec<Option<&str>> = files.iter().flat_map(|(_, code)| code.values_of(name)).collect();
-    let only = values
-        .first()
-        .copied()?
-        .filter(|first| values.iter().all(|other| other.is_some_and(|other| agreement(first, other, false).is_some())));
-    let ended = files
-        .iter()
-        .find_map(|(path, code)| Some((*path, code, project.last_to_end(path, |old| factor_in(old).is_some())?)));
-    let says = |path: &str, value: &str| {
-        Proof::at(path).and_saying(format!("is out of date: {path} has {}", crate::text::secrets::mask(value)))
-    };
-    match (only, ended) {
-        (Some(value), Some((path, _, commit))) => {
-            let before = project.past().changes_to(path).find(|change| change.commit == commit)?.old;
-            let factor = factor_in(&*project.code_of(path, before)?)?;
-            Some(
-                Ruling::by(Verdict::Contradicted, commit, says(path, value))
-                    .replaced_by(respelled(claim, value, factor)),
-            )
-        }
-        (None, Some((path, code, commit))) => Some(Ruling::changed(
-            Drift::Plain,
-            commit,
-            says(path, code.values_of(name).first()?.unwrap_or("a computed value")),
-        )),
-        // The project never agreed, so only a constant's one definition is beyond doubt.
-        (Some(value), None) => {
-            let ([(path, _)], [_]) = (&files[..], &values[..]) else { return None };
-            let is_constant = checker.mentions.homes_of(name) == [*path]
-                && !name.contains(char::is_lowercase)
-                && !paths::name(path).contains("env");
-            let is_comparable = !has_unit && number(value).and(number(&claim.value)).is_some();
-            let is_plain =
-                is_constant && is_comparable && project.limit.is_none() && !Cue::Change.is_in(&sentence.to_lowercase());
-            is_plain.then(|| {
-                Ruling::new(Verdict::Contradicted, says(path, value)).replaced_by(respelled(claim, value, 1.0))
-            })
-        }
-        (None, None) => None,
-    }
-}
 
-/// The new value in the note's own unit and quotes.
-fn respelled(claim: &Claim, value: &str, factor: f64) -> Option<String> {
-    match (number(&claim.value), number(value)) {
-        (Some(_), Some(_))
-            if factor == 1.0
-                && pattern!("^[0-9_.]+$").is_match(value)
-                && claim.value.contains('_') == value.contains('_') =>
-        {
-            Some(value.into())
-        }
-        (Some(_), Some(new)) => {
-            Some((new / factor).to_string()).filter(|new| new.len() < 12 && !claim.value.starts_with(['"', '\'']))
-        }
-        (None, None)
-            if crate::text::secrets::mask(value) == value
-                && pattern!(r#"^["']?[A-Za-z0-9_./:-]{1,40}["']?$"#).is_match(value) =>
-        {
-            let quote = claim.value.chars().take(1).filter(|first| !first.is_alphabetic()).collect::<String>();
-            Some(format!("{quote}{}{quote}", value.trim_matches(['"', '\''])))
-        }
-        _ => None,
+    let values: Vec<Option<&str>> = files.iter().flat_map(|file| file.code.values_of(name)).collect();
+    let is_only =
+        |first: &&str| values.iter().all(|other| other.is_some_and(|other| agreement(first, other, false).is_some()));
+    let only_value = values.first()?.filter(is_only);
+    let says = |path: &str, value: &str| {
+        Proof::at(path).and_saying(format!("is out of date: {path} has {}", secrets::mask(value)))
+    };
+    for Assigner { path, code } in &files {
+        let Some(commit) = project.commit_that_ended(path, |old| factor_in(old).is_some()) else { continue };
+        let Some(actual) = only_value else {
+            return Some(Fact::changed(
+                commit,
+                Drift::Plain,
+                says(path, code.values_of(name).first()?.unwrap_or("a computed value")),
+            ));
+        };
+        let factor = factor_in(&*project.code_of(path, project.history.change_to(path, commit)?.old)?)?;
+        let fact = Fact::proven_by(commit, Verdict::Contradicted, says(path, actual));
+        return Some(fact.replaced_by(respelled(&value.literal, actual, factor)));
     }
+
+    // The project never agreed, so only a constant's one definition is beyond doubt.
+    let ([Assigner { path, .. }], [Some(actual)]) = (&files[..], &values[..]) else { return None };
+    let is_comparable = value.is_plain && !has_unit && number(actual).is_some() && number(&value.literal).is_some();
+    let is_sure = is_comparable
+        && project.limit.is_none()
+        && !name.contains(char::is_lowercase)
+        && !paths::name(path).contains("env")
+        && !Cue::Change.is_in(&sentence.to_lowercase())
+        && checker.homes_of(&value.name) == [*path];
+    is_sure.then(|| {
+        Fact::new(Verdict::Contradicted, says(path, actual)).replaced_by(respelled(&value.literal, actual, 1.0))
+    })
 }

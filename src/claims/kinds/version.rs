@@ -1,23 +1,18 @@
 //! The version of a dependency or a runtime: "We use React 18", "Node is pinned to 22.11.0", or a list of the stack.
 
-use super::{Finder, Kind, silent};
-use crate::claims::{Checker, Claim, Drift, Proof, Ruling, Setting, Verdict, Word};
-use crate::project::definitions::Code;
-use crate::project::manifests::{self, Stated, is_lock, stated_in};
+use crate::claims::checker::Checker;
+use crate::claims::claim::{About, Claim, Setting, Version};
+use crate::claims::fact::{Drift, Fact, Proof, Verdict};
+use crate::claims::word::Word;
+use crate::project::Code;
+use crate::project::manifests::{self, Requirement, Stated, is_lock, stated_in};
 use crate::store::Page;
 use crate::text::{Cue, markdown, pattern};
-
-pub static KIND: Kind =
-    Kind { name: "version", labels: &[MENTION], finders: &[Finder::Page(find)], check_in_page, ..Kind::PLAIN };
-
-/// A claim's value is the version, with this after it for a floor.
-const OR_LATER: char = '+';
 
 /// These change the language with their second number.
 const RUNTIMES: [&str; 2] = ["python", "ruby"];
 
-/// A guess is a version that the sentence does not call the project's own.
-fn find(page: &Page) -> Vec<Claim> {
+pub fn find(page: &Page) -> Vec<Claim> {
     let body = page.body();
     // Most notes name no number, which is quicker to see than the pattern.
     if !body.as_bytes().windows(2).any(|pair| pair[1].is_ascii_digit() && b" @v=".contains(&pair[0])) {
@@ -39,26 +34,25 @@ fn find(page: &Page) -> Vec<Claim> {
             .replace(['*', '`'], "");
         let is_ours = groups.get(2).is_some() || Cue::OursBefore.is_in(&lead) || is_in_stack(page, word.start, &lead);
         let is_sample = markdown::covering(&page.outline().fences, word.start).is_some();
-        if is_sample || !(is_ours || may_be_name) || (is_ours && Cue::NotOursNow.is_in(&word.halves().0)) {
+        if is_sample || !(is_ours || may_be_name) || (is_ours && Cue::NotOursNow.is_in(&word.around().before)) {
             return None;
         }
-        let floor = groups.get(3).or(groups.get(5)).map(|_| OR_LATER);
-        let claim = word
-            .claim(&KIND, name.as_str().to_lowercase().trim_end_matches(".js"))
-            .guessed(!is_ours || !Cue::OursBefore.is_in(&lead) && groups.get(2).is_none());
-        let label = if is_ours { KIND.name } else { MENTION };
+        let version = Version {
+            package: name.as_str().to_lowercase().trim_end_matches(".js").to_string(),
+            number: number.as_str().to_string(),
+            is_floor: groups.get(3).is_some() || groups.get(5).is_some(),
+            is_ours,
+        };
+        // A list of the stack has other things than packages too.
+        let is_guess = !Cue::OursBefore.is_in(&lead) && groups.get(2).is_none();
         Some(
-            claim
-                .saying(String::from_iter(number.as_str().chars().chain(floor)))
+            word.claim(About::Version(version))
                 .correcting(in_page(number.start())..in_page(number.end()))
-                .labelled(label),
+                .guessed(is_guess),
         )
     };
     statement.captures_iter(body).filter_map(claim).collect()
 }
-
-/// The label of a version that is only mentioned.
-const MENTION: &str = "version-mention";
 
 fn is_in_stack(page: &Page, offset: usize, lead: &str) -> bool {
     let heading = page.outline().headings_over(offset).into_iter().next();
@@ -67,66 +61,66 @@ fn is_in_stack(page: &Page, offset: usize, lead: &str) -> bool {
         || (is_listed && heading.is_some_and(|heading| Cue::Stack.is_in(&page.text[heading].to_lowercase())))
 }
 
-fn check_in_page(checker: &Checker, page: &Page, claim: &Claim) -> Option<Ruling> {
-    let Some(project) = checker.project else { return Some(Ruling::unverifiable("cannot be checked cheaply")) };
+pub fn check(checker: &Checker, page: &Page, claim: &Claim, version: &Version) -> Option<Fact> {
+    let project = checker.project?;
     // A lock file also lists what other packages need, so it speaks only of what a manifest names.
-    if claim.is_guess && !project.depends_on(&claim.key, checker.memo) {
-        return Some(silent());
+    if claim.is_guess && !project.depends_on(&version.package) {
+        return None;
     }
-    let Some(manifests) = manifests::all(project) else {
-        return Some(Ruling::unverifiable("may be in a manifest that cannot be read"));
+    let Some(requirements) = project.requirements_for(&version.package) else {
+        return Some(Fact::unverifiable("may be in a manifest that cannot be read"));
     };
-    let files = Vec::from_iter(manifests.iter().map(|(path, _)| path.as_str()));
-    let ruling = checker.recall((page, claim), &files, (), || check(checker, page, claim, manifests));
-    Some(ruling.unwrap_or_else(|| Ruling::unverifiable("is in no manifest of the project")))
+    let answers: Vec<&Requirement> =
+        requirements.iter().filter(|answer| answer.stated.is_floor == version.is_floor).collect();
+    let Some(best) = answers.iter().max_by_key(|answer| (answer.stated.fixed, !is_lock(&answer.path))) else {
+        return Some(Fact::unverifiable("is in no manifest of the project"));
+    };
+    let claimed = numbers_that_matter(page, claim, version);
+    let agrees = |stated: &Stated| claimed.iter().zip(&stated.numbers[..stated.fixed]).all(|(one, other)| one == other);
+    if answers.iter().all(|answer| agrees(&answer.stated)) {
+        return Some(Fact::holds_at(&best.path));
+    }
+    let differs_from_best = |stated: &Stated| {
+        stated.numbers.first() != best.stated.numbers.first()
+            || (agrees(stated) && (stated.fixed >= claimed.len() || agrees(&best.stated)))
+    };
+    if answers.iter().any(|answer| differs_from_best(&answer.stated)) {
+        return Some(Fact::unverifiable("has more than one answer in the project"));
+    }
+
+    let spelled = |numbers: &[u64]| numbers.iter().map(u64::to_string).collect::<Vec<_>>().join(".");
+    let proof = Proof::at(&best.path).and_saying(format!(
+        "is out of date: {} says {}",
+        best.path,
+        spelled(&best.stated.numbers)
+    ));
+    let successor = best.stated.numbers.get(..version.number.split('.').count()).map(spelled);
+    let once_agreed = |path: &str, code: &Code| {
+        stated_in(path, &code.text, &version.package).is_some_and(|old| {
+            old.is_floor == version.is_floor && claimed.iter().zip(&old.numbers).all(|(one, other)| one == other)
+        })
+    };
+    let mut own = answers.iter().map(|answer| &answer.path).filter(|path| !is_lock(path));
+    let Some(commit) = own.find_map(|path| project.commit_that_ended(path, |code| once_agreed(path, code))) else {
+        return (!claim.is_guess).then(|| Fact::new(Verdict::Contradicted, proof).replaced_by(successor));
+    };
+    if version.is_ours {
+        return Some(Fact::proven_by(commit, Verdict::Contradicted, proof).replaced_by(successor));
+    }
+    let agreed_when_written = |Requirement { path, .. }: &&Requirement| {
+        project.code_of(path, checker.earlier(page, claim, path)).is_some_and(|code| once_agreed(path, &code))
+    };
+    answers.iter().any(agreed_when_written).then(|| Fact::changed(commit, Drift::Likely, proof))
 }
 
-/// `None` where no manifest states it.
-fn check(checker: &Checker, page: &Page, claim: &Claim, manifests: &[(String, String)]) -> Option<Ruling> {
-    let project = checker.project?;
-    let (is_floor, text) = (claim.value.ends_with(OR_LATER), &page.text[claim.range.clone()]);
-    let stated = |path: &str, text: &str| {
-        let stated = checker.memo.recall(("stated", path, text, &claim.key), || stated_in(path, text, &claim.key));
-        stated.filter(|stated| stated.is_floor == is_floor)
-    };
-    let answers = manifests.iter().filter_map(|(path, text)| Some((path, stated(path, text)?)));
-    let answers: Vec<(&String, Stated)> = answers.collect();
-    let mut claimed = manifests::numbers(claim.value.trim_end_matches(OR_LATER));
+/// Patch releases come and go without anyone being misled, unless the note speaks of a pin.
+fn numbers_that_matter(page: &Page, claim: &Claim, version: &Version) -> Vec<u64> {
+    let mut numbers = manifests::numbers(&version.number);
     // A library's whole version in an instruction file was copied from a manifest, and ages with each routine update.
-    let is_copied = page.loading.is_some() && matches!(claimed[..], [(2..), _, _]) && !RUNTIMES.contains(&&*claim.key);
-    // Patch releases come and go without anyone being misled, unless the note speaks of a pin.
-    claimed.truncate(if text.contains("pinned") { 3 } else { 2 - usize::from(is_copied) });
-    let agrees = |stated: &Stated| claimed.iter().zip(&stated.numbers[..stated.fixed]).all(|(one, other)| one == other);
-    let (path, first) = answers.iter().max_by_key(|(path, stated)| (stated.fixed, !is_lock(path)))?;
-    if answers.iter().all(|(_, stated)| agrees(stated)) {
-        return Some(Ruling::holds_at(path));
+    let is_copied =
+        page.loading.is_some() && matches!(numbers[..], [(2..), _, _]) && !RUNTIMES.contains(&&*version.package);
+    if !page.text[claim.range.clone()].contains("pinned") {
+        numbers.truncate(if is_copied { 1 } else { 2 });
     }
-    let differs = |stated: &Stated| {
-        stated.numbers.first() != first.numbers.first() || (agrees(stated) && stated.fixed >= claimed.len())
-    };
-    if answers.iter().any(|(_, stated)| differs(stated) || (agrees(stated) && agrees(first))) {
-        return Some(Ruling::unverifiable("has more than one answer in the project"));
-    }
-    let spelled = |numbers: &[u64]| numbers.iter().map(u64::to_string).collect::<Vec<_>>().join(".");
-    let proof = Proof::at(path).and_saying(format!("is out of date: {path} says {}", spelled(&first.numbers)));
-    let once_agreed = |path: &str, code: &Code| {
-        stated(path, &code.text).is_some_and(|old| claimed.iter().zip(&old.numbers).all(|(one, other)| one == other))
-    };
-    let mut own = answers.iter().filter(|(path, _)| !is_lock(path));
-    let commit = own.find_map(|(path, _)| project.last_to_end(path, |code| once_agreed(path, code)));
-    let successor = first.numbers.get(..claim.value.split('.').count()).map(spelled);
-    Some(match commit {
-        Some(commit) if claim.label == MENTION => {
-            let was_so = |(path, _): &(&String, Stated)| {
-                checker
-                    .earlier(page, claim.range.start, path)
-                    .and_then(|then| project.code_of(path, Some(then)))
-                    .is_some_and(|code| once_agreed(path, &code))
-            };
-            if answers.iter().any(was_so) { Ruling::changed(Drift::Likely, commit, proof) } else { silent() }
-        }
-        Some(commit) => Ruling::by(Verdict::Contradicted, commit, proof).replaced_by(successor),
-        None if claim.is_guess => silent(),
-        None => Ruling::new(Verdict::Contradicted, proof).replaced_by(successor),
-    })
+    numbers
 }

@@ -2,10 +2,8 @@
 
 use super::*;
 use crate::agents::Layout;
-use crate::claims;
 use crate::decision::proposals;
 use crate::operations::{self, stores};
-use crate::project::Project;
 use crate::review::{Branch, Log, StoreRepo, branch, usage, wipe};
 use crate::rules::{Action, Category, Finding, Severity};
 use crate::text::safe;
@@ -51,18 +49,17 @@ impl Args {
 }
 
 pub fn audit(global: &Global, args: &Args) -> Result<Exit> {
-    claims::warm_up();
-    let look_alone = |context| look(context, None, args);
     let (audits, beside) = if args.all {
-        (stores::each(global.today, &Terminal, look_alone), None)
+        (
+            stores::each(global.today, &Terminal, |context| look(vec![context], args)).into_iter().flatten().collect(),
+            None,
+        )
     } else {
-        let ((first, project), mut second) = (global.context_and_project()?, Ok(None));
-        let place = first.place.clone();
-        let first = rayon::in_place_scope(|scope| {
-            scope.spawn(|_| second = global.beside(&place));
-            look(first, project, args)
-        });
-        (vec![first?], second?.map(look_alone).transpose()?)
+        let first = global.context()?;
+        let second = global.beside(&first.place)?;
+        let mut audits = look([first].into_iter().chain(second).collect(), args)?;
+        let beside = audits.split_off(1).pop();
+        (audits, beside)
     };
     let both = || audits.iter().chain(&beside);
     if audits.is_empty() {
@@ -90,7 +87,7 @@ pub fn audit(global: &Global, args: &Args) -> Result<Exit> {
     if args.save {
         for (context, audit) in &audits {
             StoreRepo::require_changeable(&context.place)?;
-            if context.place.holds_instructions() {
+            if !context.place.policy.has_own_folder {
                 return Err(Error::new(
                     "a report is saved in a store, and not in the project",
                     "print it: git memtriage --format markdown",
@@ -102,20 +99,19 @@ pub fn audit(global: &Global, args: &Args) -> Result<Exit> {
             say(format!("Saved {}", folders::abbreviate(&file)));
         }
     }
-    let exit = exit_with(!args.exit_zero && both().any(|(_, audit)| report::is_any_serious(&audit.findings)));
-    // Freeing a large store takes a twentieth of the run, so it is not waited for.
-    rayon::spawn(move || drop(audits));
-    Ok(exit)
+    Ok(exit_with(!args.exit_zero && both().any(|(_, audit)| report::is_any_serious(&audit.findings))))
 }
 
-fn look(mut context: Context, project: Option<Project>, args: &Args) -> Result<(Context, Audit)> {
-    context.place.settings.online |= args.online;
-    let mut audit = context.audit_opened(&context.files(), project)?;
-    audit.findings.retain(|finding| args.category.holds(finding));
-    if let Ok(Some(store)) = context.find_repo() {
-        wipe::warn(&store)?;
+fn look(mut contexts: Vec<Context>, args: &Args) -> Result<Vec<(Context, Audit)>> {
+    contexts.iter_mut().for_each(|context| context.place.settings.online |= args.online);
+    let mut audits = operations::audit_all(&contexts)?;
+    for (context, audit) in contexts.iter().zip(&mut audits) {
+        audit.findings.retain(|finding| args.category.holds(finding));
+        if let Ok(Some(store)) = context.find_repo() {
+            wipe::warn(&store)?;
+        }
     }
-    Ok((context, audit))
+    Ok(contexts.into_iter().zip(audits).collect())
 }
 
 fn report_of(context: &Context, audit: &Audit) -> Result<String> {
@@ -127,8 +123,7 @@ fn report_of(context: &Context, audit: &Audit) -> Result<String> {
 /// `is_second`: the store came first, so a command for these files needs a flag.
 fn print(context: &Context, audit: &Audit, args: &Args, is_second: bool) {
     let flag = if is_second { " --instructions" } else { "" };
-    let (heading, unit) =
-        if context.place.holds_instructions() { ("Instruction files", "file") } else { ("Store", "note") };
+    let (heading, unit) = (context.place.policy.heading, context.place.policy.unit);
     let folder = folders::abbreviate(&context.place.root);
     say(Line::of(if args.all { Tone::Name } else { Tone::Dim }, format!("{heading}: {folder}")));
     let shown = audit.findings.iter().filter(|finding| args.hints || finding.severity != Severity::Hint);

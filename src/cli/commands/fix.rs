@@ -36,7 +36,7 @@ pub fn fix(context: &Context, args: &Args) -> Result<Exit> {
         print_plan(&prune, &Plan::of(context, &prune, &is_wanted));
         return Ok(Exit::Done);
     }
-    if context.find_repo()?.is_none() && !context.place.holds_instructions() {
+    if context.find_repo()?.is_none() && context.place.policy.has_own_folder {
         crate::review::StoreRepo::require_changeable(&context.place)?;
         context.load(&context.files())?;
         setup::prepare(context)?;

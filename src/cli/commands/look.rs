@@ -26,8 +26,14 @@ pub fn show(mut context: Context, args: &ShowArgs) -> Result<Exit> {
     let findings: Vec<_> = audit.findings_of(&note.path).cloned().collect();
     if terminal::is_json() {
         let claim = |checked: &Checked| {
-            let (kind, verdict, proof) = (checked.claim.label, checked.verdict(), &*checked.ruling.proof);
-            json!({ "kind": kind, "text": checked.text, "line": checked.line, "verdict": verdict, "evidence": proof })
+            json!({
+                "kind": checked.claim.about.label(),
+                "text": checked.text,
+                "line": checked.line,
+                "verdict": checked.verdict(),
+                "evidence": checked.proof(),
+                "guards": checked.guards(),
+            })
         };
         let commit = |commit: &Commit| {
             let date = context.clock.day_of(commit.time);
@@ -77,11 +83,15 @@ fn claim_row(checked: &Checked) -> Vec<Line> {
         verdict if verdict.is_false() => Tone::Warning,
         _ => Tone::Dim,
     };
+    let guards =
+        if checked.objections.is_empty() { String::new() } else { format!(" [{}]", checked.guards().join(", ")) };
     vec![
         Line::of(Tone::Dim, format!("{:>4}", checked.line)),
         Line::of(tone, checked.verdict().name()),
-        checked.claim.label.into(),
-        Line::of(Tone::Strong, &checked.text).and(Tone::Plain, format!(" {}", checked.outcome())),
+        checked.claim.about.label().into(),
+        Line::of(Tone::Strong, &checked.text)
+            .and(Tone::Plain, format!(" {}", checked.outcome()))
+            .and(Tone::Dim, guards),
     ]
 }
 

@@ -143,7 +143,7 @@ pub fn undo(context: &Context, what: Option<&str>) -> Result<Exit> {
         }
         if !outcome.reverted.is_empty() && store.repo.upstream()?.is_some() {
             // Without a store too, `sync` takes instruction files only for an open review, or with the flag.
-            terminal::speak_of_instructions(context.place.holds_instructions());
+            terminal::speak_of_instructions(!context.place.policy.has_own_folder);
             terminal::next_step("To push it: ", "git memtriage sync --keep-review");
         }
     }

@@ -56,6 +56,17 @@ pub fn set_up(color: Color, format: Format) {
     output().format = format;
 }
 
+/// `MEMTRIAGE_LOG=debug` says on standard error what could not be read, and which guard capped which claim.
+pub fn start_log() {
+    let Ok(filter) = std::env::var("MEMTRIAGE_LOG") else { return };
+    let mut logger = env_logger::Builder::new();
+    logger
+        .parse_filters(&filter)
+        .format(|out, record| writeln!(out, "{}: {}", record.level(), safe::line(&record.args().to_string())));
+    // It fails only where a program that uses the library has a logger already.
+    logger.try_init().ok();
+}
+
 pub fn format() -> Format {
     output().format
 }

@@ -11,7 +11,7 @@ use super::repair::without_listed;
 use super::{Decision, Drafter, Stamp, stamped, unvouched};
 use crate::audit::Audit;
 use crate::claims::marks;
-use crate::claims::receipts::{self, Voucher};
+use crate::claims::receipts::{self, SavedVoucher};
 use crate::project::receipt::Receipt;
 use crate::rules::{self, injection};
 use crate::store::{Page, RECEIPTS, Verb};
@@ -209,10 +209,10 @@ impl<'a> Hearing<'a> {
         // The mark of a claim goes with the claim's words.
         let is_corrected = |name: Option<&str>| name.is_none_or(|name| old.contains(name));
         let marks =
-            marks::marks_after(page, &place).filter(|(mark, name)| mark.start >= place.end && is_corrected(*name));
+            marks::marks_after(page, &place).filter(|mark| mark.range.start >= place.end && is_corrected(mark.name));
         let edits = [page.edit(place.clone(), new.trim_matches('\n'))]
             .into_iter()
-            .chain(marks.map(|(mark, _)| page.edit(mark, "")));
+            .chain(marks.map(|mark| page.edit(mark.range, "")));
         let bytes = edits.collect::<Option<Vec<_>>>().and_then(|edits| splice::apply(&page.bytes, &page.bytes, &edits));
         let edited = page.with_bytes(&bytes.ok_or("`old` cannot be told from a secret beside it")?);
         let faults = |page: &Page| {
@@ -242,10 +242,7 @@ impl<'a> Hearing<'a> {
             return Err("a brief does not have all of this note; give `true` with `old` for what was read".into());
         }
         let claims = &self.audit.evidence.records.of(self.audited).claims;
-        match claims
-            .iter()
-            .find(|checked| (checked.verdict().is_false() && !checked.is_broken_link()) || checked.ruling.is_marked)
-        {
+        match claims.iter().find(|checked| checked.is_faulted()) {
             Some(checked) => Err(format!("history faults the note: {} {}", checked.text, checked.outcome())),
             None => Ok(()),
         }
@@ -270,11 +267,11 @@ impl<'a> Hearing<'a> {
         decision.proposals.push(Audit::fingerprint_of_note(self.audited));
         decision.receipts = self.taken.iter().flat_map(|verdict| as_json(verdict.receipts())).collect();
         decision.proof = self.judged_at.clone();
-        let vouchers: Vec<Voucher> =
+        let vouchers: Vec<SavedVoucher> =
             self.taken.iter().filter_map(|verdict| self.voucher(verdict, decision.proof.clone())).collect();
         // Receipts give way to newer ones for the same sentence, and go with a sentence that is gone.
         let digests = Vec::from_iter(page.sentences().iter().map(|sentence| receipts::digest_of(page, sentence)));
-        let is_renewed = |old: &Voucher| {
+        let is_renewed = |old: &SavedVoucher| {
             vouchers
                 .iter()
                 .any(|new| new.whole || old.whole || new.sentences.iter().any(|digest| old.sentences.contains(digest)))
@@ -293,7 +290,7 @@ impl<'a> Hearing<'a> {
     }
 
     /// `None` where the verdict only took words out.
-    fn voucher(&self, verdict: &Verdict, commit: Option<String>) -> Option<Voucher> {
+    fn voucher(&self, verdict: &Verdict, commit: Option<String>) -> Option<SavedVoucher> {
         let page = &self.page;
         let place = match if verdict.verdict == Word::False { &verdict.new } else { &verdict.old } {
             Some(words) => {
@@ -308,7 +305,7 @@ impl<'a> Hearing<'a> {
         let sentences = Vec::from_iter(
             page.sentences().iter().filter(is_meant).map(|sentence| receipts::digest_of(page, sentence)),
         );
-        (!sentences.is_empty()).then(|| Voucher {
+        (!sentences.is_empty()).then(|| SavedVoucher {
             note: page.path.clone(),
             sentences,
             whole: place.is_none(),

@@ -4,11 +4,9 @@ use std::cmp::Reverse;
 
 use foldhash::HashSet;
 
-use crate::claims::kinds::{command, name};
-use crate::claims::{Checked, Setting};
+use crate::claims::{About, Checked, Setting};
 use crate::git::Id;
-use crate::project::definitions::Code;
-use crate::project::{Mentions, Project, Written, source};
+use crate::project::{Code, Mentions, Name, Project, Written, source};
 use crate::store::Page;
 use crate::text::{self, paths, secrets};
 
@@ -27,7 +25,7 @@ pub struct Cited<'a> {
     claims: Vec<&'a Checked>,
     pub files: Vec<&'a str>,
     /// The project's commit when the note's oldest line was written.
-    pub then: Option<Id>,
+    pub written_at: Option<Id>,
 }
 
 pub fn numbered(number: usize, line: &str) -> String {
@@ -45,18 +43,19 @@ impl<'a> Cited<'a> {
         let mut claims = Vec::from_iter(claims);
         claims.sort_by_key(|checked| {
             Reverse((
-                checked.verdict().is_false() || checked.ruling.is_marked,
-                checked.ruling.drift,
+                checked.verdict().is_false() || checked.is_marked(),
+                checked.drift(),
                 checked.claim.setting != Setting::Fence,
             ))
         });
         // A name that is all over the project leads to no one file.
         let telling = claims.iter().filter(|checked| {
-            !checked.claim.is(&name::KIND)
-                || mentions.of(&checked.claim.key).len() <= 3
-                || mentions.homes_of(&checked.claim.key).len() == 1
+            checked
+                .claim
+                .name()
+                .is_none_or(|name| mentions.of(name).len() <= 3 || mentions.homes_of(project, name).len() == 1)
         });
-        let named = telling.flat_map(|checked| [&checked.ruling.proof.moved_to, &checked.ruling.proof.path]).flatten();
+        let named = telling.flat_map(|checked| [&checked.fact.proof.moved_to, &checked.fact.proof.path]).flatten();
         let mut seen = HashSet::default();
         let files = named
             .map(String::as_str)
@@ -69,7 +68,7 @@ impl<'a> Cited<'a> {
             page,
             claims,
             files,
-            then: written.and_then(|written| written.commit.or_else(|| project.commit_at(written.time))),
+            written_at: written.and_then(|written| written.commit.or_else(|| project.history.commit_at(written.time))),
         }
     }
 
@@ -80,21 +79,18 @@ impl<'a> Cited<'a> {
     /// Each cited symbol with its callers. One that the note could not know of is flagged.
     pub fn definitions(&self) -> Vec<(String, String)> {
         let mut seen = HashSet::default();
-        let names = self
-            .claims
-            .iter()
-            .filter(|checked| checked.claim.is(&name::KIND))
-            .map(|checked| checked.claim.key.as_str());
+        let names = self.claims.iter().filter_map(|checked| checked.claim.name());
         let described =
-            names.filter(|name| seen.insert(*name)).filter_map(|name| Some((name.to_string(), self.describe(name)?)));
+            names.filter(|name| seen.insert(*name)).filter_map(|name| Some((name.text.clone(), self.describe(name)?)));
         described.take(MOST_DEFINITIONS).collect()
     }
 
-    fn describe(&self, name: &str) -> Option<String> {
-        let (homes, users) = (self.mentions.homes_of(name), self.mentions.of(name));
+    fn describe(&self, name: &Name) -> Option<String> {
+        let (homes, users) = (self.mentions.homes_of(self.project, name), self.mentions.of(name));
+        let name = name.text.as_str();
+        let shown = if homes.len() <= 2 { &homes[..] } else { &[] };
         let mut part = String::new();
-        for (path, code) in homes.iter().filter(|_| homes.len() <= 2).filter_map(|path| Some((path, self.code(path)?)))
-        {
+        for (path, code) in shown.iter().filter_map(|path| Some((path, self.code(path)?))) {
             let Some(definition) = code.definitions_of(name).into_iter().next() else { continue };
             // Masked whole, since a key may run over many lines.
             let text = secrets::mask(&code.text[definition.span.clone()]);
@@ -118,7 +114,7 @@ impl<'a> Cited<'a> {
         for (path, code) in
             others.iter().take(MOST_CALLERS).filter_map(|user| Some((&user.path, self.code(&user.path)?)))
         {
-            let old = self.then.map(|then| self.project.code_of(path, self.project.id_at(then, path)));
+            let old = self.written_at.map(|commit| self.project.code_at(commit, path));
             let flag = if old.is_some_and(|old| old.is_none_or(|old| !old.has(name))) { "NEW " } else { "" };
             let defined = Vec::from_iter(code.definitions_of(name).into_iter().map(|definition| definition.line));
             let is_use = |(number, line): &(usize, &str)| {
@@ -134,7 +130,7 @@ impl<'a> Cited<'a> {
     pub fn outlines(&self) -> Vec<(String, String)> {
         let of_file = |path: &&str| {
             let code = self.project.code(path)?;
-            let names = Some(code.outline()).filter(|names| (1..=MOST_OUTLINED).contains(&names.len()));
+            let names = Some(code.top_level_names()).filter(|names| (1..=MOST_OUTLINED).contains(&names.len()));
             let names = names.map(|names| format!(", defines {}", names.join(" "))).unwrap_or_default();
             Some((path.to_string(), format!("{path}: {}{names}", text::count(code.text.lines().count(), "line"))))
         };
@@ -147,7 +143,7 @@ impl<'a> Cited<'a> {
         let named = self
             .claims
             .iter()
-            .filter_map(|checked| checked.ruling.proof.moved_to.as_deref().or(checked.ruling.proof.path.as_deref()));
+            .filter_map(|checked| checked.fact.proof.moved_to.as_deref().or(checked.fact.proof.path.as_deref()));
         // Of a file that is gone, the folder shows what is there instead.
         let folders = named
             .filter(|path| !project.has_file(path))
@@ -163,8 +159,7 @@ impl<'a> Cited<'a> {
             let shown = names[..names.len().min(MOST_LISTED)].join(" ");
             (!names.is_empty()).then(|| (folder.to_string(), format!("{folder}/ holds {}: {shown}", names.len())))
         };
-        let runs_script =
-            self.claims.iter().any(|checked| checked.claim.is(&command::KIND) && !checked.claim.value.is_empty());
+        let runs_script = self.claims.iter().any(|checked| matches!(checked.claim.about, About::Task { .. }));
         let scripts = runs_script
             .then(|| serde_json::from_str::<serde_json::Value>(&self.code("package.json")?.text).ok())
             .flatten();

@@ -18,7 +18,7 @@ const MOST_SUBJECTS: usize = 24;
 const MOST_LINES_OF_HUNK: usize = 16;
 const MOST_HUNKS: usize = 4;
 
-struct Entry {
+struct Subject {
     id: Id,
     time: i64,
     subject: String,
@@ -27,7 +27,7 @@ struct Entry {
 
 /// Newest first.
 pub struct Log {
-    entries: Vec<Entry>,
+    entries: Vec<Subject>,
     /// In how many subjects each word stands.
     frequency: HashMap<u32, usize>,
 }
@@ -35,11 +35,11 @@ pub struct Log {
 impl Log {
     pub fn of(project: Option<&Project>) -> Self {
         let list = |project: &Project| {
-            project.repo.as_ref()?.list(&["-n", &MOST_COMMITS.to_string(), &project.head?.to_string(), "--"]).ok()
+            project.repo()?.list(&["-n", &MOST_COMMITS.to_string(), &project.head?.to_string(), "--"]).ok()
         };
         let commits =
             project.and_then(list).into_iter().flatten().filter(|commit| !commit.message.contains(trailers::ACTION));
-        let entries = Vec::from_iter(commits.map(|commit| Entry {
+        let entries = Vec::from_iter(commits.map(|commit| Subject {
             id: commit.id,
             time: commit.time,
             words: Bag::of(commit.subject()),
@@ -57,7 +57,7 @@ impl Log {
     pub fn about(&self, page: &Page, written: Option<i64>, clock: &Clock) -> Vec<(String, String)> {
         let (words, title) = (Bag::of(&page.text), Bag::of_all(&[page.stem(), page.description()]));
         let rarity = |word: &u32| (self.entries.len() / self.frequency.get(word).unwrap_or(&1)).max(1).ilog2();
-        let weight = |entry: &Entry| {
+        let weight = |entry: &Subject| {
             let times = |word: &u32| {
                 [&words, &title].iter().filter(|bag| bag.hashes().binary_search(word).is_ok()).count() as u32
             };
@@ -76,15 +76,15 @@ impl Log {
     pub fn changes(&self, cited: &Cited, clock: &Clock) -> Vec<(String, String)> {
         let (project, words) = (cited.project, Bag::of(&cited.page.text));
         let of_file = |path: &&str| {
-            let blob = project.earlier(cited.then?, path)?;
-            let (then, now) = (project.code_of(path, Some(blob))?, project.code(path)?);
-            let since = project.past().changes_to(path).take_while(|change| change.new != Some(blob));
+            let blob = project.earlier(cited.written_at?, path)?;
+            let (old, new) = (project.code_of(path, Some(blob))?, project.code(path)?);
+            let since = project.history.changes_to(path).take_while(|change| change.new != Some(blob));
             let commits =
                 since.take(5).filter_map(|change| self.entries.iter().find(|entry| entry.id == change.commit));
             let mut part = format!("--- {path}\n");
             part.extend(commits.map(|entry| entry.row(clock) + "\n"));
-            let (then, now) = (secrets::mask(&then.text), secrets::mask(&now.text));
-            let (then, now) = text::differing_lines(&then, &now);
+            let (old, new) = (secrets::mask(&old.text), secrets::mask(&new.text));
+            let (old, new) = text::differing_lines(&old, &new);
             let hunk = |(_, lines): (String, Vec<similar::Change<&str>>)| -> String {
                 let lines = lines.iter().filter(|line| !line.value().trim().is_empty());
                 lines
@@ -93,7 +93,7 @@ impl Log {
                     .collect()
             };
             let deadline = crate::clock::deadline_in(std::time::Duration::from_millis(200));
-            let mut hunks = Vec::from_iter(text::diff::hunks(then, now, 1, deadline).into_iter().map(hunk));
+            let mut hunks = Vec::from_iter(text::diff::hunks(old, new, 1, deadline).into_iter().map(hunk));
             hunks.sort_by_cached_key(|hunk| Reverse(Bag::of(hunk).shared(&words)));
             part.extend(hunks.iter().take(MOST_HUNKS).map(|hunk| format!("@@\n{hunk}")));
             Some((path.to_string(), part))
@@ -102,7 +102,7 @@ impl Log {
     }
 }
 
-impl Entry {
+impl Subject {
     fn row(&self, clock: &Clock) -> String {
         format!("{} {} {}", git::short(self.id), clock.day_of(self.time), self.subject)
     }

@@ -72,8 +72,8 @@ pub fn choose<'a>(sources: &'a Sources, names: &[String], all: bool) -> Result<V
             .count();
         let changed =
             findings.iter().filter(|finding| finding.severity == Severity::Hint && finding.casts_doubt()).count();
-        let has_lapsed = changed > 0 && claims.iter().any(|checked| checked.ruling.drift == Drift::Lapsed);
-        (has_lapsed, warnings + claims.iter().filter(|checked| checked.ruling.is_marked).count(), changed)
+        let has_lapsed = changed > 0 && claims.iter().any(|checked| checked.drift() == Some(Drift::Lapsed));
+        (has_lapsed, warnings + claims.iter().filter(|checked| checked.is_marked()).count(), changed)
     };
     let mut pages =
         Vec::from_iter(store.pages().filter(|page| sources.may_send(page)).map(|page| (urgency(page), page)));
@@ -93,7 +93,7 @@ pub struct Briefer<'a> {
 
 impl<'a> Briefer<'a> {
     pub fn of(sources: &'a Sources, clock: &'a Clock) -> Self {
-        let (log, others) = (history::Log::of(sources.audit.project.as_ref()), others::Others::of(sources, clock));
+        let (log, others) = (history::Log::of(sources.audit.project.as_deref()), others::Others::of(sources, clock));
         Self { sources, clock, log, others, passages: passages::Passages::default() }
     }
 
@@ -111,7 +111,7 @@ impl<'a> Briefer<'a> {
         sheet.section("Other notes on its subject", 12, self.others.on_subject_of(page));
         sheet.section("What newer notes say of the same things", 7, self.others.newer_sentences(page));
         if let Some(project) = &audit.project {
-            let cited = code::Cited::of(project, &audit.evidence.mentions, page, claims, written);
+            let cited = code::Cited::of(project, &audit.evidence.answers.mentions, page, claims, written);
             sheet.section(
                 "Later commits that share its words",
                 5,
@@ -143,19 +143,17 @@ fn claim_rows(sources: &Sources, page: &Page, claims: &[Checked]) -> Vec<(String
     let distinct =
         claims.iter().filter(|checked| checked.claim.setting != Setting::Fence && seen.insert(&checked.text));
     let is_open = |checked: &&Checked| {
-        checked.ruling.proof.commit.is_some()
+        checked.fact.proof.commit.is_some()
             || checked.verdict().is_false()
             || checked.has_changed()
-            || checked.ruling.is_doubtful
+            || checked.is_doubtful()
     };
     let (mut open, rest): (Vec<&Checked>, Vec<&Checked>) = distinct.partition(is_open);
-    open.sort_by_key(|checked| {
-        Reverse((checked.verdict().is_false() || checked.ruling.is_marked, checked.ruling.drift))
-    });
+    open.sort_by_key(|checked| Reverse((checked.verdict().is_false() || checked.is_marked(), checked.drift())));
     let row = |checked: &Checked| {
         // The outcome for a value gives the value that its file has now.
         let is_closed = |(project, path): (&Project, &String)| project.has_file(path) && !project.may_quote(path);
-        let outcome = if audit.project.as_ref().zip(checked.ruling.proof.path.as_ref()).is_some_and(is_closed) {
+        let outcome = if audit.project.as_deref().zip(checked.fact.proof.path.as_ref()).is_some_and(is_closed) {
             format!("is {}, by a file that is not shown here", checked.verdict().name())
         } else {
             checked.outcome()

@@ -19,7 +19,9 @@ pub struct Sources {
 impl Sources {
     pub fn of(context: &Context, mut files: Files) -> Result<Self> {
         let (store, mut uncommitted, mut encrypted) = (context.find_repo()?, HashSet::default(), HashSet::default());
-        if let Some(store) = store.as_ref().filter(|_| context.place.holds_instructions()) {
+        if let Some(store) = &store
+            && !context.place.policy.is_ours_to_keep
+        {
             for file in store.repo.uncommitted("")?.into_iter().filter(|file| store.is_memory(&file.path)) {
                 match store.repo.read_if_there(&file.path, store.repo.entry(store.head_tree()?, &file.path)?)? {
                     Some(committed) => files.lay_over(&file.path, Some(committed)),
@@ -31,7 +33,7 @@ impl Sources {
                 files.lay_over(&path, store.repo.read_if_there(&path, store.repo.entry(store.head_tree()?, &path)?)?);
             }
         }
-        let audit = context.audit_opened(&files, Project::committed(&context.place)?)?;
+        let audit = context.audit_against(&files, Project::committed(&context.place)?)?;
         if let Some(store) = &store {
             for page in audit.store.pages() {
                 if store.repo.cipher_of(&store.in_repo(&page.path))?.is_some() {

@@ -36,7 +36,7 @@ impl Judge<'_> {
     /// It holds no lock while the command runs, and opens the review anew for each answer.
     pub fn ask(&self, context: &Context, audit: &Audit, briefs: &[Brief], judged: &mut Judged) -> Result<()> {
         context.ui.step("Copying the code for the judge");
-        let scratch = Scratch::prepare(self.command, audit.project.as_ref())?;
+        let scratch = Scratch::prepare(self.command, audit.project.as_deref())?;
         let (next, (sender, answers)) = (AtomicUsize::new(0), mpsc::sync_channel(0));
         let work = |sender: mpsc::SyncSender<_>| {
             while let Some(brief) = briefs.get(next.fetch_add(1, Ordering::Relaxed)) {

@@ -77,7 +77,7 @@ impl Judged {
         let on_trunk = trunk.as_ref().map(|trunk| trunk.projects(&audit.store.place)).transpose()?.unwrap_or_default();
         let examiner_of = |project| Examiner::of(project, readable.iter().flat_map(Verdict::receipts));
         let witnesses = Witnesses {
-            head: audit.project.as_ref().map(examiner_of),
+            head: audit.project.as_deref().map(examiner_of),
             trunk: on_trunk.iter().map(examiner_of).collect(),
             commit: trunk.and_then(|trunk| trunk.tips.first().copied()).or(head),
         };

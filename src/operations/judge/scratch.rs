@@ -58,7 +58,7 @@ impl Scratch {
 
 /// The files that a brief may quote, with their secrets masked. One that is too large to be source is left out.
 fn copy_code(project: &Project, into: &Path) -> Result<()> {
-    let Some(repo) = &project.repo else { return Ok(()) };
+    let Some(repo) = project.repo() else { return Ok(()) };
     for (path, blob) in project.quotable_files() {
         if agents::steers_an_agent(path) || !paths::stays_inside(path) || !repo.has_object(blob)? {
             continue;

@@ -36,7 +36,7 @@ pub fn install_impact_hook(context: &Context) -> Result<Installed> {
     let repo = place.project.as_deref().map(Repo::around).transpose()?.flatten();
     let repo = repo.ok_or_else(|| Error::new("the store has no project under git", "name it with --project DIR"))?;
     let store = place.prefix_in_project().unwrap_or_else(|| place.root.to_string_lossy().into_owned());
-    hooks::install_pre_commit(&repo, "impact", Some(&*store).filter(|_| !place.holds_instructions()))
+    hooks::install_pre_commit(&repo, "impact", place.policy.has_own_folder.then_some(&store))
 }
 
 /// Tells git how to merge an index. A clone has the attribute, but not this setting.

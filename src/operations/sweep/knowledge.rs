@@ -12,7 +12,7 @@ const FOLDER: &str = "05-knowledge";
 /// Their paths are from the workspace.
 pub fn notes(review: &Review) -> Result<Vec<Page>> {
     let place = &review.store.place;
-    if place.holds_instructions() {
+    if !place.policy.has_own_folder {
         return Ok(Vec::new());
     }
     let folder = place.workspace().join(FOLDER);

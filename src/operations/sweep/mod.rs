@@ -9,7 +9,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::report::sweep::{Correction, Remark, Score, Sweep, last_scores};
 use super::{Context, fix, notes, report};
-use crate::audit::Audit;
+use crate::audit::{Audit, Collection};
 use crate::decision::mend::{self, Mending};
 use crate::decision::repair::Step;
 use crate::decision::{Decision, Stamp, proposals, stamped};
@@ -37,7 +37,11 @@ pub fn run(context: &Context, review: &mut Review, names: &[String], kind: Optio
         names.iter().cloned().partition(|name| others.iter().any(|note| knowledge::is_named(note, name)));
     let named = notes::paths_of(&store, &named)?;
     context.ui.step("Checking the notes");
-    let mut audit = Audit::with(store, &others, Project::open(&context.place), &context.clock);
+    let mut audit = Audit::with(
+        Collection { store, others: &others, only: None },
+        Project::open(&context.place).map(Into::into),
+        &context.clock,
+    );
     context.warn_of_limit(&audit);
     audit.limit_to_trunk(&others, &context.clock)?;
     super::trunk::tell_of_waiting(context, &audit);

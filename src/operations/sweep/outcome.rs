@@ -1,7 +1,7 @@
 //! What a sweep makes of one note, and how far its stamp vouches for it.
 
-use crate::claims::receipts::Standing;
-use crate::claims::{Checked, Record, Setting, Verdict, kinds};
+use crate::claims::receipts::Voucher;
+use crate::claims::{Checked, Record, Setting, Verdict};
 use crate::decision::mend::Mending;
 use crate::operations::report::sweep::Score;
 use crate::rules::{Action, Finding, Severity};
@@ -26,23 +26,21 @@ impl<'a> Outcome<'a> {
         waiting.retain(|finding| !finding.asks_for(Action::Fix) || finding.proves_false());
         // Links between notes and examples say nothing of the world.
         let is_of_world = |checked: &&Checked| {
-            checked.claim.setting != Setting::Fence
-                && (!checked.claim.is(&kinds::link::KIND) || checked.ruling.proof.path.is_some())
+            checked.claim.setting != Setting::Fence && (!checked.claim.is_link() || checked.fact.proof.path.is_some())
         };
         let claims: Vec<&Checked> = record.claims.iter().filter(is_of_world).collect();
         let holds = |checked: &&Checked| {
             is_corrected(&checked.text) || (checked.verdict() == Verdict::Holds && !checked.has_changed())
         };
-        let is_harmless = |checked: &&Checked| checked.verdict() == Verdict::Historical && !checked.ruling.is_marked;
+        let is_harmless = |checked: &&Checked| checked.verdict() == Verdict::Historical && !checked.is_marked();
         let all_hold = claims.iter().any(holds) && claims.iter().all(|checked| holds(checked) || is_harmless(checked));
-        let is_faulted = claims
-            .iter()
-            .any(|checked| checked.verdict().is_false() || checked.has_changed() || checked.ruling.is_marked);
+        let is_faulted =
+            claims.iter().any(|checked| checked.verdict().is_false() || checked.has_changed() || checked.is_marked());
         // That a note's paths exist does not make it true. Only a reader can say so.
-        let was_read = record.vouchers.iter().any(Standing::vouches_for_all) && !is_faulted;
+        let was_read = record.vouchers.iter().any(Voucher::vouches_for_all) && !is_faulted;
         // A `low` that no claim explains is someone's own doubt.
         let is_doubted = note.front.get("confidence") == Some("low")
-            && claims.iter().all(|checked| checked.ruling.proof.path.is_none());
+            && claims.iter().all(|checked| checked.fact.proof.path.is_none());
         let (score, confidence) = if waiting.iter().any(|finding| finding.proves_false()) {
             (Score::Drifted, "low")
         } else if mending.is_some() {

@@ -1,6 +1,6 @@
 //! Changes a field by editing its own line, so that comments, order and quotes stay.
 
-use super::{Block, Frontmatter, Level, canonical, indent, key_and_value};
+use super::read::{Block, Frontmatter, Level, canonical, indent, key_and_value};
 use crate::text::Document;
 
 /// `text` as a YAML value on one line.

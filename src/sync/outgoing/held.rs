@@ -48,7 +48,7 @@ impl Held {
                 held.newly_filtered.insert(change.path.clone());
             }
         }
-        if net.keys().any(|path| is_index(path)) && !store.place.holds_instructions() {
+        if net.keys().any(|path| is_index(path)) && store.place.policy.is_ours_to_keep {
             held.find_ignored(store, tip)?;
         }
         Ok(held)

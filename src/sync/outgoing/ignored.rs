@@ -11,7 +11,7 @@ pub fn untrack(store: &StoreRepo) -> Result<()> {
     let repo = &store.repo;
     let mut ignored = repo.tracked_against_rules(&store.prefix)?;
     ignored.retain(|path| store.is_memory(path) || store.place.is_put_away(store.shown(path)));
-    if ignored.is_empty() || store.place.holds_instructions() {
+    if ignored.is_empty() || !store.place.policy.is_ours_to_keep {
         return Ok(());
     }
     let unsent = repo.commits_beyond(repo.head()?.as_slice(), &store.last_seen_on_remotes()?)?;

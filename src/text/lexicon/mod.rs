@@ -33,6 +33,8 @@ pub enum Cue {
     Outdated,
     Settled,
     Deadline,
+    ValueAside,
+    ValueVerb,
     // What a sentence says of a thing.
     GoneBefore,
     GoneAfter,
@@ -94,6 +96,13 @@ pub enum Cue {
     HomeBefore,
     HomeAfter,
     ValueAfter,
+    /// Says that a file defines a symbol, and not only that it has it.
+    Defining,
+    /// Read from the words after a file.
+    SetThere,
+    /// These two are read from the title of a table's column.
+    HomeHeader,
+    ValueHeader,
     Assigning,
     Quantity,
     Absolute,

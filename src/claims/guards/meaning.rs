@@ -1,0 +1,90 @@
+//! Guards for a word that the project once had, and that the page may use for something else.
+
+use super::case::Case;
+use crate::claims::checked::Checked;
+use crate::claims::claim::About;
+use crate::claims::fact::Verdict;
+use crate::project::{Project, source};
+use crate::store::Page;
+use crate::text::file_kind::is_file_name;
+use crate::text::{self, FileKind, paths, pattern};
+
+/// What follows a folder that the page calls another repository may be about that one.
+pub(super) fn follows_other_checkout(case: &Case) -> bool {
+    let Some(project) = case.world.project else { return false };
+    case.sheet
+        .other_checkout
+        .get_or_init(|| other_checkout_in(case.page, project))
+        .is_some_and(|named| named <= case.start())
+}
+
+fn other_checkout_in(page: &Page, project: &Project) -> Option<usize> {
+    let is_foreign = |found: &regex::Match| {
+        let folder = found.as_str().trim_end_matches(['.', '/']);
+        let words = text::words::all(&page.text[text::line_around(&page.text, found.start())]);
+        paths::extension(folder).is_none()
+            && !folder.contains("/.")
+            && project.path_of(&format!("{folder}/")).is_none()
+            && words.iter().any(|word| ["repo", "repository", "checkout"].contains(&word.as_str()))
+    };
+    Some(pattern!(r"(?:~|/Users|/home)/[A-Za-z0-9_./-]+").find_iter(&page.text).find(is_foreign)?.end())
+}
+
+/// "Errors go to BugJar" names a dependency, even where the code once had a wrapper of that name.
+pub(super) fn names_dependency(case: &Case) -> bool {
+    let (Some(project), Some(name)) = (case.world.project, case.claim.name()) else { return false };
+    case.claim.is_guess && !name.text.contains('_') && project.depends_on(&name.text.to_lowercase())
+}
+
+/// A package may be called `notes.md` or `chart.js`.
+pub(super) fn names_own_package(case: &Case) -> bool {
+    let (Some(project), Some(path)) = (case.world.project, case.claim.path()) else { return false };
+    case.fact.is_false() && is_file_name(path) && project.has_program(path)
+}
+
+/// In `tests/test_x.py::test_y`, a file that the project never had makes the name a stand-in too.
+pub(super) fn is_in_invented_file(case: &Case) -> bool {
+    let (Some(project), Some(name), Some(lead)) =
+        (case.world.project, case.claim.name(), case.lead().strip_suffix("::"))
+    else {
+        return false;
+    };
+    let file =
+        lead.rsplit([' ', '`', '"', '\'', '(']).next().and_then(|word| word.split("::").next()).unwrap_or_default();
+    let mut namesakes =
+        project.ending_with(paths::name(file)).chain(project.history.removed_ending_with(paths::name(file)));
+    file.contains('/')
+        && is_file_name(file)
+        && namesakes.next().is_none()
+        && case.world.mentions.place_of(name).is_none()
+}
+
+/// What left git while the code still names it is made at run time, or comes from elsewhere.
+pub(super) fn is_still_used(case: &Case) -> bool {
+    let name = case.world.project.and_then(|project| name_in_code(project, case.checked));
+    name.is_some_and(|name| case.world.still_quoted.contains(&name))
+}
+
+/// What the code would call a removed file, folder or command, if it may still use it.
+pub(super) fn name_in_code(project: &Project, checked: &Checked) -> Option<String> {
+    let (Verdict::Gone, Some(old)) = (checked.fact.verdict, checked.fact.path()) else { return None };
+    let cited = match &checked.claim.about {
+        About::Skill(name) => return Some(format!("/{name}")),
+        About::Path(cited) if !cited.contains('*') => cited,
+        _ => return None,
+    };
+    let is_made = FileKind::of(old).may_be_made
+        || (paths::extension(old).is_some() && !is_file_name(old))
+        || (source::is_test(old) && !source::is_test(cited));
+    let is_folder = paths::extension(old).is_none() && old.contains('/');
+    let name = if is_folder { old } else { paths::name(old) };
+    ((is_made || is_folder) && project.ending_with(name).next().is_none()).then(|| name.to_string())
+}
+
+/// In `MAX_TRIES = 3` the value's own claim says what has changed, so the name gets no hint beside it.
+pub(super) fn has_statement_of_its_own(case: &Case) -> bool {
+    let is_around = |other: &Checked| {
+        matches!(other.claim.about, About::Value(_) | About::Quote { .. }) && other.claim.range.contains(&case.start())
+    };
+    case.fact.drift.is_some() && case.claim.name().is_some() && case.in_line().iter().any(is_around)
+}

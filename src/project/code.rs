@@ -1,0 +1,261 @@
+//! One version of one file: its words, its definitions and its values.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::declarations::{Sign, Site};
+use super::syntax::{Defined, Syntax};
+use super::{comments, source};
+use crate::text::{self, FileKind, LineStarts, Role, pattern};
+
+/// With longer lines on average, in bytes, a file is minified.
+const LONGEST_MEAN_LINE: usize = 500;
+
+/// A smaller file may be one long line that a person wrote.
+const SMALLEST_MINIFIED: usize = 2000;
+
+pub struct Code {
+    pub text: String,
+    path: String,
+    kind: FileKind,
+    lines: LineStarts,
+    without_comments: OnceLock<String>,
+    syntax: OnceLock<Syntax>,
+}
+
+pub struct Definition {
+    /// Counted from 1.
+    pub line: usize,
+    pub last_line: usize,
+    /// From the start of the line that has its name.
+    pub span: Range<usize>,
+}
+
+impl Code {
+    /// `None` for a file that is binary, huge, generated or minified.
+    pub fn read(path: &str, text: String) -> Option<Self> {
+        let lines = LineStarts::of(&text);
+        let is_minified = text.len() > SMALLEST_MINIFIED && text.len() / lines.line(text.len()) > LONGEST_MEAN_LINE;
+        if is_minified || text.len() > source::MOST_SOURCE_BYTES || text.contains('\0') || is_generated(&text) {
+            log::debug!("{path} is binary, huge, generated or minified, so it defines nothing");
+            return None;
+        }
+        Some(Self {
+            text,
+            path: path.to_string(),
+            kind: FileKind::of(path),
+            lines,
+            without_comments: OnceLock::new(),
+            syntax: OnceLock::new(),
+        })
+    }
+
+    fn without_comments(&self) -> &str {
+        self.without_comments.get_or_init(|| comments::blanked(&self.path, &self.text))
+    }
+
+    pub fn has_parser(&self) -> bool {
+        self.kind.language.is_some()
+    }
+
+    /// Empty for a language that has no parser.
+    fn syntax(&self) -> &Syntax {
+        self.syntax.get_or_init(|| {
+            let Some(language) = self.kind.language else { return Syntax::default() };
+            log::trace!("parsing {} ({} bytes)", self.path, self.text.len());
+            Syntax::of(language, &self.text).unwrap_or_else(|| {
+                log::warn!("{} is too large or too slow to parse, so it defines nothing", self.path);
+                Syntax::default()
+            })
+        })
+    }
+
+    /// The offsets at which a name stands as a whole word, outside comments.
+    pub(super) fn places_of<'a>(&'a self, name: &'a str) -> impl Iterator<Item = usize> + 'a {
+        let text = self.without_comments();
+        let is_in_word = |character: char| character.is_alphanumeric() || character == '_';
+        let is_whole =
+            move |at: &usize| !text[..*at].ends_with(is_in_word) && !text[at + name.len()..].starts_with(is_in_word);
+        memchr::memmem::find_iter(text.as_bytes(), name).filter(move |at| !name.is_empty() && is_whole(at))
+    }
+
+    pub(super) fn sites_of<'a>(&'a self, name: &'a str) -> impl Iterator<Item = Site<'a>> {
+        self.places_of(name).map(|at| Site::at(self.without_comments().as_bytes(), at, name.len()))
+    }
+
+    /// The lines, from 1, that have the name outside a comment.
+    pub fn lines_with<'a>(&'a self, name: &'a str) -> impl Iterator<Item = usize> + 'a {
+        self.places_of(name).map(|at| self.lines.line(at))
+    }
+
+    /// The lines, from 1, that hold this text and only space beside it.
+    pub fn lines_equal_to<'a>(&'a self, line: &'a str) -> impl Iterator<Item = usize> + 'a {
+        let is_all = move |at: &usize| self.text[text::line_around(&self.text, *at)].trim() == line;
+        memchr::memmem::find_iter(self.text.as_bytes(), line).filter(is_all).map(|at| self.lines.line(at))
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.text.contains(name) && self.places_of(name).next().is_some()
+    }
+
+    /// Whether it has these words, spacing aside.
+    pub fn has_quote(&self, quote: &str) -> bool {
+        let words = quote.split(|character: char| !character.is_alphanumeric());
+        let longest = words.max_by_key(|word| word.len()).unwrap_or_default();
+        let (head, tail) = quote.split_once(longest).unwrap_or_default();
+        self.text.match_indices(longest).any(|(at, _)| {
+            let mut before = unspaced(&self.text[..at]).rev();
+            let mut after = unspaced(&self.text[at + longest.len()..]);
+            unspaced(head).rev().all(|own| before.next() == Some(own))
+                && unspaced(tail).all(|own| after.next() == Some(own))
+        })
+    }
+
+    pub fn line(&self, number: usize) -> Option<&str> {
+        Some(&self.text[text::line_around(&self.text, self.lines.start(number)?)])
+    }
+
+    pub fn defines(&self, name: &str) -> bool {
+        !self.definitions_of(name).is_empty()
+    }
+
+    pub fn definitions_of(&self, name: &str) -> Vec<Definition> {
+        if !self.text.contains(name) {
+            return Vec::new();
+        }
+        if !self.has_parser() {
+            return self
+                .places_of(name)
+                .filter(|at| self.is_declared_at(*at, name))
+                .map(|at| self.block_at(at))
+                .collect();
+        }
+        // Most files that have a name only use it, and are not worth parsing.
+        if self.sites_of(name).all(|site| site.sign(true) == Sign::None) {
+            return Vec::new();
+        }
+        let named = self.syntax().definitions.iter().filter(|defined| self.text[defined.name.clone()] == *name);
+        named.map(|defined| self.definition(defined)).collect()
+    }
+
+    /// The definition of a name that has only one.
+    pub fn definition_of(&self, name: &str) -> Option<Definition> {
+        let [only] = self.definitions_of(name).try_into().ok()?;
+        Some(only)
+    }
+
+    /// Whether the lines under a name's declaration stand in another version too. That spares parsing either.
+    pub fn has_same_block(&self, name: &str, other: &Self) -> bool {
+        let mut declarations = self.places_of(name).filter(|at| self.is_declared_at(*at, name));
+        let block = declarations.next().and_then(|at| self.text.get(self.block_at(at).span));
+        block.is_some_and(|block| other.text.contains(&format!("{block}\n")))
+    }
+
+    /// False where a file that has the name does not parse, since its definition may be in what was not understood.
+    pub fn surely_does_not_define(&self, name: &str) -> bool {
+        !self.has(name) || (!self.defines(name) && (!self.has_parser() || self.syntax().is_whole))
+    }
+
+    pub fn top_level_names(&self) -> Vec<&str> {
+        let top_level = self.syntax().definitions.iter().filter(|defined| defined.is_top_level);
+        top_level.map(|defined| &self.text[defined.name.clone()]).collect()
+    }
+
+    /// Whether an offset lies in a test that stands among the code, as in Rust.
+    pub(super) fn is_in_test(&self, offset: usize) -> bool {
+        pattern!(r"\btest[\])_]|@Test|\[Test\]|\[Fact\]").is_match(&self.text[..offset])
+            && self.syntax().tests.iter().any(|test| test.contains(&offset))
+    }
+
+    fn definition(&self, defined: &Defined) -> Definition {
+        let start = text::line_around(&self.text, defined.name.start).start;
+        let end = self.text[..defined.end].trim_end().len().max(defined.name.end);
+        Definition { line: self.lines.line(start), last_line: self.lines.line(end), span: start..end }
+    }
+
+    fn is_declared_at(&self, offset: usize, name: &str) -> bool {
+        let text = self.without_comments();
+        match self.kind.role {
+            Role::Config => pattern!(r#"^["']? *[:=]"#).is_match(&text[offset + name.len()..]),
+            _ => Site::at(text.as_bytes(), offset, name.len()).sign(false) == Sign::Likely,
+        }
+    }
+
+    /// Without a parser, a definition ends where the indentation returns. That holds for formatted code and config.
+    fn block_at(&self, offset: usize) -> Definition {
+        let text = self.without_comments();
+        let indent = |line: &str| line.len() - line.trim_start().len();
+        let first = text::line_around(text, offset);
+        let depth = indent(&text[first.clone()]);
+        let mut end = first.end;
+        let mut read = first.end;
+        for line in text[first.end..].split_inclusive('\n') {
+            read += line.len();
+            if line.trim().is_empty() {
+                continue;
+            }
+            let is_bracket = indent(line) == depth && pattern!(r"^\s*(?:[{)\]}]|end\b|where\b)").is_match(line);
+            if indent(line) <= depth && !is_bracket {
+                break;
+            }
+            end = read - usize::from(line.ends_with('\n'));
+        }
+        Definition { line: self.lines.line(offset), last_line: self.lines.line(end), span: first.start..end }
+    }
+
+    /// Its words and signs, without comments and layout.
+    pub fn tokens_of(&self, definition: &Definition) -> Vec<&str> {
+        tokens(self.without_comments().get(definition.span.clone()).unwrap_or_default())
+    }
+
+    /// Its words, without those of comments.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        let is_gap = |character: char| !character.is_ascii_alphanumeric() && character != '_';
+        self.without_comments().split(is_gap).filter(|word| word.len() > 2)
+    }
+
+    /// What each assignment or key gives the name: the literal as it is spelled, or `None` for anything computed.
+    pub fn values_of(&self, name: &str) -> Vec<Option<&str>> {
+        let text = self.without_comments();
+        let is_config = self.kind.role == Role::Config;
+        let assigns = pattern!(concat!(
+            r#"^["']?(?: *(?::[A-Za-z0-9_ &'<>\[\]|.]+| [a-z][A-Za-z0-9.]*)? *[:?]?=|(?<colon> *:)|(?<space> ))"#,
+            r" *(?<value>[^=>:].*)",
+        ));
+        let literal = pattern!(
+            r#"^(-?[0-9][A-Za-z0-9_.]*(?: \* [0-9][a-z0-9_.]*)*|"[^"$]*"|'[^'$]*'|(?i:true|false))(?: *$| *[,;})]| as const)"#
+        );
+        let mut values = Vec::new();
+        for at in self.places_of(name) {
+            let Some(groups) = assigns.captures(&text[at + name.len()..text::line_around(text, at).end]) else {
+                continue;
+            };
+            let Some(value) = groups.name("value").map(|value| value.as_str().trim()) else { continue };
+            if groups.name("space").is_some() && !text[..at].ends_with("#define ") {
+                continue;
+            }
+            if let Some(found) = literal.captures(value).and_then(|found| found.get(1)) {
+                values.push(Some(found.as_str()));
+            } else if is_config {
+                values.push(pattern!(r"^[A-Za-z0-9_./-]+$").is_match(value).then_some(value));
+            } else if groups.name("colon").is_none() {
+                // In code, `name: Type` gives no value.
+                values.push(None);
+            }
+        }
+        values
+    }
+}
+
+pub fn is_generated(text: &str) -> bool {
+    text.lines().take(5).any(|line| pattern!("@generated|DO NOT EDIT|(?i)auto-?generated").is_match(line))
+}
+
+fn unspaced(text: &str) -> impl DoubleEndedIterator<Item = char> {
+    text.chars().filter(|character| !character.is_whitespace())
+}
+
+/// Numbers, words and signs. Quotes, commas and semicolons are a formatter's to choose, and are left out.
+pub fn tokens(code: &str) -> Vec<&str> {
+    pattern!(r#"[0-9]+\.[0-9]+|[A-Za-z0-9_]+|[^\s,;"'`]"#).find_iter(code).map(|token| token.as_str()).collect()
+}

@@ -1,0 +1,122 @@
+//! What became of a path that the project once had. A change goes by its number in the history.
+
+use super::Project;
+use crate::git::{FileChange, Id};
+use crate::text::paths;
+
+pub(super) const LONGEST_CHAIN: usize = 64;
+
+/// How many of a folder's last files are followed.
+const MOST_LAST_FILES: usize = 50;
+
+pub struct Fate {
+    pub commit: Id,
+    /// The number of the change in which it left its first path: the lowest is the newest.
+    pub age: usize,
+    /// A folder's ends in a slash.
+    pub last_path: String,
+    /// Whether that path is there today.
+    pub survives: bool,
+    /// It may have been renamed to a file that this clone cannot read.
+    pub is_unclear: bool,
+}
+
+impl Project {
+    /// What became of a file or a folder that is no longer there.
+    pub fn fate_of(&self, path: &str) -> Option<Fate> {
+        self.fate_of_file(path).or_else(|| self.fate_of_folder(path))
+    }
+
+    fn fate_of_file(&self, path: &str) -> Option<Fate> {
+        let age = *self.history.removals.get(path)?.first()?;
+        // What survives is cited by its first move, which made the old path false.
+        let commit = self.history.changes[age].commit;
+        let survivor = |last_path: String| Some(Fate { commit, age, last_path, survives: true, is_unclear: false });
+        let mut removal = age;
+        let mut last_path = path.to_string();
+        for _ in 0..LONGEST_CHAIN {
+            // One new file in a folder of the old name may be a rename; several are a split.
+            let parts = self.parts_of(removal);
+            if parts > 1 || (parts == 1 && self.new_path_of(removal).is_none()) {
+                let folder = paths::without_extension(&last_path);
+                if self.has_folder(folder) {
+                    return survivor(format!("{folder}/"));
+                }
+                if let Some(later) = self.fate_of_folder(folder).filter(|later| later.survives) {
+                    return survivor(later.last_path);
+                }
+            }
+            // Without a new path, the removal may have been reverted, and the file removed again.
+            if let Some(new_path) = self.new_path_of(removal) {
+                if self.has_file(&new_path) {
+                    return survivor(new_path);
+                }
+                last_path = new_path;
+            }
+            match self.later_removal(&last_path, removal) {
+                Some(later) => removal = later,
+                None => break,
+            }
+        }
+        let commit = self.history.changes[removal].commit;
+        Some(Fate { commit, age, last_path, survives: false, is_unclear: self.may_hide_rename(removal) })
+    }
+
+    /// A folder has moved if most of its last files went to one place.
+    fn fate_of_folder(&self, folder: &str) -> Option<Fate> {
+        let last_files = self.last_removals_in(folder);
+        let age = *last_files.first()?;
+        let new_folder_of = |removal: &usize| {
+            let path = &self.history.changes[*removal].path;
+            let fate = self.fate_of_file(path).filter(|fate| fate.survives)?;
+            let depth = paths::below(path, folder)?.matches('/').count();
+            paths::ancestors(fate.last_path.trim_end_matches('/')).nth(depth).map(String::from)
+        };
+        let mut new_folders: Vec<String> = last_files.iter().filter_map(new_folder_of).collect();
+        new_folders.sort();
+        let majority = new_folders.chunk_by(PartialEq::eq).find(|same| same.len() * 2 > last_files.len());
+        let new_folder = majority.and_then(|same| same.first());
+        Some(Fate {
+            commit: self.history.changes[age].commit,
+            age,
+            last_path: format!("{}/", new_folder.map_or(folder, String::as_str)),
+            survives: new_folder.is_some(),
+            is_unclear: false,
+        })
+    }
+
+    /// The last files of a folder, or some of them.
+    pub fn last_files_in(&self, folder: &str) -> Vec<&str> {
+        self.last_removals_in(folder).into_iter().map(|removal| self.history.changes[removal].path.as_str()).collect()
+    }
+
+    pub(super) fn last_removals_in(&self, folder: &str) -> Vec<usize> {
+        let history = &self.history;
+        let is_in = |path: &str| paths::below(path, folder).is_some();
+        let within = history.removals.range(format!("{folder}/")..).take_while(|(path, _)| is_in(path));
+        let Some(&newest) = within.filter_map(|(_, removals)| removals.first()).min() else { return Vec::new() };
+        let is_last = |number: &usize| history.changes[*number].new.is_none() && is_in(&history.changes[*number].path);
+        history.numbers_in(history.changes[newest].commit).filter(is_last).take(MOST_LAST_FILES).collect()
+    }
+
+    /// How many files came in a folder of its name as a file was removed, unless a copy of it came too.
+    pub(super) fn parts_of(&self, removal: usize) -> usize {
+        let path = &self.history.changes[removal].path;
+        let folder = paths::without_extension(path);
+        let parts = self.added_with(removal).filter(|added| paths::below(&added.path, folder).is_some()).count();
+        if folder != path && parts > 0 && self.copy_of(removal).is_none() { parts } else { 0 }
+    }
+
+    /// The first removal of a path after a change.
+    pub(super) fn later_removal(&self, path: &str, change: usize) -> Option<usize> {
+        self.history.removals.get(path)?.iter().rfind(|&&later| later < change).copied()
+    }
+
+    pub(super) fn changed_with(&self, change: usize) -> &[FileChange] {
+        self.history.changes_in(self.history.changes[change].commit)
+    }
+
+    pub(super) fn added_with(&self, change: usize) -> impl Iterator<Item = &FileChange> {
+        self.changed_with(change).iter().filter(|other| other.old.is_none() && other.new.is_some())
+    }
+}
