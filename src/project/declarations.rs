@@ -15,7 +15,7 @@ const LONGEST_TYPE: usize = 6000;
 /// A short local variable is one function's own, and its name is anyone's.
 pub const SHORTEST_LOCAL: usize = 14;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Sign {
     None,
     /// Only a parser can tell it from a use, as in `int reserve(int sku) {`.
@@ -175,13 +175,13 @@ impl<'a> Site<'a> {
 
     /// Whether nothing but types and modifiers stand before it in its statement, or it is an alias.
     fn may_define(&self) -> bool {
-        let lead = self.before.rsplit(['{', ';']).next().unwrap_or_default().trim_start();
+        let lead = self.before.rsplit(['{', '}', ';']).next().unwrap_or_default().trim_start();
         let after = self.after.trim_end();
         if lead.ends_with(" as ") {
             return self.is_import() || self.before.contains("export") || after.is_empty() || after == ",";
         }
         if lead.is_empty() {
-            return pattern!(r"^(?: ?=[^=>]|[?!]?: .*(?:=|;$|function)|(?:<.*>)?\(.*[{:]$|\($| +[\w*\[]|,$|$)")
+            return pattern!(r"^(?: ?=[^=>]|[?!]?: .*(?:=|;$|function)|(?:<.*>)?\(.*[{:]$|\($| +[\w*\[]|,|;$|$)")
                 .is_match(after);
         }
         let is_declaration = pattern!(

@@ -164,20 +164,33 @@ fn search(project: &Project, names: &[&Name], edits: &[Edit], unread: &mut Vec<I
     let mut leads = vec![Vec::new(); names.len()];
     for scan in scans {
         unread.extend(scan.unread);
-        scan.leads.into_iter().for_each(|(name, edit)| leads[name].push(edit));
+        scan.leads.into_iter().for_each(|lead| leads[lead.name].push(lead));
     }
-    let confirm_newest = |(name, mut leads): (&&Name, Vec<Edit>)| {
-        leads.sort_unstable_by_key(|edit| edit.age);
-        leads.iter().take(MOST_LEADS).find_map(|edit| confirmed(project, name, edit.change))
+    let confirm_newest = |(name, mut leads): (&&Name, Vec<Lead>)| {
+        leads.sort_unstable_by_key(|lead| lead.edit.age);
+        // The commit that removes a name takes out its many uses too, and those must not crowd out its definition.
+        let newest_with = |sign| leads.iter().filter(move |lead| lead.sign == sign).take(MOST_LEADS);
+        let mut tried = Vec::from_iter(newest_with(Sign::Likely).chain(newest_with(Sign::Possible)));
+        tried.sort_unstable_by_key(|lead| lead.edit.age);
+        tried.iter().find_map(|lead| confirmed(project, name, lead.edit.change))
     };
     names.par_iter().zip(leads).map(confirm_newest).collect()
+}
+
+/// An edit that may have removed the definition of a name.
+#[derive(Clone, Copy)]
+struct Lead<'a> {
+    /// By its number.
+    name: usize,
+    /// What the lost line looked like.
+    sign: Sign,
+    edit: Edit<'a>,
 }
 
 /// What the versions of one file show.
 #[derive(Default)]
 struct Scan<'a> {
-    /// A name, by its number, and an edit that may have removed its definition.
-    leads: Vec<(usize, Edit<'a>)>,
+    leads: Vec<Lead<'a>>,
     unread: Vec<Id>,
 }
 
@@ -195,8 +208,8 @@ impl<'a> Scan<'a> {
             let before = count_declarations(path, &old_text, start..old_text.len() - end, names, search);
             if !before.is_empty() {
                 let after = count_declarations(path, &new_text, start..new_text.len() - end, names, search);
-                let fewer = before.into_iter().filter(|(name, count)| after.get(name).unwrap_or(&0) < count);
-                scan.leads.extend(fewer.map(|(name, _)| (name, edit)));
+                let fewer = before.into_iter().filter(|(key, count)| after.get(key).unwrap_or(&0) < count);
+                scan.leads.extend(fewer.map(|((name, sign), _)| Lead { name, sign, edit }));
             }
             previous = Some((*new, new_text));
         }
@@ -214,14 +227,14 @@ impl<'a> Scan<'a> {
     }
 }
 
-/// How strongly some lines of a text declare each name, by its number. A sure sign weighs more than a possible one.
+/// How many of some lines of a text look like the definition of each name, by its number and their sign.
 fn count_declarations(
     path: &str,
     text: &[u8],
     lines: std::ops::Range<usize>,
     names: &[&Name],
     search: &WordSearch,
-) -> HashMap<usize, usize> {
+) -> HashMap<(usize, Sign), usize> {
     let has_parser = FileKind::of(path).language.is_some();
     let mut counts = HashMap::default();
     for hit in search.hits_in(&text[lines.clone()]) {
@@ -231,9 +244,9 @@ fn count_declarations(
             continue;
         }
         if is_declared_at(&site, name, path) {
-            *counts.entry(hit.word).or_default() += 2;
+            *counts.entry((hit.word, Sign::Likely)).or_default() += 1;
         } else if name.is_identifier() && site.sign(has_parser) == Sign::Possible {
-            *counts.entry(hit.word).or_default() += 1;
+            *counts.entry((hit.word, Sign::Possible)).or_default() += 1;
         }
     }
     counts

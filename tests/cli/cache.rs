@@ -62,7 +62,7 @@ fn after_any_change_the_cache_gives_what_a_first_run_does() {
         assert_eq!(found, without_cache(&world), "step {step}");
         rules += &found;
     }
-    assert!(String::from_utf8_lossy(&cached(&world)).contains("LIMIT_0"));
+    assert!(String::from_utf8_lossy(&cached(&world)).contains("src/part0.rs"));
     for rule in ["contradicted", "changed", "moved-reference", "has slid"] {
         assert!(rules.contains(rule), "{rule}");
     }
@@ -85,15 +85,12 @@ fn a_damaged_or_unwritable_cache_changes_no_result() {
 }
 
 #[test]
-fn it_is_private_and_holds_no_secret_and_no_word_of_an_encrypted_store() {
+fn it_is_private_and_holds_no_word_of_a_note() {
     let world = large();
     world.note("reference_key.md", &format!("`DEPLOY_KEY = \"{}\"` opens `src/auth.rs`.", token()));
     world.note("project_deal.md", "The plan is in `src/merger_terms.rs`.");
     let holds = |words: &str| String::from_utf8_lossy(&cached(&world)).contains(words);
     world.run("");
-    assert!(holds("merger_terms") && !holds(&token()));
+    assert!(holds("src/auth.rs") && !holds(&token()) && !holds("merger_terms") && !holds("DEPLOY_KEY"));
     world.shell("ls -ld ~/.cache/memtriage").says("drwx------");
-    world.sh("rm -r ~/.cache; git config filter.crypt.clean cat");
-    world.run("");
-    assert!(!holds("merger_terms") && !holds("DEPLOY_KEY"));
 }

@@ -11,6 +11,13 @@ fn project_with(files: &[(&str, &str)]) -> World {
     world
 }
 
+/// The files that have the hint for a claim that a guard has capped.
+fn hinted(world: &World) -> Vec<String> {
+    let mut found = world.findings(|finding| finding["rule"] == "unproven-reference" && finding["evidence"]["commit"].is_string());
+    found.dedup();
+    found.iter().map(|finding| finding.replace("unproven-reference ", "")).collect()
+}
+
 const STALE: &str = "Sessions are opened in `src/auth.rs`.\n";
 
 #[test]
@@ -261,6 +268,7 @@ fn a_name_that_any_library_may_have_is_a_hint() {
     ]);
     world.change(&[("src/ui.rs", ""), ("src/list.swift", "")]);
     assert_eq!(world.warnings(), ["dead-reference AGENTS.md"]);
+    assert_eq!(hinted(&world), [".claude/skills/any/SKILL.md", "CLAUDE.md"]);
 }
 
 #[test]
@@ -273,6 +281,7 @@ fn a_tree_that_is_a_sample_is_a_hint() {
         ("GEMINI.md", &format!("Layout:{}", tree(invented))),
     ]);
     assert_eq!(world.warnings(), ["moved-reference CLAUDE.md"]);
+    assert_eq!(hinted(&world), ["AGENTS.md", "GEMINI.md"]);
 }
 
 #[test]
@@ -324,6 +333,7 @@ fn a_path_that_only_shows_the_form_is_a_hint() {
         (".claude/agents/a.md", "- Code location: src/auth.rs:45\n\nThe tool looks in `./scripts`.\n"),
     ]);
     assert_eq!(world.warnings(), ["dead-reference CLAUDE.md"]);
+    assert_eq!(hinted(&world), [".claude/agents/a.md", "AGENTS.md", "GEMINI.md"]);
 }
 
 #[test]
@@ -348,6 +358,7 @@ fn what_a_command_makes_or_any_project_may_keep_is_a_hint() {
     ]);
     world.sh("git rm -qr out docs; mkdir api/src; git mv api/infra api/src; git commit -qm Clear");
     assert_eq!(world.warnings(), ["dead-reference .claude/commands/ours.md"]);
+    assert_eq!(hinted(&world), [".claude/commands/any.md", ".claude/commands/export.md"]);
 }
 
 #[test]
@@ -362,6 +373,7 @@ fn a_folder_that_is_only_empty_for_now_is_a_hint() {
     ]);
     world.sh("git rm -qr docs src/hooks src/jobs entities; git commit -qm Clear");
     assert_eq!(world.warnings(), ["dead-reference CLAUDE.md"]);
+    assert_eq!(hinted(&world), ["AGENTS.md"]);
 }
 
 #[test]
@@ -372,6 +384,7 @@ fn words_that_came_after_the_change_are_a_hint_unless_they_are_a_whole_path() {
         ("CLAUDE.md", "- `scripts/import.py` reads a file.\n"),
     ]);
     assert_eq!(world.warnings(), ["dead-reference CLAUDE.md"]);
+    assert_eq!(hinted(&world), ["AGENTS.md"]);
 }
 
 #[test]

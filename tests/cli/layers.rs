@@ -95,7 +95,7 @@ fn imports_of(path: &str, code: &str, files: &[String]) -> Vec<String> {
     let mut imported = Vec::new();
     for statement in code.split(';').filter_map(|statement| statement.split_once("use ")).map(|(_, rest)| rest) {
         let (start, list) = statement.split_once('{').unwrap_or((statement, ""));
-        for item in list.split(',').map(|item| format!("{start}{}", item.trim_matches(['}', ' ', '\n']))) {
+        for item in list.trim_end_matches(['}', ',', '\n']).split(',').map(|item| format!("{start}{}", item.trim())) {
             let mut module = own.clone();
             for part in item.split("::") {
                 match part {

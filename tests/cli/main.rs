@@ -9,6 +9,7 @@ mod claims;
 mod crashes;
 mod debt;
 mod decide;
+mod definitions;
 mod docs;
 mod guard;
 mod hygiene;

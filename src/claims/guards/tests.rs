@@ -16,7 +16,8 @@ const TAX: &str = "pub fn add_tax(total: u32) -> u32 {\n    total * 2\n}\n";
 const HOOK: &str = "export const useCart = () => cart;\n";
 
 const START: &[(&str, &str)] = &[
-    ("package.json", r#"{"name": "shop.js", "dependencies": {"bugjar": "1.0.0"}}"#),
+    ("package.json", r#"{"name": "shop.js", "bin": "cli.js", "dependencies": {"bugjar": "1.0.0"}}"#),
+    ("memory/user_role.md", "Leads the team.\n"),
     ("shop.js", "start()\n"),
     ("src/x.rs", "pub fn load_rows() {}\npub struct Context;\npub struct BugJar;\n"),
     ("src/y.rs", "pub fn save_rows() {}\n"),
@@ -41,7 +42,8 @@ const CHANGE: &[(&str, &str)] = &[
     ("src/auth.rs", ""),
     ("src/session.rs", AUTH),
     ("src/tax.rs", ""),
-    ("src/tax/mod.rs", TAX),
+    ("src/tax/mod.rs", "mod rates;\n"),
+    ("src/tax/rates.rs", "pub fn rate() {}\n"),
     ("src/main.rs", "const MAX_TRIES: u32 = 50;\nfn main() { open(\"rates.json\") }\n"),
     ("data/rates.json", ""),
     ("tests/test_cart.py", ""),
