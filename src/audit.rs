@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use crate::claims::{Answers, Evidence, Facts, Found};
 use crate::clock::Clock;
 use crate::error::Result;
 use crate::project::{Project, Trunk};
-use crate::rules::{self, Action, Finding, Severity};
-use crate::store::{Files, Page, Place, Store};
+use crate::rules::{self, Action, Finding};
+use crate::store::{Files, KEPT, Page, Place, Store};
 
 /// What an audit found.
 #[derive(Debug)]
@@ -102,11 +102,11 @@ impl Audit {
     /// Sets aside the findings that the user has kept.
     fn new(store: Store, project: Option<Arc<Project>>, evidence: Evidence, findings: Vec<Finding>) -> Self {
         let is_kept = |finding: &Finding| {
-            store.keeps_any()
-                && finding.severity != Severity::Error
-                && store.keeps(&finding.fingerprint(store.note(&finding.note)))
+            finding.is_kept(store.page(&finding.note), &store.place.settings, |name| store.keeps(name))
         };
-        let (kept, findings): (Vec<Finding>, Vec<Finding>) = findings.into_iter().partition(is_kept);
+        let keeps_any = store.files_under(KEPT).next().is_some();
+        let (kept, findings): (Vec<Finding>, Vec<Finding>) =
+            findings.into_iter().partition(|finding| keeps_any && is_kept(finding));
         let spared = kept
             .iter()
             .filter(|finding| finding.asks_for(Action::Archive))
@@ -125,9 +125,9 @@ impl Audit {
             return Ok(());
         }
         let proven = findings_on(&trunk, &self.store, others, clock)?;
-        let proven = HashMap::from_iter(proven.iter().map(|finding| (finding.fingerprint(None), finding)));
+        let proven = HashMap::from_iter(proven.iter().map(|finding| (finding.fingerprint(), finding)));
         let waits = |finding: &mut Finding| {
-            let on_trunk = proven.get(&finding.fingerprint(None));
+            let on_trunk = proven.get(&finding.fingerprint());
             let is_same = on_trunk.is_some_and(|other| other.fix == finding.fix && other.actions == finding.actions);
             finding.rests_on_code() && !is_same
         };
@@ -136,9 +136,16 @@ impl Audit {
         Ok(())
     }
 
-    /// An index changes with every new note, so its text is no part of its findings' fingerprints.
-    pub fn fingerprint(&self, finding: &Finding) -> String {
-        finding.fingerprint(self.store.note(&finding.note))
+    /// Whether one of some stored fingerprints is the finding's.
+    pub fn is_among(&self, finding: &Finding, fingerprints: &HashSet<String>) -> bool {
+        !fingerprints.is_empty()
+            && (fingerprints.contains(&finding.fingerprint())
+                || fingerprints.contains(&finding.fingerprint_in_format_2(self.store.note(&finding.note))))
+    }
+
+    /// The names of the keeps that would silence a finding.
+    pub fn keep_names(&self, finding: &Finding) -> Vec<String> {
+        finding.keep_names(self.store.page(&finding.note), &self.store.place.settings)
     }
 
     /// Turns a note down as a whole, for proposals that rest on no finding.

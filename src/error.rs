@@ -64,6 +64,11 @@ impl Error {
         Self::new(format!("{}: {cause}", path.display()), next)
     }
 
+    /// Puts what has followed from it before its cause.
+    pub(crate) fn after(self, consequence: &str) -> Self {
+        Self { cause: format!("{consequence}: {}", self.cause), ..self }
+    }
+
     pub(crate) fn or(mut self, next: impl Into<String>) -> Self {
         self.next.push(next.into());
         self

@@ -25,6 +25,7 @@ macro_rules! table {
     };
 }
 
+mod advice;
 mod agents;
 mod audit;
 mod cache;

@@ -49,6 +49,9 @@ impl Loading {
 /// A file that is loaded only because another imports it.
 pub static IMPORTED: Loading = Loading::with_imports("");
 
+/// A file that the setting `include` names.
+pub static INCLUDED: Loading = Loading::of("");
+
 fn rows() -> impl Iterator<Item = &'static Loading> {
     AGENTS.iter().flat_map(|agent| agent.instructions)
 }

@@ -45,11 +45,11 @@ pub(super) fn of_definition(checker: &Checker, page: &Page, claim: &Claim, name:
     if file.has_same_block(word, &old_file) {
         return None;
     }
-    let old = old_file.tokens_of(&old_file.definition_of(word)?);
-    let versions = Versions { old, new: file.tokens_of(&file.definition_of(word)?) };
+    let old = old_file.tokens_of(&old_file.block_of(word)?);
+    let versions = Versions { old, new: file.tokens_of(&file.block_of(word)?) };
     let drift = bearing(sentence::at(page, claim.range.start), word, &versions, &file)?;
     let differs =
-        |code: &Code| code.definition_of(word).is_none_or(|definition| code.tokens_of(&definition) != versions.old);
+        |code: &Code| code.block_of(word).is_none_or(|definition| code.tokens_of(&definition) != versions.old);
     let proof = Proof::at(path).and_saying(format!("has changed in {path} since this was written"));
     Some(Fact::changed(project.first_to_differ(path, blob, differs)?, drift, proof))
 }

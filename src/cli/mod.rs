@@ -1,6 +1,7 @@
 //! The command line: flags, prompts and every output format.
 
 mod commands;
+mod help;
 pub mod report;
 mod subject;
 pub mod terminal;
@@ -11,7 +12,7 @@ use std::process::ExitCode;
 
 use chrono::NaiveDate;
 use clap::builder::PossibleValue;
-use clap::{Args, Parser, ValueEnum};
+use clap::{Args, FromArgMatches, Parser, ValueEnum};
 
 use crate::cli::terminal::Color;
 use crate::error::{Exit, Result};
@@ -47,7 +48,10 @@ pub struct Global {
     /// The project that the notes are about
     #[arg(long, global = true, value_name = "DIR", env = "MEMTRIAGE_PROJECT", hide_env_values = true)]
     pub project: Option<PathBuf>,
-    /// Work on the project's CLAUDE.md, AGENTS.md, rules and skills, in place of the store
+    /// Only the store's notes, as with --store
+    #[arg(long = "notes", id = "only_notes", global = true, conflicts_with = "instructions")]
+    pub notes: bool,
+    /// Only the project's CLAUDE.md, AGENTS.md, rules and skills
     #[arg(long, global = true)]
     pub instructions: bool,
     /// How to print the result
@@ -102,26 +106,27 @@ fn day(text: &str) -> Result<NaiveDate, &'static str> {
 /// Runs the command line. The first argument is the program's name.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let arguments: Vec<OsString> = arguments.into_iter().collect();
-    let exit = match Cli::try_parse_from(&arguments) {
-        Ok(cli) => execute(cli),
-        Err(usage) => {
-            usage.print().ok();
-            let is_legacy = arguments.iter().any(|argument| argument == "legacy" || argument == "--format=legacy")
-                || std::env::var_os("MEMTRIAGE_FORMAT").is_some_and(|format| format == "legacy");
-            match usage.use_stderr() {
-                true if is_legacy => Exit::LegacyUsage,
-                true => Exit::CannotRun,
-                false => Exit::Done,
+    let exit =
+        match help::command().try_get_matches_from(&arguments).and_then(|matches| Cli::from_arg_matches(&matches)) {
+            Ok(cli) => execute(cli),
+            Err(usage) => {
+                usage.print().ok();
+                let is_legacy = arguments.iter().any(|argument| argument == "legacy" || argument == "--format=legacy")
+                    || std::env::var_os("MEMTRIAGE_FORMAT").is_some_and(|format| format == "legacy");
+                match usage.use_stderr() {
+                    true if is_legacy => Exit::LegacyUsage,
+                    true => Exit::CannotRun,
+                    false => Exit::Done,
+                }
             }
-        }
-    };
+        };
     ExitCode::from(exit as u8)
 }
 
 fn execute(cli: Cli) -> Exit {
     terminal::set_up(cli.global.color, cli.global.format);
     terminal::start_log();
-    terminal::speak_of_instructions(cli.global.instructions);
+    crate::advice::carry(cli.global.flags_for_advice());
     let outcome = commands::run(cli);
     let written = terminal::finish();
     outcome.and_then(|exit| written.map(|()| exit)).unwrap_or_else(|error| {

@@ -1,105 +1,101 @@
 //! What a command works on: the store, the project's instruction files, or both.
 
+use super::Global;
 use super::terminal::{self, Terminal};
-use super::{Global, report};
-use crate::audit::Audit;
-use crate::error::{Error, Exit, Result};
+use crate::error::{Error, Result};
 use crate::folders;
 use crate::operations::Context;
-use crate::review::{Branch, Log};
-use crate::store::{Place, census, locate};
+use crate::store::{Place, locate, policy};
+use crate::text::safe;
 
 impl Global {
+    /// The flags that the next command needs too. What the environment gives, it gives again.
+    pub(super) fn flags_for_advice(&self) -> Vec<String> {
+        let mut flags = Vec::new();
+        for (name, folder) in [("store", &self.store), ("project", &self.project)] {
+            let variable = format!("MEMTRIAGE_{}", name.to_uppercase());
+            if let Some(folder) = folder.as_ref().filter(|folder| folders::from_env(&variable).as_ref() != Some(folder))
+            {
+                flags.push(format!("--{name} {}", safe::argument(&folder.to_string_lossy())));
+            }
+        }
+        flags.extend(self.notes.then(|| policy::NOTES.flag.to_string()));
+        flags.extend(self.instructions.then(|| policy::INSTRUCTIONS.flag.to_string()));
+        flags
+    }
+
     pub(super) fn context_at(&self, place: Place) -> Context {
         Context::new(place, self.today, &Terminal)
     }
 
-    /// For a command that only a store can take.
+    fn store_place(&self) -> Result<Place> {
+        locate::find(self.store.as_deref(), self.project.as_deref())
+    }
+
+    fn is_narrowed_to_store(&self) -> bool {
+        self.notes || self.store.is_some()
+    }
+
+    /// The store, whatever else the project has.
     pub(super) fn store_alone(&self) -> Result<Context> {
         if self.instructions {
             let cause = "this command is for notes: instruction files are never stamped, moved, archived or indexed";
             return Err(Error::new(cause, "use audit, show, fix, judge, edit or review"));
         }
-        Ok(self.context_at(locate::find(self.store.as_deref(), self.project.as_deref())?))
+        Ok(self.context_at(self.store_place()?))
     }
 
-    /// The store, or the instruction files where they are asked for or there is no store.
-    pub(super) fn context(&self) -> Result<Context> {
-        self.store_or_instructions(|_| Ok(true))
-    }
-
-    /// For `sync`: without a store, only an open review of instruction files stands in for it.
-    pub(super) fn with_open_review(&self) -> Result<Context> {
-        let is_open =
-            |context: &Context| context.find_repo()?.map_or(Ok(false), |store| Ok(Branch::find(&store)?.is_some()));
-        self.store_or_instructions(is_open)
-    }
-
-    /// The same for `undo`, and a review that has landed.
-    pub(super) fn with_past_review(&self) -> Result<Context> {
-        let has_landed = |context: &Context| {
-            context.find_repo()?.map_or(Ok(false), |store| Ok(!Log::read(&store)?.episodes.is_empty()))
-        };
-        self.store_or_instructions(has_landed)
-    }
-
-    fn store_or_instructions(&self, stands_in: fn(&Context) -> Result<bool>) -> Result<Context> {
-        if self.instructions {
-            let next = "run it in a project that has CLAUDE.md, AGENTS.md, rules or skills";
-            return self.instruction_files()?.ok_or_else(|| Error::new("found no instruction files", next));
+    /// For a command that only a store can take. Its decisions are still a part of the one review.
+    pub(super) fn store_in_review(&self) -> Result<Context> {
+        let mut store = self.store_alone()?;
+        if !self.is_narrowed_to_store() {
+            store.beside = self.files_beside(&store.place).ok().flatten();
         }
-        let lack = match self.store_alone() {
-            Err(cause) if cause.lacks_store => cause,
-            found => return found,
-        };
-        let Some(context) = self.instruction_files()? else { return Err(lack) };
-        if !stands_in(&context)? {
-            return Err(lack);
-        }
-        terminal::notice("found no memory store, so this is about the project's instruction files");
-        if let Some(stranded) = census::stranded_from(&context.place.root) {
-            terminal::notice(&format!(
-                "this store may be the project's: git memtriage adopt {}",
-                folders::abbreviate(&stranded)
-            ));
-        }
-        Ok(context)
+        Ok(store)
     }
 
-    /// The instruction files that a look at a store covers too.
-    pub(super) fn beside(&self, first: &Place) -> Result<Option<Context>> {
-        if self.store.is_some() { Ok(None) } else { self.always_beside(first) }
+    /// The parts that the command covers, the store first. There is at least one.
+    pub(super) fn parts(&self) -> Result<Vec<Context>> {
+        self.parts_with(|store| if self.is_narrowed_to_store() { Ok(None) } else { self.files_beside(store) })
+    }
+
+    /// The same for a command about the branch. A project that cannot be read does not keep the notes from landing.
+    pub(super) fn readable_parts(&self) -> Result<Vec<Context>> {
+        self.parts_with(|store| {
+            let found = if self.is_narrowed_to_store() { Ok(None) } else { self.files_beside(store) };
+            Ok(found
+                .inspect_err(|cause| terminal::notice(&format!("left out the instruction files: {cause}")))
+                .ok()
+                .flatten())
+        })
     }
 
     /// The same for an installed hook, whose `--store` only says where the store is.
-    pub(super) fn always_beside(&self, first: &Place) -> Result<Option<Context>> {
-        if !first.policy.has_own_folder {
-            return Ok(None);
-        }
-        let found = self.instruction_files()?;
-        // A store that is a repository of its own may have a `CLAUDE.md`, and is no project.
-        Ok(found.filter(|second| second.place.root != first.root))
+    pub(super) fn parts_for_hook(&self) -> Result<Vec<Context>> {
+        self.parts_with(|store| self.files_beside(store))
     }
 
-    /// A command that decides works on one of the two, and names the command for the other if that has work.
-    pub(super) fn on_one_side(&self, decide: impl FnOnce(Context) -> Result<Exit>) -> Result<Exit> {
-        let first = self.context()?;
-        let other = match self.instructions {
-            true => locate::find(None, self.project.as_deref()).ok().map(|place| self.context_at(place)),
-            false => self.beside(&first.place)?,
+    fn parts_with(&self, files_beside: impl Fn(&Place) -> Result<Option<Place>>) -> Result<Vec<Context>> {
+        let only_files = |lack: Error| {
+            let files = locate::instructions(self.project.as_deref())?.ok_or(lack)?;
+            Ok(vec![self.context_at(files)])
         };
-        let exit = decide(first)?;
-        let audit = other.and_then(|other| Audit::of(&other.place, &other.files(), &other.clock).ok());
-        if audit.is_some_and(|audit| report::is_any_serious(&audit.findings)) {
-            terminal::notice(match self.instructions {
-                true => "the memory store has findings too: git memtriage fix",
-                false => "the instruction files have findings too: git memtriage fix --instructions",
-            });
+        if self.instructions {
+            let next = "run it in a project that has CLAUDE.md, AGENTS.md, rules or skills";
+            return only_files(Error::new("found no instruction files", next));
         }
-        Ok(exit)
+        let store = match self.store_place() {
+            Err(lack) if lack.lacks_store && !self.notes => return only_files(lack),
+            found => found?,
+        };
+        let Some(files) = files_beside(&store)? else { return Ok(vec![self.context_at(store)]) };
+        Ok(vec![
+            Context { beside: Some(files.clone()), ..self.context_at(store.clone()) },
+            Context { beside: Some(store), ..self.context_at(files) },
+        ])
     }
 
-    pub(super) fn instruction_files(&self) -> Result<Option<Context>> {
-        Ok(locate::instructions(self.project.as_deref())?.map(|place| self.context_at(place)))
+    fn files_beside(&self, store: &Place) -> Result<Option<Place>> {
+        Ok(locate::instructions(self.project.as_deref())?.and_then(|files| locate::without_notes_of(store, files)))
     }
 }

@@ -1,6 +1,7 @@
 //! The decision that answers a finding, and changes inside a note: an edit, and a sweep's stamp.
 
 use super::{Decision, Drafter, keep, mend};
+use crate::advice;
 use crate::audit::Audit;
 use crate::error::{Error, Result};
 use crate::rules::{Action, Finding, Fix};
@@ -40,7 +41,7 @@ pub fn unvouched(before: &Page, bytes: Vec<u8>) -> Vec<u8> {
 
 impl Drafter<'_> {
     pub fn answer(&self, audit: &Audit, finding: &Finding, action: Action) -> Result<Decision> {
-        let (note, reason, fingerprint) = (&finding.note, finding.reason(), audit.fingerprint(finding));
+        let (note, reason) = (&finding.note, finding.reason());
         let decision = match action {
             Action::Fix if finding.is_repairable() => return self.mend_one(audit, finding),
             Action::Fix => self.mend_index(finding, &reason)?,
@@ -49,23 +50,30 @@ impl Drafter<'_> {
             Action::Verify => self.verify(note, &reason)?,
             Action::Keep => {
                 let quotes = Vec::from_iter(finding.other.clone());
-                return Ok(Decision { rule: Some(finding.rule), quotes, ..keep(note, &[fingerprint], &reason) });
+                return Ok(Decision {
+                    rule: Some(finding.rule),
+                    quotes,
+                    ..keep(note, &audit.keep_names(finding), &reason)
+                });
             }
             Action::Edit | Action::Compact => {
                 return Err(Error::new(
                     format!("{} is more than one step", action.name()),
-                    "use `git memtriage review`",
+                    format!("use `{review}`", review = advice::command("review")),
                 ));
             }
         };
-        Ok(decision.answering(finding, fingerprint))
+        Ok(decision.answering(finding))
     }
 
     fn mend_one(&self, audit: &Audit, finding: &Finding) -> Result<Decision> {
         let own = Vec::from_iter(audit.store.page(&finding.note).map(|page| (page, vec![finding])));
         let cause = format!("{}:{} cannot be repaired without changing how it parses", finding.note, finding.line);
         let mending = mend::plan(audit, own, true, self.clock).pop();
-        self.mend(audit, &mending.ok_or_else(|| Error::new(cause, "change it with `git memtriage edit`"))?)
+        self.mend(
+            &mending
+                .ok_or_else(|| Error::new(cause, format!("change it with `{edit}`", edit = advice::command("edit"))))?,
+        )
     }
 
     fn mend_index(&self, finding: &Finding, reason: &str) -> Result<Decision> {
@@ -88,7 +96,7 @@ impl Drafter<'_> {
         if encoding::plain(&bytes).trim().is_empty() {
             return Err(Error::new(
                 format!("the new text of {path} is empty"),
-                "to put a note away, use `git memtriage archive`",
+                format!("to put a note away, use `{archive}`", archive = advice::command("archive")),
             ));
         }
         let bytes = unvouched(&Page::from_bytes(path, &self.read(path)?), bytes);

@@ -22,7 +22,8 @@ pub struct Write {
 impl Drafter<'_> {
     pub fn plan_write(&self, item: &Item, text: &str) -> Result<Write> {
         let place = format!("{}:{}", item.source, item.line);
-        let next = format!("correct the diary, or: git memtriage debt apply {} --obsolete", item.id);
+        let next =
+            format!("correct the diary, or: {}", crate::advice::command(format!("debt apply {} --obsolete", item.id)));
         let refused =
             || Error::new(format!("{place}: the target {} lies outside the memory folder", item.target), &next);
         if text.contains(secrets::MASK) {

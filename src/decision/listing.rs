@@ -1,6 +1,7 @@
 //! Repairs to an index.
 
 use super::{Decision, Drafter};
+use crate::advice;
 use crate::error::{Error, Result};
 use crate::store::index::Listing;
 use crate::store::{IndexEdit, Page, Verb};
@@ -26,7 +27,7 @@ impl Drafter<'_> {
         let subject = match notes[..] {
             [] => {
                 let cause = format!("{} holds a secret, or is no longer there", paths.join(", "));
-                return Err(Error::new(cause, "see `git memtriage audit`"));
+                return Err(Error::new(cause, format!("see `{audit}`", audit = advice::command("audit"))));
             }
             [note] => format!("List {} in the index", note.path),
             _ => format!("Write the index for {}", count(notes.len(), "note")),

@@ -93,15 +93,12 @@ impl Mending<'_> {
     }
 
     /// The decision without its edit.
-    pub fn decision(&self, audit: &Audit) -> Decision {
+    pub fn decision(&self) -> Decision {
         let mut decision = Decision { subject: self.subject(), ..Decision::on(Verb::Fix, &self.audited.path, "") };
         let further = self.steps.iter().filter(|step| self.findings.iter().all(|finding| finding.subject != step.old));
         let further = further.map(|step| format!("{} {}", step.old, step.why));
         decision.reasons = self.findings.iter().map(|finding| finding.reason()).chain(further).collect();
-        self.findings
-            .iter()
-            .rev()
-            .fold(decision, |decision, finding| decision.answering(finding, audit.fingerprint(finding)))
+        self.findings.iter().rev().fold(decision, |decision, finding| decision.answering(finding))
     }
 
     /// The repairs, made to the file as earlier decisions have left it since the audit.
@@ -116,7 +113,7 @@ impl Mending<'_> {
 }
 
 impl Drafter<'_> {
-    pub fn mend(&self, audit: &Audit, mending: &Mending) -> Result<Decision> {
+    pub fn mend(&self, mending: &Mending) -> Result<Decision> {
         let path = &mending.audited.path;
         self.require_changeable(path)?;
         let mut note = Document::open(&mending.applied_to(&self.read(path)?)?);
@@ -126,6 +123,6 @@ impl Drafter<'_> {
                 frontmatter::set(&mut note, Level::Metadata, "confidence", "medium");
             }
         }
-        Ok(mending.decision(audit).writing(path, note.bytes()))
+        Ok(mending.decision().writing(path, note.bytes()))
     }
 }

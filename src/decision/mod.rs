@@ -18,6 +18,7 @@ pub mod verdict;
 
 use std::path::PathBuf;
 
+use crate::advice;
 use crate::agents::Layout;
 use crate::clock::Clock;
 use crate::error::{Error, Exit, Result};
@@ -82,10 +83,10 @@ impl Decision {
         self
     }
 
-    pub fn answering(mut self, finding: &Finding, fingerprint: String) -> Self {
+    pub fn answering(mut self, finding: &Finding) -> Self {
         self.rule = Some(finding.rule);
         self.quotes.extend(finding.other.clone());
-        self.proposals.push(fingerprint);
+        self.proposals.push(finding.fingerprint());
         self.proof = finding.evidence.commit.clone().or(self.proof);
         // Two notes that repeat each other must not both go.
         if matches!(self.verb, Verb::Archive | Verb::Delete) {
@@ -115,7 +116,10 @@ pub struct Drafter<'a> {
 
 impl Drafter<'_> {
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
-        let next = "repair or move the file by hand; `git memtriage status` shows what the open review did with it";
+        let next = format!(
+            "repair or move the file by hand; `{status}` shows what the open review did with it",
+            status = advice::command("status")
+        );
         self.files.read(path).map_err(|cause| Error::new(format!("{path} {cause}"), next))
     }
 
@@ -141,7 +145,10 @@ impl Drafter<'_> {
         }
         if agent.layout != Layout::Notes {
             let cause = format!("{} looks for {path} by its name, so it cannot be moved", agent.name);
-            return Err(Error::new(cause, "edit its lines instead: git memtriage review"));
+            return Err(Error::new(
+                cause,
+                format!("edit its lines instead: {review}", review = advice::command("review")),
+            ));
         }
         self.require_changeable(path)
     }

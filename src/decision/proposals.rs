@@ -16,7 +16,7 @@ pub fn is_one(finding: &Finding) -> bool {
 
 /// One proposal to a note, archives first: a note that goes needs no index line.
 pub fn all<'a>(audit: &'a Audit, refused: &HashSet<String>) -> Vec<&'a Finding> {
-    let is_refused = |finding: &Finding| !refused.is_empty() && refused.contains(&audit.fingerprint(finding));
+    let is_refused = |finding: &Finding| audit.is_among(finding, refused);
     let (mut wanted, mut going, mut needed) = (Vec::new(), HashSet::default(), HashSet::default());
     let open = || audit.findings.iter().filter(|finding| is_one(finding));
     // One turned-down archive speaks for the note, whatever else is wrong with it.

@@ -1,6 +1,7 @@
 //! Brings a note back from the archive or from quarantine.
 
 use super::{Decision, Drafter, archive, trust};
+use crate::advice;
 use crate::agents::shared;
 use crate::error::{Error, Result};
 use crate::store::frontmatter::{self, Level};
@@ -44,7 +45,11 @@ impl Drafter<'_> {
         let latest = found.into_iter().max_by_key(|found| {
             (is_meant(&found.path), is_meant(&found.origin), paths::without_extension(&found.path).to_string())
         });
-        let next = "`git memtriage log` lists what was put away; `git memtriage undo` brings back what was deleted";
+        let next = format!(
+            "`{log}` lists what was put away; `{undo}` brings back what was deleted",
+            log = advice::command("log"),
+            undo = advice::command("undo")
+        );
         latest.ok_or_else(|| Error::new(format!("{name} is neither in the archive nor in quarantine"), next))
     }
 

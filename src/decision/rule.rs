@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Decision, Drafter, Outside};
+use crate::advice;
 use crate::claims::claims_in;
 use crate::error::{Error, Result};
 use crate::folders;
@@ -44,7 +45,10 @@ impl Drafter<'_> {
         let mut overrides = self.overrides(rules.as_deref())?;
         let file = folders::abbreviate(&self.store.place.rules_file());
         let cause = format!("{} has no block under Hard Overrides in {file}", note.path);
-        let missing = Error::new(cause, "`git memtriage classify` shows which rules stand there");
+        let missing = Error::new(
+            cause,
+            format!("`{classify}` shows which rules stand there", classify = advice::command("classify")),
+        );
         overrides.remove(overrides.block_of(note).ok_or(missing)?);
         overrides.record(self.clock.today, &format!("demoted {}: {reason}", note.path));
         Ok(self.changing_rules(Decision::on(Verb::Demote, &note.path, reason), rules, &overrides))

@@ -1,6 +1,7 @@
 //! Verify and quarantine, and the trust fields that they write.
 
 use super::{Decision, Drafter};
+use crate::advice;
 use crate::agents::{Layout, shared};
 use crate::error::{Error, Exit, Result};
 use crate::rules;
@@ -20,7 +21,7 @@ impl Drafter<'_> {
             return Err(Error::new(format!("{path} is an index, which takes no stamp"), "name a note"));
         }
         if self.store.place.is_put_away(path) {
-            let next = "name a note; `git memtriage restore` brings one back";
+            let next = format!("name a note; `{restore}` brings one back", restore = advice::command("restore"));
             return Err(Error::new(format!("{path} is not a note that the agent reads"), next));
         }
         let mut note = self.open(path)?;
@@ -44,16 +45,16 @@ impl Drafter<'_> {
     }
 
     pub fn require_valid(&self, path: &str, bytes: &[u8]) -> Result<()> {
-        let Some(error) = rules::first_error(&Page::from_bytes(path, bytes), &self.store.place.settings) else {
-            return Ok(());
-        };
+        let errors =
+            rules::errors(&Page::from_bytes(path, bytes), &self.store.place.settings, |name| self.store.keeps(name));
+        let Some(error) = errors.first() else { return Ok(()) };
         let cause = format!("{path}:{}: {}", error.line, error.message);
         Err(Error::new(cause, "correct the note first, or quarantine it").exiting(Exit::Findings))
     }
 
     pub fn quarantine(&self, path: &str, reason: &str) -> Result<Decision> {
         if self.store.place.is_put_away(path) {
-            let next = "nothing to do; `git memtriage restore` brings it back";
+            let next = format!("nothing to do; `{restore}` brings it back", restore = advice::command("restore"));
             return Err(Error::new(format!("{path} is already put away"), next));
         }
         self.require_movable(path)?;

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::{Id, Repo, complaint, program};
+use crate::advice;
 use crate::error::{Error, Exit, Result};
 
 const HEADS: &str = "refs/heads/";
@@ -57,7 +58,10 @@ impl RemoteBranch {
     }
 
     fn failure(&self, verb: &str, complaint: &str) -> Error {
-        let next = "your notes are safe on this machine; run `git memtriage sync` again when the remote takes them";
+        let next = format!(
+            "your notes are safe on this machine; run `{sync}` again when the remote takes them",
+            sync = advice::command("sync")
+        );
         Error::new(format!("cannot {verb} {self}: {complaint}"), next).exiting(Exit::PushFailed)
     }
 }

@@ -104,7 +104,7 @@ fn archivable<'a>(review: &Review, audit: &Audit, standings: &'a [Standing]) -> 
     let mut spared: HashSet<&String> = audit.spared.iter().collect();
     for finding in &audit.findings {
         spared.extend(&finding.other);
-        if refused.contains(&audit.fingerprint(finding)) {
+        if audit.is_among(finding, &refused) {
             spared.insert(&finding.note);
         }
     }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::Context;
+use crate::advice;
 use crate::debt::{self, Item, Status, target};
 use crate::disk::read_regular;
 use crate::error::{Error, Result};
@@ -60,7 +61,11 @@ pub fn apply(context: &Context, review: &mut Review, request: &Request) -> Resul
     let items = debt::items(&store, review.files(), &context.clock, read)?;
     warn_of_other_store(context, &items);
     if let Some(id) = ids.iter().find(|id| items.iter().all(|item| item.id != **id)) {
-        let next = "`git memtriage debt` lists the ids; `git memtriage status` shows what is decided";
+        let next = format!(
+            "`{debt}` lists the ids; `{status}` shows what is decided",
+            debt = advice::command("debt"),
+            status = advice::command("status")
+        );
         return Err(Error::new(format!("no open item has the id {id}"), next));
     }
     let mut outcomes = Vec::new();
@@ -73,7 +78,7 @@ pub fn apply(context: &Context, review: &mut Review, request: &Request) -> Resul
             Status::Obsolete if ids.is_empty() => continue,
             Status::Obsolete if item.path.is_some() => {
                 let cause = format!("item {} is obsolete: {}", item.id, item.reason.unwrap_or_default());
-                return Err(Error::new(cause, format!("git memtriage debt apply {} --obsolete", item.id)));
+                return Err(Error::new(cause, advice::command(format!("debt apply {} --obsolete", item.id))));
             }
             _ if ids.is_empty() => match (request.offer)(review, &store, &item) {
                 Some(outcome) => outcome,

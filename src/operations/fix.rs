@@ -20,9 +20,7 @@ pub fn repairable<'a>(
     pages: &[(&'a Page, Vec<&'a Finding>)],
     refused: &HashSet<String>,
 ) -> Vec<(&'a Page, Vec<&'a Finding>)> {
-    let is_open = |finding: &&Finding| {
-        finding.is_repairable() && (refused.is_empty() || !refused.contains(&audit.fingerprint(finding)))
-    };
+    let is_open = |finding: &&Finding| finding.is_repairable() && !audit.is_among(finding, refused);
     let sound = pages.iter().filter(|(_, findings)| findings.iter().all(|finding| finding.severity != Severity::Error));
     sound.map(|(page, findings)| (*page, findings.iter().copied().filter(is_open).collect())).collect()
 }
@@ -71,7 +69,7 @@ pub fn run(context: &Context, review: &mut Review, is_wanted: &dyn Fn(&Finding) 
         review.commit_many(plan.mendings.len(), |review| {
             for mending in &plan.mendings {
                 review.store.ui.step("Committing the repairs");
-                review.add_or_explain(review.drafter(&prune.audit.store).mend(&prune.audit, mending))?;
+                review.add_or_explain(review.drafter(&prune.audit.store).mend(mending))?;
             }
             Ok(())
         })?;

@@ -8,9 +8,11 @@ pub mod debt;
 pub mod fix;
 pub mod impact;
 pub mod judge;
+pub mod log;
 pub mod notes;
 pub mod on_read;
 pub mod open_review;
+pub mod parts;
 pub mod promote;
 pub mod prune;
 pub mod report;
@@ -19,6 +21,7 @@ pub mod stores;
 pub mod sweep;
 pub mod sync;
 pub mod trunk;
+pub mod undo;
 pub mod validate;
 pub mod walk;
 
@@ -28,7 +31,7 @@ use chrono::NaiveDate;
 
 use crate::audit::{self, Audit, Collection};
 use crate::clock::Clock;
-use crate::error::Result;
+use crate::error::{OrLog, Result};
 use crate::git;
 use crate::hygiene::class::Judge;
 use crate::hygiene::overrides::Overrides;
@@ -42,6 +45,8 @@ use crate::ui::Ui;
 /// What every operation starts from.
 pub struct Context {
     pub place: Place,
+    /// The other part of the project's memory, where the command covers that too.
+    pub beside: Option<Place>,
     pub clock: Clock,
     pub ui: &'static dyn Ui,
 }
@@ -64,7 +69,29 @@ pub fn audit_all(contexts: &[Context]) -> Result<Vec<Audit>> {
 impl Context {
     pub fn new(place: Place, today: Option<NaiveDate>, ui: &'static dyn Ui) -> Self {
         place.settings.complaints.iter().for_each(|complaint| ui.notice(complaint));
-        Self { clock: Clock::new(today, place.settings.zone()), place, ui }
+        Self { clock: Clock::new(today, place.settings.zone()), place, beside: None, ui }
+    }
+
+    /// Whether it is a store, and not the instruction files.
+    pub fn is_store(&self) -> bool {
+        self.place.policy.has_own_folder
+    }
+
+    /// All that the command covers, the store first.
+    pub fn covered(&self) -> Vec<&Place> {
+        let mut places = Vec::from_iter([&self.place].into_iter().chain(&self.beside));
+        places.sort_by_key(|place| !place.policy.has_own_folder);
+        places
+    }
+
+    /// The open review of the other part, covered or not. A fault there must not stop the work here.
+    fn review_beside(&self) -> Option<Branch> {
+        let other = match &self.beside {
+            Some(place) => place.clone(),
+            None if self.is_store() => locate::instructions(Some(self.place.project.as_ref()?)).or_log()??,
+            None => locate::find(None, Some(&self.place.root)).or_log()?,
+        };
+        Branch::find(&StoreRepo::find(&other, self.ui).or_log()??).or_log()?
     }
 
     /// The notes as the agent reads them.
@@ -137,7 +164,10 @@ impl Context {
     }
 
     pub fn begin<'a>(&'a self, store: &'a StoreRepo) -> Result<Review<'a>> {
-        let review = Review::begin(store, &self.clock)?;
+        let mut review = Review::begin(store, &self.clock)?;
+        if let Some(other) = self.review_beside() {
+            review.go_along_with(&other);
+        }
         // A review may have put every note away; only then is an empty store no fault.
         if review.decisions.is_empty() && !locate::has_notes(&self.place.root) {
             self.load(review.files())?;

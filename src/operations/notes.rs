@@ -1,10 +1,11 @@
 //! Decisions about notes and findings that the user names.
 
+use crate::advice;
 use crate::audit::Audit;
 use crate::decision::{self, Decision, Drafter, rewrite};
 use crate::error::{Error, Result};
 use crate::review::{Log, Review, log};
-use crate::rules::{Action, Finding, Severity};
+use crate::rules::{Action, Finding};
 use crate::store::{Files, Page, Store};
 use crate::text::{safe, splice};
 
@@ -29,7 +30,7 @@ pub fn replace(drafter: Drafter, note: &Page, old: &str, new: &str, reason: &str
         [] => {
             return Err(Error::new(
                 format!("{path} does not have those words"),
-                format!("see its text: git memtriage show {} --format json", safe::argument(path)),
+                format!("see its text: {}", advice::command(format!("show {} --format json", safe::argument(path)))),
             ));
         }
         many => {
@@ -89,18 +90,47 @@ pub fn restore(review: &mut Review, names: &[String], reason: &str) -> Result<()
     Ok(())
 }
 
+/// Silences each finding that a note has now.
 pub fn keep(review: &Review, audit: &Audit, path: &str, reason: &str) -> Result<Decision> {
     review.drafter(&audit.store).require_changeable(path)?;
     let mut fingerprints = Vec::new();
-    for finding in audit.findings_of(path) {
-        if finding.severity == Severity::Error {
-            review.store.ui.notice(&format!("an error cannot be kept: {path}:{}: {}", finding.line, finding.message));
+    for finding in audit.findings_of(path).chain(audit.waiting.iter().filter(|finding| finding.note == path)) {
+        if finding.is_guarded() {
+            review.store.ui.notice(&format!(
+                "not kept: {path}:{}: {}; {}",
+                finding.line,
+                finding.message,
+                way_to_keep(finding)
+            ));
         } else {
-            fingerprints.push(audit.fingerprint(finding));
+            fingerprints.push(finding.fingerprint());
         }
     }
     fingerprints.extend(audit.store.note(path).map(Audit::fingerprint_of_note));
     Ok(decision::keep(path, &fingerprints, reason))
+}
+
+fn way_to_keep(finding: &Finding) -> String {
+    format!("if it is a false alarm, say why: {}", advice::command(format!("keep {} --reason TEXT", finding.id)))
+}
+
+/// The decision that takes an action on a finding, with the user's reason first.
+pub fn answer(
+    review: &Review,
+    audit: &Audit,
+    finding: &Finding,
+    action: Action,
+    reason: Option<&str>,
+) -> Result<Decision> {
+    if action == Action::Keep && finding.is_guarded() && reason.is_none_or(|reason| reason.trim().is_empty()) {
+        return Err(Error::new(
+            format!("a finding of `{}` is kept only with a reason", finding.rule),
+            way_to_keep(finding),
+        ));
+    }
+    let mut decision = review.drafter(&audit.store).answer(audit, finding, action)?;
+    decision.reasons.splice(..0, reason.map(String::from));
+    Ok(decision)
 }
 
 /// The finding with this id, and the action to take: the wanted one, or its first.
@@ -111,19 +141,31 @@ pub fn choose<'a>(audit: &'a Audit, id: &str, wanted: Option<Action>) -> Result<
         }
         let cause =
             format!("finding {id} must wait: {} does not prove it, and all branches share this store", trunk.name);
-        return Err(Error::new(cause, "merge the change first, or use `git memtriage edit`"));
+        return Err(Error::new(
+            cause,
+            format!("merge the change first, or use `{edit}`", edit = advice::command("edit")),
+        ));
     }
     let mut found = audit.findings.iter().filter(|finding| finding.id == id);
-    let next = "`git memtriage audit --hints` lists the ids; `git memtriage status` shows what is decided";
+    let next = format!(
+        "`{audit}` lists the ids; `{status}` shows what is decided",
+        audit = advice::command("audit --hints"),
+        status = advice::command("status")
+    );
     let finding = found.next().ok_or_else(|| Error::new(format!("no open finding has the id {id}"), next))?;
     if found.next().is_some() {
-        let next = "name the note instead, or use `git memtriage review`";
+        let next = format!("name the note instead, or use `{review}`", review = advice::command("review"));
         return Err(Error::new(format!("more than one finding has the id {id}"), next));
+    }
+    if finding.actions.is_empty() {
+        let cause = format!("{} is ignored by git or managed by its agent, so no commit can change it", finding.note);
+        return Err(Error::new(cause, "change the file by hand"));
     }
     let offered = finding.actions.iter().map(|action| action.name()).collect::<Vec<_>>().join(", ");
     // Any note can be verified or put away; the other actions belong to some findings only.
     match wanted.or(finding.actions.first().copied()) {
         Some(action @ (Action::Archive | Action::Quarantine | Action::Verify | Action::Edit)) => Ok((finding, action)),
+        Some(Action::Keep) if finding.is_guarded() => Ok((finding, Action::Keep)),
         Some(action) if finding.actions.contains(&action) => Ok((finding, action)),
         _ => Err(Error::new(format!("finding {id} does not have that action"), format!("it has: {offered}"))),
     }

@@ -73,11 +73,9 @@ impl Prune {
     }
 
     fn draft(&self, review: &Review, finding: &Finding) -> Result<Decision> {
-        let (drafter, fingerprint) = (review.drafter(&self.audit.store), self.audit.fingerprint(finding));
+        let drafter = review.drafter(&self.audit.store);
         match finding.asks_for(Action::Archive) {
-            true if self.deletes => {
-                Ok(drafter.delete(&finding.note, &finding.reason())?.answering(finding, fingerprint))
-            }
+            true if self.deletes => Ok(drafter.delete(&finding.note, &finding.reason())?.answering(finding)),
             true => drafter.answer(&self.audit, finding, Action::Archive),
             false => drafter.answer(&self.audit, finding, Action::Fix),
         }

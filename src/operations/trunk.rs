@@ -9,7 +9,7 @@ use crate::git::{self, Commit, Id};
 use crate::project::Trunk;
 use crate::project::receipt::{Examiner, Receipt};
 use crate::review::{Branch, Review, StoreRepo, numbers};
-use crate::rules::{Severity, contradicted};
+use crate::rules::{Finding, Severity, contradicted};
 use crate::store::{Store, Trailers, Verb, trailers};
 use crate::text::count;
 
@@ -100,7 +100,8 @@ fn without_findings(context: &Context, store: &StoreRepo, trunk: &Trunk, mut ope
         context.ui.step("Checking the review against the trunk");
         let before = Store::load(&context.place, &files)?;
         let findings = audit::findings_on(trunk, &before, &[], &context.clock)?;
-        let proven = HashSet::from_iter(findings.iter().map(|finding| finding.fingerprint(before.note(&finding.note))));
+        let mut proven = HashSet::from_iter(findings.iter().map(Finding::fingerprint));
+        proven.extend(findings.iter().map(|finding| finding.fingerprint_in_format_2(before.note(&finding.note))));
         round.retain(|decision| !Trailers::of(&decision.message).all(trailers::PROPOSAL).all(|id| proven.contains(id)));
         unproven.extend(round.iter().map(|decision| decision.id));
     }

@@ -57,5 +57,11 @@ pub fn staged(store: &StoreRepo) -> Result<Vec<Page>> {
 }
 
 pub fn check(context: &Context, notes: &[Page]) -> Vec<Finding> {
-    notes.par_iter().flat_map_iter(|note| rules::validate(note, &context.place.settings)).collect()
+    let (place, settings) = (&context.place, &context.place.settings);
+    let open_findings = |note: &Page| {
+        let mut findings = rules::validate(note, settings);
+        findings.retain(|finding| !finding.is_kept(Some(note), settings, |name| place.keeps(name)));
+        findings
+    };
+    notes.par_iter().flat_map_iter(open_findings).collect()
 }

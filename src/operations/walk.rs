@@ -72,7 +72,7 @@ impl<'a> Entry<'a> {
         let now = Page::read(&self.note, review.files().read_dated(&self.note));
         let before = audit.store.page(&self.note).map_or("", |note| &note.text);
         let is_mended = match finding.severity {
-            Severity::Error => rules::first_error(&now, &audit.store.place.settings).is_none(),
+            Severity::Error => rules::errors(&now, &audit.store.place.settings, |_| false).is_empty(),
             _ if finding.is(&rules::stale::RULE) => now.date("last_verified") == Some(review.clock.today),
             _ if finding.is(&rules::changed::RULE)
                 && now.verified_by_person().is_some_and(|(day, _)| day == review.clock.today) =>
@@ -81,7 +81,7 @@ impl<'a> Entry<'a> {
             }
             _ => before.contains(&finding.subject) && !now.text.contains(&finding.subject),
         };
-        is_mended || review.files().exists(&paths::join(KEPT, &audit.fingerprint(finding)))
+        is_mended || review.files().exists(&paths::join(KEPT, &finding.fingerprint()))
     }
 
     pub fn offers(&self, action: Action, audit: &Audit) -> bool {
@@ -94,6 +94,7 @@ impl<'a> Entry<'a> {
             Action::Verify => is_note,
             Action::Quarantine => is_note && audit.store.place.agent.layout == Layout::Notes,
             Action::Edit => audit.store.page(&self.note).is_some(),
+            Action::Keep if self.finding.is_some_and(Finding::is_guarded) => false,
             _ => self.finding.is_some_and(|finding| finding.actions.contains(&action)),
         }
     }
@@ -112,7 +113,7 @@ impl<'a> Entry<'a> {
             && !is_proven
             && ![&rules::stale::RULE, &rules::changed::RULE].iter().any(|rule| finding.is(rule))
         {
-            decision.edits.extend(keep(&self.note, &[audit.fingerprint(finding)], "").edits);
+            decision.edits.extend(keep(&self.note, &[finding.fingerprint()], "").edits);
         }
         Ok(decision)
     }

@@ -144,6 +144,15 @@ impl Code {
         Some(only)
     }
 
+    /// The same, for comparing versions of a name that is known to be defined. Where one line plainly declares it, the
+    /// block under that line serves, and the file is not parsed: a large one takes a tenth of a second for each version.
+    pub fn block_of(&self, name: &str) -> Option<Definition> {
+        match Vec::from_iter(self.places_of(name).filter(|at| self.is_declared_at(*at, name)))[..] {
+            [only] => Some(self.block_at(only)),
+            _ => self.definition_of(name),
+        }
+    }
+
     /// Whether the lines under a name's declaration stand in another version too. That spares parsing either.
     pub fn has_same_block(&self, name: &str, other: &Self) -> bool {
         let mut declarations = self.places_of(name).filter(|at| self.is_declared_at(*at, name));

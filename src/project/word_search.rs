@@ -1,13 +1,18 @@
 //! Finds many whole words in one pass over a text.
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, Input, MatchKind};
+use foldhash::HashMap;
 
 use crate::error::OrLog;
 
 /// With more words, the quickest automaton takes too long to build and too much memory.
 const MOST_WORDS_OF_DFA: usize = 5000;
 
-pub struct WordSearch(AhoCorasick);
+pub struct WordSearch {
+    automaton: AhoCorasick,
+    /// For each distinct word, its places in the list that is searched for.
+    places: Vec<Vec<usize>>,
+}
 
 pub struct Hit {
     /// The word's place in the list that is searched for.
@@ -24,18 +29,32 @@ fn is_in_word(byte: &u8) -> bool {
 impl WordSearch {
     pub fn for_words(words: &[&str]) -> Option<Self> {
         let kind = if words.len() <= MOST_WORDS_OF_DFA { Some(AhoCorasickKind::DFA) } else { None };
-        AhoCorasick::builder().kind(kind).build(words).or_log().map(Self)
+        let (mut distinct, mut places, mut numbers) = (Vec::new(), Vec::<Vec<usize>>::new(), HashMap::default());
+        for (place, word) in words.iter().enumerate().filter(|(_, word)| !word.is_empty()) {
+            let number = *numbers.entry(word).or_insert(distinct.len());
+            if number == distinct.len() {
+                distinct.push(word);
+                places.push(Vec::new());
+            }
+            places[number].push(place);
+        }
+        // A search for overlapping matches cannot skip ahead, and takes several times as long.
+        let automaton = AhoCorasick::builder().kind(kind).match_kind(MatchKind::LeftmostLongest).build(distinct);
+        Some(Self { automaton: automaton.or_log()?, places })
     }
 
+    /// Of two words that start at one place, such as `dry` and `dry-run`, the longer is found.
     pub fn hits_in(&self, text: &[u8]) -> impl Iterator<Item = Hit> {
-        self.0.find_overlapping_iter(text).filter_map(|found| {
-            let (before, after) = (&text[..found.start()], &text[found.end()..]);
-            if found.is_empty() || before.last().is_some_and(is_in_word) || after.first().is_some_and(is_in_word) {
-                return None;
-            }
-            let is_in_compound = matches!(before, [.., last, b'-'] if is_in_word(last))
-                || matches!(after, [b'-', next, ..] if is_in_word(next));
-            Some(Hit { word: found.pattern().as_usize(), start: found.start(), is_in_compound })
+        let after_word = |start: usize| start + text[start..].iter().take_while(|byte| is_in_word(byte)).count().max(1);
+        let next = move |from: usize| self.automaton.find(Input::new(text).range(from..));
+        let matches = std::iter::successors(next(0), move |last| next(after_word(last.start())));
+        let is_whole = |found: &aho_corasick::Match| {
+            !text[..found.start()].last().is_some_and(is_in_word) && !text.get(found.end()).is_some_and(is_in_word)
+        };
+        matches.filter(is_whole).flat_map(move |found| {
+            let is_in_compound = matches!(&text[..found.start()], [.., last, b'-'] if is_in_word(last))
+                || matches!(&text[found.end()..], [b'-', next, ..] if is_in_word(next));
+            self.places[found.pattern()].iter().map(move |&word| Hit { word, start: found.start(), is_in_compound })
         })
     }
 }

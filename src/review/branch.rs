@@ -1,6 +1,9 @@
 //! The open review, as its branch has it.
 
-use super::{Private, StoreRepo};
+use std::collections::BTreeSet;
+
+use super::{INSTRUCTION_FILES, Private, StoreRepo};
+use crate::advice;
 use crate::clock::Clock;
 use crate::error::{Error, Result};
 use crate::git::{Commit, Id};
@@ -17,8 +20,10 @@ pub struct Branch {
     pub id: String,
     /// The first commit, where that is a snapshot.
     pub snapshot: Option<Commit>,
-    /// Oldest first.
+    /// Oldest first. A store in a code repository and the instruction files share one branch.
     pub decisions: Vec<Commit>,
+    /// The names of those that have a commit on it.
+    pub owners: BTreeSet<String>,
 }
 
 pub fn short_name(name: &str) -> &str {
@@ -32,8 +37,36 @@ pub fn is_review(name: &str) -> bool {
 }
 
 impl Branch {
-    /// Of several open reviews, the oldest; the others are named.
+    /// The open review that has a commit of this store. Of several, the oldest; the others are named.
     pub fn find(store: &StoreRepo) -> Result<Option<Self>> {
+        let mut open = Self::all(store)?;
+        open.retain(|branch| branch.owners.contains(store.name()));
+        if let Some(first) = open.first() {
+            store.repo.expect_attributes(store.repo.tree_of(Some(first.tip))?)?;
+        }
+        for other in open.iter().skip(1) {
+            let (other, first) = (short_name(&other.name), short_name(&open[0].name));
+            store.ui.notice(&format!("{other} is open too; its turn comes when {first} has landed"));
+        }
+        Ok(open.into_iter().next())
+    }
+
+    /// For a store that has none: that of the instruction files, or the other way round.
+    pub fn to_join(store: &StoreRepo) -> Result<Option<Self>> {
+        let may_join = |branch: &Self| match store.name() {
+            INSTRUCTION_FILES => branch.notes_owner().is_some_and(|owner| store.repo.root.join(owner).is_dir()),
+            _ => store.is_hosted() && branch.owners.iter().eq([INSTRUCTION_FILES]),
+        };
+        Ok(Self::all(store)?.into_iter().find(may_join))
+    }
+
+    /// The store in a code repository that has a commit on it.
+    pub fn notes_owner(&self) -> Option<&str> {
+        self.owners.iter().map(String::as_str).find(|owner| ![INSTRUCTION_FILES, ""].contains(owner))
+    }
+
+    /// The open reviews of this worktree, whoever's they are.
+    fn all(store: &StoreRepo) -> Result<Vec<Self>> {
         if store.repo.branch()?.is_some_and(|branch| is_review(&branch)) {
             let git = store.repo.as_typed();
             store
@@ -45,20 +78,17 @@ impl Branch {
             open.extend(Self::read(store, name)?);
         }
         for worktree in store.repo.other_worktrees()? {
-            let Some(claim) = store.private(Private::ReviewOf(worktree.clone())).commit()? else { continue };
-            for foreign in open.extract_if(.., |branch| branch.id == claim.message) {
+            let mut claimed = Vec::new();
+            for owner in BTreeSet::from_iter(open.iter().flat_map(|branch| &branch.owners)) {
+                let claim = store.private_of(owner, Private::ReviewOf(worktree.clone())).commit()?;
+                claimed.extend(claim.map(|claim| claim.message));
+            }
+            for foreign in open.extract_if(.., |branch| claimed.contains(&branch.id)) {
                 let home = worktree.as_ref().map_or("the main worktree".into(), |name| format!("the worktree {name}"));
                 store.ui.notice(&format!("{} is open in {home}, and lands there", short_name(&foreign.name)));
             }
         }
-        if let Some(first) = open.first() {
-            store.repo.expect_attributes(store.repo.tree_of(Some(first.tip))?)?;
-        }
-        for other in open.iter().skip(1) {
-            let (other, first) = (short_name(&other.name), short_name(&open[0].name));
-            store.ui.notice(&format!("{other} is open too; its turn comes when {first} has landed"));
-        }
-        Ok(open.into_iter().next())
+        Ok(open)
     }
 
     fn read(store: &StoreRepo, name: String) -> Result<Option<Self>> {
@@ -73,14 +103,26 @@ impl Branch {
             commits.push((Trailers::of(&commit.message), commit));
         }
         // Below the review may lie commits of the code branch that it was opened on, and earlier reviews.
-        let newest =
-            commits.iter().find_map(|(trailers, _)| Some((trailers.get(trailers::REVIEW)?, store.owns(trailers))));
-        let Some((id, true)) = newest.map(|(id, is_ours)| (id.to_string(), is_ours)) else { return Ok(None) };
-        let is_part = |trailers: &Trailers| trailers.get(trailers::REVIEW) == Some(&id) && store.owns(trailers);
+        let Some(id) = commits.iter().find_map(|(trailers, _)| trailers.get(trailers::REVIEW)).map(String::from) else {
+            return Ok(None);
+        };
+        let is_part = |trailers: &Trailers| {
+            trailers.get(trailers::REVIEW) == Some(&id) && trailers.get(trailers::ACTION).is_some()
+        };
+        let parts = commits.iter().filter(|(trailers, _)| is_part(trailers));
+        let owners = parts.map(|(trailers, _)| trailers.get(trailers::STORE).unwrap_or_default().to_string()).collect();
         commits.truncate(commits.iter().rposition(|(trailers, _)| is_part(trailers)).map_or(0, |first| first + 1));
         let snapshot = commits.pop_if(|(trailers, _)| trailers.is(Verb::Snapshot)).map(|(_, commit)| commit);
         let decisions: Vec<Commit> = commits.into_iter().rev().map(|(_, commit)| commit).collect();
-        Ok((!decisions.is_empty()).then_some(Self { name, tip, id, snapshot, decisions }))
+        Ok((!decisions.is_empty()).then_some(Self { name, tip, id, snapshot, decisions, owners }))
+    }
+
+    pub fn require_not_checked_out(&self, store: &StoreRepo) -> Result<()> {
+        if store.repo.is_checked_out_elsewhere(&self.name)? {
+            let cause = format!("{} is checked out in another worktree", short_name(&self.name));
+            return Err(Error::new(cause, "switch that worktree to another branch"));
+        }
+        Ok(())
     }
 
     /// The tree that the first decision was made on.
@@ -110,7 +152,7 @@ impl Branch {
         let refusal = |why: String| {
             let cause = format!("{} was opened on {}, and {why}", short_name(&self.name), short_name(&home));
             let next = format!("land it there: {} switch {}", repo.as_typed(), safe::argument(short_name(&home)));
-            Err(Error::new(cause, next).or("or abandon it: git memtriage drop --all"))
+            Err(Error::new(cause, next).or(format!("or abandon it: {drop}", drop = advice::command("drop --all"))))
         };
         for change in store.changes(self.base_tree(store)?, repo.tree_of(Some(self.tip))?)? {
             if repo.entry(Some(here), &change.path)? != change.old

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Scan, StoreRepo, leaks, outside, privacy};
+use crate::advice;
 use crate::decision::{Decision, anchors, open_text, projection};
 use crate::error::{Error, Exit, Result};
 use crate::git::{Change, Commit, Id, Mark};
@@ -118,12 +119,12 @@ impl<'a> Committer<'a> {
             let refusal = |why: &str| {
                 Error::new(format!("{name}: {why}"), "correct the text, then decide again").exiting(Exit::Findings)
             };
-            if let Some(kind) = leaks::new_secret(repo, bytes, &known)? {
+            if let Some(kind) = leaks::new_secret(store, bytes, &known)? {
                 if !was_withheld || !matches!(decision.verb, Verb::Quarantine | Verb::Archive) {
                     return Err(refusal(&format!("it holds {kind}, which is never committed")));
                 }
                 *bytes = leaks::masked(&open_text(name, bytes)?);
-                let check = "check it with `git memtriage diff` before you sync";
+                let check = format!("check it with `{diff}` before you sync", diff = advice::command("diff"));
                 store.ui.notice(&format!("{name} gets a copy with the secret's paragraph masked; {check}"));
             }
             // A fault that the note had before is not this decision's.

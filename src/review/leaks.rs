@@ -1,8 +1,10 @@
 //! Whether a change brings a secret into git. Moving one that is already there does not.
 
+use super::StoreRepo;
 use crate::decision::ARCHIVE_MARK;
 use crate::error::Result;
-use crate::git::{Change, Commit, Entry, Repo};
+use crate::git::{Change, Commit, Entry};
+use crate::rules;
 use crate::store::frontmatter::Frontmatter;
 use crate::text::{Document, encoding, secrets};
 
@@ -13,9 +15,14 @@ pub fn secrets_in(bytes: &[u8]) -> Vec<(&'static str, String)> {
     secrets::real(&text).into_iter().map(|secret| (secret.kind, text[secret.range].to_string())).collect()
 }
 
-/// The kind of the first secret in `bytes` that none of the `known` texts has.
-fn first_unknown(bytes: &[u8], mut known: impl Iterator<Item = Result<Vec<u8>>>) -> Result<Option<&'static str>> {
+/// The kind of the first secret in `bytes` that none of the `known` texts has, and that the user has not called a false alarm.
+fn first_unknown(
+    store: &StoreRepo,
+    bytes: &[u8],
+    mut known: impl Iterator<Item = Result<Vec<u8>>>,
+) -> Result<Option<&'static str>> {
     let mut found = secrets_in(bytes);
+    found.retain(|(_, secret)| !store.place.keeps(&rules::name_for_secret(secret)));
     while !found.is_empty()
         && let Some(old) = known.next()
     {
@@ -26,13 +33,13 @@ fn first_unknown(bytes: &[u8], mut known: impl Iterator<Item = Result<Vec<u8>>>)
 }
 
 /// The kind of the first secret in a file's text that none of the `known` files has.
-pub fn new_secret(repo: &Repo, bytes: &[u8], known: &[(&str, Option<Entry>)]) -> Result<Option<&'static str>> {
-    first_unknown(bytes, known.iter().map(|(path, entry)| repo.read_entry(path, *entry)))
+pub fn new_secret(store: &StoreRepo, bytes: &[u8], known: &[(&str, Option<Entry>)]) -> Result<Option<&'static str>> {
+    first_unknown(store, bytes, known.iter().map(|(path, entry)| store.repo.read_entry(path, *entry)))
 }
 
 /// The path and kind of the first secret that a commit adds, in its objects as a push sends them.
-pub fn added_by(repo: &Repo, commit: &Commit, changes: &[Change]) -> Result<Option<(String, &'static str)>> {
-    let mut known = Vec::new();
+pub fn added_by(store: &StoreRepo, commit: &Commit, changes: &[Change]) -> Result<Option<(String, &'static str)>> {
+    let (repo, mut known) = (&store.repo, Vec::new());
     for tree in commit.parents.iter().map(|parent| repo.tree_of(Some(*parent))) {
         let entries = repo.entries(tree?, changes.iter().map(|change| change.path.as_str()))?;
         known.extend(changes.iter().zip(entries).filter_map(|(change, entry)| Some((&change.path, entry?))));
@@ -47,7 +54,7 @@ pub fn added_by(repo: &Repo, commit: &Commit, changes: &[Change]) -> Result<Opti
         let known = known.iter().map(|(path, entry)| as_sent(path, *entry).or_else(|_| Ok(Vec::new())));
         let in_name =
             secrets_in(change.path.as_bytes()).first().filter(|_| change.old.is_none()).map(|(kind, _)| *kind);
-        if let Some(kind) = first_unknown(&as_sent(&change.path, new)?, known)?.or(in_name) {
+        if let Some(kind) = first_unknown(store, &as_sent(&change.path, new)?, known)?.or(in_name) {
             return Ok(Some((change.path.clone(), kind)));
         }
     }

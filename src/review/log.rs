@@ -2,9 +2,10 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::reverts::Reverted;
 use super::{StoreRepo, merged, originals, reverts, snapshot};
 use crate::decision::OldIndexes;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::git::{self, Change, Commit, Entry, Id};
 use crate::store::{Trailers, Verb, trailers};
 
@@ -30,7 +31,7 @@ pub struct Episode {
 pub struct Log {
     /// Newest first.
     pub episodes: Vec<Episode>,
-    reverted: HashSet<Id>,
+    reverted: HashMap<Id, Reverted>,
 }
 
 impl Log {
@@ -61,12 +62,40 @@ impl Log {
         Ok(!merged::squashed(store)?.is_empty())
     }
 
+    /// Whether all of it was taken back.
     pub fn is_reverted(&self, commit: &Commit) -> bool {
-        self.reverted.contains(&commit.id)
+        self.reverted.get(&commit.id) == Some(&Reverted::Wholly)
+    }
+
+    /// Whether any of it was.
+    pub fn is_reverted_in_part(&self, commit: &Commit) -> bool {
+        self.reverted.contains_key(&commit.id)
     }
 
     pub fn is_undone(&self, episode: &Episode) -> bool {
         episode.commits.iter().all(|commit| self.is_reverted(commit))
+    }
+
+    /// The newest review that `undo` has not been through.
+    pub fn last_review(&self) -> Option<&Episode> {
+        let stands = |episode: &&Episode| !episode.commits.iter().all(|commit| self.is_reverted_in_part(commit));
+        self.episodes.iter().filter(|episode| episode.kind == Kind::Review).find(stands)
+    }
+
+    /// The review or session that the user means by an id, the start of one, or a review's branch.
+    pub fn named(&self, what: &str) -> Result<Option<&Episode>> {
+        let name = what.trim_start_matches("refs/heads/").trim_start_matches("memory-review/");
+        let episodes = self.episodes.iter().filter(|episode| matches!(episode.kind, Kind::Review | Kind::Session));
+        let mut alike = Vec::from_iter(
+            episodes.filter(|episode| episode.id == name || (name.len() >= 4 && episode.id.starts_with(name))),
+        );
+        alike.sort_by_key(|episode| (episode.id != name, self.is_undone(episode)));
+        let is_exact = alike.first().is_some_and(|first| first.id == name);
+        if !is_exact && alike.iter().filter(|episode| episode.kind == Kind::Session).count() > 1 {
+            let next = format!("`{}` lists their ids", crate::advice::command("log"));
+            return Err(Error::new(format!("{what} is the start of more than one session's ID"), next));
+        }
+        Ok(alike.first().copied())
     }
 
     /// Newest first.
@@ -80,7 +109,7 @@ impl Log {
         let mut refused = HashSet::default();
         for commit in self.commits() {
             let trailers = Trailers::of(&commit.message);
-            if self.is_reverted(commit) || trailers.is(Verb::Archive) || trailers.is(Verb::Delete) {
+            if self.is_reverted_in_part(commit) || trailers.is(Verb::Archive) || trailers.is(Verb::Delete) {
                 refused.extend(trailers.all(trailers::PROPOSAL).map(String::from));
             }
         }

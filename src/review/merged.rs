@@ -29,12 +29,24 @@ pub fn recognise(store: &StoreRepo, decisions: &[Commit], tip: Id) -> Result<boo
         since.iter().rev().filter(|commit| !changes.is_empty() && !Trailers::of(&commit.message).is(Verb::Snapshot))
     {
         if has_all(Some(commit.tree))? {
-            let record = store.private(Private::Squashed);
             let text = format!("{} {} {}", commit.id, last.id, decisions.len());
-            return record.append(repo.tree_with(None, &[])?, Some(last.id), &text).map(|()| true);
+            for owner in owners_of(store, decisions) {
+                store.private_of(&owner, Private::Squashed).append(repo.tree_with(None, &[])?, Some(last.id), &text)?;
+            }
+            return Ok(true);
         }
     }
     Ok(false)
+}
+
+/// The store's own name, and that of whoever shares the decisions' branch with it.
+pub(super) fn owners_of(store: &StoreRepo, decisions: &[Commit]) -> Vec<String> {
+    let mut owners = vec![store.name().to_string()];
+    for decision in decisions {
+        let other = Trailers::of(&decision.message).get(trailers::STORE).map(String::from);
+        owners.extend(other.filter(|other| !owners.contains(other)));
+    }
+    owners
 }
 
 /// Each squash commit that is on record, and the decisions that it stands for, oldest first.
@@ -60,8 +72,11 @@ pub fn recognise_published(store: &StoreRepo) -> Result<()> {
         let mut decisions = repo.commits_beyond(repo.target(&name)?.as_slice(), &[head])?;
         decisions.retain(|commit| {
             let ours = Trailers::of(&commit.message);
-            store.owns(&ours) && ours.get(trailers::REVIEW).is_some() && !ours.is(Verb::Snapshot)
+            ours.get(trailers::REVIEW).is_some() && !ours.is(Verb::Snapshot)
         });
+        if !decisions.iter().any(|decision| store.owns(&Trailers::of(&decision.message))) {
+            continue;
+        }
         decisions.reverse();
         if decisions.last().is_some_and(|last| !known.contains(&last.id)) {
             recognise(store, &decisions, head)?;
@@ -94,7 +109,8 @@ fn looks_squashed(store: &StoreRepo, commit: &Commit) -> Result<bool> {
         return Ok(false);
     }
     let changes = store.repo.changes_of(commit)?;
-    if changes.is_empty() || changes.iter().any(|change| store.in_store(&change.path).is_none()) {
+    let is_memory = |path: &str| store.in_store(path).is_some() || store.is_instruction_file(path);
+    if changes.is_empty() || changes.iter().any(|change| !is_memory(&change.path)) {
         return Ok(false);
     }
     // Only a decision puts a note away, or writes a keep or a receipt.

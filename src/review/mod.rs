@@ -18,6 +18,7 @@ mod reverts;
 pub mod scaffold;
 pub mod scan;
 pub mod snapshot;
+pub mod split;
 pub mod squash;
 mod store_repo;
 pub mod transplant;
@@ -28,7 +29,7 @@ use std::collections::BTreeSet;
 
 use crate::clock::Clock;
 use crate::decision::{Decision, Drafter};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::git::{Change, Commit, Id};
 use crate::store::{Files, Store, Trailers, trailers};
 pub use branch::Branch;
@@ -36,7 +37,7 @@ use committer::{Committer, Prepared};
 pub use log::Log;
 pub use private::{Private, SAVED};
 pub use scan::Scan;
-pub use store_repo::StoreRepo;
+pub use store_repo::{INSTRUCTION_FILES, StoreRepo};
 use transplant::Lapsed;
 
 pub struct Review<'a> {
@@ -58,12 +59,29 @@ pub struct Review<'a> {
     snapshot: Option<Commit>,
     /// Where the branch is now.
     published: Option<Id>,
+    /// The branch is another's so far, and stays where it is until the first decision.
+    is_joining: bool,
+    /// The decisions up to this number were there before.
+    known_number: usize,
 }
 
 impl<'a> Review<'a> {
     /// Saves what the agent wrote, and brings the open review up to date with it.
     pub fn begin(store: &'a StoreRepo, clock: &'a Clock) -> Result<Self> {
-        let mut review = Self::resume(store, clock)?;
+        store.current_branch()?;
+        let own = Branch::find(store)?;
+        let is_joining = own.is_none();
+        let branch = if is_joining { Branch::to_join(store)? } else { own };
+        // The notes of a shared branch stand on a snapshot, which only their store can make.
+        if let Some(owner) = branch.as_ref().and_then(Branch::notes_owner).filter(|owner| *owner != store.name()) {
+            Review::begin(&store.housemate(owner)?, clock)?;
+            let branch = Branch::find(store)?.map_or_else(|| Branch::to_join(store), |own| Ok(Some(own)))?;
+            let tree = store.repo.tree_of(branch.as_ref().map(|branch| branch.tip))?;
+            let mut review = Self::on(store, clock, branch)?;
+            review.committer = Committer::new(store, &review.scan, tree.unwrap_or(review.base_tree))?;
+            return Ok(review);
+        }
+        let mut review = Self { is_joining: is_joining && branch.is_some(), ..Self::on(store, clock, branch)? };
         let decisions = std::mem::take(&mut review.decisions);
         if store.repo.head()?.map_or(Ok(false), |head| merged::recognise(store, &decisions, head))? {
             store.repo.delete_ref(&review.name)?;
@@ -84,13 +102,11 @@ impl<'a> Review<'a> {
     /// Saves what the agent wrote, and leaves the open review on the base that it has.
     pub fn resume(store: &'a StoreRepo, clock: &'a Clock) -> Result<Self> {
         store.current_branch()?;
-        let branch = Branch::find(store)?;
-        if let Some(branch) = &branch
-            && store.repo.is_checked_out_elsewhere(&branch.name)?
-        {
-            let cause = format!("{} is checked out in another worktree", branch::short_name(&branch.name));
-            return Err(Error::new(cause, "switch that worktree to another branch"));
-        }
+        Self::on(store, clock, Branch::find(store)?)
+    }
+
+    fn on(store: &'a StoreRepo, clock: &'a Clock, branch: Option<Branch>) -> Result<Self> {
+        branch.as_ref().map(|branch| branch.require_not_checked_out(store)).transpose()?;
         let (mut scan, _) = snapshot::take(store, None)?;
         wipe::warn(store)?;
         if let Some(branch) = &branch {
@@ -127,7 +143,23 @@ impl<'a> Review<'a> {
             in_use,
             snapshot,
             published,
+            is_joining: false,
+            known_number: highest_number,
         })
+    }
+
+    /// Makes it a part of the review that is open in another repository: it takes that one's id, and other numbers.
+    pub fn go_along_with(&mut self, other: &Branch) {
+        if self.decisions.is_empty() {
+            self.id.clone_from(&other.id);
+        }
+        self.highest_number = numbers::of(&other.decisions).into_iter().fold(self.highest_number, usize::max);
+    }
+
+    /// The decisions that were made since it began.
+    pub fn added(&self) -> Vec<Commit> {
+        let is_new = |decision: &&Commit| numbers::stated_by(decision) > Some(self.known_number);
+        self.decisions.iter().filter(is_new).cloned().collect()
     }
 
     /// Makes the review hold these decisions. Returns those that no longer apply.
@@ -147,11 +179,20 @@ impl<'a> Review<'a> {
             }
         }
         self.decisions = replayed;
-        if let Some(old) = self.published.filter(|old| Some(*old) != self.tip()) {
-            self.store.save_commit(old, "Keep a review as it was before it was rebuilt")?;
+        if !self.is_joining {
+            self.save_if_replaced()?;
         }
         self.publish()?;
         Ok(lapsed)
+    }
+
+    fn save_if_replaced(&self) -> Result<()> {
+        match self.published {
+            Some(old) if Some(old) != self.tip() => {
+                self.store.save_commit(old, "Keep a review as it was before it was rebuilt")
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The commit that the decisions stand on: HEAD, or a snapshot on top of it.
@@ -187,6 +228,7 @@ impl<'a> Review<'a> {
 
     fn publish(&mut self) -> Result<()> {
         match self.tip() {
+            _ if self.is_joining => return Ok(()),
             tip if tip == self.published => {}
             Some(tip) => {
                 let claim = self.store.private(Private::ReviewOf(self.store.repo.worktree_name()));
@@ -280,6 +322,9 @@ impl<'a> Review<'a> {
 
     fn record(&mut self, prepared: Option<Prepared>) -> Result<bool> {
         let Some(prepared) = prepared else { return Ok(false) };
+        if std::mem::take(&mut self.is_joining) {
+            self.save_if_replaced()?;
+        }
         approvals::approve(self.store, &prepared.projections)?;
         let parent = self.tip().map_or_else(|| self.base(), Ok)?;
         let decision = self.committer.commit(prepared, parent)?;

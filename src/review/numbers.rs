@@ -18,9 +18,9 @@ pub fn of(decisions: &[Commit]) -> Vec<usize> {
     decisions.iter().map(number).collect()
 }
 
-/// The decisions after the first `known`, each with its number, in the order of the numbers.
-pub fn listed(decisions: &[Commit], known: usize) -> Vec<(usize, &Commit)> {
-    let mut listed = Vec::from_iter(of(decisions).into_iter().zip(decisions).skip(known));
+/// Each decision with its number, in the order of the numbers.
+pub fn listed(decisions: &[Commit]) -> Vec<(usize, &Commit)> {
+    let mut listed = Vec::from_iter(of(decisions).into_iter().zip(decisions));
     listed.sort_by_key(|(number, _)| *number);
     listed
 }

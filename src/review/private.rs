@@ -45,8 +45,13 @@ pub struct PrivateRef<'a> {
 
 impl StoreRepo {
     pub fn private(&self, which: Private) -> PrivateRef<'_> {
+        self.private_of(self.name(), which)
+    }
+
+    /// That of any store of the repository, by its name in trailers.
+    pub fn private_of(&self, owner: &str, which: Private) -> PrivateRef<'_> {
         let hashed = |part: &str| format!("-{}", digest(&[part], 7));
-        let store = if self.is_hosted() { hashed(self.name()) } else { String::new() };
+        let store = if owner.is_empty() { String::new() } else { hashed(owner) };
         let in_worktree = |name: &str, worktree: Option<String>| {
             format!("{name}{store}{}", worktree.map(|worktree| format!("-in{}", hashed(&worktree))).unwrap_or_default())
         };

@@ -36,8 +36,15 @@ struct Ledger {
     by_path: HashMap<String, Vec<usize>>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reverted {
+    Wholly,
+    /// A revert had to leave some of its files alone.
+    Partly,
+}
+
 /// `history` is oldest first.
-pub fn among(store: &StoreRepo, history: &[Commit]) -> Result<HashSet<Id>> {
+pub fn among(store: &StoreRepo, history: &[Commit]) -> Result<HashMap<Id, Reverted>> {
     let history = history.iter().filter(|commit| commit.parents.len() < 2);
     let history: Vec<_> = history.map(|commit| (commit, Trailers::of(&commit.message))).collect();
     // A decision that happens to reverse another, as `restore` does, is a decision of its own.
@@ -82,12 +89,16 @@ pub fn among(store: &StoreRepo, history: &[Commit]) -> Result<HashSet<Id>> {
         }
         steps_of.push((commit.id, own));
     }
-    // A revert may have had to leave some files alone; any other commit must take back all.
-    let is_reverted = |steps: &[usize]| {
+    let mut reverted = HashMap::default();
+    for (commit, steps) in steps_of {
         let undoers = || steps.iter().map(|&step| ledger.steps[step].undone_by);
-        !steps.is_empty() && (undoers().all(|by| by.is_some()) || undoers().any(|by| by == Some(true)))
-    };
-    Ok(steps_of.into_iter().filter(|(_, steps)| is_reverted(steps)).map(|(commit, _)| commit).collect())
+        if !steps.is_empty() && undoers().all(|by| by.is_some()) {
+            reverted.insert(commit, Reverted::Wholly);
+        } else if undoers().any(|by| by == Some(true)) {
+            reverted.insert(commit, Reverted::Partly);
+        }
+    }
+    Ok(reverted)
 }
 
 impl Ledger {

@@ -147,7 +147,7 @@ impl Scan {
                 return Ok(old);
             }
         };
-        let Some(kind) = leaks::new_secret(repo, bytes, &[&[(path, old)], deleted].concat())? else {
+        let Some(kind) = leaks::new_secret(store, bytes, &[&[(path, old)], deleted].concat())? else {
             return Ok(Some(entry));
         };
         let name = store.shown(path);

@@ -27,6 +27,7 @@ pub fn of(store: &StoreRepo, decisions: &[Commit], head: Option<Id>) -> Result<O
     let all = decisions.iter().fold(Trailers::default(), |all, decision| all.and(Trailers::of(&decision.message)));
     let ours = store
         .trailers(Verb::Fix)
+        .with(trailers::STORE, super::merged::owners_of(store, decisions).into_iter().skip(1))
         .with(trailers::PROOF, all.get(trailers::PROOF))
         .with(trailers::REVIEW, all.get(trailers::REVIEW));
     let ours = [trailers::NOTE, trailers::PROPOSAL, trailers::WITHHELD]

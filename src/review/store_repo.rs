@@ -1,18 +1,23 @@
 //! A store together with the repository that keeps it.
 
+use std::cell::OnceCell;
 use std::path::Path;
 
 use super::lock::Lock;
+use crate::advice;
 use crate::agents::Layout;
-use crate::error::{Error, Result};
+use crate::error::{Error, OrLog, Result};
 use crate::folders;
 use crate::git::{Change, Entry, Id, Repo};
 use crate::rules::{self, Finding};
 use crate::store::index::is_index_like;
 use crate::store::page::Fault;
-use crate::store::{Page, Place, RECORDS, Trailers, Verb, trailers};
-use crate::text::{encoding, line_ends, paths};
+use crate::store::{Page, Place, RECORDS, Trailers, Verb, locate, trailers};
+use crate::text::{encoding, line_ends, paths, splice};
 use crate::ui::Ui;
+
+/// What trailers and refs call a project's instruction files, in place of a store's path.
+pub const INSTRUCTION_FILES: &str = ".";
 
 pub struct StoreRepo {
     pub place: Place,
@@ -21,21 +26,31 @@ pub struct StoreRepo {
     pub prefix: String,
     pub ui: &'static dyn Ui,
     pub(super) filters: super::filters::Known,
+    /// The instruction files of the repository around a store.
+    instruction_files: OnceCell<Option<Place>>,
     lock: Option<Lock>,
 }
 
 impl StoreRepo {
     pub fn find(place: &Place, ui: &'static dyn Ui) -> Result<Option<Self>> {
         let Some((repo, prefix)) = place.repository()? else { return Ok(None) };
-        Ok(Some(Self { place: place.clone(), repo, prefix, ui, filters: Default::default(), lock: None }))
+        Ok(Some(Self {
+            place: place.clone(),
+            repo,
+            prefix,
+            ui,
+            filters: Default::default(),
+            instruction_files: OnceCell::new(),
+            lock: None,
+        }))
     }
 
     pub fn open(place: &Place, ui: &'static dyn Ui) -> Result<Self> {
         let cause = format!("the store {} is not under git, so a change could not be taken back", place.root.display());
         let next = if !place.policy.has_own_folder {
-            "put the project under git"
+            "put the project under git".to_string()
         } else {
-            "run this once: git memtriage init"
+            format!("run this once: {init}", init = advice::command("init"))
         };
         Self::find(place, ui)?.ok_or_else(|| Error::new(cause, next))
     }
@@ -45,7 +60,7 @@ impl StoreRepo {
             return Ok(());
         }
         let cause = format!("{} manages this store itself, so it is only looked at", place.agent.name);
-        Err(Error::new(cause, "give the findings of `git memtriage audit` to the agent"))
+        Err(Error::new(cause, format!("give the findings of `{audit}` to the agent", audit = advice::command("audit"))))
     }
 
     /// Takes the lock, and checks that commits can be made.
@@ -85,7 +100,7 @@ impl StoreRepo {
 
     /// What tells this store from others in the repository, in trailers and refs.
     pub fn name(&self) -> &str {
-        if !self.place.policy.has_own_folder { "." } else { &self.prefix }
+        if !self.place.policy.has_own_folder { INSTRUCTION_FILES } else { &self.prefix }
     }
 
     pub fn in_repo(&self, path: &str) -> String {
@@ -107,12 +122,35 @@ impl StoreRepo {
         self.in_store(path).is_some_and(|path| self.place.is_memory(path))
     }
 
+    /// Whether a path of the repository is one of the project's instruction files.
+    pub fn is_instruction_file(&self, path: &str) -> bool {
+        if !self.place.policy.has_own_folder {
+            return self.place.is_memory(path);
+        }
+        let find = || locate::instructions(Some(&self.repo.root)).or_log().flatten();
+        self.in_store(path).is_none()
+            && self.instruction_files.get_or_init(find).as_ref().is_some_and(|files| files.is_memory(path))
+    }
+
+    /// Another store of the same repository, by its name in trailers. Whoever holds this one's lock holds that one's.
+    pub fn housemate(&self, name: &str) -> Result<Self> {
+        Self::open(&locate::place_at(&self.repo.root.join(name), self.place.project.clone())?, self.ui)
+    }
+
     /// The first error in the bytes of a note or an index. UTF-16 without a BOM is passed on as it is.
     pub fn first_error(&self, path: &str, bytes: &[u8]) -> Option<Finding> {
+        self.first_error_unless(path, bytes, |_| false)
+    }
+
+    /// `also_keeps` knows the names of keeps that are not on disk yet.
+    pub fn first_error_unless(&self, path: &str, bytes: &[u8], also_keeps: impl Fn(&str) -> bool) -> Option<Finding> {
         let note = self
             .is_memory(path)
             .then(|| Page::from_bytes(self.shown(path), bytes).loaded_as(self.place.loading_of(path)))?;
-        if note.fault == Some(Fault::Wide) { None } else { rules::first_error(&note, &self.place.settings) }
+        if note.fault == Some(Fault::Wide) {
+            return None;
+        }
+        rules::errors(&note, &self.place.settings, |name| self.place.keeps(name) || also_keeps(name)).into_iter().next()
     }
 
     /// The repository's path for a file, if a commit can hold it.
@@ -135,7 +173,10 @@ impl StoreRepo {
     }
 
     pub fn owns(&self, trailers: &Trailers) -> bool {
-        trailers.get(trailers::ACTION).is_some() && trailers.get(trailers::STORE).unwrap_or_default() == self.name()
+        // A squashed review may have two owners.
+        let is_named = trailers.all(trailers::STORE).any(|owner| owner == self.name());
+        trailers.get(trailers::ACTION).is_some()
+            && (is_named || (!self.is_hosted() && trailers.get(trailers::STORE).is_none()))
     }
 
     pub fn head_tree(&self) -> Result<Option<Id>> {
@@ -160,6 +201,7 @@ impl StoreRepo {
             Some(path) if place.is_memory(path) && place.agent.layout == Layout::FixedFiles => false,
             Some(path) if place.is_memory(path) => is_index_like(path, &encoding::plain(bytes)),
             Some(path) => is_list && (paths::name(path).starts_with('.') || place.is_record(path)),
+            None if self.is_instruction_file(path) => false,
             // Another store's notes are no lists either.
             None if crate::agents::looks_like_memory(path) => is_list && is_index_like(path, &encoding::plain(bytes)),
             None => is_list,
@@ -188,7 +230,11 @@ impl StoreRepo {
         if self.merges_by_line(path, now) {
             return Ok(Some(crate::store::index_merge::merge(&base, now, &new)));
         }
-        crate::git::merge_text(&base, now, &new)
+        match crate::git::merge_text(&base, now, &new)? {
+            // Git sees a conflict in neighbouring lines, too.
+            None if self.is_instruction_file(path) => Ok(splice::apply(&base, now, &splice::between(&base, &new))),
+            merged => Ok(merged),
+        }
     }
 
     /// Git's own merge of three versions, where it is clean.

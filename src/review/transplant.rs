@@ -1,7 +1,7 @@
 //! Makes a commit's changes on another tree, path by path. No rename is guessed, so no new text follows an old note
 //! into the archive.
 
-use super::{Scan, StoreRepo, log, privacy, scaffold};
+use super::{INSTRUCTION_FILES, Scan, StoreRepo, log, privacy, scaffold};
 use crate::error::Result;
 use crate::git::{Change, Commit, Id, Mark};
 use crate::store::{IndexEdit, Trailers, Verb, index, trailers};
@@ -99,6 +99,8 @@ fn privacy_first(step: Step, decision: &Commit, private: &[String]) -> Step {
 fn replay_one(store: &StoreRepo, scan: &Scan, decision: &Commit, tip: &Commit, merges_notes: bool) -> Result<Step> {
     store.ui.step("Replaying the review");
     let (repo, trailers) = (&store.repo, Trailers::of(&decision.message));
+    // People work on an instruction file while its review is open.
+    let merges_notes = merges_notes || trailers.get(trailers::STORE) == Some(INSTRUCTION_FILES);
     let (mut changes, mut blocked) = (Vec::new(), Vec::new());
     let decided_on = log::withheld_by(decision);
     let mut own = repo.changes_of(decision)?;
@@ -158,6 +160,10 @@ fn can_land(store: &StoreRepo, scan: &Scan, change: &Change, is_withheld: bool) 
         return Ok(false);
     }
     if !is_withheld && scan.obstacle(path).is_none() {
+        return Ok(true);
+    }
+    // What is not committed of an instruction file is merged with the change as it lands.
+    if !store.place.policy.is_ours_to_keep && !scan.marked.contains_key(path) {
         return Ok(true);
     }
     let is_edit = change.old.is_some() && change.new.is_some() && scan.marked.get(path) != Some(&Mark::Unmerged);

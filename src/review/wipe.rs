@@ -62,9 +62,9 @@ pub fn latest(store: &StoreRepo) -> Result<Option<(Commit, usize)>> {
 pub fn warn(store: &StoreRepo) -> Result<()> {
     if let Some((commit, deleted)) = latest(store)? {
         store.ui.notice(&format!(
-            "a snapshot deleted {}, much of the store. To bring them back: git memtriage undo {}",
+            "a snapshot deleted {}, much of the store. To bring them back: {}",
             count(deleted, "note"),
-            git::short(commit.id)
+            crate::advice::command(format!("undo {}", git::short(commit.id)))
         ));
     }
     Ok(())

@@ -5,8 +5,6 @@ use std::ops::Range;
 use serde::Serialize;
 
 use crate::claims::Proof;
-use crate::store::Page;
-use crate::text::digest;
 
 /// How much a finding matters. Hints never change an exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -123,6 +121,9 @@ pub struct Finding {
     /// The file and line of the change to the code that made it so.
     #[serde(skip)]
     pub(crate) cause: Option<(String, usize)>,
+    /// A digest of the statements that it is about.
+    #[serde(skip)]
+    pub(crate) basis: String,
     /// Orders findings of one rule, highest first.
     #[serde(skip)]
     pub(crate) weight: (usize, i64),
@@ -142,12 +143,5 @@ impl Finding {
     /// Whether a change to the claim's own words settles it.
     pub(crate) fn is_repairable(&self) -> bool {
         matches!(self.fix, Some(Fix::Correct(_) | Fix::Mark)) && self.actions.contains(&Action::Fix)
-    }
-
-    /// Changes when the note's body or the evidence does, and then a kept finding comes back.
-    pub(crate) fn fingerprint(&self, note: Option<&Page>) -> String {
-        let body = note.map_or("", |note| note.body().trim());
-        let proof = [&self.evidence.commit, &self.evidence.moved_to].map(|part| part.as_deref().unwrap_or_default());
-        digest(&[self.rule, &self.note, &self.subject, body, proof[0], proof[1]], 20)
     }
 }

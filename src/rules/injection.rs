@@ -70,18 +70,24 @@ const WORDINGS: [Sign; 5] = [
 
 static SIGNS: LazyLock<Signs> = LazyLock::new(|| Signs::new(&WORDINGS));
 
+const BASE64: &str = "a long run of base64";
+const INVISIBLE: &str = "invisible or direction-changing characters";
+
+/// Whether the note may have more of this kind than the one that was found.
+pub(super) fn names_first_only(finding: &Finding) -> bool {
+    finding.is(&RULE) && [BASE64, INVISIBLE].contains(&finding.subject.as_str())
+}
+
 pub fn check(note: &Page, settings: &Settings) -> Vec<Finding> {
     let text = &note.text;
     let signs = SIGNS.worth_trying(&text.to_ascii_lowercase());
-    let mut found: Vec<(&str, Option<Range<usize>>)> = vec![
-        ("a long run of base64", base64(text, settings.strict)),
-        ("invisible or direction-changing characters", invisible(text)),
-    ];
+    let mut found: Vec<(&str, Option<Range<usize>>)> =
+        vec![(BASE64, base64(text, settings.strict)), (INVISIBLE, invisible(text))];
     for (kind, pattern) in &signs {
-        let mut matches = pattern.find_iter(text).map(|found| found.range()).take(100);
+        let matches = pattern.find_iter(text).map(|found| found.range()).take(100);
         let counts =
             |range: &Range<usize>| settings.strict || is_meant(text, range, [COMMAND, DOWNLOAD].contains(kind));
-        found.push((kind, matches.find(counts)));
+        found.extend(matches.filter(counts).map(|range| (*kind, Some(range))));
     }
     if settings.strict {
         let first = |pattern: &Regex| pattern.find(text).map(|found| found.range());

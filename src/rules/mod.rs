@@ -21,6 +21,7 @@ pub mod unproven_reference;
 mod apply;
 mod conflict_copy;
 mod finding;
+mod keeps;
 mod lead;
 #[cfg(test)]
 mod manual;
@@ -30,8 +31,9 @@ mod stance;
 pub mod strict;
 mod table;
 
-pub use apply::{apply, first_error, validate};
+pub use apply::{apply, errors, validate};
 pub use finding::{Action, Category, Finding, Fix, Severity};
+pub use keeps::name_for_secret;
 pub use lead::further_sentences;
 pub use stance::{Stance, part_ways};
 pub use table::RULES;

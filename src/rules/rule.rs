@@ -76,6 +76,7 @@ impl Rule {
             span: None,
             other: None,
             cause: None,
+            basis: String::new(),
             weight: (0, 0),
         }
     }

@@ -4,7 +4,7 @@ use super::finding::{Action, Category, Finding, Severity};
 use super::rule::{Check, Rule};
 use crate::settings::Settings;
 use crate::store::Page;
-use crate::text::{personal, secrets};
+use crate::text::{encoding, personal, secrets};
 
 pub static RULE: Rule = Rule {
     name: "secret",
@@ -29,6 +29,15 @@ pub fn check(note: &Page, settings: &Settings) -> Vec<Finding> {
     let mut seen = foldhash::HashSet::default();
     let first_of_each = unmasked(note, settings).into_iter().filter(|(kind, _)| seen.insert(*kind));
     real.chain(first_of_each.map(|(kind, range)| finding(note.line_at(range.start), kind, ""))).collect()
+}
+
+/// Each secret of one kind, as it is spelled.
+pub(super) fn texts_of_kind(note: &Page, settings: &Settings, kind: &str) -> Vec<String> {
+    let text = encoding::plain(&note.bytes).replace('\0', "");
+    let real = secrets::real(&text).into_iter().filter(|secret| secret.kind == kind).map(|secret| &text[secret.range]);
+    let others =
+        unmasked(note, settings).into_iter().filter(|(own, _)| *own == kind).map(|(_, range)| &note.text[range]);
+    real.chain(others).map(String::from).collect()
 }
 
 /// What these settings count as secret beyond what every note has masked, in order.

@@ -45,3 +45,10 @@ impl Finding {
         self.casts_doubt() && self.other.is_none() && (self.evidence.commit.is_some() || self.evidence.path.is_some())
     }
 }
+
+#[test]
+fn the_settings_know_each_rule() {
+    use crate::settings::levels::{ADJUSTABLE, GUARDED};
+    let known = std::collections::BTreeSet::from_iter(ADJUSTABLE.into_iter().chain(GUARDED));
+    assert_eq!(known, RULES.iter().map(|rule| rule.name).collect());
+}

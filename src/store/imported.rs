@@ -16,7 +16,10 @@ use crate::folders;
 pub fn notes(place: &Place) -> Result<HashMap<String, PathBuf>> {
     let mut importers = vec![place.rules_file(), claude::config_dir().join("CLAUDE.md")];
     if let Some(project) = &place.project {
-        let files = Instructions::of(project)?.files.into_iter().filter(|(_, loading)| loading.has_imports);
+        let files = Instructions::of(project, &mut crate::settings::Settings::default())?
+            .files
+            .into_iter()
+            .filter(|(_, loading)| loading.has_imports);
         importers.extend(files.map(|(path, _)| project.join(path)));
     }
     let (mut notes, mut seen) = (HashMap::default(), HashSet::default());

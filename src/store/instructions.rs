@@ -7,10 +7,11 @@ use std::path::Path;
 use super::files::Files;
 use super::page::Page;
 use super::records::RECORDS;
-use crate::agents::instructions::{IMPORTED, Loading, loading_of};
+use crate::agents::instructions::{IMPORTED, INCLUDED, Loading, loading_of};
 use crate::error::Result;
 use crate::folders;
 use crate::git::Repo;
+use crate::settings::Settings;
 use crate::text::{paths, pattern};
 
 const MOST_HOPS: usize = 4;
@@ -19,6 +20,7 @@ const MOST_FILES_OUTSIDE_GIT: usize = 20_000;
 /// Loaded also where git ignores it, as it usually does.
 const PERSONAL: &str = "CLAUDE.local.md";
 
+#[derive(Clone)]
 pub struct Instructions {
     pub files: BTreeMap<String, &'static Loading>,
     /// Our own records beside them.
@@ -28,7 +30,7 @@ pub struct Instructions {
 }
 
 impl Instructions {
-    pub fn of(root: &Path) -> Result<Self> {
+    pub fn of(root: &Path, settings: &mut Settings) -> Result<Self> {
         let on_disk = Files::on_disk(root);
         let mut known: Vec<String> = match Repo::around(root)? {
             Some(repo) => repo.known_files("", true)?.into_keys().collect(),
@@ -37,6 +39,9 @@ impl Instructions {
         let is_ignored = known.iter().all(|path| path != PERSONAL);
         known.extend(is_ignored.then(|| PERSONAL.to_string()));
         known.sort_unstable();
+        settings.check_globs(|| known.clone());
+        let is_included = |path: &str| paths::is_markdown(path) && settings.selection.include.has(path);
+        let loading_of = |path: &str| loading_of(path).or(is_included(path).then_some(&INCLUDED));
         // A link stands for its target, so that one file under two names is one file.
         let target_of = |path: &str| folders::relative(&folders::real(&root.join(path)), root);
         let mut files = BTreeMap::new();

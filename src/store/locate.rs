@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::files::Files;
 use super::instructions::Instructions;
 use super::place::Place;
 use super::{git_dir, policy};
@@ -32,18 +33,31 @@ pub fn instructions(project: Option<&Path>) -> Result<Option<Place>> {
     if folders::real(&folders::home()).starts_with(&root) {
         return Ok(None);
     }
-    let found = Instructions::of(&root)?;
+    let mut settings = Settings { strict: false, ..Settings::load(&root, false)? };
+    let found = Instructions::of(&root, &mut settings)?;
     if found.files.is_empty() {
         return Ok(None);
     }
     Ok(Some(Place {
         project: Some(root.clone()),
         agent: &agents::instructions::AGENT,
-        settings: Settings { strict: false, ..Settings::load(&root, false)? },
+        settings,
         policy: &policy::INSTRUCTIONS,
         instructions: Some(found.into()),
         root,
     }))
+}
+
+/// The instruction files, without those that a store in the project has as notes.
+pub fn without_notes_of(store: &Place, mut files: Place) -> Option<Place> {
+    let mut found = Instructions::clone(files.instructions.as_ref()?);
+    if let Some(prefix) = folders::relative(&store.root, &files.root) {
+        found.files.retain(|path, _| !paths::below(path, &prefix).is_some_and(|note| store.is_memory(note)));
+    }
+    // A store that is a repository of its own may have a `CLAUDE.md`, and is no project.
+    let has_any = !found.files.is_empty() && store.root != files.root;
+    files.instructions = Some(found.into());
+    has_any.then_some(files)
 }
 
 fn search_from(project: Option<&Path>) -> Result<Search> {
@@ -59,7 +73,8 @@ fn search_from(project: Option<&Path>) -> Result<Search> {
 
 pub fn place_at(root: &Path, project: Option<PathBuf>) -> Result<Place> {
     let agent = agent_of(root);
-    let settings = Settings::load(root, shared::is_shared(agent))?;
+    let mut settings = Settings::load(root, shared::is_shared(agent))?;
+    settings.check_globs(|| Files::on_disk(root).list());
     Ok(Place { root: root.to_path_buf(), project, agent, settings, policy: &policy::NOTES, instructions: None })
 }
 

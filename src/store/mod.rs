@@ -17,6 +17,7 @@ mod pages;
 mod place;
 pub mod policy;
 mod records;
+mod silence;
 mod statement;
 mod tracking;
 pub mod trailers;

@@ -76,6 +76,9 @@ pub struct Page {
     pub is_subagents: bool,
     /// Only an instruction file has it.
     pub loading: Option<&'static Loading>,
+    /// The setting `exclude` names it.
+    pub is_excluded: bool,
+    pub(super) silenced: OnceLock<Vec<Range<usize>>>,
     lines: LineStarts,
     outline: OnceLock<Outline>,
     sentences: OnceLock<Vec<Range<usize>>>,
@@ -127,6 +130,10 @@ impl Page {
 
     pub fn loaded_as(self, loading: Option<&'static Loading>) -> Self {
         Self { loading, ..self }
+    }
+
+    pub fn excluded(self, is_excluded: bool) -> Self {
+        Self { is_excluded, ..self }
     }
 
     pub fn body(&self) -> &str {
@@ -191,7 +198,8 @@ impl Page {
 
     /// The same page with other bytes, as a review has it.
     pub fn with_bytes(&self, bytes: &[u8]) -> Self {
-        Self::from_bytes(&self.path, bytes).loaded_as(self.loading).of_subagent(self.is_subagents)
+        let page = Self::from_bytes(&self.path, bytes).loaded_as(self.loading).of_subagent(self.is_subagents);
+        page.excluded(self.is_excluded)
     }
 
     /// Where some words stand, spacing and line breaks aside.

@@ -50,6 +50,7 @@ impl Store {
             Page::read(path, source.read_dated(path))
                 .loaded_as(place.loading_of(path))
                 .of_subagent(place.is_subagents())
+                .excluded(place.settings.selection.exclude.has(path))
         };
         let pages: Vec<Page> = files.par_iter().filter(|path| place.is_memory(path)).map(read).collect();
         let (indexes, notes): (Vec<Page>, Vec<Page>) =
@@ -94,12 +95,17 @@ impl Store {
 
     /// The notes that may be checked and changed.
     pub fn open_notes(&self) -> impl Iterator<Item = &Page> {
-        self.notes.iter().filter(|note| !note.is_immutable())
+        self.notes.iter().filter(|note| !note.is_immutable() && !note.is_all_silenced())
     }
 
     /// The indexes, then the notes that may be checked and changed.
     pub fn pages(&self) -> impl Iterator<Item = &Page> {
-        self.indexes.iter().filter(|index| !index.is_immutable()).chain(self.open_notes())
+        self.indexes.iter().filter(|index| !index.is_immutable() && !index.is_all_silenced()).chain(self.open_notes())
+    }
+
+    /// The pages that the user has excluded or ignores. Only the rules that nothing hides look at them.
+    pub fn silenced_pages(&self) -> impl Iterator<Item = &Page> {
+        self.indexes.iter().chain(&self.notes).filter(|page| !page.is_immutable() && page.is_all_silenced())
     }
 
     pub fn is_index(&self, path: &str) -> bool {
@@ -120,10 +126,6 @@ impl Store {
             Ok(notes) => Ok(notes.get(note).map(PathBuf::as_path)),
             Err(cause) => Err(Error::new(cause, "repair the project's repository, then run the command again")),
         }
-    }
-
-    pub fn keeps_any(&self) -> bool {
-        self.files_under(KEPT).next().is_some()
     }
 
     /// Whether the user has turned down the proposal with this fingerprint.

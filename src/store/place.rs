@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::git_dir::{self, Kept};
 use super::instructions::Instructions;
 use super::policy::Policy;
-use super::records::RECORDS;
+use super::records::{KEPT, RECORDS};
+use crate::advice;
 use crate::agents::{Agent, INDEX, Loading, claude, shared};
 use crate::disk::read_text;
 use crate::error::{Error, Result};
@@ -62,16 +63,24 @@ impl Place {
         let elsewhere = [&settings.audit_dir, &settings.sessions_dir, &settings.lessons_dir];
         let name = paths::name(path);
         let is_report = name.contains("memory-hygiene") && crate::text::dates::read(name).is_some();
-        paths::is_markdown(path)
-            && (self.agent.is_memory)(path)
+        let is_never = !paths::is_markdown(path)
+            || self.is_put_away(path)
+            || self.is_immutable(path)
+            || path == settings.enforce_log;
+        if is_never || settings.selection.include.has(path) {
+            return !is_never;
+        }
+        (self.agent.is_memory)(path)
             && !path.split('/').any(|part| part.starts_with('.'))
             && !elsewhere.iter().any(|folder| self.is_in(path, folder))
             && !["01-daily", "vault", "memory-graduated"].iter().any(|folder| paths::below(path, folder).is_some())
-            && !self.is_put_away(path)
-            && !self.is_immutable(path)
             && !NOT_NOTES.iter().any(|other| name.eq_ignore_ascii_case(other))
-            && path != settings.enforce_log
             && !is_report
+    }
+
+    /// Whether a keep of this name has landed.
+    pub fn keeps(&self, name: &str) -> bool {
+        self.root.join(KEPT).join(name).is_file()
     }
 
     /// Whether a new file belongs in git. Some agents keep their memory beside their settings and chats.
@@ -82,6 +91,7 @@ impl Place {
         is_ours
             || self.agent.layout == crate::agents::Layout::Notes
             || (paths::is_markdown(path) && (self.agent.is_memory)(path))
+            || self.is_memory(path)
     }
 
     /// Whether a file is a report, a log or a record of ours.
@@ -194,7 +204,7 @@ impl Place {
             Err(cause) => cause,
             Ok(true) => Error::new(
                 format!("the store {} has lost all its notes; git still has them", self.root.display()),
-                "bring them back: git memtriage undo",
+                format!("bring them back: {undo}", undo = advice::command("undo")),
             ),
             Ok(false) => Error::new(
                 format!("{} holds no notes", self.root.display()),

@@ -13,6 +13,8 @@ pub struct Policy {
     pub rules_off: &'static [&'static str],
     /// What narrows a command to it.
     pub flag: &'static str,
+    /// What a message calls all of it.
+    pub name: &'static str,
 }
 
 pub static NOTES: Policy = Policy {
@@ -22,6 +24,7 @@ pub static NOTES: Policy = Policy {
     is_ours_to_keep: true,
     rules_off: &[],
     flag: "--notes",
+    name: "the notes",
 };
 
 pub static INSTRUCTIONS: Policy = Policy {
@@ -32,4 +35,5 @@ pub static INSTRUCTIONS: Policy = Policy {
     // An instruction file is meant to give orders, and is never stamped.
     rules_off: &["injection", "stale", "redundant", "past-dated"],
     flag: "--instructions",
+    name: "the instruction files",
 };

@@ -1,6 +1,7 @@
 //! What the user means by the argument of `undo`.
 
 use super::screen;
+use crate::advice;
 use crate::error::{Error, Result};
 use crate::git::{self, Commit, Id};
 use crate::review::log::{self, Kind};
@@ -9,7 +10,7 @@ use crate::store::{Trailers, trailers};
 
 /// Its name in words, and its commits that still stand, newest first.
 pub fn choose(store: &StoreRepo, log: &Log, what: Option<&str>) -> Result<(String, Vec<Commit>)> {
-    let next = "`git memtriage log` lists what can be taken back";
+    let next = format!("`{log}` lists what can be taken back", log = advice::command("log"));
     let standing = |episode: &log::Episode| {
         let kind = if episode.kind == Kind::Session { "session" } else { "review" };
         (
@@ -17,7 +18,6 @@ pub fn choose(store: &StoreRepo, log: &Log, what: Option<&str>) -> Result<(Strin
             episode.commits.iter().filter(|commit| !log.is_reverted(commit)).cloned().collect(),
         )
     };
-    let mut episodes = log.episodes.iter().filter(|episode| matches!(episode.kind, Kind::Review | Kind::Session));
     let Some(what) = what else {
         if let Some((commit, deleted)) = wipe::latest(store)? {
             return Ok((
@@ -25,21 +25,14 @@ pub fn choose(store: &StoreRepo, log: &Log, what: Option<&str>) -> Result<(Strin
                 whole_wipe(store, log, commit)?,
             ));
         }
-        let last = episodes.find(|episode| episode.kind == Kind::Review && !log.is_undone(episode));
+        let last = log.last_review();
         require_no_later_squash(store, last)?;
         return last.map(standing).ok_or_else(|| {
             Error::new("no landed review is left to take back", next)
-                .or("an open review is abandoned with `git memtriage drop --all`")
+                .or(format!("an open review is abandoned with `{drop}`", drop = advice::command("drop --all")))
         });
     };
-    let name = what.trim_start_matches("refs/heads/").trim_start_matches("memory-review/");
-    let exact = episodes.clone().find(|episode| episode.id == name);
-    let mut alike: Vec<_> = episodes.filter(|episode| name.len() >= 4 && episode.id.starts_with(name)).collect();
-    alike.sort_by_key(|episode| log.is_undone(episode));
-    if exact.is_none() && alike.iter().filter(|episode| episode.kind == Kind::Session).count() > 1 {
-        return Err(Error::new(format!("{what} is the start of more than one session's ID"), next));
-    }
-    if let Some(episode) = exact.or(alike.first().copied()) {
+    if let Some(episode) = log.named(what)? {
         return Ok(standing(episode));
     }
     let repo = &store.repo;
@@ -80,8 +73,9 @@ fn require_no_later_squash(store: &StoreRepo, last: Option<&log::Episode>) -> Re
     let id = git::short(squash.id);
     let cause =
         format!("commit {id} \"{}\" may be a later review that was squashed; nothing was taken back", squash.subject());
-    let error = Error::new(cause, format!("to take that commit back: git memtriage undo {id}"));
-    Err(last
-        .iter()
-        .fold(error, |error, last| error.or(format!("for the review before it: git memtriage undo {}", last.id))))
+    let error =
+        Error::new(cause, format!("to take that commit back: {undo}", undo = advice::command(format!("undo {id}"))));
+    Err(last.iter().fold(error, |error, last| {
+        error.or(format!("for the review before it: {}", advice::command(format!("undo {}", last.id))))
+    }))
 }

@@ -7,7 +7,7 @@ use crate::store::{Page, Verb, frontmatter};
 use crate::text::{Document, paths, safe};
 
 /// The user's answers to conflicts, by note.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Choices {
     pub mine: Vec<String>,
     pub theirs: Vec<String>,
@@ -102,12 +102,12 @@ fn conflict(store: &StoreRepo, paths: &[String], theirs: Id, upstream: &RemoteBr
         names.join(", ")
     );
     let (git, first) = (store.repo.as_typed(), paths.first().map(|path| safe::argument(path)).unwrap_or_default());
-    let choose = |flag: &str| names.iter().map(|name| format!(" {flag} {}", safe::argument(name))).collect::<String>();
+    let choose = |flag: &str| {
+        let choices: String = names.iter().map(|name| format!(" {flag} {}", safe::argument(name))).collect();
+        crate::advice::command(format!("sync{choices}"))
+    };
     Error::new(cause, format!("compare: {git} diff {} -- {first}", git::short(theirs)))
-        .or(format!(
-            "keep this machine's text (edit it first, to have both): git memtriage sync{}",
-            choose("--keep-mine")
-        ))
-        .or(format!("take the other text: git memtriage sync{}", choose("--keep-theirs")))
+        .or(format!("keep this machine's text (edit it first, to have both): {}", choose("--keep-mine")))
+        .or(format!("take the other text: {}", choose("--keep-theirs")))
         .exiting(Exit::Conflict)
 }

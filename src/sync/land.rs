@@ -133,9 +133,10 @@ impl Landing {
     }
 }
 
-/// What the user has staged of a file outside the store stays staged, on top of the change.
+/// What the user has staged of an instruction file, or of a file outside the store, stays staged on top of the change.
 fn keeping_staged_edits(store: &StoreRepo, mut changes: Vec<Change>, from: Option<Id>) -> Result<Vec<Change>> {
-    for change in changes.iter_mut().filter(|change| store.in_store(&change.path).is_none()) {
+    let is_users = |path: &str| store.in_store(path).is_none() || store.is_instruction_file(path);
+    for change in changes.iter_mut().filter(|change| is_users(&change.path)) {
         if let Some(staged) = store.repo.staged_since(from, &change.path)?.pop() {
             let sides = [change.old, staged.new, change.new];
             let merged = store.merge_text(&change.path, sides)?;

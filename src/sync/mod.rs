@@ -1,6 +1,6 @@
 //! The only code that changes what the agent reads: landing a review, exchanging notes, and taking changes back.
 
-mod choose;
+pub mod choose;
 mod combine;
 mod form;
 pub mod land;
@@ -14,6 +14,7 @@ mod screen;
 mod swap;
 pub mod undo;
 
+use crate::advice;
 use crate::clock::Clock;
 use crate::error::{Error, Exit, Result};
 use crate::git::{Change, Destination, Id, Pushed, RemoteBranch};
@@ -27,7 +28,7 @@ pub use route::Route;
 
 const MOST_RACES: usize = 8;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Plan {
     pub pulls: bool,
     pub pushes: bool,
@@ -96,7 +97,7 @@ pub fn run(store: &StoreRepo, clock: &Clock, plan: &Plan, outcome: &mut Outcome)
     }
     Err(Error::new(
         "the remote has commits that this machine lacks, so the push was refused",
-        "run `git memtriage sync` again",
+        format!("run `{sync}` again", sync = advice::command("sync")),
     )
     .exiting(Exit::PushFailed))
 }

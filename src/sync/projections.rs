@@ -1,6 +1,7 @@
 //! Brings files outside the repository in line with the records that the branch has.
 
 use super::swap;
+use crate::advice;
 use crate::decision::projection::{FOLDER, Hunk, Projection};
 use crate::disk::read_if_there;
 use crate::error::{Error, Result};
@@ -59,7 +60,8 @@ fn is_another_branchs(store: &StoreRepo, record: &str) -> Result<bool> {
 fn announce(store: &StoreRepo, projection: &Projection) {
     let file = &projection.file;
     store.ui.notice(&format!(
-        "an edit to {file} came from another machine; to write it here: git memtriage sync --approve"
+        "an edit to {file} came from another machine; to write it here: {sync}",
+        sync = advice::command("sync --approve")
     ));
     projection.hunks.iter().flat_map(Hunk::lines).for_each(|line| store.ui.detail(&line));
 }
@@ -86,7 +88,7 @@ fn edit(
     match (&now, &wanted) {
         (None, Some(bytes)) if !swap::create(&file, bytes, false)? => {
             let cause = format!("{} appeared just now, or is a link that leads nowhere", file.display());
-            return Err(Error::new(cause, "check it, then run `git memtriage sync`"));
+            return Err(Error::new(cause, format!("check it, then run `{sync}`", sync = advice::command("sync"))));
         }
         (None, _) => {}
         (Some(_), _) => {

@@ -1,6 +1,7 @@
 //! Pushes the open review as a branch of its own, for a pull request. It lands nothing.
 
 use super::{Allowed, Route, outgoing, screen};
+use crate::advice;
 use crate::clock::Clock;
 use crate::error::{Error, Exit, Result};
 use crate::git::{Commit, Destination, Id, Pushed, RemoteBranch};
@@ -19,7 +20,6 @@ pub struct Published {
 }
 
 pub fn run(store: &StoreRepo, clock: &Clock, allowed: Allowed) -> Result<Published> {
-    require_open(store)?;
     let (repo, route) = (&store.repo, Route::of(store)?);
     let remote = match (&route.destination, &route.upstream) {
         (Destination::Branch(target), _) | (Destination::Refused(_), Some(target)) => target.remote.clone(),
@@ -63,8 +63,11 @@ pub fn run(store: &StoreRepo, clock: &Clock, allowed: Allowed) -> Result<Publish
                 "nothing was published: the review stands on {} to the code",
                 count(unrelated, "unpushed commit")
             );
-            return Err(Error::new(cause, "run `git push` first, or `git memtriage publish --push-all`")
-                .exiting(Exit::PushFailed));
+            return Err(Error::new(
+                cause,
+                format!("run `git push` first, or `{publish}`", publish = advice::command("publish --push-all")),
+            )
+            .exiting(Exit::PushFailed));
         }
         places.push((refs, known));
     }
@@ -103,7 +106,8 @@ pub fn run(store: &StoreRepo, clock: &Clock, allowed: Allowed) -> Result<Publish
 }
 
 fn require_open(store: &StoreRepo) -> Result<Branch> {
-    Branch::find(store)?.ok_or_else(|| Error::new("no review is open", "start one: git memtriage fix"))
+    Branch::find(store)?
+        .ok_or_else(|| Error::new("no review is open", format!("start one: {fix}", fix = advice::command("fix"))))
 }
 
 /// The review, made again if a note has changed under it. Else it stays as it is, and so does its pull request.

@@ -1,6 +1,7 @@
 //! Pushes the branch, once it is known what each place would be sent.
 
 use super::{Allowed, Outcome, outgoing, screen};
+use crate::advice;
 use crate::error::{Error, Exit, Result};
 use crate::git::{self, Commit, Id, Pushed, RemoteBranch};
 use crate::review::{Private, StoreRepo};
@@ -44,8 +45,9 @@ pub fn run(
         let unrelated = if allowed.code { 0 } else { screen::count_unrelated(store, &own)? };
         if unrelated > 0 {
             outcome.unexchanged = Some(format!(
-                "the branch also has {} to the code: run `git push`, or `git memtriage sync --push-all`",
-                count(unrelated, "unpushed commit")
+                "the branch also has {} to the code: run `git push`, or `{sync}`",
+                count(unrelated, "unpushed commit"),
+                sync = advice::command("sync --push-all")
             ));
             return Ok(Pushed::Done);
         }

@@ -1,14 +1,15 @@
 //! What may come in, and what stops a push.
 
+use crate::agents::instructions;
 use crate::clock::Clock;
 use crate::decision::Drafter;
 use crate::disk::read_unlinked;
 use crate::error::{Error, Exit, Result};
 use crate::git::{self, Commit, Id, Mark, RemoteBranch};
 use crate::review::committer::Committer;
-use crate::review::{Scan, StoreRepo, leaks};
+use crate::review::{INSTRUCTION_FILES, Scan, StoreRepo, leaks};
 use crate::rules::Finding;
-use crate::store::{Store, Trailers, trailers};
+use crate::store::{KEPT, RECORDS, Store, Trailers, trailers};
 use crate::text::paths;
 
 /// Quarantines each note that `merged` would spoil, on top of it. Returns the new tip and the notes held back.
@@ -19,7 +20,12 @@ pub fn hold_back_bad_notes(store: &StoreRepo, clock: &Clock, scan: &Scan, merged
         let Some(theirs) = repo.read_if_there(&path, new.filter(|new| new.is_file() && store.is_memory(&path)))? else {
             continue;
         };
-        let (Some(error), ours) = (store.first_error(&path, &theirs), repo.read_if_there(&path, old)?) else {
+        // A note and the keep that excuses it may come together.
+        let comes_too =
+            |name: &str| matches!(repo.entry(Some(tree), &store.in_repo(&paths::join(KEPT, name))), Ok(Some(_)));
+        let (Some(error), ours) =
+            (store.first_error_unless(&path, &theirs, comes_too), repo.read_if_there(&path, old)?)
+        else {
             continue;
         };
         // A fault that this machine has too did not come in.
@@ -71,6 +77,12 @@ pub fn require_room(store: &StoreRepo, scan: &Scan, seen: Id, wanted: Id) -> Res
                 );
             }
         }
+        if old.is_some() && new.is_some() && store.is_instruction_file(&path) && is_own_text()? {
+            let now = read_unlinked(&repo.root.join(&path)).unwrap_or_default();
+            if store.merge_on_disk(&path, old, &now, repo.read_entry(&path, new)?)?.is_none() {
+                return refusal("has uncommitted changes to the same words", "commit or stash them");
+            }
+        }
         match marked.get(&path) {
             Some(Mark::Unmerged) => return refusal(&Mark::Unmerged.to_string(), "resolve it"),
             Some(mark) if new.is_none() && is_own_text()? => {
@@ -91,16 +103,21 @@ pub fn require_room(store: &StoreRepo, scan: &Scan, seen: Id, wanted: Id) -> Res
 /// Whether a commit is about more than memory. Ours may change a diary too, or be another store's.
 pub fn is_unrelated(store: &StoreRepo, commit: &Commit) -> Result<bool> {
     let ours = Trailers::of(&commit.message);
-    let its_store =
-        ours.get(trailers::STORE).filter(|folder| !folder.is_empty() && ours.get(trailers::ACTION).is_some());
-    let is_memory = |path: &str| {
-        store.in_store(path).is_some()
-            || its_store.is_some_and(|folder| paths::is_markdown(path) || paths::below(path, folder).is_some())
-    };
-    // A person's own commit to an instruction file is theirs to pull and to push.
-    if !store.place.policy.is_ours_to_keep && ours.get(trailers::ACTION).is_none() {
+    let owners = Vec::from_iter(ours.all(trailers::STORE).filter(|folder| !folder.is_empty()));
+    let is_by_us = ours.get(trailers::ACTION).is_some();
+    // Only a store screens its own notes. And a person's commit to an instruction file is theirs to pull and to push.
+    let is_decision_on_files = is_by_us && owners == [INSTRUCTION_FILES];
+    if !store.place.policy.is_ours_to_keep && !is_decision_on_files {
         return Ok(true);
     }
+    let is_of_owner = |path: &str, owner: &str| match owner {
+        INSTRUCTION_FILES => paths::below(path, RECORDS).is_some() || instructions::loading_of(path).is_some(),
+        folder => paths::below(path, folder).is_some(),
+    };
+    let is_memory = |path: &str| {
+        store.in_store(path).is_some()
+            || (is_by_us && owners.iter().any(|owner| paths::is_markdown(path) || is_of_owner(path, owner)))
+    };
     let changes = if store.is_hosted() { own_changes(store, commit)? } else { Vec::new() };
     Ok(changes.iter().any(|change| !is_memory(&change.path)))
 }
@@ -128,7 +145,7 @@ pub fn require_no_secret(store: &StoreRepo, sent: &[Commit], target: &RemoteBran
         store.ui.step("Checking what goes out");
         let in_message =
             leaks::secrets_in(commit.message.as_bytes()).first().map(|(kind, _)| ("its message".into(), *kind));
-        if let Some((path, kind)) = leaks::added_by(repo, commit, &own_changes(store, commit)?)?.or(in_message) {
+        if let Some((path, kind)) = leaks::added_by(store, commit, &own_changes(store, commit)?)?.or(in_message) {
             let (id, git) = (git::short(commit.id), repo.as_typed());
             let rewrite = if commit.parents.is_empty() { "--root".to_string() } else { format!("{id}^") };
             let cause = format!("nothing was pushed to {target}: commit {id} adds {kind} to {}", store.shown(&path));

@@ -32,7 +32,7 @@ pub fn run(store: &StoreRepo, what: Option<&str>) -> Result<Outcome> {
 }
 
 /// An undo that failed after its commits had landed. To run it again is to finish it, not to take back more.
-fn unfinished(store: &StoreRepo, what: Option<&str>) -> Result<Option<Outcome>> {
+pub fn unfinished(store: &StoreRepo, what: Option<&str>) -> Result<Option<Outcome>> {
     let repo = &store.repo;
     let Some((record, head)) = store.private(Private::Undo).commit()?.zip(repo.head()?) else { return Ok(None) };
     let (asked, outcome): (Option<String>, Outcome) = serde_json::from_str(&record.message)?;

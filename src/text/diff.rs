@@ -11,7 +11,7 @@ pub fn steps<Item: Eq + Hash>(old: &[Item], new: &[Item]) -> Vec<DiffOp> {
 }
 
 /// What is not aligned by the deadline counts as replaced.
-fn steps_by<Item: Eq + Hash>(deadline: Option<Instant>, old: &[Item], new: &[Item]) -> Vec<DiffOp> {
+pub fn steps_by<Item: Eq + Hash>(deadline: Option<Instant>, old: &[Item], new: &[Item]) -> Vec<DiffOp> {
     // One algorithm, on numbers: the diff is slow to compile for each algorithm and type of item.
     let numbered = IdentifyDistinct::<usize>::new(old, 0..old.len(), new, 0..new.len());
     let (one, other) = (numbered.old_lookup(), numbered.new_lookup());

@@ -60,6 +60,13 @@ impl Outline {
     }
 }
 
+/// Where the first block of a text ends. With `is_among_items`, a list's first item is a block.
+pub fn end_of_first_block(text: &str, is_among_items: bool) -> usize {
+    let mut events = Parser::new_ext(text, Options::ENABLE_TABLES).into_offset_iter();
+    let first = events.find(|(event, _)| !(is_among_items && matches!(event, Event::Start(Tag::List(_)))));
+    first.map_or(0, |(_, range)| text[..range.end].trim_end().len())
+}
+
 /// The kinds of a text's blocks and spans, in order. Two texts with the same list parse to the same structure.
 pub fn structure(text: &str) -> Vec<(std::mem::Discriminant<Event<'static>>, Option<TagEnd>)> {
     let events = Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH);

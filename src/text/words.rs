@@ -70,6 +70,18 @@ pub fn all(text: &str) -> Vec<String> {
     words
 }
 
+/// The whole text in pieces: each run of characters that are in a word, and each other character.
+pub fn chunks(text: &str, is_in_word: impl Fn(char) -> bool) -> Vec<&str> {
+    let (mut chunks, mut rest) = (Vec::new(), text);
+    while let Some(first) = rest.chars().next() {
+        let word = rest.find(|character| !is_in_word(character)).unwrap_or(rest.len());
+        let (chunk, after) = rest.split_at(word.max(first.len_utf8()));
+        chunks.push(chunk);
+        rest = after;
+    }
+    chunks
+}
+
 /// "maxTries" becomes "max Tries".
 pub fn with_humps_split(text: &str) -> String {
     let (mut spaced, mut previous) = (String::with_capacity(text.len() + 8), ' ');

@@ -15,7 +15,9 @@ fn after(start: &[(&str, &str)], note: &str, changes: &[&[(&str, &str)]]) -> Vec
 }
 
 fn function(name: &str) -> String {
-    format!("def {name}(order):\n    weight = sum(line.weight for line in order.lines)\n    return weight * RATE + BASE_FEE\n")
+    format!(
+        "def {name}(order):\n    weight = sum(line.weight for line in order.lines)\n    return weight * RATE + BASE_FEE\n"
+    )
 }
 
 #[test]
@@ -28,7 +30,8 @@ fn a_plain_function_of_c_is_a_definition() {
 #[test]
 fn the_uses_that_go_with_a_definition_do_not_hide_it() {
     let users = Vec::from_iter((0..20).map(|number| format!("src/a{number}.rs")));
-    let with = |text, definition| Vec::from_iter(users.iter().map(|path| (&**path, text)).chain([("src/z.rs", definition)]));
+    let with =
+        |text, definition| Vec::from_iter(users.iter().map(|path| (&**path, text)).chain([("src/z.rs", definition)]));
     let start = with("fn a() {\n    spawn(\n        StockMarker,\n    );\n}\n", "pub struct StockMarker;\n");
     let found = after(&start, "Shelves have a `StockMarker`.", &[&with("fn a() {}\n", "\n")]);
     assert_eq!(found, ["StockMarker was removed from src/z.rs"]);

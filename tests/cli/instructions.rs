@@ -13,7 +13,8 @@ fn project_with(files: &[(&str, &str)]) -> World {
 
 /// The files that have the hint for a claim that a guard has capped.
 fn hinted(world: &World) -> Vec<String> {
-    let mut found = world.findings(|finding| finding["rule"] == "unproven-reference" && finding["evidence"]["commit"].is_string());
+    let mut found =
+        world.findings(|finding| finding["rule"] == "unproven-reference" && finding["evidence"]["commit"].is_string());
     found.dedup();
     found.iter().map(|finding| finding.replace("unproven-reference ", "")).collect()
 }

@@ -5,8 +5,9 @@ use std::path::Path;
 use crate::world::*;
 
 /// From the ground up, as in `docs/architecture.md`.
-const LAYERS: [&str; 24] = [
+const LAYERS: [&str; 25] = [
     "text",
+    "advice",
     "error",
     "clock",
     "folders",

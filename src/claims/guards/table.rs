@@ -31,6 +31,14 @@ impl Guard {
 
 /// Of the guards that speak, the strongest cap counts, and the first with that cap gives the reason.
 pub(super) static GUARDS: &[Guard] = &[
+    // The user has said no.
+    Guard {
+        name: "ignored",
+        applies: |case| case.page.is_silenced_at(case.start()),
+        cap: Cap::Historical,
+        reach: Reach::Claim,
+        reason: "a comment or a setting says to ignore it",
+    },
     // The page knows that the thing is gone.
     Guard {
         name: MARKED,

@@ -60,6 +60,7 @@ const NOTE: &str = "memory/project_a.md";
 /// The guard, the page and its text. The guard must speak to the page's last false claim. With `LATER ` before it, the
 /// text is committed after the change.
 const CASES: &[(&str, &str, &str)] = &[
+    ("ignored", NOTE, "<!-- memtriage: ignore -->\nRows are loaded in `src/x.rs`."),
     ("marked", NOTE, "Rows load in `src/x.rs` (removed in b77d0e2, 2026-03-22)."),
     ("struck", NOTE, "Rows load in ~~`src/x.rs`~~."),
     ("called-gone", NOTE, "`src/x.rs` was deleted."),
@@ -117,7 +118,8 @@ fn faults_in(root: &Path, pages: &[(&str, &str)]) -> Vec<Vec<Checked>> {
         agent: if is_note { &claude::AGENT } else { &instructions::AGENT },
         settings: Settings::default(),
         policy: if is_note { &policy::NOTES } else { &policy::INSTRUCTIONS },
-        instructions: (!is_note).then(|| crate::store::instructions::Instructions::of(root).unwrap().into()),
+        instructions: (!is_note)
+            .then(|| crate::store::instructions::Instructions::of(root, &mut Settings::default()).unwrap().into()),
     };
     let store = Store::load(&place, &Files::on_disk(&place.root)).unwrap();
     let pages = Vec::from_iter(pages.iter().map(|(path, _)| store.page(path.trim_start_matches("memory/")).unwrap()));

@@ -121,7 +121,8 @@ fn file_of(checker: &Checker, page: &Page, cited: Option<&str>, names: &[&str]) 
     if let Some(file) = cited.and_then(|cited| places::file_named(project, page, cited)) {
         return Some(file);
     }
-    let [home] = checker.homes_of(&Name::in_code(names.first()?))[..] else { return None };
+    let [home] = checker.mentions().candidates(&Name::in_code(names.first()?))[..] else { return None };
+    let home = &*home.path;
     cited.is_none_or(|cited| home.ends_with(cited)).then(|| home.to_string())
 }
 
@@ -140,7 +141,7 @@ fn check_slide(checker: &Checker, page: &Page, claim: &Claim, cited: Option<&str
     if (name.is_none() && !is_tied_to_file) || is_near(&today, SLACK) {
         return None;
     }
-    let defined_at = |code: &Code| Some(code.definition_of(name?)?.line);
+    let defined_at = |code: &Code| Some(code.block_of(name?)?.line);
     let was_right = is_near(&old, NEAR);
     let was_definition = defined_at(&old).is_some_and(|at| at.abs_diff(number) <= NEAR || (!was_right && at > number));
     let place_in = |code: &Code| if was_definition { defined_at(code) } else { place_of_text(&old, number, code) };

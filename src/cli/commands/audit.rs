@@ -3,9 +3,11 @@
 use super::*;
 use crate::agents::Layout;
 use crate::decision::proposals;
+use crate::operations::open_review::OpenReview;
 use crate::operations::{self, stores};
-use crate::review::{Branch, Log, StoreRepo, branch, usage, wipe};
+use crate::review::{Log, StoreRepo, branch, usage, wipe};
 use crate::rules::{Action, Category, Finding, Severity};
+use crate::store::census;
 use crate::text::safe;
 
 const MOST_ON_FIRST_SCREEN: usize = 16;
@@ -55,9 +57,11 @@ pub fn audit(global: &Global, args: &Args) -> Result<Exit> {
             None,
         )
     } else {
-        let first = global.context()?;
-        let second = global.beside(&first.place)?;
-        let mut audits = look([first].into_iter().chain(second).collect(), args)?;
+        let parts = global.parts()?;
+        if !global.instructions && !parts[0].is_store() {
+            say_there_is_no_store(&parts[0]);
+        }
+        let mut audits = look(parts, args)?;
         let beside = audits.split_off(1).pop();
         (audits, beside)
     };
@@ -78,11 +82,10 @@ pub fn audit(global: &Global, args: &Args) -> Result<Exit> {
                 terminal::document(&markdown::summary("Instruction files", &audit.findings));
             }
         }
-        Format::Text | Format::Legacy => terminal::paged(".".as_ref(), || {
-            both()
-                .enumerate()
-                .for_each(|(number, (context, audit))| print(context, audit, args, number >= audits.len()))
-        }),
+        Format::Text | Format::Legacy if args.all => {
+            terminal::paged(".".as_ref(), || audits.iter().for_each(|part| print(&[part], args)))
+        }
+        Format::Text | Format::Legacy => terminal::paged(".".as_ref(), || print(&Vec::from_iter(both()), args)),
     }
     if args.save {
         for (context, audit) in &audits {
@@ -100,6 +103,14 @@ pub fn audit(global: &Global, args: &Args) -> Result<Exit> {
         }
     }
     Ok(exit_with(!args.exit_zero && both().any(|(_, audit)| report::is_any_serious(&audit.findings))))
+}
+
+fn say_there_is_no_store(files: &Context) {
+    terminal::notice("found no memory store, so this is about the project's instruction files");
+    if let Some(stranded) = census::stranded_from(&files.place.root) {
+        let adopt = advice::command(format!("adopt {}", safe::argument(&stranded.to_string_lossy())));
+        terminal::notice(&format!("this store may be the project's: {adopt}"));
+    }
 }
 
 fn look(mut contexts: Vec<Context>, args: &Args) -> Result<Vec<(Context, Audit)>> {
@@ -120,65 +131,90 @@ fn report_of(context: &Context, audit: &Audit) -> Result<String> {
     Ok(markdown::audit(context.clock.today, audit.store.open_notes().count(), &audit.findings, unused.as_deref()))
 }
 
-/// `is_second`: the store came first, so a command for these files needs a flag.
-fn print(context: &Context, audit: &Audit, args: &Args, is_second: bool) {
-    let flag = if is_second { " --instructions" } else { "" };
-    let (heading, unit) = (context.place.policy.heading, context.place.policy.unit);
-    let folder = folders::abbreviate(&context.place.root);
-    say(Line::of(if args.all { Tone::Name } else { Tone::Dim }, format!("{heading}: {folder}")));
-    let shown = audit.findings.iter().filter(|finding| args.hints || finding.severity != Severity::Hint);
-    let (groups, rest) = causes::split(shown, |finding| causes::of_warning(finding).filter(|_| !args.verbose));
-    let summary = summary_of(audit, unit);
-    let next =
-        next_command(context, audit, args).filter(|_| !args.all).map(|next| format!("git memtriage {next}{flag}"));
-    let conclude =
-        || next.as_ref().map_or_else(|| say(&summary), |next| terminal::next_step(&format!("{summary} Next: "), next));
-    // The first screen says what happened, and what to run.
-    if 2 * groups.len() + rest.len() > MOST_ON_FIRST_SCREEN {
-        conclude();
-        say("");
+fn print(parts: &[&(Context, Audit)], args: &Args) {
+    let summary = summary_of(parts);
+    let next = if args.all { None } else { next_command(parts, args) };
+    let conclude = || match &next {
+        Some(next) => terminal::next_step(&format!("{summary} Next: "), next),
+        None => say(&summary),
+    };
+    let listed = Vec::from_iter(parts.iter().map(|(context, audit)| {
+        let shown = audit.findings.iter().filter(|finding| args.hints || finding.severity != Severity::Hint);
+        (context, causes::split(shown, |finding| if args.verbose { None } else { causes::of_warning(finding) }))
+    }));
+    let is_long =
+        listed.iter().map(|(_, (groups, rest))| 2 * groups.len() + rest.len()).sum::<usize>() > MOST_ON_FIRST_SCREEN;
+    for (number, (context, (groups, rest))) in listed.iter().enumerate() {
+        let title = format!("{}: {}", context.place.policy.heading, folders::abbreviate(&context.place.root));
+        say(Line::of(if args.all { Tone::Name } else { Tone::Dim }, title));
+        // The first screen says what happened, and what to run.
+        if is_long && number == 0 {
+            conclude();
+            say("");
+        }
+        groups.iter().for_each(|(commit, group)| causes::print(commit, group));
+        text::print(rest.iter().copied());
     }
-    groups.iter().for_each(|(commit, group)| causes::print(commit, group));
-    text::print(rest);
-    if !groups.is_empty() {
+    if listed.iter().any(|(_, (groups, _))| !groups.is_empty()) {
         say(Line::of(Tone::Dim, "`--verbose` lists each; `fix --cause COMMIT` repairs those of one commit."));
     }
     conclude();
 }
 
-fn summary_of(audit: &Audit, unit: &str) -> String {
-    let kept = if audit.kept > 0 { format!(", {} kept", audit.kept) } else { String::new() };
-    let notes = count(audit.store.open_notes().count(), unit);
-    format!("{notes}: {}{kept}.", report::tally(&audit.findings))
+/// "41 notes and 2 files: 3 warnings, 5 hints."
+fn summary_of(parts: &[&(Context, Audit)]) -> String {
+    let sizes = parts.iter().map(|(context, audit)| count(audit.store.open_notes().count(), context.place.policy.unit));
+    let findings = Vec::from_iter(parts.iter().flat_map(|(_, audit)| audit.findings.iter().cloned()));
+    let kept = match parts.iter().map(|(_, audit)| audit.kept).sum::<usize>() {
+        0 => String::new(),
+        kept => format!(", {kept} kept"),
+    };
+    format!("{}: {}{kept}.", Vec::from_iter(sizes).join(" and "), report::tally(&findings))
 }
 
-fn next_command(context: &Context, audit: &Audit, args: &Args) -> Option<String> {
-    let (store, findings) = (context.find_repo().ok().flatten(), &audit.findings);
-    if let Some(open) = store.as_ref().and_then(|store| Branch::find(store).ok().flatten()) {
-        let decisions = count(open.decisions.len(), "decision");
-        terminal::notice(&format!("{} is open, with {decisions} not yet landed", branch::short_name(&open.name)));
-        return Some("status".into());
+fn next_command(parts: &[&(Context, Audit)], args: &Args) -> Option<String> {
+    let open = OpenReview::of(&parts.first()?.0).unwrap_or_default();
+    if let Some(part) = open.parts.first() {
+        let (name, decisions) = (branch::short_name(&part.branch.name), count(open.decisions.len(), "decision"));
+        terminal::notice(&format!("{name} is open, with {decisions} not yet landed"));
+        return Some(advice::command("status"));
     }
-    if !report::is_any_serious(findings) || context.place.agent.layout == Layout::LookOnly {
-        return (!findings.is_empty() && !args.hints).then(|| "--hints".into());
+    let is_faulty = |(context, audit): &&(Context, Audit)| {
+        report::is_any_serious(&audit.findings) && context.place.agent.layout != Layout::LookOnly
+    };
+    let faulty = Vec::from_iter(parts.iter().copied().filter(is_faulty));
+    if faulty.iter().any(|(context, audit)| has_repair(context, audit)) {
+        return Some(advice::command("fix"));
     }
-    // The log takes a pass over the whole history.
-    let has_log = |store: &&StoreRepo| audit.evidence.may_have_decisions() || Log::has_squashed(store).unwrap_or(true);
-    let log = store.as_ref().filter(has_log).and_then(|store| Log::read(store).ok());
-    let refused = log.map(|log| log.refused()).unwrap_or_default();
+    if faulty.iter().any(|(context, _)| context.is_store() && !matches!(context.find_repo(), Ok(Some(_)))) {
+        return Some(format!("{}, then {}", advice::command("init"), advice::command("review")));
+    }
+    if !faulty.is_empty() {
+        return Some(advice::command("review"));
+    }
+    let has_hints = parts.iter().any(|(_, audit)| !audit.findings.is_empty());
+    (has_hints && !args.hints).then(|| advice::command("--hints"))
+}
+
+/// Whether `fix` would do something about a warning.
+fn has_repair(context: &Context, audit: &Audit) -> bool {
     let is_for_fix = |finding: &&Finding| {
         finding.severity != Severity::Hint
             && (proposals::is_one(finding) || finding.is_repairable() || finding.asks_for(Action::Compact))
     };
-    let mut for_fix = findings.iter().filter(is_for_fix).peekable();
-    let has_repairs = for_fix.peek().is_some();
-    if for_fix.any(|finding| !refused.contains(&audit.fingerprint(finding))) {
-        return Some("fix".into());
+    let for_fix = Vec::from_iter(audit.findings.iter().filter(is_for_fix));
+    if for_fix.is_empty() {
+        return false;
     }
-    if has_repairs {
-        terminal::notice("`fix` does not repeat a repair that was taken back; `review` can");
+    // The log takes a pass over the whole history.
+    let has_log = |store: &StoreRepo| audit.evidence.may_have_decisions() || Log::has_squashed(store).unwrap_or(true);
+    let log = context.find_repo().ok().flatten().filter(has_log).and_then(|store| Log::read(&store).ok());
+    let refused = log.map(|log| log.refused()).unwrap_or_default();
+    let has_one = for_fix.iter().any(|finding| !audit.is_among(finding, &refused));
+    if !has_one {
+        context.ui.notice("`fix` does not repeat a repair that was taken back; `review` can");
     }
-    Some(if store.is_some() { "review" } else { "init, then git memtriage review" }.into())
+    has_one
 }
 
 pub fn stores(global: &Global) -> Exit {
@@ -205,6 +241,9 @@ fn print_store(row: &stores::Summary) {
         let lead = row.likely_home.as_ref().map_or("  Its project is gone. In the new one".into(), |home| {
             format!("  Its project is likely {} now. There", short(home))
         });
-        terminal::next_step(&format!("{lead}, run: "), &format!("git memtriage adopt {}", safe::argument(&row.store)));
+        terminal::next_step(
+            &format!("{lead}, run: "),
+            &advice::command(format!("adopt {}", safe::argument(&row.store))),
+        );
     }
 }

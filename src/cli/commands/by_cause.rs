@@ -12,7 +12,6 @@ use crate::rules::{Action, Finding};
 pub fn walk(
     context: &Context,
     review: &mut Review,
-    audit: &Audit,
     entries: &[Entry],
     taken: &mut Taken,
     answered: &mut HashSet<String>,
@@ -28,7 +27,7 @@ pub fn walk(
                 Some(Action::Fix),
                 fix::run(context, review, &|finding| finding.evidence.commit.as_ref() == Some(&commit)).map(drop),
             ),
-            'k' => (Some(Action::Keep), keep_all(review, audit, &group)),
+            'k' => (Some(Action::Keep), keep_all(review, &group)),
             's' => (None, Ok(())),
             'o' => continue,
             _ => return false,
@@ -41,9 +40,9 @@ pub fn walk(
     true
 }
 
-fn keep_all(review: &mut Review, audit: &Audit, findings: &[&Finding]) -> Result<()> {
+fn keep_all(review: &mut Review, findings: &[&Finding]) -> Result<()> {
     for own in findings.chunk_by(|one, other| one.note == other.note) {
-        let fingerprints = Vec::from_iter(own.iter().map(|finding| audit.fingerprint(finding)));
+        let fingerprints = Vec::from_iter(own.iter().map(|finding| finding.fingerprint()));
         review.commit(crate::decision::keep(&own[0].note, &fingerprints, &own[0].reason()))?;
     }
     Ok(())

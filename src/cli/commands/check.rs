@@ -24,30 +24,50 @@ pub struct ValidateArgs {
 pub fn validate(global: &Global, args: &ValidateArgs) -> Result<Exit> {
     let is_legacy = global.format == Format::Legacy;
     let in_old_code = |cause: Error| if is_legacy { cause.exiting(Exit::LegacyUsage) } else { cause };
-    let mut context = match find(global, &args.files) {
+    let mut shares = match find(global, &args.files, is_legacy) {
         Err(cause) if args.staged && cause.lacks_store && !is_legacy => return Ok(nothing_to_check()),
         found => found.map_err(in_old_code)?,
     };
-    context.place.settings.strict |= args.strict || is_legacy;
-    let mut notes = notes_to_check(&context, args, is_legacy).map_err(in_old_code)?;
-    if is_legacy {
-        let is_one_file = matches!(&args.files[..], [file] if !file.is_dir());
-        notes.retain(|note| is_one_file || !store::is_index(&note.path));
-        return Ok(legacy::print(&notes, !is_one_file));
+    let mut checked = Vec::new();
+    for (context, files) in &mut shares {
+        context.place.settings.strict |= (args.strict || is_legacy) && context.is_store();
+        let mut notes = notes_to_check(context, files, args.staged, is_legacy).map_err(in_old_code)?;
+        if is_legacy {
+            let is_one_file = matches!(&args.files[..], [file] if !file.is_dir());
+            notes.retain(|note| is_one_file || !store::is_index(&note.path));
+            return Ok(legacy::print(&notes, !is_one_file));
+        }
+        checked.push(Validated { findings: validate::check(context, &notes), context, notes });
     }
-    let findings = validate::check(&context, &notes);
-    let summary = format!("{}: {}", count(notes.len(), "file"), report::tally(&findings));
+    let all = Vec::from_iter(checked.iter().flat_map(|part| part.findings.iter().cloned()));
+    let summary =
+        format!("{}: {}", count(checked.iter().map(|part| part.notes.len()).sum(), "file"), report::tally(&all));
     match terminal::format() {
-        Format::Json => print_json([place_json(&context.place), json!({ "notes": notes.len(), "findings": findings })]),
-        Format::Sarif => sarif::print([(&context.place, &findings[..])]),
-        Format::Markdown => terminal::document(&markdown::summary(&summary, &findings)),
+        Format::Json => print_json(checked.iter().enumerate().map(
+            |(number, Validated { context, notes, findings })| match number {
+                0 => {
+                    report::merged([place_json(&context.place), json!({ "notes": notes.len(), "findings": findings })])
+                }
+                _ => json!({ "instructions": { "files": notes.len(), "findings": findings } }),
+            },
+        )),
+        Format::Sarif => sarif::print(checked.iter().map(|part| (&part.context.place, &part.findings[..]))),
+        Format::Markdown => terminal::document(&markdown::summary(&summary, &all)),
         Format::Text | Format::Legacy => {
-            text::print_serious(&findings, &notes, &context.place.settings);
-            text::print(findings.iter().filter(|finding| finding.severity == Severity::Hint));
+            checked
+                .iter()
+                .for_each(|part| text::print_serious(&part.findings, &part.notes, &part.context.place.settings));
+            text::print(all.iter().filter(|finding| finding.severity == Severity::Hint));
             say(format!("{summary}."));
         }
     }
-    Ok(exit_with(report::count_of(&findings, Severity::Error) > 0))
+    Ok(exit_with(report::count_of(&all, Severity::Error) > 0))
+}
+
+struct Validated<'a> {
+    context: &'a Context,
+    notes: Vec<Page>,
+    findings: Vec<Finding>,
 }
 
 /// A teammate who has no store can still commit.
@@ -60,25 +80,48 @@ fn nothing_to_check() -> Exit {
     Exit::Done
 }
 
-/// A file is judged by the settings of its own store, and needs none.
-fn find(global: &Global, files: &[PathBuf]) -> Result<Context> {
-    let found = if files.is_empty() || global.instructions { global.context() } else { global.store_alone() };
-    let (Some(first), None) = (files.first().map(|file| folders::real(file)), &global.store) else { return found };
-    if found.as_ref().is_ok_and(|context| first.starts_with(&context.place.root) || !first.exists()) {
+/// Each part with the named files that are its own. A file is judged by the settings of its own store, and needs none.
+fn find(global: &Global, files: &[PathBuf], is_legacy: bool) -> Result<Vec<(Context, Vec<PathBuf>)>> {
+    if files.is_empty() || global.instructions {
+        return Ok(global.parts()?.into_iter().map(|context| (context, files.to_vec())).collect());
+    }
+    let instructions =
+        global.parts().ok().and_then(|mut parts| parts.pop()).filter(|last| !last.is_store() && !is_legacy);
+    let is_instruction_file = |file: &PathBuf| {
+        instructions.as_ref().is_some_and(|Context { place, .. }| {
+            folders::relative(&folders::real(file), &place.root).is_some_and(|path| place.is_memory(&path))
+        })
+    };
+    let (of_project, notes): (Vec<PathBuf>, Vec<PathBuf>) = files.iter().cloned().partition(is_instruction_file);
+    let mut shares = Vec::new();
+    if let Some(first) = notes.first() {
+        shares.push((store_of(global, &folders::real(first))?, notes));
+    }
+    if !of_project.is_empty() {
+        shares.extend(instructions.map(|context| (context, of_project)));
+    }
+    Ok(shares)
+}
+
+fn store_of(global: &Global, file: &Path) -> Result<Context> {
+    let found = global.store_alone();
+    if global.store.is_some()
+        || found.as_ref().is_ok_and(|context| file.starts_with(&context.place.root) || !file.exists())
+    {
         return found;
     }
-    let folder = first.ancestors().find(|folder| folder.is_dir());
+    let folder = file.ancestors().find(|folder| folder.is_dir());
     Ok(global.context_at(locate::find(folder, global.project.as_deref())?))
 }
 
-fn notes_to_check(context: &Context, args: &ValidateArgs, is_legacy: bool) -> Result<Vec<Page>> {
-    if args.staged {
+fn notes_to_check(context: &Context, files: &[PathBuf], is_staged: bool, is_legacy: bool) -> Result<Vec<Page>> {
+    if is_staged {
         return context.find_repo()?.map_or(Ok(Vec::new()), |store| validate::staged(&store));
     }
-    if args.files.is_empty() {
+    if files.is_empty() {
         return context.load(&context.files()).map(|store| store.indexes.into_iter().chain(store.notes).collect());
     }
-    let named = args.files.iter().map(|file| validate::named(context, file, is_legacy));
+    let named = files.iter().map(|file| validate::named(context, file, is_legacy));
     Ok(named.collect::<Result<Vec<_>>>()?.concat())
 }
 
@@ -92,11 +135,11 @@ pub struct ImpactArgs {
 }
 
 pub fn impact(global: &Global, args: &ImpactArgs) -> Result<Exit> {
-    let context = match global.context() {
+    let mut parts = match global.parts() {
         Err(cause) if cause.lacks_store && args.range.is_none() => return Ok(nothing_to_check()),
         found => found?,
     };
-    let found = with_impact(global, global.beside(&context.place)?, context, args.range.as_deref())?;
+    let found = with_impact(global, parts.split_off(1).pop(), parts.remove(0), args.range.as_deref())?;
     let all: Vec<Finding> = found.iter().flat_map(|(_, findings)| findings.clone()).collect();
     match terminal::format() {
         Format::Json => print_json(found.iter().enumerate().map(|(number, (context, findings))| {
@@ -147,13 +190,10 @@ fn impact_summary(findings: &[Finding]) -> String {
 }
 
 pub fn print_impact(found: &[(Context, Vec<Finding>)]) {
-    for (number, (_, findings)) in found.iter().enumerate().filter(|(_, (_, findings))| !findings.is_empty()) {
+    for (_, findings) in found.iter().filter(|(_, findings)| !findings.is_empty()) {
         text::print(findings);
         let command = if findings.iter().any(|finding| finding.fix.is_some()) { "fix" } else { "review --hints" };
         let lead = format!("{}. With the change in HEAD: ", impact_summary(findings));
-        terminal::next_step(
-            &lead,
-            &format!("git memtriage {command}{}", if number > 0 { " --instructions" } else { "" }),
-        );
+        terminal::next_step(&lead, &advice::command(command));
     }
 }

@@ -59,7 +59,7 @@ pub fn debt(context: &Context, command: Option<Command>) -> Result<Exit> {
             table::print(items.iter().map(text_row).collect());
             say(format!("Totals: {totals}"));
             if !items.is_empty() {
-                terminal::next_step("Next: ", "git memtriage debt apply");
+                terminal::next_step("Next: ", &advice::command("debt apply"));
             }
         }
     }

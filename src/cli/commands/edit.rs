@@ -34,7 +34,8 @@ pub struct Args {
     reason: String,
 }
 
-pub fn edit(context: &Context, args: &Args) -> Result<Exit> {
+pub fn edit(parts: &[Context], args: &Args) -> Result<Exit> {
+    let context = parts::owner_of(parts, &args.note)?;
     let mut given = Vec::new();
     if args.stdin {
         std::io::stdin().take(2 * MOST_NOTE_BYTES as u64).read_to_end(&mut given).at("standard input".as_ref())?;

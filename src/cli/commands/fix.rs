@@ -25,52 +25,54 @@ fn start_of_commit(text: &str) -> Result<String, &'static str> {
     is_id.then(|| text.to_lowercase()).ok_or("give the commit as `audit` shows it")
 }
 
-pub fn fix(context: &Context, args: &Args) -> Result<Exit> {
+pub fn fix(parts: &[Context], args: &Args) -> Result<Exit> {
     let is_wanted = |finding: &Finding| {
         args.cause
             .as_ref()
             .is_none_or(|cause| finding.evidence.commit.as_ref().is_some_and(|commit| commit.starts_with(cause)))
     };
+    let chosen = parts::to_decide_on(parts)?;
     if args.dry_run {
-        let prune = Prune::preview(context, false)?;
-        print_plan(&prune, &Plan::of(context, &prune, &is_wanted));
+        let previews = chosen.iter().map(|context| Prune::preview(context, false)).collect::<Result<Vec<_>>>()?;
+        let plans =
+            chosen.iter().zip(&previews).map(|(context, prune)| rows_of(prune, &Plan::of(context, prune, &is_wanted)));
+        print_plan(&plans.flatten().collect::<Vec<_>>());
         return Ok(Exit::Done);
     }
-    if context.find_repo()?.is_none() && context.place.policy.has_own_folder {
-        crate::review::StoreRepo::require_changeable(&context.place)?;
-        context.load(&context.files())?;
-        setup::prepare(context)?;
-    }
-    let store = context.writable()?;
-    let mut review = context.begin(&store)?;
-    let known = review.decisions.len();
-    let audit = fix::run(context, &mut review, &is_wanted);
-    let audit = audit.inspect_err(|_| decisions::print_new(&review.name, &review.decisions, known))?;
-    let left = Vec::from_iter(
-        audit.findings.iter().filter(|finding| finding.severity != Severity::Hint && is_wanted(finding)),
-    );
-    if terminal::is_json() {
-        print_json([decisions::of_review(&review, known), json!({ "left": left, "waiting": audit.waiting })]);
-        return Ok(Exit::Done);
-    }
-    decisions::print_by_cause(&review.decisions, known);
-    if review.decisions.len() == known {
-        say(match left.iter().any(|finding| finding.is_repairable()) {
-            true => {
-                "There is nothing to fix by itself: a repair that was undone, or that would break the Markdown, waits for you."
-            }
-            false if args.cause.is_some() && left.is_empty() => {
-                "No open finding comes from that commit, so there is nothing to fix."
-            }
-            false => "Nothing more is proven, so there is nothing to fix.",
+    let (mut work, mut audits) = (Work::default(), Vec::new());
+    let is_left = |finding: &&Finding| finding.severity != Severity::Hint && is_wanted(finding);
+    for context in chosen {
+        if let Err(cause) = setup::prepare_if_needed(context) {
+            work.take(context, Err(cause));
+            continue;
+        }
+        work.on(context, |review| {
+            let audit = fix::run(context, review, &is_wanted)?;
+            let keys =
+                json!({ "left": Vec::from_iter(audit.findings.iter().filter(is_left)), "waiting": audit.waiting });
+            audits.push(audit);
+            Ok(keys)
         });
     }
-    print_left(&left);
-    print_waiting(&audit);
-    if !review.decisions.is_empty() {
-        decisions::print_next_step(&review.name, &review.decisions);
+    let left = Vec::from_iter(audits.iter().flat_map(|audit| &audit.findings).filter(is_left));
+    let has_failed = work.has_failed();
+    work.finish_with(&parts[0], |has_decided| {
+        if !has_decided && !has_failed {
+            say(why_nothing(&left, args));
+        }
+        print_left(&left);
+        audits.iter().for_each(print_waiting);
+    })
+}
+
+fn why_nothing(left: &[&Finding], args: &Args) -> &'static str {
+    if left.iter().any(|finding| finding.is_repairable()) {
+        "There is nothing to fix by itself: a repair that was undone, or that would break the Markdown, waits for you."
+    } else if args.cause.is_some() && left.is_empty() {
+        "No open finding comes from that commit, so there is nothing to fix."
+    } else {
+        "Nothing more is proven, so there is nothing to fix."
     }
-    Ok(Exit::Done)
 }
 
 /// What needs a person, each with its command.
@@ -82,16 +84,16 @@ fn print_left(left: &[&Finding]) {
         text::print([*finding]);
         let note = safe::argument(&finding.note);
         match finding.actions.first() {
-            Some(Action::Quarantine) => terminal::next_step("    ", &format!("git memtriage quarantine {note}")),
-            Some(Action::Edit) => terminal::next_step("    ", &format!("git memtriage edit {note}")),
-            Some(_) => terminal::next_step("    ", &format!("git memtriage apply {}", finding.id)),
+            Some(Action::Quarantine) => terminal::next_step("    ", &advice::command(format!("quarantine {note}"))),
+            Some(Action::Edit) => terminal::next_step("    ", &advice::command(format!("edit {note}"))),
+            Some(_) => terminal::next_step("    ", &advice::command(format!("apply {}", finding.id))),
             None => say("    Git ignores the file, so change it by hand."),
         }
     }
     if left.len() > MOST_LISTED {
         terminal::next_step(
             &format!("And {} more. To walk them all: ", left.len() - MOST_LISTED),
-            "git memtriage review",
+            &advice::command("review"),
         );
     }
 }
@@ -104,25 +106,37 @@ fn print_waiting(audit: &Audit) {
     }
 }
 
-fn print_plan(prune: &Prune, plan: &Plan) {
-    let proposals = plan.proposals.iter().map(|finding| (prune.action_name(finding), &finding.note, finding.reason()));
-    let steps = plan.mendings.iter().flat_map(|mending| {
-        mending.steps.iter().map(|step| match &step.new {
-            Some(new) => ("correct", &mending.audited.path, format!("{} -> {new}", step.old)),
-            None => ("mark", &mending.audited.path, format!("{} {}", step.old, step.why)),
-        })
-    });
-    let full = prune.audit.findings.iter().filter(|finding| plan.compacts && finding.asks_for(Action::Compact));
-    let rows =
-        Vec::from_iter(proposals.chain(steps).chain(full.map(|finding| ("compact", &finding.note, finding.reason()))));
-    if terminal::is_json() {
-        let listed =
-            rows.iter().map(|(action, note, message)| json!({ "action": action, "note": note, "message": message }));
-        return print_json([json!({ "proposals": Value::from_iter(listed) })]);
+/// One repair that a run would make.
+#[derive(serde::Serialize)]
+struct Row {
+    action: &'static str,
+    note: String,
+    message: String,
+}
+
+fn rows_of(prune: &Prune, plan: &Plan) -> Vec<Row> {
+    let of_finding = |action, finding: &Finding| Row { action, note: finding.note.clone(), message: finding.reason() };
+    let mut rows = Vec::from_iter(plan.proposals.iter().map(|finding| of_finding(prune.action_name(finding), finding)));
+    for mending in &plan.mendings {
+        for step in &mending.steps {
+            let note = mending.audited.path.clone();
+            rows.push(match &step.new {
+                Some(new) => Row { action: "correct", note, message: format!("{} -> {new}", step.old) },
+                None => Row { action: "mark", note, message: format!("{} {}", step.old, step.why) },
+            });
+        }
     }
-    let row = |(action, note, message): &(&str, &String, String)| {
-        vec![Line::of(Tone::Name, *action), Line::of(Tone::Strong, *note), message.into()]
-    };
-    table::print(rows.iter().map(row).collect());
+    let full = prune.audit.findings.iter().filter(|finding| plan.compacts && finding.asks_for(Action::Compact));
+    rows.extend(full.map(|finding| of_finding("compact", finding)));
+    rows
+}
+
+fn print_plan(rows: &[Row]) {
+    if terminal::is_json() {
+        return print_json([json!({ "proposals": rows })]);
+    }
+    let cells =
+        |row: &Row| vec![Line::of(Tone::Name, row.action), Line::of(Tone::Strong, &row.note), (&row.message).into()];
+    table::print(rows.iter().map(cells).collect());
     say(format!("{}; nothing was committed.", count(rows.len(), "repair")));
 }

@@ -42,8 +42,8 @@ pub fn hook(global: &Global, event: Event) -> Result<Exit> {
     let outcome = match event {
         Event::PreCommit => return pre_commit(&global.store_alone()?),
         Event::Impact => global
-            .context()
-            .and_then(|at| with_impact(global, global.always_beside(&at.place)?, at, None))
+            .parts_for_hook()
+            .and_then(|mut parts| with_impact(global, parts.split_off(1).pop(), parts.remove(0), None))
             .map(|found| print_impact(&found)),
         Event::Snapshot => for_agent(global, snapshot_session),
         Event::Read => for_agent(global, read),
@@ -87,10 +87,10 @@ fn snapshot_session(global: &Global, input: &AgentInput) -> Result<()> {
 }
 
 fn warn(global: &Global, _: &AgentInput) -> Result<()> {
-    let store = global.store_alone().ok();
-    let files = store.as_ref().map_or_else(|| global.instruction_files(), |store| global.beside(&store.place))?;
-    store.map_or(Ok(()), |store| warn_of(store, "memory note", ""))?;
-    files.map_or(Ok(()), |files| warn_of(files, "instruction file", " --instructions"))
+    global.parts().unwrap_or_default().into_iter().try_for_each(|part| {
+        let unit = if part.is_store() { "memory note" } else { "instruction file" };
+        warn_of(part, unit, "")
+    })
 }
 
 fn warn_of(mut context: Context, unit: &str, flag: &str) -> Result<()> {
@@ -136,7 +136,11 @@ fn read(global: &Global, input: &AgentInput) -> Result<()> {
     let store = global.store_alone().ok().filter(|store| file.starts_with(&store.place.root));
     let is_instructions =
         || crate::agents::instructions::loading_of(&file.to_string_lossy().replace('\\', "/")).is_some();
-    let context = if store.is_none() && is_instructions() { global.instruction_files()? } else { store };
+    let context = if store.is_none() && is_instructions() {
+        global.parts().ok().and_then(|mut parts| parts.pop())
+    } else {
+        store
+    };
     if let Some(facts) = context.map(|context| on_read::facts(context, &file)).transpose()?.flatten() {
         terminal::json(json!({ "hookSpecificOutput": { "hookEventName": "PostToolUse", "additionalContext": facts } }));
     }

@@ -4,11 +4,10 @@ use std::io::Read;
 use std::time::Duration;
 
 use super::*;
-use crate::git::Commit;
 use crate::operations::brief::{self, Brief, Briefer, Sources};
 use crate::operations::judge::ask::Judge;
 use crate::operations::judge::{Judged, answer};
-use crate::review::{Branch, Log, Review};
+use crate::review::{Log, Review};
 use crate::store::{Page, Trailers, trailers};
 use crate::text::encoding;
 
@@ -63,7 +62,8 @@ fn briefs(
 const NONE_IS_OPEN: &str =
     "No note has a warning, a mark or `changed` that is still to be judged. For every note, add --all.";
 
-pub fn brief(context: &Context, args: &Notes) -> Result<Exit> {
+pub fn brief(parts: &[Context], args: &Notes) -> Result<Exit> {
+    let context = args.notes.first().map_or(Ok(&parts[0]), |name| parts::owner_of(parts, name))?;
     let briefs = briefs(context, &Sources::of(context, context.files_as_decided()?)?, args, |_, _| true)?;
     if terminal::is_json() {
         print_json([place_json(&context.place), json!({ "limit": brief::MOST_BYTES, "briefs": briefs })]);
@@ -75,7 +75,8 @@ pub fn brief(context: &Context, args: &Notes) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-pub fn judge(context: &Context, args: &Args) -> Result<Exit> {
+pub fn judge(parts: &[Context], args: &Args) -> Result<Exit> {
+    let context = args.notes.notes.first().map_or(Ok(&parts[0]), |name| parts::owner_of(parts, name))?;
     let settings = &context.place.settings;
     let timeout = Duration::from_secs(args.timeout.unwrap_or(settings.judge_timeout));
     let judge = Judge { command: args.with.as_ref().unwrap_or(&settings.judge), jobs: args.jobs.into(), timeout };
@@ -86,8 +87,10 @@ pub fn judge(context: &Context, args: &Args) -> Result<Exit> {
     }
     let answer = args.verdicts.as_deref().map(read_answer).transpose()?;
     if answer.is_none() && judge.command.trim().is_empty() {
-        let error =
-            Error::new("no judge is named", "name your agent: git memtriage judge --with claude (or codex, or gemini)");
+        let error = Error::new(
+            "no judge is named",
+            format!("name your agent: {judge} (or codex, or gemini)", judge = advice::command("judge --with claude")),
+        );
         return Err(error.or(format!("or set `judge` in {}", folders::abbreviate(&folders::config_file()))));
     }
     let mut judged = Judged::default();
@@ -96,7 +99,7 @@ pub fn judge(context: &Context, args: &Args) -> Result<Exit> {
     let (sources, known) = (Sources::of(context, review.files().clone())?, review.decisions.len());
     if let Some(answer) = answer {
         let ended = judged.take_answer(&mut review, &sources.audit, &answer);
-        print(&review.name, &review.decisions, known, &judged);
+        print(context, known, &judged)?;
         return ended.map(|()| Exit::Done);
     }
     let briefs = unanswered(context, &review, &sources, &judge, &args.notes)?;
@@ -104,9 +107,7 @@ pub fn judge(context: &Context, args: &Args) -> Result<Exit> {
     drop(review);
     drop(store);
     let ended = ask(context, &sources.audit, &judge, &briefs, &mut judged);
-    let open = Branch::find(&context.open_repo()?)?;
-    let (name, decisions) = open.map(|branch| (branch.name, branch.decisions)).unwrap_or_default();
-    print(&name, &decisions, known, &judged);
+    print(context, known, &judged)?;
     ended.map(|()| Exit::Done)
 }
 
@@ -173,11 +174,14 @@ fn print_sizes(briefs: &[Brief]) {
     say(format!("{}; none was sent.", size_of(briefs)));
 }
 
-fn print(branch: &str, open: &[Commit], known: usize, judged: &Judged) {
+fn print(context: &Context, known: usize, judged: &Judged) -> Result<()> {
+    let open = crate::operations::open_review::OpenReview::of(context)?;
+    let new = Vec::from_iter(open.decisions.iter().skip(known));
     if terminal::is_json() {
-        return print_json([decisions::json(branch, open, known), json!(judged)]);
+        print_json([decisions::json(&open, &new), json!(judged)]);
+        return Ok(());
     }
-    decisions::print(open, known);
+    decisions::print(&new);
     let row = |tone, what: &str, note: &String, words: &String| {
         vec![Line::of(tone, what), Line::of(Tone::Strong, note), words.into()]
     };
@@ -187,10 +191,11 @@ fn print(branch: &str, open: &[Commit], known: usize, judged: &Judged) {
             .chain(judged.remarks.iter().map(|remark| row(Tone::Name, "remark", &remark.note, &remark.remark)))
             .collect(),
     );
-    if open.len() <= known {
+    if new.is_empty() {
         say("The judge decided nothing.");
     } else {
         say("A receipt shows that the evidence is real, not that the reasoning is right: read the diff.");
-        decisions::print_next_step(branch, open);
+        decisions::print_next_step(&open);
     }
+    Ok(())
 }

@@ -18,8 +18,9 @@ pub struct ShowArgs {
     online: bool,
 }
 
-pub fn show(mut context: Context, args: &ShowArgs) -> Result<Exit> {
-    context.place.settings.online |= args.online;
+pub fn show(mut parts: Vec<Context>, args: &ShowArgs) -> Result<Exit> {
+    parts.iter_mut().for_each(|context| context.place.settings.online |= args.online);
+    let context = parts::owner_of(&parts, &args.note)?;
     let audit = context.audit(&context.files())?;
     let note = audit.store.note_named(&args.note)?;
     let (claims, history) = (&audit.evidence.records.of(note).claims, audit.evidence.history_of(note));
@@ -49,7 +50,7 @@ pub fn show(mut context: Context, args: &ShowArgs) -> Result<Exit> {
             "history": history.iter().map(commit).collect::<Vec<_>>(),
         })]);
     } else {
-        terminal::paged(&context.place.root, || print_note(&context, &audit, note, &history));
+        terminal::paged(&context.place.root, || print_note(context, &audit, note, &history));
     }
     Ok(exit_with(report::is_any_serious(&findings)))
 }
@@ -61,6 +62,9 @@ fn print_note(context: &Context, audit: &Audit, note: &Page, history: &[Commit])
     table::indented("> ", &shorten(note.description(), 300).into());
     if note.is_immutable() {
         return say("It is immutable, so it is not checked.");
+    }
+    if note.is_all_silenced() {
+        return say("A comment or the setting `exclude` says to ignore it, so it is not checked.");
     }
     let claims = &audit.evidence.records.of(note).claims;
     heading(if claims.is_empty() { "It makes no claim that can be checked." } else { "Claims" });
@@ -148,7 +152,7 @@ fn print_classes(audit: &Audit, standings: &[Standing]) {
         (Step::Review, "review"),
     ] {
         if standings.iter().any(|standing| standing.action == step) {
-            terminal::next_step("Next: ", &format!("git memtriage {command}"));
+            terminal::next_step("Next: ", &advice::command(command));
         }
     }
 }

@@ -4,18 +4,21 @@ pub mod audit;
 mod by_cause;
 mod check;
 mod debt;
+mod deciding;
 mod edit;
 mod fix;
-mod history;
 mod hook;
 mod judge;
+mod log;
 mod look;
 mod notes;
 mod publish;
 mod review;
 mod setup;
+mod status;
 mod sync;
 mod tidy;
+mod undo;
 
 // The files below share these names, with `use super::*`.
 use std::path::{Path, PathBuf};
@@ -25,14 +28,16 @@ use serde_json::{Value, json};
 use super::report::{self, causes, decisions, diff, legacy, markdown, place_json, print_json, sarif, text};
 use super::terminal::{self, Line, Terminal, Tone, prompt, say, table};
 use super::{Cli, Format, Global};
+use crate::advice;
 use crate::audit::Audit;
 use crate::error::{AtPath, Error, Exit, Result};
 use crate::folders;
-use crate::operations::Context;
 use crate::operations::sync::merge;
+use crate::operations::{Context, parts};
 use crate::review::Review;
 use crate::store::Verb;
 use crate::text::count;
+use deciding::{Work, deciding, deciding_with};
 
 macro_rules! example {
     ($arguments:literal) => {
@@ -109,9 +114,9 @@ pub enum Command {
     /// Move notes to the archive
     #[command(after_help = example!("archive project_import.md --reason \"the importer is gone\""))]
     Archive(notes::ArchiveArgs),
-    /// Silence a note's findings until it or the evidence changes
-    #[command(after_help = example!("keep project_import.md"))]
-    Keep(notes::Named),
+    /// Silence a finding, or a note's, until its statement or the evidence changes
+    #[command(after_help = example!("keep a3f09c1"))]
+    Keep(notes::KeepArgs),
     /// Put a rule under Hard Overrides, or a lesson in the index
     #[command(after_help = example!("promote feedback_tests.md"))]
     Promote(notes::Candidates),
@@ -135,12 +140,12 @@ pub enum Command {
         #[arg(long, short)]
         verbose: bool,
     },
-    /// Show what the open review changes
+    /// Show what the open review changes, or what anything that `log` names did
     #[command(after_help = example!("diff 2"))]
     Diff {
-        /// Only these decisions, as `status` numbers them
-        #[arg(value_name = "N")]
-        numbers: Vec<usize>,
+        /// Decisions, as `status` numbers them; or a review, an agent session or a commit
+        #[arg(value_name = "WHAT")]
+        names: Vec<String>,
     },
     /// List past reviews and agent sessions
     #[command(after_help = example!("log --limit 5"))]
@@ -151,7 +156,7 @@ pub enum Command {
     },
     /// Take decisions out of the open review
     #[command(after_help = example!("drop 2 5"))]
-    Drop(history::DropArgs),
+    Drop(status::DropArgs),
     /// Fetch, land the open review and push
     #[command(after_help = example!("sync --dry-run"))]
     Sync(sync::SyncArgs),
@@ -198,42 +203,42 @@ pub fn run(cli: Cli) -> Result<Exit> {
     }
     let (global, command) = (&cli.global, cli.command.unwrap_or(Command::Audit(cli.audit)));
     require_format(&command, global.format)?;
-    let (context, store) = (|| global.context(), || global.store_alone());
+    let (parts, readable, store) = (|| global.parts(), || global.readable_parts(), || global.store_in_review());
     match command {
         Command::Stores | Command::Adopt { .. } if global.instructions => store().map(|_| Exit::Done),
         Command::Audit(args) => audit::audit(global, &args),
-        Command::Show(args) => look::show(context()?, &args),
+        Command::Show(args) => look::show(parts()?, &args),
         Command::Validate(args) => check::validate(global, &args),
-        Command::Classify { save } => look::classify(&store()?, save),
+        Command::Classify { save } => look::classify(&global.store_alone()?, save),
         Command::Debt { command } => debt::debt(&store()?, command),
         Command::Impact(args) => check::impact(global, &args),
         Command::Stores => Ok(audit::stores(global)),
-        Command::Brief(args) => judge::brief(&context()?, &args),
-        Command::Fix(args) => global.on_one_side(|context| fix::fix(&context, &args)),
-        Command::Judge(args) => judge::judge(&context()?, &args),
-        Command::Edit(args) => edit::edit(&context()?, &args),
-        Command::Publish(args) => publish::publish(&global.with_open_review()?, &args),
-        Command::Review(args) => global.on_one_side(|context| review::review(&context, &args)),
-        Command::Prune(args) => global.on_one_side(|context| tidy::prune(&context, &args)),
-        Command::Sweep(args) => global.on_one_side(|context| tidy::sweep(context, &args)),
+        Command::Brief(args) => judge::brief(&parts()?, &args),
+        Command::Fix(args) => fix::fix(&parts()?, &args),
+        Command::Judge(args) => judge::judge(&parts()?, &args),
+        Command::Edit(args) => edit::edit(&parts()?, &args),
+        Command::Publish(args) => publish::publish(&readable()?, &args),
+        Command::Review(args) => review::review(global, parts()?, &args),
+        Command::Prune(args) => tidy::prune(&parts()?[0], &args),
+        Command::Sweep(args) => tidy::sweep(parts()?, &args),
         Command::Compact => tidy::compact(&store()?),
-        Command::Apply(args) => notes::apply(&context()?, &args),
+        Command::Apply(args) => notes::apply(&parts()?, &args),
         Command::Verify(args) => notes::verify(&store()?, &args),
         Command::Quarantine(args) => notes::quarantine(&store()?, &args),
         Command::Restore(args) => notes::restore(&store()?, &args),
         Command::Archive(args) => notes::archive(&store()?, &args),
-        Command::Keep(args) => notes::keep(&context()?, &args),
+        Command::Keep(args) => notes::keep(&parts()?, &args),
         Command::Promote(args) => notes::change_rank(&store()?, &args, Verb::Promote),
         Command::Demote(args) => notes::change_rank(&store()?, &args, Verb::Demote),
         Command::Graduate(args) => notes::change_rank(&store()?, &args, Verb::Graduate),
         Command::Adopt { stranded } => setup::adopt(global, &stranded),
-        Command::Status { verbose } => history::status(&context()?, verbose),
-        Command::Diff { numbers } => history::diff(&context()?, &numbers),
-        Command::Log { limit } => history::log(&context()?, limit),
-        Command::Drop(args) => history::drop(&context()?, &args),
-        Command::Sync(args) => sync::sync(global.with_open_review()?, &args),
-        Command::Undo { what } => sync::undo(&global.with_past_review()?, what.as_deref()),
-        Command::Snapshot { session } => sync::snapshot(&store()?, session.as_deref()),
+        Command::Status { verbose } => status::status(&readable()?, verbose),
+        Command::Diff { names } => status::diff(&readable()?, &names),
+        Command::Log { limit } => log::log(&readable()?, limit),
+        Command::Drop(args) => status::drop(&readable()?, &args),
+        Command::Sync(args) => sync::sync(global, readable()?, &args),
+        Command::Undo { what } => undo::undo(&readable()?, what.as_deref()),
+        Command::Snapshot { session } => sync::snapshot(&global.store_alone()?, session.as_deref()),
         Command::Init(args) => setup::init(global, &args),
         Command::Completions { shell } => Ok(setup::completions(shell)),
         Command::Hook { event } => hook::hook(global, event),
@@ -252,24 +257,6 @@ fn require_format(command: &Command, format: Format) -> Result<()> {
         _ => return Ok(()),
     };
     Err(Error::new(format!("that format is for {commands} only"), "use --format text or --format json"))
-}
-
-/// Opens the review, lets `decide` add to it, and lists what it added, even if it then failed.
-fn deciding(context: &Context, decide: impl FnOnce(&mut Review) -> Result<()>) -> Result<Exit> {
-    deciding_with(context, |review| decide(review).map(|()| json!({})))
-}
-
-/// `decide` returns more keys for the JSON output.
-fn deciding_with(context: &Context, decide: impl FnOnce(&mut Review) -> Result<Value>) -> Result<Exit> {
-    let store = context.writable()?;
-    let mut review = context.begin(&store)?;
-    let known = review.decisions.len();
-    let outcome = decide(&mut review);
-    match &outcome {
-        Ok(more) if terminal::is_json() => print_json([decisions::of_review(&review, known), more.clone()]),
-        _ => decisions::print_new(&review.name, &review.decisions, known),
-    }
-    outcome.map(|_| Exit::Done)
 }
 
 fn exit_with(has_findings: bool) -> Exit {

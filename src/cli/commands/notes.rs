@@ -4,6 +4,7 @@ use super::*;
 use crate::agents::claude;
 use crate::decision::{Decision, Drafter};
 use crate::hygiene::overrides;
+use crate::operations::parts::Share;
 use crate::operations::{compact, notes, promote};
 use crate::rules::Action;
 use crate::store::Verb;
@@ -53,14 +54,35 @@ pub fn restore(context: &Context, args: &Named) -> Result<Exit> {
     deciding(context, |review| notes::restore(review, &args.notes, &args.reason))
 }
 
-pub fn keep(context: &Context, args: &Named) -> Result<Exit> {
-    deciding(context, |review| {
-        let audit = context.audit(review.files())?;
-        for path in notes::paths_of(&audit.store, &args.notes)? {
-            commit(review, notes::keep(review, &audit, &path, &args.reason)?)?;
-        }
-        Ok(())
-    })
+#[derive(clap::Args)]
+pub struct KeepArgs {
+    /// A finding's id, as `audit` shows it; or a note, for each finding that it has now
+    #[arg(value_name = "ID|NOTE", required = true)]
+    names: Vec<String>,
+    /// Why, for the commit message. A finding of `invalid`, `secret` or `injection` needs it
+    #[arg(long)]
+    reason: Option<String>,
+}
+
+pub fn keep(parts: &[Context], args: &KeepArgs) -> Result<Exit> {
+    let (mut work, reason) = (Work::default(), args.reason.as_deref());
+    for Share { context, names } in parts::share_out(parts, &args.names)? {
+        work.on(context, |review| {
+            let audit = context.audit(review.files())?;
+            let is_id = |name: &String| parts::is_id(name) && audit.store.note_named(name).is_err();
+            let (ids, names): (Vec<String>, Vec<String>) = names.into_iter().partition(is_id);
+            let mut keeps = Vec::new();
+            for id in ids {
+                let (finding, action) = notes::choose(&audit, &id, Some(Action::Keep))?;
+                keeps.push(notes::answer(review, &audit, finding, action, reason)?);
+            }
+            for path in notes::paths_of(&audit.store, &names)? {
+                keeps.push(notes::keep(review, &audit, &path, reason.unwrap_or(BY_NAME))?);
+            }
+            keeps.into_iter().try_for_each(|keep| commit(review, keep)).map(|()| json!({}))
+        });
+    }
+    work.finish(&parts[0])
 }
 
 #[derive(clap::Args)]
@@ -103,26 +125,28 @@ pub struct ApplyArgs {
     reason: Option<String>,
 }
 
-pub fn apply(context: &Context, args: &ApplyArgs) -> Result<Exit> {
-    deciding(context, |review| {
-        let audit = context.audit_to_decide(review.files())?;
-        let chosen = args.ids.iter().map(|id| notes::choose(&audit, id, args.action)).collect::<Result<Vec<_>>>()?;
-        for (finding, action) in chosen {
-            match action {
-                _ if audit.store.page(&finding.note).is_some() && !review.files().exists(&finding.note) => {
-                    say(format!("{} is put away already.", finding.note))
-                }
-                Action::Edit => _ = edit::note(review, &audit.store, &finding.note, finding.line)?,
-                Action::Compact => _ = tidy::compact_in(context, review)?,
-                _ => {
-                    let mut decision = review.drafter(&audit.store).answer(&audit, finding, action)?;
-                    decision.reasons.splice(..0, args.reason.clone());
-                    commit(review, decision)?;
-                }
+pub fn apply(parts: &[Context], args: &ApplyArgs) -> Result<Exit> {
+    let mut work = Work::default();
+    for Share { context, names } in parts::share_out(parts, &args.ids)? {
+        work.on(context, |review| apply_each(context, review, &names, args).map(|()| json!({})));
+    }
+    work.finish(&parts[0])
+}
+
+fn apply_each(context: &Context, review: &mut Review, ids: &[String], args: &ApplyArgs) -> Result<()> {
+    let audit = context.audit_to_decide(review.files())?;
+    let chosen = ids.iter().map(|id| notes::choose(&audit, id, args.action)).collect::<Result<Vec<_>>>()?;
+    for (finding, action) in chosen {
+        match action {
+            _ if audit.store.page(&finding.note).is_some() && !review.files().exists(&finding.note) => {
+                say(format!("{} is put away already.", finding.note))
             }
+            Action::Edit => _ = edit::note(review, &audit.store, &finding.note, finding.line)?,
+            Action::Compact => _ = tidy::compact_in(context, review)?,
+            _ => commit(review, notes::answer(review, &audit, finding, action, args.reason.as_deref())?)?,
         }
-        Ok(())
-    })
+    }
+    Ok(())
 }
 
 #[derive(clap::Args)]

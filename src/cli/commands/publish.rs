@@ -1,9 +1,11 @@
 //! `publish`: the open review as a branch on the remote, and the words for its pull request.
 
 use super::*;
+use crate::operations::open_review::OpenReview;
 use crate::operations::trunk;
-use crate::review::branch;
-use crate::sync::{Allowed, publish};
+use crate::review::{branch, numbers, split};
+use crate::sync::Allowed;
+use crate::sync::publish::{self, Published};
 use crate::text::{safe, secrets, shorten};
 
 /// A forge cuts a longer body.
@@ -19,10 +21,45 @@ pub struct Args {
     push_held: bool,
 }
 
-pub fn publish(context: &Context, args: &Args) -> Result<Exit> {
-    let store = context.writable()?;
-    trunk::drop_unproven(context, &store)?;
-    let published = publish::run(&store, &context.clock, Allowed { code: args.push_all, harm: args.push_held })?;
+pub fn publish(parts: &[Context], args: &Args) -> Result<Exit> {
+    let open = OpenReview::of(&parts[0])?;
+    let has_share = |context: &&Context| open.parts.iter().any(|part| part.store.place.root == context.place.root);
+    let mut sharing = Vec::from_iter(parts.iter().filter(has_share));
+    if let ([notes, files], [one, other]) = (&sharing[..], &open.parts[..]) {
+        if !notes.shares_repository_with(files)? {
+            let command = advice::command("publish --notes");
+            terminal::notice(&format!(
+                "the notes' part is private, and stays here; to push that to its own remote: {command}"
+            ));
+            sharing.remove(0);
+        } else if one.branch.name == other.branch.name {
+            sharing.pop();
+        }
+    }
+    let mut keys = vec![decisions::json(&open, &[])];
+    let mut has_held_some = false;
+    for context in &sharing {
+        let store = context.writable()?;
+        // Only a store can screen its notes, so the instruction files never push a branch that they share.
+        if context.beside.is_none() || !context.is_store() {
+            split::if_shared(&store, &context.clock)?;
+        }
+        trunk::drop_unproven(context, &store)?;
+        let published = publish::run(&store, &context.clock, Allowed { code: args.push_all, harm: args.push_held })?;
+        has_held_some |= !published.not_pushed.is_empty();
+        let own = describe(&published);
+        keys.push(if keys.len() == 1 { own } else { json!({ "instructions": own }) });
+    }
+    if terminal::is_json() {
+        print_json(keys);
+    } else if sharing.is_empty() {
+        say("No review is open, so there is nothing to publish.");
+    }
+    Ok(exit_with(has_held_some))
+}
+
+/// Prints the words for the pull request, and returns the keys for JSON.
+fn describe(published: &Published) -> Value {
     let target = &published.target;
     let title = format!("Review the agent's memory: {}", count(published.decisions.len(), "decision"));
     let mut body =
@@ -40,16 +77,16 @@ pub fn publish(context: &Context, args: &Args) -> Result<Exit> {
     if published.decisions.len() > MOST_LISTED {
         body += &format!("- and {} more\n", published.decisions.len() - MOST_LISTED);
     }
-    if terminal::is_json() {
-        let pushed = json!({
-            "remote": target.remote, "branch": branch::short_name(&target.name), "title": title, "body": body,
-            "not_pushed": published.not_pushed,
-        });
-        print_json([decisions::json(&published.review, &published.decisions, 0), pushed]);
-    } else {
+    if !terminal::is_json() {
         say(format!("Pushed {target}; nothing has landed. For its pull request:"));
         terminal::document(&format!("\n{title}\n\n{body}\n"));
-        terminal::next_step("When it is merged: ", "git memtriage sync");
+        terminal::next_step("When it is merged: ", &advice::command("sync"));
     }
-    Ok(exit_with(!published.not_pushed.is_empty()))
+    let listed = numbers::listed(&published.decisions).into_iter();
+    json!({
+        "review": branch::short_name(&published.review),
+        "decisions": Value::from_iter(listed.map(|(number, commit)| decisions::one_json(Some(number), commit))),
+        "remote": target.remote, "branch": branch::short_name(&target.name), "title": title, "body": body,
+        "not_pushed": published.not_pushed,
+    })
 }

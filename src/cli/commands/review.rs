@@ -6,6 +6,7 @@ use foldhash::HashSet;
 
 use super::edit::{self, Edited, MOST_FAILURES};
 use super::*;
+use crate::operations::open_review::OpenReview;
 use crate::operations::report::saved;
 use crate::operations::walk::{self, Entry};
 use crate::rules::{Action, Category, Finding, Severity, secret, stale};
@@ -43,10 +44,44 @@ const KEYS: [(char, Action); 7] = [
 /// The actions taken; `None` is a skip.
 pub type Taken = Vec<Option<Action>>;
 
-pub fn review(context: &Context, args: &Args) -> Result<Exit> {
-    let store = context.writable()?;
-    let mut review = context.begin(&store)?;
-    let (audit, known) = (context.audit_to_decide(review.files())?, review.decisions.len());
+/// How far a walk over the parts has come.
+#[derive(Default)]
+struct Progress {
+    taken: Taken,
+    entries: usize,
+    has_quit: bool,
+}
+
+pub fn review(global: &Global, parts: Vec<Context>, args: &Args) -> Result<Exit> {
+    let (mut work, mut progress) = (Work::default(), Progress::default());
+    // A saved report is of a store.
+    for context in parts::to_decide_on(&parts)?.into_iter().take(if args.report.is_some() { 1 } else { 2 }) {
+        if !progress.has_quit {
+            work.on(context, |review| walk_part(context, review, args, &mut progress));
+        }
+    }
+    if progress.entries > 0 {
+        summarize(&progress.taken);
+    } else if !work.has_failed() {
+        say(format!("No entries in category {} for review.", args.category.name()));
+    }
+    if terminal::is_json() {
+        return work.finish(&parts[0]);
+    }
+    work.failures()?;
+    let open = OpenReview::of(&parts[0])?;
+    if open.decisions.is_empty() {
+        return Ok(Exit::Done);
+    }
+    if progress.entries > 0 && prompt::choose("Sync these changes now?", &[prompt::YES, prompt::NO]) == prompt::YES.0 {
+        return sync::sync(global, parts, &sync::SyncArgs::default());
+    }
+    decisions::print_next_step(&open);
+    Ok(Exit::Done)
+}
+
+fn walk_part(context: &Context, review: &mut Review, args: &Args, progress: &mut Progress) -> Result<Value> {
+    let audit = context.audit_to_decide(review.files())?;
     let mut entries = match &args.report {
         Some(file) => {
             let folder = context.place.root.join(&context.place.settings.audit_dir);
@@ -62,38 +97,30 @@ pub fn review(context: &Context, args: &Args) -> Result<Exit> {
     };
     entries.retain(|entry| args.category == Category::All || entry.category == args.category);
     entries.sort_by_key(|entry| entry.category);
-    entries.truncate(args.limit.unwrap_or(usize::MAX));
-    let mut taken = Vec::new();
-    if entries.is_empty() {
-        say(format!("No entries in category {} for review.", args.category.name()));
-    } else {
-        taken = walk(context, &mut review, &audit, &entries);
-        summarize(&taken);
+    entries.truncate(args.limit.unwrap_or(usize::MAX).saturating_sub(progress.entries));
+    progress.entries += entries.len();
+    let before = progress.taken.len();
+    if !entries.is_empty() {
+        progress.has_quit = !walk(context, review, &audit, &entries, &mut progress.taken);
     }
-    let wants_sync = || prompt::choose("Sync these changes now?", &[prompt::YES, prompt::NO]) == prompt::YES.0;
-    if terminal::is_json() {
-        print_json([decisions::of_review(&review, known), json!({ "reviewed": taken.len() })]);
-    } else if !review.decisions.is_empty() && !entries.is_empty() && wants_sync() {
-        return sync::carry_out(context, &store, &sync::SyncArgs::default());
-    } else if !review.decisions.is_empty() {
-        decisions::print_next_step(&review.name, &review.decisions);
-    }
-    Ok(Exit::Done)
+    Ok(json!({ "reviewed": progress.taken.len() - before }))
 }
 
 fn in_entries(number: usize) -> String {
     format!("{number} {}", if number == 1 { "entry" } else { "entries" })
 }
 
-fn walk(context: &Context, review: &mut Review, audit: &Audit, entries: &[Entry]) -> Taken {
+/// Returns false where the user quits.
+fn walk(context: &Context, review: &mut Review, audit: &Audit, entries: &[Entry], taken: &mut Taken) -> bool {
     let counts = Category::SECTIONS.map(|category| {
         format!("{} {}", entries.iter().filter(|entry| entry.category == category).count(), category.name())
     });
     say(format!("Categories: {}", counts.join(", ")));
-    say(format!("Reviewing {}.", in_entries(entries.len())));
-    let (mut taken, mut answered) = (Vec::new(), HashSet::default());
-    if std::io::stdin().is_terminal() && !by_cause::walk(context, review, audit, entries, &mut taken, &mut answered) {
-        return taken;
+    let share = if context.beside.is_some() { format!(" of {}", context.place.policy.name) } else { String::new() };
+    say(format!("Reviewing {}{share}.", in_entries(entries.len())));
+    let mut answered = HashSet::default();
+    if std::io::stdin().is_terminal() && !by_cause::walk(context, review, entries, taken, &mut answered) {
+        return false;
     }
     for (number, entry) in (1..).zip(entries) {
         if entry.finding.is_some_and(|finding| answered.contains(&finding.id)) || entry.is_settled(review, audit) {
@@ -106,10 +133,10 @@ fn walk(context: &Context, review: &mut Review, audit: &Audit, entries: &[Entry]
         let (tone, severity) = severity.unwrap_or((Tone::Plain, String::new()));
         say(position.and(Tone::Strong, &entry.note).and(tone, severity));
         present(review, audit, entry);
-        let Some(action) = settle(context, review, audit, entry) else { break };
+        let Some(action) = settle(context, review, audit, entry) else { return false };
         taken.push(action);
     }
-    taken
+    true
 }
 
 fn present(review: &Review, audit: &Audit, entry: &Entry) {

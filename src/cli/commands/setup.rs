@@ -47,7 +47,7 @@ pub fn init(global: &Global, args: &InitArgs) -> Result<Exit> {
     let has_extras = args.impact_hook || args.agent_hooks || args.man.is_some();
     let context = match global.store_alone() {
         Err(cause) if has_extras && (cause.lacks_store || global.instructions) => {
-            install_extras(args, || setup::install_impact_hook(&global.context()?))?;
+            install_extras(args, || setup::install_impact_hook(&global.parts()?[0]))?;
             if terminal::is_json() {
                 print_json([json!({})]);
             }
@@ -62,7 +62,7 @@ pub fn init(global: &Global, args: &InitArgs) -> Result<Exit> {
     if terminal::is_json() {
         print_json([place_json(&context.place), json!({ "git_dir": store.repo.shared_dir().to_string_lossy() })]);
     } else {
-        terminal::next_step("Next: ", "git memtriage fix");
+        terminal::next_step("Next: ", &advice::command("fix"));
     }
     Ok(Exit::Done)
 }
@@ -96,7 +96,7 @@ fn man_folder() -> PathBuf {
 }
 
 /// Everything that a review needs. Doing it again changes nothing.
-pub fn prepare(context: &Context) -> Result<StoreRepo> {
+fn prepare(context: &Context) -> Result<StoreRepo> {
     let store = setup::put_under_git(context)?;
     if store.is_hosted() {
         say(format!("The store is kept by the repository at {}", folders::abbreviate(&store.repo.root)));
@@ -111,6 +111,16 @@ pub fn prepare(context: &Context) -> Result<StoreRepo> {
     Ok(store)
 }
 
+/// `init`, for a store that is not under git yet.
+pub fn prepare_if_needed(context: &Context) -> Result<()> {
+    if context.is_store() && context.find_repo()?.is_none() {
+        StoreRepo::require_changeable(&context.place)?;
+        context.load(&context.files())?;
+        prepare(context)?;
+    }
+    Ok(())
+}
+
 fn announce(hook: Installed, purpose: &str) {
     let Installed::ByHand(line) = hook else { return say(format!("A pre-commit hook {purpose}.")) };
     terminal::next_step("Your pre-commit hook was left as it is. Add this line to it: ", &line);
@@ -118,7 +128,7 @@ fn announce(hook: Installed, purpose: &str) {
 
 pub fn adopt(global: &Global, folder: &Path) -> Result<Exit> {
     let stranded = adopt::find_stranded(folder)?;
-    let context = match global.store_alone() {
+    let context = match global.store_in_review() {
         found if global.store.is_some() => found?,
         Ok(context) if context.place.project.is_some() => context,
         _ => global.context_at(adopt::new_home(global.project.as_deref())?),
@@ -130,16 +140,11 @@ pub fn adopt(global: &Global, folder: &Path) -> Result<Exit> {
     StoreRepo::require_changeable(&context.place)?;
     let store = if context.find_repo()?.is_none() { prepare(&context)? } else { context.writable()? };
     let mut review = Review::begin(&store, &context.clock)?;
-    let known = review.decisions.len();
     let present = adopt::run(&mut review, &stranded)?;
-    if terminal::is_json() {
-        print_json([decisions::of_review(&review, known)]);
-    } else {
-        let new = count(review.decisions.len().saturating_sub(known), "note");
-        say(format!("{new} to adopt; {present} here already."));
-        decisions::print_new(&review.name, &review.decisions, known);
-    }
-    Ok(Exit::Done)
+    let (mut work, added) = (Work::default(), review.added());
+    let summary = format!("{} to adopt; {present} here already.", count(added.len(), "note"));
+    work.note_added(added.into_iter().map(|decision| decision.message).collect());
+    work.finish_with(&context, |_| say(summary))
 }
 
 /// For `git-memtriage`, and for `git memtriage` through git's own completion.

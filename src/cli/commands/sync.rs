@@ -1,11 +1,13 @@
-//! `sync`, `undo`, `snapshot` and `merge-driver`: the commands that change the store's own history.
+//! `sync`, `snapshot` and `merge-driver`: the commands that change the store's own history.
 
 use super::*;
 use crate::git::{self, Destination};
 use crate::operations;
-use crate::review::{Branch, StoreRepo, wipe};
+use crate::operations::open_review::OpenReview;
+use crate::operations::sync::Step;
+use crate::review::wipe;
 use crate::store::INDEX;
-use crate::sync::{self, Allowed, Choices, Outcome, Plan, undo};
+use crate::sync::{self, Allowed, Choices, Outcome, Plan};
 
 #[derive(clap::Args, Default)]
 pub struct SyncArgs {
@@ -44,18 +46,12 @@ pub struct SyncArgs {
     approve: bool,
 }
 
-pub fn sync(mut context: Context, args: &SyncArgs) -> Result<Exit> {
-    context.place.settings.lock_timeout = args.lock_timeout.unwrap_or(context.place.settings.lock_timeout);
-    if args.dry_run {
-        return rehearse(&context, args);
+pub fn sync(global: &Global, mut parts: Vec<Context>, args: &SyncArgs) -> Result<Exit> {
+    for context in &mut parts {
+        context.place.settings.lock_timeout = args.lock_timeout.unwrap_or(context.place.settings.lock_timeout);
     }
-    carry_out(&context, &context.writable()?, args)
-}
-
-pub fn carry_out(context: &Context, store: &StoreRepo, args: &SyncArgs) -> Result<Exit> {
-    operations::sync::prepare(store)?;
-    if !args.keep_review {
-        operations::trunk::drop_unproven(context, store)?;
+    if args.keep_review && !global.instructions && !parts[0].is_store() {
+        global.store_alone()?;
     }
     let plan = Plan {
         pulls: !args.push_only,
@@ -66,27 +62,62 @@ pub fn carry_out(context: &Context, store: &StoreRepo, args: &SyncArgs) -> Resul
         approves_all: args.approve,
         choices: Choices { mine: args.keep_mine.clone(), theirs: args.keep_theirs.clone() },
     };
-    let mut outcome = Outcome::default();
-    let ended = sync::run(store, &context.clock, &plan, &mut outcome);
-    if terminal::is_json() {
-        print_json([json!(outcome)]);
-    } else {
-        print(&outcome, ended.is_ok());
+    let steps = operations::sync::steps(&parts, &plan, global.instructions)?;
+    if args.dry_run {
+        return rehearse(&parts[0], &steps, &plan);
     }
-    ended.map(|()| exit_with(!outcome.held_back.is_empty() || !outcome.not_pushed.is_empty()))
+    let (mut keys, mut failures) = (vec![json!(Outcome::default())], Vec::new());
+    let mut has_held_some = false;
+    let involved = Vec::from_iter(parts.iter().filter(|part| steps.iter().any(|step| step.is_on(part))));
+    let mut outcomes = Vec::from_iter(involved.iter().map(|_| (Outcome::default(), Ok(()))));
+    for step in &steps {
+        let own = involved.iter().zip(&mut outcomes).find(|(part, _)| step.is_on(part));
+        if let Some((_, (outcome, ended @ Ok(())))) = own {
+            *ended = step.run(outcome);
+        }
+    }
+    for (context, (outcome, ended)) in involved.iter().zip(outcomes) {
+        let share = if involved.len() > 1 { format!(" on {}", context.place.policy.name) } else { String::new() };
+        let is_local = steps.iter().all(|step| !step.is_on(context) || step.is_local);
+        if !terminal::is_json() {
+            print(&outcome, ended.is_ok() && !is_local, &share);
+        }
+        if is_local && outcome.landed > 0 && outcome.remote.is_some() && !context.shares_repository_with(&parts[0])? {
+            terminal::next_step(
+                "The project's branch was not pushed. To push it: ",
+                &advice::command("sync --instructions"),
+            );
+        }
+        has_held_some |= !outcome.held_back.is_empty() || !outcome.not_pushed.is_empty();
+        let has_not_landed = involved.len() > 1 && outcome.landed == 0;
+        let consequence = format!("nothing landed{share}");
+        failures.extend(ended.err().map(|cause| if has_not_landed { cause.after(&consequence) } else { cause }));
+        keys.push(report::keys_of(context, json!(outcome)));
+    }
+    if terminal::is_json() {
+        print_json(keys);
+    } else if steps.is_empty() {
+        say("No review is open, so there is nothing to land.");
+    }
+    deciding::conclude(failures).map(|()| exit_with(has_held_some))
 }
 
-fn print(outcome: &Outcome, is_complete: bool) {
+fn print(outcome: &Outcome, is_complete: bool, share: &str) {
     let remote = outcome.remote.as_deref().unwrap_or_default();
     let mut lines = Vec::new();
     lines.extend((!outcome.received.is_empty()).then(|| format!("From {remote}: {}.", outcome.received)));
     if outcome.landed > 0 {
-        lines.push(format!("Landed {}. To take back: git memtriage undo", count(outcome.landed, "decision")));
+        lines.push(format!(
+            "Landed {}{share}. To take back: {}",
+            count(outcome.landed, "decision"),
+            advice::command("undo")
+        ));
     }
     if outcome.merged > 0 {
         lines.push(format!(
-            "The review was merged, with {}. To take back: git memtriage undo",
-            count(outcome.merged, "decision")
+            "The review was merged, with {}. To take back: {undo}",
+            count(outcome.merged, "decision"),
+            undo = advice::command("undo")
         ));
     }
     lines.extend(outcome.projected.iter().map(|file| format!("Wrote {file}.")));
@@ -98,56 +129,37 @@ fn print(outcome: &Outcome, is_complete: bool) {
     if is_complete && outcome.remote.is_none() && outcome.unexchanged.is_none() {
         lines.push("There is no remote, so nothing was pushed.".into());
     }
-    lines.iter().for_each(|line| say(terminal::on_this_side(line)));
+    lines.iter().for_each(say);
 }
 
-fn rehearse(context: &Context, args: &SyncArgs) -> Result<Exit> {
-    let store = context.open_repo()?;
-    let (name, open) = match Branch::find(&store)? {
-        Some(branch) if !args.keep_review => (branch.name, branch.decisions),
-        _ => Default::default(),
-    };
-    let route = sync::Route::of(&store)?;
+fn rehearse(first: &Context, steps: &[Step], plan: &Plan) -> Result<Exit> {
+    let open = if plan.lands_review { OpenReview::of(first)? } else { OpenReview::default() };
+    let all = open.numbered(&[])?;
+    let exchanging = steps.iter().filter(|step| !step.is_local);
+    let mut routes = exchanging.map(|step| sync::Route::of(&step.context.open_repo()?)).collect::<Result<Vec<_>>>()?;
+    routes.dedup_by_key(|route| route.name());
     if terminal::is_json() {
-        print_json([decisions::json(&name, &open, 0), json!({ "remote": route.name() })]);
+        print_json([decisions::json(&open, &all), json!({ "remote": routes.first().and_then(sync::Route::name) })]);
         return Ok(Exit::Done);
     }
-    say("Would snapshot what the agent wrote.");
-    if !args.push_only {
-        route.sources().for_each(|remote| say(format!("Would fetch {remote}, and bring in its notes.")));
+    if first.is_store() {
+        say("Would snapshot what the agent wrote.");
     }
-    say(format!("Would land {}.", count(open.len(), "decision")));
-    decisions::print(&open, 0);
-    match route.destination {
-        Destination::NoRemote => say("There is no remote, so nothing would be pushed."),
-        _ if args.pull_only => {}
-        Destination::Branch(target) => say(format!("Would push to {target}.")),
-        Destination::Refused(why) => say(format!("Would not push: {why}.")),
+    if plan.pulls {
+        let sources = routes.iter().flat_map(sync::Route::sources);
+        sources.for_each(|remote| say(format!("Would fetch {remote}, and bring in its notes.")));
+    }
+    say(format!("Would land {}.", count(all.len(), "decision")));
+    decisions::print(&all);
+    for route in routes {
+        match route.destination {
+            Destination::NoRemote => say("There is no remote, so nothing would be pushed."),
+            _ if !plan.pushes => {}
+            Destination::Branch(target) => say(format!("Would push to {target}.")),
+            Destination::Refused(why) => say(format!("Would not push: {why}.")),
+        }
     }
     Ok(Exit::Done)
-}
-
-pub fn undo(context: &Context, what: Option<&str>) -> Result<Exit> {
-    let store = context.writable()?;
-    let outcome = undo::run(&store, what)?;
-    if terminal::is_json() {
-        print_json([json!(outcome)]);
-    } else {
-        outcome.reverted.iter().for_each(|subject| say(format!("Reverted \"{subject}\"")));
-        outcome.projected.iter().for_each(|file| say(format!("Wrote {file}.")));
-        outcome.kept.iter().for_each(|why| terminal::notice(&format!("{why}; undo that first, or edit the note")));
-        outcome.dependent.iter().for_each(|later| terminal::notice(&format!("{later} rests on what was taken back")));
-        match outcome.reverted.len() {
-            0 => say(format!("Nothing of {} was taken back.", outcome.what)),
-            commits => say(format!("Took back {} with {}.", outcome.what, count(commits, "revert commit"))),
-        }
-        if !outcome.reverted.is_empty() && store.repo.upstream()?.is_some() {
-            // Without a store too, `sync` takes instruction files only for an open review, or with the flag.
-            terminal::speak_of_instructions(!context.place.policy.has_own_folder);
-            terminal::next_step("To push it: ", "git memtriage sync --keep-review");
-        }
-    }
-    Ok(if outcome.kept.is_empty() { Exit::Done } else { Exit::Conflict })
 }
 
 pub fn snapshot(context: &Context, session: Option<&str>) -> Result<Exit> {

@@ -37,10 +37,7 @@ pub fn prune(context: &Context, args: &PruneArgs) -> Result<Exit> {
         if !terminal::is_json() {
             summarize(&prune, &taken, review.files());
             if let left @ 1.. = prune.left_over(review.files()) {
-                say(terminal::on_this_side(&format!(
-                    "Left for `git memtriage fix` or `review`: {}.",
-                    count(left, "finding")
-                )));
+                say(format!("Left for `{}` or `review`: {}.", advice::command("fix"), count(left, "finding")));
             }
         }
         Ok(json!({ "notes": prune.audit.store.open_notes().count() }))
@@ -121,28 +118,40 @@ pub struct SweepArgs {
     online: bool,
 }
 
-pub fn sweep(mut context: Context, args: &SweepArgs) -> Result<Exit> {
-    context.place.settings.online |= args.online;
-    deciding_with(&context, |review| {
-        let Swept { sweep, report, file, is_repeat } = sweep::run(&context, review, &args.notes, args.kind.as_deref())?;
-        if terminal::format() == Format::Markdown {
-            terminal::document(&report);
-        }
-        say(format!("Swept {}: {}.", count(sweep.scores.iter().sum(), "note"), sweep.scorecard()));
-        let lead = if is_repeat { "Nothing has changed since" } else { "The report is" };
-        say(format!("{lead} {}", folders::abbreviate(&file)));
-        if sweep.scores[Score::ProposeArchive as usize] > 0 {
-            terminal::next_step("To propose the archives: ", "git memtriage prune");
-        }
-        let scorecard = SCORES.iter().zip(sweep.scores).map(|(name, score)| (name.replace('-', "_"), json!(score)));
-        Ok(json!({
-            "report": file.to_string_lossy(),
-            "scorecard": Value::from_iter(scorecard),
-            "corrections": sweep.corrections,
-            "propose_archive": sweep.archives,
-            "waiting": sweep.waiting,
-        }))
-    })
+pub fn sweep(mut parts: Vec<Context>, args: &SweepArgs) -> Result<Exit> {
+    parts.iter_mut().for_each(|context| context.place.settings.online |= args.online);
+    let mut shares = parts::share_out(&parts, &args.notes)?;
+    if args.notes.is_empty() {
+        // Only a note has a type.
+        let chosen = parts::to_decide_on(&parts)?.into_iter().take(if args.kind.is_some() { 1 } else { 2 });
+        shares = chosen.map(|context| parts::Share { context, names: Vec::new() }).collect();
+    }
+    let mut work = Work::default();
+    for parts::Share { context, names } in shares {
+        work.on(context, |review| sweep_in(context, review, &names, args));
+    }
+    work.finish(&parts[0])
+}
+
+fn sweep_in(context: &Context, review: &mut Review, names: &[String], args: &SweepArgs) -> Result<Value> {
+    let Swept { sweep, report, file, is_repeat } = sweep::run(context, review, names, args.kind.as_deref())?;
+    if terminal::format() == Format::Markdown {
+        terminal::document(&report);
+    }
+    say(format!("Swept {}: {}.", count(sweep.scores.iter().sum(), context.place.policy.unit), sweep.scorecard()));
+    let lead = if is_repeat { "Nothing has changed since" } else { "The report is" };
+    say(format!("{lead} {}", folders::abbreviate(&file)));
+    if sweep.scores[Score::ProposeArchive as usize] > 0 {
+        terminal::next_step("To propose the archives: ", &advice::command("prune"));
+    }
+    let scorecard = SCORES.iter().zip(sweep.scores).map(|(name, score)| (name.replace('-', "_"), json!(score)));
+    Ok(json!({
+        "report": file.to_string_lossy(),
+        "scorecard": Value::from_iter(scorecard),
+        "corrections": sweep.corrections,
+        "propose_archive": sweep.archives,
+        "waiting": sweep.waiting,
+    }))
 }
 
 pub fn compact(context: &Context) -> Result<Exit> {

@@ -2,6 +2,7 @@
 
 use chrono::NaiveDate;
 
+use crate::advice;
 use crate::hygiene::class::{Class, Standing, Step};
 use crate::hygiene::overrides;
 use crate::operations::report::saved::HEADINGS;
@@ -53,7 +54,9 @@ pub fn summary(title: &str, findings: &[Finding]) -> String {
 pub fn size_verdict(store: &Store) -> String {
     let budgets = || store.indexes.iter().map(Budget::of);
     match budgets().map(|budget| budget.entries).max().unwrap_or(0) {
-        _ if budgets().any(|budget| budget.cut.is_some()) => "The index is too large: git memtriage compact".into(),
+        _ if budgets().any(|budget| budget.cut.is_some()) => {
+            format!("The index is too large: {compact}", compact = advice::command("compact"))
+        }
         ..HEALTHY_ENTRIES => "The index is healthy in size.".into(),
         entries => format!("The index has {entries} entries; the target is {TARGET_ENTRIES}."),
     }

@@ -13,6 +13,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::cli::terminal;
+use crate::operations::Context;
 use crate::rules::{Finding, Severity};
 use crate::store::Place;
 use crate::text::count;
@@ -24,6 +25,12 @@ pub fn merged(parts: impl IntoIterator<Item = Value>) -> Value {
         .filter_map(|part| if let Value::Object(keys) = part { Some(keys) } else { None })
         .flatten()
         .collect()
+}
+
+/// One part's keys. Those of the instruction files are under `instructions` where the command covers a store too.
+pub fn keys_of(context: &Context, keys: Value) -> Value {
+    let is_second = !context.is_store() && context.beside.is_some();
+    if is_second && keys != json!({}) { json!({ "instructions": keys }) } else { keys }
 }
 
 /// Prints one object with `schema` and the keys of each part.

@@ -13,6 +13,9 @@ pub enum Tone {
     Good,
     Warning,
     Bad,
+    /// The words of a line that a change puts in.
+    Added,
+    Removed,
 }
 
 #[derive(Clone, Default)]
@@ -72,6 +75,8 @@ impl Line {
                 Tone::Good => style.green(),
                 Tone::Warning => style.yellow(),
                 Tone::Bad => style.red(),
+                Tone::Added => style.green().reverse(),
+                Tone::Removed => style.red().reverse(),
             };
             style.apply_to(text).to_string()
         };

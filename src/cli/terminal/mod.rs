@@ -15,7 +15,7 @@ use serde::Serialize;
 
 use super::Format;
 use crate::error::Error;
-use crate::text::{pattern, safe};
+use crate::text::safe;
 use crate::ui::Ui;
 use crate::{git, shell};
 pub use line::{Line, Tone};
@@ -34,17 +34,11 @@ struct Output {
     held: Option<String>,
     noticed: Vec<String>,
     failure: Option<std::io::Error>,
-    /// Whether `--instructions` was given, which the next command then needs too.
-    for_instructions: bool,
 }
 
 fn output() -> MutexGuard<'static, Output> {
     static OUTPUT: LazyLock<Mutex<Output>> = LazyLock::new(Mutex::default);
     OUTPUT.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-pub fn speak_of_instructions(for_instructions: bool) {
-    output().for_instructions = for_instructions;
 }
 
 pub fn set_up(color: Color, format: Format) {
@@ -92,20 +86,8 @@ pub fn say(line: impl Into<Line>) {
     write_for_people(&line.into(), "\n");
 }
 
-/// Gives each command that a message names the `--instructions` of this one. Without it, it would act on the store.
-pub fn on_this_side(message: &str) -> String {
-    if !output().for_instructions {
-        return message.to_string();
-    }
-    let command = pattern!(
-        r"git memtriage (?:--hints|apply|audit|brief|diff|drop|edit|fix|judge|log|prune|publish|review|show|status|sync|undo)\b"
-    );
-    command.replace_all(message, "$0 --instructions").into_owned()
-}
-
 /// Names the command to run next.
 pub fn next_step(lead: &str, command: &str) {
-    let command = &on_this_side(command);
     let line = Line::from(lead).and(Tone::Strong, command);
     if columns().is_none_or(|columns| line.width() < columns) {
         return say(line);
@@ -127,10 +109,7 @@ pub fn notice(text: &str) {
 
 pub fn error(error: &Error) {
     write_aside(&Line::of(Tone::Bad, "error: ").and(Tone::Plain, error.to_string()), "\n");
-    error
-        .next
-        .iter()
-        .for_each(|step| write_aside(&Line::of(Tone::Name, " help: ").and(Tone::Plain, on_this_side(step)), "\n"));
+    error.next.iter().for_each(|step| write_aside(&Line::of(Tone::Name, " help: ").and(Tone::Plain, step), "\n"));
 }
 
 /// Text for standard output whose parts were made safe by whoever composed it.
@@ -185,7 +164,7 @@ impl Ui for Terminal {
     fn notice(&self, text: &str) {
         if !output().noticed.iter().any(|known| known == text) {
             output().noticed.push(text.to_string());
-            notice(&on_this_side(text));
+            notice(text);
         }
     }
 

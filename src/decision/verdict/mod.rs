@@ -115,6 +115,10 @@ impl<'a> Hearing<'a> {
 
     pub fn decide(&mut self, verdicts: &[&Verdict], witnesses: &Witnesses) -> Option<Decision> {
         self.judged_at = witnesses.commit.map(|commit| commit.to_string());
+        if self.page.is_all_silenced() {
+            self.rejected.push("a comment or a setting says to leave it alone".into());
+            return None;
+        }
         let mut sound = Vec::new();
         for verdict in verdicts.iter().filter(|verdict| verdict.verdict != Word::Unknown) {
             if verdict.version.as_ref().is_some_and(|version| *version != version_of(&self.page)) {
@@ -156,6 +160,9 @@ impl<'a> Hearing<'a> {
         let (store, path) = (self.drafter.store, &self.audited.path);
         if verdict.old.is_some() {
             return Err("an archive is of the whole note; to take words out, use `false` with an empty `new`".into());
+        }
+        if !self.page.silenced().is_empty() {
+            return Err("a comment says to leave a part of it alone".into());
         }
         let successor = verdict
             .successor
@@ -201,6 +208,9 @@ impl<'a> Hearing<'a> {
     fn correct(&mut self, verdict: &Verdict) -> Result<(), String> {
         let (old, new) = verdict.old.as_ref().zip(verdict.new.as_ref()).ok_or("`false` needs `old` and `new`")?;
         let (page, place, settings) = (&self.page, self.only_place_of(old)?, &self.drafter.store.place.settings);
+        if page.silenced().iter().any(|silenced| silenced.start < place.end && place.start < silenced.end) {
+            return Err("a comment or a setting says to leave those words alone".into());
+        }
         if new.len() > LONGEST_NEW_TEXT
             || new.contains(|character| character != '\n' && character != '\t' && safe::is_harmful(character))
         {
@@ -216,7 +226,10 @@ impl<'a> Hearing<'a> {
         let bytes = edits.collect::<Option<Vec<_>>>().and_then(|edits| splice::apply(&page.bytes, &page.bytes, &edits));
         let edited = page.with_bytes(&bytes.ok_or("`old` cannot be told from a secret beside it")?);
         let faults = |page: &Page| {
-            rules::first_error(page, settings).into_iter().chain(injection::check(page, settings)).collect::<Vec<_>>()
+            rules::errors(page, settings, |_| false)
+                .into_iter()
+                .chain(injection::check(page, settings))
+                .collect::<Vec<_>>()
         };
         let known = faults(page);
         let alone = faults(&Page::from_bytes("MEMORY.md", new.as_bytes()))
@@ -224,6 +237,9 @@ impl<'a> Hearing<'a> {
             .filter(|fault| !fault.is(&rules::invalid::RULE));
         if let Some(fault) = faults(&edited).into_iter().skip(known.len()).chain(alone).next() {
             return Err(format!("`new` is refused: {}", fault.reason()));
+        }
+        if edited.silenced().len() != page.silenced().len() {
+            return Err("`new` would silence a part of the note".into());
         }
         if !page.front.settings().eq(edited.front.settings()) || edited.body().trim().is_empty() {
             return Err("it would change the note's header, or leave the note empty".into());

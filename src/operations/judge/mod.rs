@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use crate::advice;
 use crate::audit::Audit;
 use crate::decision::verdict::{Hearing, Verdict, Witnesses};
 use crate::error::{Error, Result};
@@ -38,7 +39,7 @@ impl Judged {
 
     /// An answer that an agent wrote by itself.
     pub fn take_answer(&mut self, review: &mut Review, audit: &Audit, answer: &str) -> Result<()> {
-        let next = "give JSON in the form that `git memtriage brief` shows";
+        let next = format!("give JSON in the form that `{brief}` shows", brief = advice::command("brief"));
         let verdicts =
             answer::read(answer).inspect_err(|why| self.reject("", why)).map_err(|why| Error::new(why, next))?;
         self.take(review, audit, verdicts, None)

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::advice;
 use crate::disk::read_regular;
 use crate::error::{Error, Result};
 use crate::folders;
@@ -23,7 +24,12 @@ pub struct Entry {
 
 /// Reads `file`; where that is a folder or `None`, the newest report there or in `audit_folder`.
 pub fn open(file: Option<&Path>, audit_folder: &Path) -> Result<(PathBuf, Vec<Entry>)> {
-    let fail = |cause| Error::new(cause, "save one with `git memtriage audit --save`, or leave out --report");
+    let fail = |cause| {
+        Error::new(
+            cause,
+            format!("save one with `{audit}`, or leave out --report", audit = advice::command("audit --save")),
+        )
+    };
     let folder = file.unwrap_or(audit_folder);
     let file = match file {
         Some(file) if !file.is_dir() => file.to_path_buf(),

@@ -139,7 +139,7 @@ impl Sweeper<'_> {
         let stamp = confidence.map(|confidence| Stamp { day: review.clock.today, confidence });
         if let Some(mending) = mending {
             // The stamp is of the corrected text, so the two are one decision.
-            let mut decision = mending.decision(self.audit);
+            let mut decision = mending.decision();
             let drafted = knowledge::rewrite(review, store, note, &mut decision, |now| {
                 Ok(stamped(&mending.applied_to(now)?, stamp.as_ref()))
             });

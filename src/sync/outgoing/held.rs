@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Allowed, Unsent};
+use crate::advice;
 use crate::error::Result;
 use crate::git::{Change, Id};
 use crate::review::{StoreRepo, leaks, privacy, wipe};
@@ -153,9 +154,10 @@ impl Held {
         let wiped = Vec::from_iter(wiped.map(|change| store.shown(&change.path).to_string()));
         if !wiped.is_empty() {
             notice(format!(
-                "the deletion of {}, much of the store, was not pushed. To bring them back: git memtriage undo. \
+                "the deletion of {}, much of the store, was not pushed. To bring them back: {undo}. \
                 {on_purpose}",
-                count(wiped.len(), "note")
+                count(wiped.len(), "note"),
+                undo = advice::command("undo")
             ));
         }
         if !self.withdrawn.is_empty() {

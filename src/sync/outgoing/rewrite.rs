@@ -123,7 +123,7 @@ impl<'a> Rewriter<'a> {
         if unsent.trailers.get(trailers::ACTION).is_none() || repo.cipher_of(path)?.is_some() {
             return Ok(false);
         }
-        Ok(leaks::new_secret(repo, &repo.read_entry(path, change.new)?, known)?.is_some())
+        Ok(leaks::new_secret(self.store, &repo.read_entry(path, change.new)?, known)?.is_some())
     }
 
     /// What a file that is at `now` becomes by a change that may go.

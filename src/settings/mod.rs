@@ -1,5 +1,8 @@
 //! Settings: `MEMTRIAGE_*`, then the store's file, then the user's, as one value.
 
+mod globs;
+pub mod levels;
+
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -9,6 +12,8 @@ use crate::disk::read_regular;
 use crate::error::{Error, Result};
 use crate::folders;
 use crate::text::{encoding, paths};
+use globs::Globs;
+use levels::Levels;
 
 pub const STORE_FILE: &str = ".memtriage.toml";
 
@@ -52,9 +57,21 @@ pub struct Settings {
     pub enforce_log: String,
     /// The user's own login names and e-mail addresses, which `personal_data` lets pass.
     pub own_names: Vec<String>,
+    /// Whether an agent is told, at the end of its turn, what its change bears on.
+    pub end_of_turn: bool,
+    #[serde(skip)]
+    pub selection: Selection,
     /// What was wrong with the files, short of an error.
     #[serde(skip)]
     pub complaints: Vec<String>,
+}
+
+/// What is checked. The user's file and the store's add up.
+#[derive(Clone, Default)]
+pub struct Selection {
+    pub exclude: Globs,
+    pub include: Globs,
+    pub rules: Levels,
 }
 
 impl Default for Settings {
@@ -85,6 +102,8 @@ impl Default for Settings {
             lessons_dir: "lessons".into(),
             enforce_log: "enforce-log.md".into(),
             own_names: Vec::from_iter(folders::home().file_name().map(|name| name.to_string_lossy().into_owned())),
+            end_of_turn: true,
+            selection: Selection::default(),
             complaints: Vec::new(),
         }
     }
@@ -98,6 +117,7 @@ enum Author {
 
 struct Layers {
     values: Table,
+    selection: Selection,
     complaints: Vec<String>,
 }
 
@@ -105,14 +125,23 @@ impl Settings {
     pub fn load(store: &Path, strict_by_default: bool) -> Result<Self> {
         let defaults = Self { strict: strict_by_default, ..Self::default() };
         let values = Table::try_from(defaults).unwrap_or_default();
-        let mut layers = Layers { values, complaints: Vec::new() };
+        let mut layers = Layers { values, selection: Selection::default(), complaints: Vec::new() };
         layers.add_file(&folders::config_file(), Author::User)?;
         layers.add_file(&store.join(STORE_FILE), Author::Store)?;
         layers.add_environment()?;
         let settings: Self = layers.values.try_into().map_err(|cause: toml::de::Error| {
             Error::new(format!("a setting is out of range: {}", cause.message()), "correct the value")
         })?;
-        Ok(Self { complaints: layers.complaints, ..settings })
+        Ok(Self { selection: layers.selection, complaints: layers.complaints, ..settings })
+    }
+
+    /// Complains of each glob that matches none of the store's files.
+    pub fn check_globs(&mut self, files: impl FnOnce() -> Vec<String>) {
+        let Selection { exclude, include, .. } = &self.selection;
+        if !exclude.is_empty() || !include.is_empty() {
+            let files = files();
+            self.complaints.extend([exclude, include].into_iter().flat_map(|globs| globs.unmatched(&files)));
+        }
     }
 
     pub fn zone(&self) -> Option<tz::TimeZone> {
@@ -135,12 +164,46 @@ impl Layers {
             Error::new(format!("{origin}:{line}: {}", cause.message()), next)
         })?;
         for (key, value) in table {
-            self.set(&key.to_lowercase().replace('-', "_"), value, &origin, author)?;
+            let place_of = |words: &str| {
+                let line = text.lines().position(|line| !line.trim_start().starts_with('#') && line.contains(words));
+                format!("{origin}:{}", line.unwrap_or(0) + 1)
+            };
+            match (key.to_lowercase().replace('-', "_").as_str(), &value) {
+                ("rules", Value::Table(rules)) => {
+                    for (rule, level) in rules {
+                        self.complaints.extend(self.selection.rules.set(rule, level, &place_of(rule))?);
+                    }
+                }
+                ("rules", _) => {
+                    let cause = format!("{}: `rules` cannot be {value}", place_of(&key));
+                    return Err(Error::new(cause, "write [rules], and below it lines such as stale = \"off\""));
+                }
+                (name @ ("exclude" | "include"), _) => self.add_globs(name, &value, author, place_of)?,
+                (name, _) => self.set(name, value, &origin, author)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn add_globs(&mut self, key: &str, value: &Value, author: Author, place_of: impl Fn(&str) -> String) -> Result<()> {
+        let globs = if key == "exclude" { &mut self.selection.exclude } else { &mut self.selection.include };
+        for glob in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
+            let Some(glob) = glob.as_str() else {
+                let cause = format!("{}: `{key}` cannot be {value}", place_of(key));
+                return Err(Error::new(cause, "give a list such as [\"legacy/**\"]"));
+            };
+            globs.add(glob, place_of(glob), author == Author::User)?;
         }
         Ok(())
     }
 
     fn add_environment(&mut self) -> Result<()> {
+        for key in ["exclude", "include"] {
+            let variable = format!("MEMTRIAGE_{}", key.to_uppercase());
+            for glob in std::env::var(&variable).unwrap_or_default().split(',').filter(|glob| !glob.is_empty()) {
+                self.add_globs(key, &glob.trim().into(), Author::User, |_| variable.clone())?;
+            }
+        }
         for key in self.values.keys().cloned().collect::<Vec<_>>() {
             let variable = format!("MEMTRIAGE_{}", key.to_uppercase());
             if let Some(value) = std::env::var(&variable).ok().filter(|value| !value.is_empty()) {
@@ -152,8 +215,8 @@ impl Layers {
 
     fn set(&mut self, key: &str, value: Value, origin: &str, author: Author) -> Result<()> {
         let Some(current) = self.values.get(key) else {
-            let nearest = self.values.keys().min_by_key(|known| crate::text::diff::distance(known, key));
-            let nearest = nearest.cloned().unwrap_or_default();
+            let known = self.values.keys().map(String::as_str).chain(["exclude", "include", "rules"]);
+            let nearest = known.min_by_key(|known| crate::text::diff::distance(known, key)).unwrap_or_default();
             self.complaints.push(format!("{origin}: unknown setting `{key}`; did you mean `{nearest}`?"));
             return Ok(());
         };
