@@ -3,8 +3,10 @@
 use super::Context;
 use super::log::time_of;
 use crate::error::Result;
-use crate::review::log::Kind;
+use crate::git::Commit;
+use crate::review::log::{Episode, Kind};
 use crate::review::{Log, StoreRepo, merged, wipe};
+use crate::store::{Trailers, trailers};
 use crate::sync::{choose, undo};
 
 /// What one part is to take back.
@@ -47,8 +49,8 @@ pub fn steps<'a>(parts: &'a [Context], what: Option<&str>) -> Result<Vec<Step<'a
         Some(what) => {
             let named = known.iter().find_map(|(_, log, _)| log.named(what).transpose()).transpose()?;
             if let Some(review) = named.filter(|episode| episode.kind == Kind::Review) {
-                let has_share = |log: &Log| log.episodes.iter().any(|episode| episode.id == review.id);
-                let sharing = known.iter().filter(|(_, log, _)| has_share(log));
+                let has_share = |log: &Log, store| log.episodes.iter().any(|own| own.id == review.id && is_own(store, own));
+                let sharing = known.iter().filter(|(_, log, store)| has_share(log, store));
                 steps.extend(sharing.map(|(context, ..)| Step { context, what: Some(review.id.clone()) }));
             } else {
                 let owner = known.iter().find(|(_, log, store)| choose::choose(store, log, Some(what)).is_ok());
@@ -60,6 +62,12 @@ pub fn steps<'a>(parts: &'a [Context], what: Option<&str>) -> Result<Vec<Step<'a
     Ok(if steps.is_empty() { vec![step(first)] } else { steps })
 }
 
+/// A squashed review is one commit, which the store takes back for both parts.
+fn is_own(store: &StoreRepo, review: &Episode) -> bool {
+    let is_first_owner = |commit: &Commit| Trailers::of(&commit.message).get(trailers::STORE).unwrap_or_default() == store.name();
+    review.commits.iter().any(is_first_owner)
+}
+
 fn candidate(store: &StoreRepo, log: &Log) -> Result<Option<Candidate>> {
     if let Some(outcome) = undo::unfinished(store, None)? {
         return Ok(Some(Candidate { description: outcome.what, time: i64::MAX }));
@@ -67,5 +75,5 @@ fn candidate(store: &StoreRepo, log: &Log) -> Result<Option<Candidate>> {
     if wipe::latest(store)?.is_some() {
         return Ok(Some(Candidate { description: "a wipe".into(), time: i64::MAX }));
     }
-    Ok(log.last_review().map(|last| Candidate { description: format!("review {}", last.id), time: time_of(last) }))
+    Ok(log.last_review().filter(|last| is_own(store, last)).map(|last| Candidate { description: format!("review {}", last.id), time: time_of(last) }))
 }

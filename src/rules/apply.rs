@@ -129,7 +129,10 @@ fn in_order<'a>(mut findings: Vec<Finding>, page_of: impl Fn(&str) -> Option<&'a
     let mut distinct: Vec<Finding> = Vec::new();
     let mut places = HashMap::default();
     for finding in findings {
-        let basis = page_of(&finding.note).map(|page| keeps::basis_of(page, &finding)).unwrap_or_default();
+        let basis = match page_of(&finding.note) {
+            Some(page) if finding.basis.is_empty() => keeps::basis_of(page, &finding),
+            _ => finding.basis.clone(),
+        };
         let key = (finding.rule, finding.note.clone(), finding.subject.clone());
         let place = *places.entry(key).or_insert(distinct.len());
         match distinct.get_mut(place) {

@@ -73,6 +73,41 @@ fn a_kill_at_any_moment_loses_nothing() {
 }
 
 #[test]
+fn a_kill_between_two_repositories_loses_nothing() {
+    let (mut dice, mut killed) = (Dice(11), 0);
+    while killed < rounds(4, 300) {
+        let world = World::new().rotten().guided().initialized();
+        let before = (world.notes(), world.guide());
+        let start = Instant::now();
+        world.ok("fix");
+        let span = start.elapsed().as_micros() as usize / 2;
+        for command in ["sync", "undo"] {
+            let mut child = world.command(PROGRAM);
+            let mut child = child.arg(command).process_group(0).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+            std::thread::sleep(Duration::from_micros(dice.below(span) as u64));
+            world.shell(&format!("kill -s KILL -- -{}", child.id()));
+            let was_killed = child.wait().unwrap().code().is_none();
+            killed += usize::from(was_killed);
+            // A kill at the very end leaves nothing to finish.
+            if was_killed {
+                let ran = world.run(command);
+                if let Some((_, step)) = ran.err.split_once("is running: ") {
+                    world.shell(step.lines().next().unwrap()).exits(0);
+                    world.ok(command);
+                } else if !ran.err.contains("no landed review") {
+                    ran.exits(0);
+                }
+            }
+            assert_eq!(world.guide().contains("basket"), command == "sync", "after a killed {command}");
+            assert_eq!(world.has("project_import.md"), command == "undo", "after a killed {command}");
+        }
+        assert!(before == (world.notes(), world.guide()));
+        assert_eq!(world.in_project("status --porcelain"), "");
+    }
+    println!("{killed} kills in two repositories");
+}
+
+#[test]
 fn a_full_disk_loses_nothing() {
     for blocks in [0, 1, 2] {
         let world = World::new().rotten().initialized();

@@ -59,7 +59,8 @@ fn a_correction_lands_in_place_and_is_taken_back() {
     world.sh("ln -s AGENTS.md CLAUDE.md; git add -A; git commit -qm Link; echo '// mine' >> src/cart.rs");
     let before = read(world.project.join("AGENTS.md"));
     assert_eq!(world.warnings(), ["moved-reference AGENTS.md"]);
-    world.run("sync").exits(2);
+    world.ok("sync").says("nothing to land");
+    world.run("sync --keep-review").exits(2);
     world.land("sweep");
     assert_eq!(read(world.project.join("CLAUDE.md")), before.replace("src/auth.rs", "lib/session.rs"));
     assert_eq!(world.in_project("diff --name-only HEAD~1 HEAD"), "AGENTS.md");
@@ -134,7 +135,7 @@ fn the_advice_after_an_undo_pushes_it() {
 }
 
 #[test]
-fn a_look_covers_both_and_a_decision_names_the_other() {
+fn a_look_covers_both_and_a_flag_narrows_a_decision() {
     let world = World::new();
     write(world.project.join("CLAUDE.md"), STALE);
     world.commit("Add instructions");
@@ -146,7 +147,7 @@ fn a_look_covers_both_and_a_decision_names_the_other() {
     }
     assert!(world.json(&format!("--store {}", world.store.display()))["instructions"].is_null());
     world.ok("hook warn").says("1 instruction file: CLAUDE.md");
-    world.ok("prune").says("fix --instructions");
+    world.ok("prune");
     world.ok("sweep --instructions").says("diff --instructions");
     world.run("archive CLAUDE.md --instructions").exits(2).says("never stamped, moved");
     world.ok("sync --instructions").says("To take back: git memtriage undo --instructions");

@@ -52,9 +52,8 @@ fn every_command_has_an_example_a_man_page_and_completions() {
     let help = world.ok("-h").out;
     let commands: Vec<&str> = help
         .lines()
-        .skip_while(|line| *line != "Commands:")
-        .skip(1)
-        .take_while(|line| !line.is_empty())
+        .take_while(|line| *line != "Options:")
+        .filter(|line| line.starts_with("  "))
         .filter_map(|line| line.split_whitespace().next())
         .collect();
     assert!(commands.len() > 25);

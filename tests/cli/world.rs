@@ -169,6 +169,23 @@ impl World {
         self
     }
 
+    /// A committed `CLAUDE.md`, one of whose paths has moved since.
+    pub fn guided(self) -> Self {
+        self.change(&[("CLAUDE.md", "# Shop\n\nBe brief.\n\nTotals are in `src/cart.rs`.\n")]);
+        self.sh("git mv src/cart.rs src/basket.rs; git commit -qm Basket");
+        self
+    }
+
+    pub fn guide(&self) -> String {
+        read(self.project.join("CLAUDE.md"))
+    }
+
+    /// Gives the project a bare remote, and returns its path.
+    pub fn project_remote(&self) -> PathBuf {
+        self.sh("git init -q --bare ~/project.git; git remote add origin ~/project.git; git push -qu origin main");
+        self.home.join("project.git")
+    }
+
     pub fn initialized(self) -> Self {
         self.ok("init");
         self
