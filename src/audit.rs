@@ -33,8 +33,8 @@ pub struct Collection<'a> {
     pub store: Store,
     /// Notes from outside the store that speak of the same project.
     pub others: &'a [Page],
-    /// With one page alone, nothing is found between notes.
-    pub only: Option<&'a str>,
+    /// Between notes, only what lies between these is found.
+    pub only: Option<Vec<String>>,
 }
 
 impl Collection<'_> {
@@ -43,7 +43,8 @@ impl Collection<'_> {
     }
 
     fn pages(&self) -> Vec<&Page> {
-        self.store.pages().chain(self.others).filter(|page| self.only.is_none_or(|path| page.path == path)).collect()
+        let is_wanted = |page: &&Page| self.only.as_ref().is_none_or(|only| only.contains(&page.path));
+        self.store.pages().chain(self.others).filter(is_wanted).collect()
     }
 }
 

@@ -29,6 +29,7 @@ mod advice;
 mod agents;
 mod audit;
 mod cache;
+mod change;
 mod claims;
 mod cli;
 mod clock;

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use super::{Agent, JudgeCommand, Loading, Search, has_index, names_in};
+use super::{Agent, Host, JudgeCommand, Loading, Search, has_index, names_in};
 use crate::disk::read_text;
 use crate::folders;
 use crate::text::paths;
@@ -46,6 +46,7 @@ pub static AGENT: Agent = Agent {
             --permission-mode dontAsk",
         policy: "",
     }),
+    host: Some(Host::USUAL),
     ..Agent::PLAIN
 };
 

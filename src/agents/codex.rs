@@ -2,11 +2,15 @@
 
 use std::path::PathBuf;
 
-use super::{Agent, JudgeCommand, Layout, Loading};
+use super::{Agent, Host, JudgeCommand, Layout, Loading};
 use crate::folders;
 
+fn config_dir() -> PathBuf {
+    folders::from_env("CODEX_HOME").unwrap_or_else(|| folders::home().join(".codex"))
+}
+
 fn store() -> PathBuf {
-    folders::from_env("CODEX_HOME").unwrap_or_else(|| folders::home().join(".codex")).join("memories")
+    config_dir().join("memories")
 }
 
 pub static AGENT: Agent = Agent {
@@ -23,6 +27,12 @@ pub static AGENT: Agent = Agent {
         names: &["codex", "codex exec"],
         line: "codex exec --sandbox read-only --ephemeral --disable hooks --disable memories -c project_doc_max_bytes=0",
         policy: "",
+    }),
+    host: Some(Host {
+        folder: config_dir,
+        file: "hooks.json",
+        remark: "Start `codex` once and trust them: until then it skips them without a word.",
+        ..Host::USUAL
     }),
     ..Agent::PLAIN
 };

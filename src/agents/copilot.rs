@@ -1,6 +1,9 @@
-//! GitHub Copilot's instruction files.
+//! GitHub Copilot: its instruction files, and the hooks of its CLI.
 
-use super::{Agent, Loading};
+use serde_json::json;
+
+use super::{Agent, Host, Loading, hooks};
+use crate::folders;
 
 pub static AGENT: Agent = Agent {
     name: "Copilot",
@@ -9,5 +12,15 @@ pub static AGENT: Agent = Agent {
         Loading::scoped_by("applyTo", ".github/instructions/**/*.instructions.md"),
     ],
     settings: &[".copilot"],
+    // With Claude Code's names for the events, it gives Claude Code's input.
+    host: Some(Host {
+        flag: Some("copilot"),
+        folder: || folders::from_env("COPILOT_HOME").unwrap_or_else(|| folders::home().join(".copilot")),
+        file: "hooks/memtriage.json",
+        version: Some(1),
+        entry: |command, _| json!({ "type": "command", "bash": command, "timeoutSec": hooks::PATIENCE }),
+        tell: |_, text| json!({ "additionalContext": text }),
+        ..Host::USUAL
+    }),
     ..Agent::PLAIN
 };

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Agent, JudgeCommand, Layout, Loading, Search};
+use super::{Agent, Host, hooks, JudgeCommand, Layout, Loading, Search};
 use crate::disk::read_text;
 use crate::folders;
 
@@ -36,6 +36,14 @@ pub static AGENT: Agent = Agent {
         names: &["gemini"],
         line: "gemini --skip-trust --approval-mode default --policy \"$1\"",
         policy: READ_ONLY,
+    }),
+    host: Some(Host {
+        folder: config_dir,
+        events: ["SessionStart", "AfterTool", "AfterAgent"],
+        tools: "read_file|write_file|replace|run_shell_command",
+        // Its timeouts are in milliseconds.
+        entry: |command, tools| hooks::group(command, tools, hooks::PATIENCE * 1000),
+        ..Host::USUAL
     }),
     ..Agent::PLAIN
 };

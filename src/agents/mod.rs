@@ -1,11 +1,13 @@
 //! Each agent's facts, as data: where it keeps its notes, how much it loads, and what may be moved.
 
+pub mod hooks;
 pub mod instructions;
 
 use std::path::{Path, PathBuf};
 
 use crate::git::{self, Repo};
 use crate::text::paths;
+use hooks::Host;
 pub use instructions::Loading;
 
 pub const INDEX: &str = "MEMORY.md";
@@ -37,6 +39,7 @@ pub struct Agent {
     /// The files and folders of a project, by name, that set it up: settings, hooks and servers.
     pub settings: &'static [&'static str],
     pub judge: Option<JudgeCommand>,
+    pub host: Option<Host>,
 }
 
 /// How to run an agent so that it reads the code and answers, and does nothing else.
@@ -73,6 +76,7 @@ impl Agent {
         instructions: &[],
         settings: &[],
         judge: None,
+        host: None,
     };
 }
 
@@ -91,6 +95,17 @@ table! {
     cursor,
     windsurf,
     copilot,
+}
+
+/// The first agent on PATH that can be a judge, by the name that `--with` takes.
+pub fn usual_judge() -> &'static str {
+    let folders = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()));
+    let is_installed = |name: &&str| {
+        let spellings = [name.to_string(), format!("{name}.exe"), format!("{name}.cmd")];
+        folders.iter().any(|folder| spellings.iter().any(|file| folder.join(file).is_file()))
+    };
+    let mut names = AGENTS.iter().filter_map(|agent| agent.judge.as_ref()?.names.first().copied());
+    names.find(is_installed).unwrap_or("AGENT")
 }
 
 /// Where the user stands.

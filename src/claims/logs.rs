@@ -10,6 +10,11 @@ const OPENING: usize = 60;
 /// No more of it is read, since each claim of a very long line would read it all.
 const LONGEST_OPENING: usize = 500;
 
+/// Whether the words at `offset` tell of their day, and give no advice for today.
+pub fn is_record(page: &Page, offset: usize) -> bool {
+    (is_dated(page, offset) || is_report(page, offset)) && !is_advice(page, offset, "")
+}
+
 /// Whether the words at `offset` stand in an entry that has a date.
 pub fn is_dated(page: &Page, offset: usize) -> bool {
     let has_date = |title: &str| !dates::find(title).is_empty() && !Cue::UpToDate.is_in(&title.to_lowercase());

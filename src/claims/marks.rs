@@ -6,7 +6,7 @@ use super::checked::Checked;
 use super::fact::{Proof, Verdict};
 pub use super::mark_syntax::{Banner, banners, marks_after, pattern, place_after};
 use crate::git;
-use crate::store::Page;
+use crate::store::{Page, Statement};
 use crate::text::markdown::covering;
 
 /// ` in b77d0e2, 2026-10-20`. A commit's subject is someone else's words, and stays out of a note.
@@ -79,4 +79,14 @@ pub(super) fn banners_listing(page: &Page, banners: &[Banner], checked: &Checked
         .filter(|banner| page.text[banner.list.clone()].contains(&listed))
         .map(|banner| banner.line.clone())
         .collect()
+}
+
+/// The statements of a page that are not silenced, and are not a banner of ours.
+pub fn own_statements(page: &Page) -> Vec<Statement<'_>> {
+    let banners = if super::mark_syntax::may_have_any(page) { banners(page) } else { Vec::new() };
+    let is_own = |statement: &Statement| {
+        let start = statement.span.start;
+        !page.is_silenced_at(start) && banners.iter().all(|banner| !banner.line.contains(&start))
+    };
+    page.statements().filter(is_own).collect()
 }

@@ -32,4 +32,5 @@ pub use evidence::{Evidence, Facts, Record, Records};
 pub use fact::{Drift, Proof, Verdict};
 pub use find::{Found, MOST_CLAIMS, claims_in};
 pub use kinds::correction;
+pub use logs::is_record;
 pub use wording::Wording;

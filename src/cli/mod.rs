@@ -74,6 +74,7 @@ pub enum Format {
     Json,
     Markdown,
     Sarif,
+    Github,
     Legacy,
 }
 

@@ -33,6 +33,12 @@ impl Repo {
         listing.lines().map(|line| self.commit(line.parse()?)).collect()
     }
 
+    /// How many commits `after` has that `before` lacks, apart from merges.
+    pub fn count_commits(&self, before: Option<Id>, after: Id) -> Result<usize> {
+        let range = before.map_or(after.to_string(), |before| format!("{before}..{after}"));
+        Ok(program::text(self.git().args(["rev-list", "--no-merges", &range, "--"]), &[])?.lines().count())
+    }
+
     pub fn merge_base(&self, one: Id, other: Id) -> Result<Option<Id>> {
         if one == other {
             return Ok(Some(one));

@@ -40,6 +40,7 @@ pub use listing::Listed;
 pub use objects::blob_id;
 pub use program::{has_remote_ref, run_merge_file, user_program};
 pub use remote::{Destination, Place, Pushed, RemoteBranch};
+pub use scratch::Staged;
 pub use shared::SharedRepo;
 pub use trees::{Change, Entry};
 pub use version::require_recent;

@@ -12,7 +12,28 @@ fn if_found<Found>(answer: Result<Found, git2::Error>) -> Result<Option<Found>> 
     }
 }
 
+/// One entry of the log of HEAD.
+pub struct Move {
+    pub to: Id,
+    /// In Unix seconds.
+    pub time: i64,
+    /// Git's words for it, such as "commit: Round up" or "pull: Fast-forward".
+    pub why: String,
+}
+
 impl Repo {
+    /// The latest moves of HEAD, newest first.
+    pub fn moves_of_head(&self, most: usize) -> Result<Vec<Move>> {
+        let flags = ["log", "--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%H %gd %gs"];
+        let listing = program::text(self.git().args(flags).args(["-n", &most.to_string(), "HEAD", "--"]), &[])?;
+        let read = |line: &str| {
+            let (id, rest) = line.split_once(" HEAD@{")?;
+            let (time, why) = rest.split_once('}')?;
+            Some(Move { to: id.parse().ok()?, time: time.parse().ok()?, why: why.trim().to_string() })
+        };
+        Ok(listing.lines().filter_map(read).collect())
+    }
+
     /// `None` on a branch with no commit yet.
     pub fn head(&self) -> Result<Option<Id>> {
         self.target("HEAD")

@@ -1,25 +1,26 @@
 //! What each command does. An operation takes values and returns one: it knows no flag and prints nothing.
 
 pub mod adopt;
-pub mod agent_sessions;
 pub mod brief;
 pub mod compact;
 pub mod debt;
 pub mod fix;
+pub mod hooks;
 pub mod impact;
 pub mod judge;
 pub mod log;
 pub mod notes;
-pub mod on_read;
 pub mod open_review;
 pub mod parts;
 pub mod promote;
 pub mod prune;
+pub mod range;
 pub mod report;
 pub mod setup;
 pub mod stores;
 pub mod sweep;
 pub mod sync;
+pub mod to_read;
 pub mod trunk;
 pub mod undo;
 pub mod validate;

@@ -49,7 +49,8 @@ pub fn steps<'a>(parts: &'a [Context], what: Option<&str>) -> Result<Vec<Step<'a
         Some(what) => {
             let named = known.iter().find_map(|(_, log, _)| log.named(what).transpose()).transpose()?;
             if let Some(review) = named.filter(|episode| episode.kind == Kind::Review) {
-                let has_share = |log: &Log, store| log.episodes.iter().any(|own| own.id == review.id && is_own(store, own));
+                let has_share =
+                    |log: &Log, store| log.episodes.iter().any(|own| own.id == review.id && is_own(store, own));
                 let sharing = known.iter().filter(|(_, log, store)| has_share(log, store));
                 steps.extend(sharing.map(|(context, ..)| Step { context, what: Some(review.id.clone()) }));
             } else {
@@ -64,7 +65,8 @@ pub fn steps<'a>(parts: &'a [Context], what: Option<&str>) -> Result<Vec<Step<'a
 
 /// A squashed review is one commit, which the store takes back for both parts.
 fn is_own(store: &StoreRepo, review: &Episode) -> bool {
-    let is_first_owner = |commit: &Commit| Trailers::of(&commit.message).get(trailers::STORE).unwrap_or_default() == store.name();
+    let is_first_owner =
+        |commit: &Commit| Trailers::of(&commit.message).get(trailers::STORE).unwrap_or_default() == store.name();
     review.commits.iter().any(is_first_owner)
 }
 
@@ -75,5 +77,8 @@ fn candidate(store: &StoreRepo, log: &Log) -> Result<Option<Candidate>> {
     if wipe::latest(store)?.is_some() {
         return Ok(Some(Candidate { description: "a wipe".into(), time: i64::MAX }));
     }
-    Ok(log.last_review().filter(|last| is_own(store, last)).map(|last| Candidate { description: format!("review {}", last.id), time: time_of(last) }))
+    Ok(log
+        .last_review()
+        .filter(|last| is_own(store, last))
+        .map(|last| Candidate { description: format!("review {}", last.id), time: time_of(last) }))
 }

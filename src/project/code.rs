@@ -14,6 +14,9 @@ const LONGEST_MEAN_LINE: usize = 500;
 /// A smaller file may be one long line that a person wrote.
 const SMALLEST_MINIFIED: usize = 2000;
 
+/// How far above a line the start of its definition is looked for, in lines.
+const LONGEST_DEFINITION: usize = 600;
+
 pub struct Code {
     pub text: String,
     path: String,
@@ -50,8 +53,15 @@ impl Code {
         })
     }
 
-    fn without_comments(&self) -> &str {
+    /// Every offset and line stays where it is.
+    pub fn without_comments(&self) -> &str {
         self.without_comments.get_or_init(|| comments::blanked(&self.path, &self.text))
+    }
+
+    /// One line, from 1; empty past the end.
+    pub fn without_comments_at(&self, number: usize) -> &str {
+        let text = self.without_comments();
+        self.lines.start(number).map_or("", |start| &text[text::line_around(text, start)])
     }
 
     pub fn has_parser(&self) -> bool {
@@ -168,6 +178,32 @@ impl Code {
     pub fn top_level_names(&self) -> Vec<&str> {
         let top_level = self.syntax().definitions.iter().filter(|defined| defined.is_top_level);
         top_level.map(|defined| &self.text[defined.name.clone()]).collect()
+    }
+
+    /// The definitions or keys that a line, from 1, lies in or starts: the innermost first. It goes by the indentation,
+    /// since a change may have hundreds of files and must be read in a moment.
+    pub fn around_line(&self, number: usize) -> Vec<(&str, Definition)> {
+        let (text, mut around, mut depth) = (self.without_comments(), Vec::new(), usize::MAX);
+        for start in (1..=number).rev().take(LONGEST_DEFINITION).filter_map(|number| self.lines.start(number)) {
+            let line = &text[text::line_around(text, start)];
+            let indent = line.len() - line.trim_start().len();
+            if indent >= depth || line.trim().is_empty() || line.trim_start().starts_with([')', '{', '}', ']']) {
+                continue;
+            }
+            depth = indent;
+            let mut names = pattern!(r"[A-Za-z_][A-Za-z0-9_-]+").find_iter(line).take(8);
+            let declared = names.find(|name| {
+                let offset = start + name.start();
+                let may_be_function = self.has_parser() && line[name.end()..].starts_with('(');
+                self.is_declared_at(offset, name.as_str())
+                    || (may_be_function && Site::at(text.as_bytes(), offset, name.len()).sign(true) == Sign::Possible)
+            });
+            around.extend(declared.map(|name| (name.as_str(), self.block_at(start + name.start()))));
+            if depth == 0 {
+                break;
+            }
+        }
+        around
     }
 
     /// Whether an offset lies in a test that stands among the code, as in Rust.

@@ -9,10 +9,15 @@ impl Project {
     /// Whether a file's text may go into a brief or a receipt. A link may lead anywhere.
     pub fn may_quote(&self, path: &str) -> bool {
         self.entry_of(path).is_some_and(|entry| entry.is_file())
-            && !self.is_memory(path)
+            && (!self.is_on_disk || crate::folders::real(&self.root.join(path)) == self.root.join(path))
+            && self.may_show(path)
+    }
+
+    /// The same for a version that the project need not have now.
+    pub fn may_show(&self, path: &str) -> bool {
+        !self.is_memory(path)
             && instructions::loading_of(path).is_none()
             && !path.contains(crate::store::RECORDS)
-            && (!self.is_on_disk || crate::folders::real(&self.root.join(path)) == self.root.join(path))
             && !keeps_credentials(path)
             && !self.may_encrypt(path)
     }

@@ -1,5 +1,6 @@
 //! Passes over many of today's files.
 
+use aho_corasick::{AhoCorasick, AhoCorasickKind, Input, MatchKind};
 use foldhash::HashSet;
 use rayon::prelude::*;
 
@@ -38,6 +39,24 @@ impl Project {
         }
         let blob = self.entry_of(path).filter(|entry| entry.is_file())?.id;
         Some(self.repo()?.read_small(blob, MOST_SOURCE_BYTES).or_log()?.unwrap_or_default())
+    }
+
+    /// In how many of some files each text stands, in any letter case, and also inside a longer word.
+    pub fn count_files_having(&self, paths: &[&str], texts: &[&str]) -> Option<Vec<usize>> {
+        let mut builder = AhoCorasick::builder();
+        builder.ascii_case_insensitive(true).match_kind(MatchKind::LeftmostLongest).kind(Some(AhoCorasickKind::DFA));
+        let (finder, mut counts) = (builder.build(texts).or_log()?, vec![0; texts.len()]);
+        // Where several start at one place, only the longest is found.
+        let starts_of = |long: &&str| Vec::from_iter((0..texts.len()).filter(|short| long.starts_with(texts[*short])));
+        let starts = Vec::from_iter(texts.iter().map(starts_of));
+        let in_file = |_, bytes: &[u8]| {
+            let next = |from: usize| finder.find(Input::new(bytes).range(from..));
+            let found = std::iter::successors(next(0), |last| next(last.start() + 1));
+            HashSet::from_iter(found.flat_map(|found| &starts[found.pattern()]).copied())
+        };
+        let files = if texts.is_empty() { Vec::new() } else { self.in_each(paths, in_file) };
+        files.into_iter().filter_map(|file| file.answer).flatten().for_each(|text| counts[text] += 1);
+        Some(counts)
     }
 
     /// Those of the file names, folders and slash commands that the code has in quotes. All, if that cannot be learned.

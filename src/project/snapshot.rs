@@ -93,11 +93,23 @@ impl Project {
         Self::of(place, Some(commit), repo, false)
     }
 
+    /// The files on disk, for a look that must be quick and proves nothing.
+    pub fn without_history(place: &Place, repo: Repo) -> Result<Self> {
+        Self { head: repo.head()?, ..Self::empty(place, &repo.root, true) }.with_tree(repo)
+    }
+
     fn of(place: &Place, head: Option<Id>, repo: Repo, is_on_disk: bool) -> Result<Self> {
         let mut project = Self { head, ..Self::empty(place, &repo.root, is_on_disk) };
-        let files = match head {
+        if let Some(head) = head {
+            project.read_history(&repo, head)?;
+        }
+        project.with_tree(repo)
+    }
+
+    fn with_tree(self, repo: Repo) -> Result<Self> {
+        let mut project = self;
+        let files = match project.head {
             Some(head) => {
-                project.read_history(&repo, head)?;
                 let (files, entries): (Vec<String>, _) = repo.files(repo.tree_of(Some(head))?)?.into_iter().unzip();
                 project.entries = entries;
                 files

@@ -4,6 +4,7 @@ use super::Project;
 use crate::error::{Error, Result};
 use crate::git::{Id, Repo};
 use crate::store::Place;
+use crate::text::paths;
 
 pub struct Trunk {
     pub name: String,
@@ -20,6 +21,11 @@ impl Trunk {
         if place.repository()?.is_some_and(|(own, _)| own.shared_dir() == repo.shared_dir()) {
             return Ok(None);
         }
+        Self::in_project(place, repo)
+    }
+
+    /// The project's trunk, wherever the memory is kept.
+    pub fn in_project(place: &Place, repo: Repo) -> Result<Option<Self>> {
         let chosen = &place.settings.trunk;
         let current = repo.branch()?.map(|name| name.trim_start_matches("refs/heads/").to_string());
         let names = match chosen.is_empty() {
@@ -44,6 +50,12 @@ impl Trunk {
 
     pub fn has(&self, commit: Id) -> Result<bool> {
         Ok(self.repo.commits_beyond(&[commit], &self.tips)?.is_empty())
+    }
+
+    /// Whether the checkout is on another branch, or on none.
+    pub fn is_left(&self) -> Result<bool> {
+        let branch = self.repo.branch()?.unwrap_or_default();
+        Ok(branch.strip_prefix("refs/heads/").is_none_or(|branch| !paths::ends_with(&self.name, branch)))
     }
 
     /// Whether the checkout is the trunk, and nothing more.

@@ -128,6 +128,12 @@ impl Place {
         folders::relative(&self.root, self.project.as_ref()?)
     }
 
+    /// A page's path from the root of the checkout that holds it, as a forge names it.
+    pub fn path_in_checkout(&self, page: &str) -> Option<String> {
+        let root = crate::git::checkout_around(&self.root).unwrap_or_else(|| self.root.clone());
+        folders::relative(&self.root.join(page), &root)
+    }
+
     /// The folder for reports and other files that are not memory.
     pub fn workspace(&self) -> PathBuf {
         if !self.settings.workspace.is_empty() {

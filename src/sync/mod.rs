@@ -5,6 +5,7 @@ mod combine;
 mod form;
 pub mod land;
 mod outgoing;
+mod pending;
 mod projections;
 pub mod publish;
 mod push;

@@ -1,5 +1,6 @@
 //! Pushes the open review as a branch of its own, for a pull request. It lands nothing.
 
+use super::pending::Pending;
 use super::{Allowed, Route, outgoing, screen};
 use crate::advice;
 use crate::clock::Clock;
@@ -36,7 +37,14 @@ pub fn run(store: &StoreRepo, clock: &Clock, allowed: Allowed) -> Result<Publish
             ));
         }
     };
-    let review = on_current_notes(store, clock)?;
+    let mut review = on_current_notes(store, clock)?;
+    let own_name = review.name.clone();
+    if let Some(mut pending) = Pending::find(store, &route, &remote, &review)? {
+        pending.add(store, &review)?;
+        store.ui.notice(&format!("{} is not merged yet, so it gets only the decisions that it lacks", pending.branch));
+        (review.name, review.tip, review.id) = (pending.branch.name, pending.tip, pending.id);
+        review.decisions = pending.decisions;
+    }
     let mut target = RemoteBranch { remote, name: review.name.clone() };
     let upstream = route.upstream.as_ref().and_then(RemoteBranch::tracking_ref);
     let public = upstream.filter(|_| route.upstream.as_ref().is_some_and(|upstream| upstream.remote != target.remote));
@@ -96,7 +104,7 @@ pub fn run(store: &StoreRepo, clock: &Clock, allowed: Allowed) -> Result<Publish
     match repo.push(&target, screened.tip).map_err(instead_of_sync)? {
         Pushed::Done => {
             let decisions = decisions_at(store, &review, screened.tip)?;
-            Ok(Published { review: review.name, target, decisions, not_pushed: screened.harmful })
+            Ok(Published { review: own_name, target, decisions, not_pushed: screened.harmful })
         }
         Pushed::LostRace => {
             Err(Error::new(format!("{target} changed during the push"), "run the command again")

@@ -83,7 +83,8 @@ fn a_kill_between_two_repositories_loses_nothing() {
         let span = start.elapsed().as_micros() as usize / 2;
         for command in ["sync", "undo"] {
             let mut child = world.command(PROGRAM);
-            let mut child = child.arg(command).process_group(0).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+            let mut child =
+                child.arg(command).process_group(0).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
             std::thread::sleep(Duration::from_micros(dice.below(span) as u64));
             world.shell(&format!("kill -s KILL -- -{}", child.id()));
             let was_killed = child.wait().unwrap().code().is_none();

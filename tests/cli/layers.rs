@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::world::*;
 
 /// From the ground up, as in `docs/architecture.md`.
-const LAYERS: [&str; 25] = [
+const LAYERS: [&str; 26] = [
     "text",
     "advice",
     "error",
@@ -22,6 +22,7 @@ const LAYERS: [&str; 25] = [
     "store",
     "project",
     "claims",
+    "change",
     "rules",
     "audit",
     "hygiene",

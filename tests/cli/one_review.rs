@@ -26,7 +26,8 @@ fn one_fix_one_sync_and_one_undo_cover_both() {
         world.ok("sync");
         world.ok("audit");
         let log = world.json("log");
-        let reviews = Vec::from_iter(log["entries"].as_array().unwrap().iter().filter(|entry| entry["kind"] == "review"));
+        let reviews =
+            Vec::from_iter(log["entries"].as_array().unwrap().iter().filter(|entry| entry["kind"] == "review"));
         assert_eq!(reviews.len(), 1);
         assert_eq!(reviews[0]["instructions"]["changed"][0], "CLAUDE.md");
         world.ok(&format!("diff {}", reviews[0]["id"].as_str().unwrap())).says("basket").says("session.rs");

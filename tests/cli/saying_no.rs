@@ -37,7 +37,9 @@ fn no_repair_or_verdict_touches_what_a_comment_silences() {
     world.change(&[("CLAUDE.md", &format!("{ignored}Totals are in `src/cart.rs`.\n").replace("were", "are"))]);
     world.sh("git mv src/cart.rs src/basket.rs; git commit -qm Rename");
     world.land("fix");
-    assert!(world.guide().contains("Carts are in `src/cart.rs`") && world.guide().contains("Totals are in `src/basket.rs`"));
+    assert!(
+        world.guide().contains("Carts are in `src/cart.rs`") && world.guide().contains("Totals are in `src/basket.rs`")
+    );
     world.ok("audit");
     let verdict = r#"{"verdicts": [{"note": "CLAUDE.md", "verdict": "false", "old": "say two", "new": "say one",
         "receipts": [{"path": "src/basket.rs", "quote": "fn add_to_cart"}]}]}"#;

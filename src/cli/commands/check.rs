@@ -1,7 +1,7 @@
-//! `validate` and `impact`: the checks that CI runs.
+//! `validate`: damage and secrets.
 
 use super::*;
-use crate::operations::{impact, validate};
+use crate::operations::validate;
 use crate::rules::{Finding, Severity};
 use crate::store::{self, Page, locate};
 
@@ -52,6 +52,7 @@ pub fn validate(global: &Global, args: &ValidateArgs) -> Result<Exit> {
             },
         )),
         Format::Sarif => sarif::print(checked.iter().map(|part| (&part.context.place, &part.findings[..]))),
+        Format::Github => checked.iter().for_each(|part| github::print_serious(&part.context.place, &part.findings)),
         Format::Markdown => terminal::document(&markdown::summary(&summary, &all)),
         Format::Text | Format::Legacy => {
             checked
@@ -71,9 +72,11 @@ struct Validated<'a> {
 }
 
 /// A teammate who has no store can still commit.
-fn nothing_to_check() -> Exit {
+pub fn nothing_to_check() -> Exit {
     match terminal::format() {
-        Format::Json => print_json([json!({ "store": null, "project": null, "notes": 0, "findings": [] })]),
+        Format::Json => {
+            print_json([json!({ "store": null, "project": null, "notes": 0, "findings": [], "to_read": [] })])
+        }
         Format::Sarif => sarif::print([]),
         _ => say("There is no store and no instruction file here, so there is nothing to check."),
     }
@@ -123,77 +126,4 @@ fn notes_to_check(context: &Context, files: &[PathBuf], is_staged: bool, is_lega
     }
     let named = files.iter().map(|file| validate::named(context, file, is_legacy));
     Ok(named.collect::<Result<Vec<_>>>()?.concat())
-}
-
-#[derive(clap::Args)]
-pub struct ImpactArgs {
-    /// A..B, A...B, HEAD for the last commit, or another commit for all since it; without it, what is staged
-    range: Option<String>,
-    /// Exit with 0 whatever is found
-    #[arg(long)]
-    exit_zero: bool,
-}
-
-pub fn impact(global: &Global, args: &ImpactArgs) -> Result<Exit> {
-    let mut parts = match global.parts() {
-        Err(cause) if cause.lacks_store && args.range.is_none() => return Ok(nothing_to_check()),
-        found => found?,
-    };
-    let found = with_impact(global, parts.split_off(1).pop(), parts.remove(0), args.range.as_deref())?;
-    let all: Vec<Finding> = found.iter().flat_map(|(_, findings)| findings.clone()).collect();
-    match terminal::format() {
-        Format::Json => print_json(found.iter().enumerate().map(|(number, (context, findings))| {
-            let files = context.place.instructions.as_ref().map(|found| found.files.len());
-            match number {
-                0 => report::merged([place_json(&context.place), json!({ "findings": findings })]),
-                _ => json!({ "instructions": { "files": files, "findings": findings } }),
-            }
-        })),
-        Format::Sarif => sarif::print(found.iter().map(|(context, findings)| (&context.place, &findings[..]))),
-        Format::Markdown => terminal::document(&markdown::summary(&impact_summary(&all), &all)),
-        _ if all.is_empty() => say(impact_summary(&all) + "."),
-        _ => print_impact(&found),
-    }
-    Ok(exit_with(!args.exit_zero && report::is_any_serious(&all)))
-}
-
-/// What a change makes false in a store, and in the instruction files beside it.
-pub fn with_impact(
-    global: &Global,
-    second: Option<Context>,
-    first: Context,
-    range: Option<&str>,
-) -> Result<Vec<(Context, Vec<Finding>)>> {
-    // A store that serves several projects has no part in one project's change.
-    let first_found =
-        if first.place.project.is_none() && (second.is_some() || range.is_none() && global.store.is_none()) {
-            Vec::new()
-        } else {
-            impact::findings(&first, range)?
-        };
-    let second = second.map(|second| impact::findings(&second, range).map(|found| (second, found))).transpose()?;
-    Ok([(first, first_found)].into_iter().chain(second).collect())
-}
-
-fn impact_summary(findings: &[Finding]) -> String {
-    let notes = |is_wanted: fn(&&Finding) -> bool| {
-        foldhash::HashSet::from_iter(findings.iter().filter(is_wanted).map(|finding| &finding.note))
-    };
-    let (false_notes, all) = (notes(|finding| finding.proves_false()).len(), notes(|_| true).len());
-    let made_false = if false_notes == 0 { "no note".to_string() } else { count(false_notes, "note") };
-    let doubted = if all > false_notes {
-        format!(", and changes the code under {}", count(all - false_notes, "note"))
-    } else {
-        String::new()
-    };
-    format!("This change makes {made_false} false{doubted}")
-}
-
-pub fn print_impact(found: &[(Context, Vec<Finding>)]) {
-    for (_, findings) in found.iter().filter(|(_, findings)| !findings.is_empty()) {
-        text::print(findings);
-        let command = if findings.iter().any(|finding| finding.fix.is_some()) { "fix" } else { "review --hints" };
-        let lead = format!("{}. With the change in HEAD: ", impact_summary(findings));
-        terminal::next_step(&lead, &advice::command(command));
-    }
 }

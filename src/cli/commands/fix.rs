@@ -1,11 +1,11 @@
 //! `fix`: all that is proven, in one run.
 
 use super::*;
-use crate::git;
 use crate::operations::fix::{self, Plan};
 use crate::operations::prune::Prune;
 use crate::rules::{Action, Finding, Severity};
 use crate::text::safe;
+use crate::{git, operations};
 
 /// How many of the findings that are left get a line of their own.
 const MOST_LISTED: usize = 20;
@@ -18,6 +18,9 @@ pub struct Args {
     /// Only what this commit of the project made false
     #[arg(long, value_name = "COMMIT", value_parser = start_of_commit)]
     cause: Option<String>,
+    /// Only what these commits made false, such as main...HEAD
+    #[arg(long, conflicts_with = "cause")]
+    range: Option<String>,
 }
 
 fn start_of_commit(text: &str) -> Result<String, &'static str> {
@@ -26,10 +29,11 @@ fn start_of_commit(text: &str) -> Result<String, &'static str> {
 }
 
 pub fn fix(parts: &[Context], args: &Args) -> Result<Exit> {
-    let is_wanted = |finding: &Finding| {
-        args.cause
-            .as_ref()
-            .is_none_or(|cause| finding.evidence.commit.as_ref().is_some_and(|commit| commit.starts_with(cause)))
+    let impacts = args.range.as_deref().map(|range| operations::impact::of(parts, Some(range))).transpose()?;
+    let is_wanted = |finding: &Finding| match (&args.cause, &impacts) {
+        (Some(cause), _) => finding.evidence.commit.as_ref().is_some_and(|commit| commit.starts_with(cause)),
+        (_, Some(impacts)) => impacts.iter().flat_map(|impact| &impact.findings).any(|made| made.id == finding.id),
+        _ => true,
     };
     let chosen = parts::to_decide_on(parts)?;
     if args.dry_run {

@@ -2,55 +2,71 @@
 
 use std::io::Read;
 
-use super::check::{print_impact, with_impact};
 use super::*;
-use crate::operations::agent_sessions::{self, Event as AgentInput};
+use crate::agents::hooks::{Event, Moment};
+use crate::error::OrLog;
+use crate::git::{self, Repo};
+use crate::operations::hooks::ledger::Ledger;
+use crate::operations::hooks::{facts, snapshots, turn};
 use crate::operations::judge::scratch::UNDER_JUDGE;
-use crate::operations::{on_read, sync, validate};
-use crate::rules::{Finding, Severity};
-use crate::text::safe;
+use crate::operations::{self, sync, validate};
+use crate::rules::Severity;
 
 /// The agent does not wait for a review that holds the lock; its next stop catches up.
 const AGENT_LOCK_SECONDS: u64 = 2;
 
-/// How many notes the line at the agent's start names.
-const MOST_NAMED: usize = 8;
+/// Of the files that one command names, how many are checked.
+const MOST_FILES: usize = 4;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(default_value = "pre-commit")]
+    hook: Hook,
+    /// The agent that runs it, where its input does not say
+    #[arg(long)]
+    host: Option<String>,
+}
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-pub enum Event {
+enum Hook {
     /// Refuses a staged note that has an error
     PreCommit,
-    /// Says which notes the staged code makes false, and lets the commit through
+    /// Says what the staged code makes false or bears on, and lets the commit through
     Impact,
     /// Snapshots an agent's session
     Snapshot,
-    /// Tells the agent which notes are proven false
+    /// Tells the agent what is proven false
     Warn,
     /// Tells the agent what is false in the note that it has just read or written
     Read,
+    /// Tells the agent which statements its own work bears on
+    Turn,
 }
 
-pub fn hook(global: &Global, event: Event) -> Result<Exit> {
+pub fn hook(global: &Global, args: &Args) -> Result<Exit> {
     // This branch or worktree may not have the store.
     if global.store.as_ref().is_some_and(|store| !store.exists()) {
         return Ok(Exit::Done);
     }
-    let is_for_agent = matches!(event, Event::Snapshot | Event::Read | Event::Warn);
-    if is_for_agent && std::env::var_os(UNDER_JUDGE).is_some() {
-        return Ok(Exit::Done);
-    }
-    let outcome = match event {
-        Event::PreCommit => return pre_commit(&global.store_alone()?),
-        Event::Impact => global
-            .parts_for_hook()
-            .and_then(|mut parts| with_impact(global, parts.split_off(1).pop(), parts.remove(0), None))
-            .map(|found| print_impact(&found)),
-        Event::Snapshot => for_agent(global, snapshot_session),
-        Event::Read => for_agent(global, read),
-        Event::Warn => for_agent(global, warn),
+    let outcome = match args.hook {
+        Hook::PreCommit => return pre_commit(&global.store_alone()?),
+        Hook::Impact => staged_impact(global),
+        _ if std::env::var_os(UNDER_JUDGE).is_some() => Ok(()),
+        Hook::Snapshot => snapshot_session(global, &event_of(args)),
+        Hook::Warn => warn(global, &event_of(args)),
+        Hook::Read => read(global, &event_of(args)),
+        Hook::Turn => end_turn(global, &event_of(args)),
     };
     outcome.unwrap_or_else(|cause| terminal::notice(&format!("git memtriage: {cause}")));
     Ok(Exit::Done)
+}
+
+fn staged_impact(global: &Global) -> Result<()> {
+    let impacts = operations::impact::of(&global.parts_for_hook()?, None)?;
+    if impact::is_worth_telling(&impacts) {
+        impact::print(&impacts, None);
+    }
+    Ok(())
 }
 
 fn pre_commit(context: &Context) -> Result<Exit> {
@@ -66,83 +82,89 @@ fn pre_commit(context: &Context) -> Result<Exit> {
     Ok(Exit::Findings)
 }
 
-fn for_agent(global: &Global, work: fn(&Global, &AgentInput) -> Result<()>) -> Result<()> {
-    let input: AgentInput = serde_json::from_reader(std::io::stdin().lock().take(16 << 20)).unwrap_or_default();
+/// Reads the agent's input, and goes to its project.
+fn event_of(args: &Args) -> Event {
+    let input = serde_json::from_reader(std::io::BufReader::new(std::io::stdin().take(16 << 20))).unwrap_or_default();
+    let event = Event::of(&input, args.host.as_deref());
     // The input's folder follows the agent's `cd`, perhaps out of the project.
-    if let Some(folder) = folders::from_env("CLAUDE_PROJECT_DIR").or(input.cwd.clone()) {
+    if let Some(folder) = folders::from_env("CLAUDE_PROJECT_DIR").or(event.folder.clone()) {
         std::env::set_current_dir(folder).ok();
     }
-    work(global, &input)
+    event
 }
 
-/// A project without a store is no fault: the hook runs in every project.
-fn snapshot_session(global: &Global, input: &AgentInput) -> Result<()> {
+/// A project without memory is no fault: the hooks run in every project. They never use the network.
+fn parts_of(global: &Global) -> Vec<Context> {
+    let mut parts = global.parts().unwrap_or_default();
+    parts.iter_mut().for_each(|context| context.place.settings.online = false);
+    parts
+}
+
+fn checkout() -> PathBuf {
+    let here = folders::real(".".as_ref());
+    git::checkout_around(&here).unwrap_or(here)
+}
+
+/// `None` where the event names no session, or the cache cannot be written.
+fn ledger_of(event: &Event) -> Option<Ledger> {
+    Ledger::open(&checkout(), event.session.as_ref()?).or_log()
+}
+
+/// With the plugin and the user's own settings, each hook runs twice. Only the first speaks.
+fn tell_once(event: &Event, moment: Moment, text: &str) {
+    if ledger_of(event).and_then(|ledger| ledger.is_news(text).or_log()).unwrap_or(true) {
+        terminal::json(event.tell(moment, text));
+    }
+}
+
+fn snapshot_session(global: &Global, event: &Event) -> Result<()> {
     let Ok(mut context) = global.store_alone() else { return Ok(()) };
     context.place.settings.lock_timeout = AGENT_LOCK_SECONDS;
     if context.find_repo()?.is_some() {
         let store = context.writable()?;
-        sync::take_snapshot(&context, &store, agent_sessions::writer(&context.place, input)?.as_deref())?;
+        sync::take_snapshot(&context, &store, snapshots::writer(&context.place, event)?.as_deref())?;
     }
     Ok(())
 }
 
-fn warn(global: &Global, _: &AgentInput) -> Result<()> {
-    global.parts().unwrap_or_default().into_iter().try_for_each(|part| {
-        let unit = if part.is_store() { "memory note" } else { "instruction file" };
-        warn_of(part, unit, "")
-    })
-}
-
-fn warn_of(mut context: Context, unit: &str, flag: &str) -> Result<()> {
-    context.place.settings.online = false;
-    let audit = Audit::of(&context.place, &context.files(), &context.clock)?;
-    let notes_with = |is_wanted: fn(&&Finding) -> bool| {
-        let mut seen = foldhash::HashSet::default();
-        Vec::from_iter(
-            audit
-                .findings
-                .iter()
-                .filter(is_wanted)
-                .filter(|finding| seen.insert(&finding.note))
-                .map(|finding| safe::argument(&finding.note)),
-        )
-    };
-    let (false_notes, mut changed) =
-        (notes_with(|finding| finding.proves_false()), notes_with(|finding| finding.casts_doubt()));
-    changed.retain(|note| !false_notes.contains(note));
-    let listed = |(what, notes): (&str, Vec<String>)| {
-        let (named, more) =
-            (notes[..notes.len().min(MOST_NAMED)].join(", "), if notes.len() > MOST_NAMED { " and more" } else { "" });
-        (!notes.is_empty()).then(|| format!("{what} {}: {named}{more}", count(notes.len(), unit)))
-    };
-    let found = Vec::from_iter(
-        [("false claims in", false_notes), ("changed code under", changed)].into_iter().filter_map(listed),
-    );
-    if !found.is_empty() {
-        say(format!(
-            "git memtriage found {}. Before you act on one, run `git memtriage show{flag} NOTE`.",
-            found.join("; and ")
-        ));
+fn warn(global: &Global, event: &Event) -> Result<()> {
+    if let Some(text) = facts::at_start(&parts_of(global))? {
+        tell_once(event, Moment::Start, &text);
     }
     Ok(())
 }
 
-fn read(global: &Global, input: &AgentInput) -> Result<()> {
-    let Some(file) =
-        input.tool_input.file_path.as_deref().filter(|file| on_read::may_be_memory(file)).map(folders::real)
-    else {
-        return Ok(());
-    };
-    let store = global.store_alone().ok().filter(|store| file.starts_with(&store.place.root));
-    let is_instructions =
-        || crate::agents::instructions::loading_of(&file.to_string_lossy().replace('\\', "/")).is_some();
-    let context = if store.is_none() && is_instructions() {
-        global.parts().ok().and_then(|mut parts| parts.pop())
-    } else {
-        store
-    };
-    if let Some(facts) = context.map(|context| on_read::facts(context, &file)).transpose()?.flatten() {
-        terminal::json(json!({ "hookSpecificOutput": { "hookEventName": "PostToolUse", "additionalContext": facts } }));
+fn read(global: &Global, event: &Event) -> Result<()> {
+    let real = |file: &PathBuf| folders::real(&event.folder.clone().unwrap_or_default().join(file));
+    let written = Vec::from_iter(event.written.iter().map(real));
+    if let Some(ledger) = if written.is_empty() { None } else { ledger_of(event) } {
+        turn::note_written(&ledger, &checkout(), &written).or_log();
+    }
+    let named = event.written.iter().chain(&event.read).filter(|file| facts::may_be_memory(file));
+    let files = std::collections::BTreeSet::from_iter(named.map(real).filter(|file| file.is_file()));
+    let (parts, mut texts) = (if files.is_empty() { Vec::new() } else { parts_of(global) }, Vec::new());
+    for file in files.iter().take(MOST_FILES) {
+        for context in &parts {
+            texts.extend(facts::of_file(context, file, written.contains(file))?);
+        }
+    }
+    if !texts.is_empty() {
+        tell_once(event, Moment::AfterTool, &texts.join("\n"));
+    }
+    Ok(())
+}
+
+fn end_turn(global: &Global, event: &Event) -> Result<()> {
+    let Some(repo) = Repo::around(&checkout())? else { return Ok(()) };
+    let Some(ledger) = ledger_of(event) else { return Ok(()) };
+    match event.moment {
+        Some(Moment::Start) if !event.is_compaction => turn::begin(&ledger, &repo, &parts_of(global))?,
+        Some(Moment::EndOfTurn) if !event.is_extra_step => {
+            if let Some(text) = turn::end(&ledger, &repo, || parts_of(global))? {
+                terminal::json(event.go_on(&text));
+            }
+        }
+        _ => {}
     }
     Ok(())
 }

@@ -8,6 +8,7 @@ mod deciding;
 mod edit;
 mod fix;
 mod hook;
+mod impact;
 mod judge;
 mod log;
 mod look;
@@ -25,10 +26,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::report::{self, causes, decisions, diff, legacy, markdown, place_json, print_json, sarif, text};
+use super::report::{self, causes, decisions, diff, github, legacy, markdown, place_json, print_json, sarif, text};
 use super::terminal::{self, Line, Terminal, Tone, prompt, say, table};
 use super::{Cli, Format, Global};
-use crate::advice;
 use crate::audit::Audit;
 use crate::error::{AtPath, Error, Exit, Result};
 use crate::folders;
@@ -37,6 +37,7 @@ use crate::operations::{Context, parts};
 use crate::review::Review;
 use crate::store::Verb;
 use crate::text::count;
+use crate::{advice, agents};
 use deciding::{Work, deciding, deciding_with};
 
 macro_rules! example {
@@ -69,9 +70,9 @@ pub enum Command {
         #[command(subcommand)]
         command: Option<debt::Command>,
     },
-    /// Show the notes that a change to the code makes false
-    #[command(after_help = example!("impact origin/main...HEAD --format sarif"))]
-    Impact(check::ImpactArgs),
+    /// Show what a change to the code makes false, and what it bears on
+    #[command(after_help = example!("impact origin/main...HEAD"))]
+    Impact(impact::Args),
     /// List every store on this machine, worst first
     #[command(after_help = example!("stores"))]
     Stores,
@@ -187,10 +188,7 @@ pub enum Command {
     },
     /// Run by git and by the agent
     #[command(hide = true)]
-    Hook {
-        #[arg(default_value = "pre-commit")]
-        event: hook::Event,
-    },
+    Hook(hook::Args),
     /// Run by git to merge an index
     #[command(hide = true)]
     MergeDriver(sync::MergeDriverArgs),
@@ -211,7 +209,7 @@ pub fn run(cli: Cli) -> Result<Exit> {
         Command::Validate(args) => check::validate(global, &args),
         Command::Classify { save } => look::classify(&global.store_alone()?, save),
         Command::Debt { command } => debt::debt(&store()?, command),
-        Command::Impact(args) => check::impact(global, &args),
+        Command::Impact(args) => impact::impact(global, &args),
         Command::Stores => Ok(audit::stores(global)),
         Command::Brief(args) => judge::brief(&parts()?, &args),
         Command::Fix(args) => fix::fix(&parts()?, &args),
@@ -241,7 +239,7 @@ pub fn run(cli: Cli) -> Result<Exit> {
         Command::Snapshot { session } => sync::snapshot(&global.store_alone()?, session.as_deref()),
         Command::Init(args) => setup::init(global, &args),
         Command::Completions { shell } => Ok(setup::completions(shell)),
-        Command::Hook { event } => hook::hook(global, event),
+        Command::Hook(args) => hook::hook(global, &args),
         Command::MergeDriver(args) => Ok(exit_with(!merge(&args.base, &args.ours, &args.theirs, &args.path)?)),
     }
 }
@@ -250,9 +248,9 @@ fn require_format(command: &Command, format: Format) -> Result<()> {
     let has_findings = matches!(command, Command::Audit(_) | Command::Validate(_) | Command::Impact(_));
     let has_report = matches!(command, Command::Classify { .. } | Command::Debt { .. } | Command::Sweep(_));
     let commands = match format {
-        _ if matches!(command, Command::Hook { .. } | Command::MergeDriver(_)) => return Ok(()),
+        _ if matches!(command, Command::Hook(_) | Command::MergeDriver(_)) => return Ok(()),
         Format::Markdown if !has_findings && !has_report => "audit, validate, impact, classify, debt and sweep",
-        Format::Sarif if !has_findings => "audit, validate and impact",
+        Format::Sarif | Format::Github if !has_findings => "audit, validate and impact",
         Format::Legacy if !matches!(command, Command::Validate(_)) => "validate",
         _ => return Ok(()),
     };

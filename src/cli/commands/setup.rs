@@ -4,9 +4,11 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::*;
+use crate::agents::hooks::Host;
 use crate::operations::adopt;
 use crate::operations::setup;
-use crate::operations::setup::hooks::{self, Installed};
+use crate::operations::setup::agent_hooks;
+use crate::operations::setup::hooks::Installed;
 use crate::review::StoreRepo;
 
 /// Git's bash completion calls `_git_memtriage` with the whole command line. Zsh finds ours by its name.
@@ -32,9 +34,12 @@ complete -c git -n '__fish_seen_subcommand_from memtriage' -f -a '(__git_memtria
 
 #[derive(clap::Args)]
 pub struct InitArgs {
-    /// Have Claude Code snapshot each of its sessions, so that `undo` can take one back, and hear when a note that it opens is false
+    /// Have your agents told what is false and what their own changes bear on, and their sessions saved for `undo`
     #[arg(long)]
     agent_hooks: bool,
+    /// Take those hooks out again, and do nothing else
+    #[arg(long, conflicts_with_all = ["agent_hooks", "impact_hook", "man"])]
+    remove_agent_hooks: bool,
     /// Have each commit to the project say which notes it makes false
     #[arg(long)]
     impact_hook: bool,
@@ -44,6 +49,13 @@ pub struct InitArgs {
 }
 
 pub fn init(global: &Global, args: &InitArgs) -> Result<Exit> {
+    if args.remove_agent_hooks {
+        for_each_host(agent_hooks::remove, |agent, _, file| format!("{agent} has none of our hooks now: {file}"))?;
+        if terminal::is_json() {
+            print_json([json!({})]);
+        }
+        return Ok(Exit::Done);
+    }
     let has_extras = args.impact_hook || args.agent_hooks || args.man.is_some();
     let context = match global.store_alone() {
         Err(cause) if has_extras && (cause.lacks_store || global.instructions) => {
@@ -73,7 +85,9 @@ fn install_extras(args: &InitArgs, impact_hook: impl FnOnce() -> Result<Installe
         announce(impact_hook()?, "says which notes a commit makes false");
     }
     if args.agent_hooks {
-        say(format!("Claude Code snapshots each session: {}", folders::abbreviate(&hooks::install_for_agent()?)));
+        for_each_host(agent_hooks::install, |agent, host, file| {
+            format!("{agent} runs the hooks in {file}. {}", host.remark)
+        })?;
     }
     if let Some(folder) = args.man.clone().map(|folder| folder.unwrap_or_else(man_folder)) {
         std::fs::create_dir_all(&folder).at(&folder)?;
@@ -83,6 +97,18 @@ fn install_extras(args: &InitArgs, impact_hook: impl FnOnce() -> Result<Installe
         say("For `git memtriage --help`, install the man pages: git memtriage init --man");
     }
     Ok(())
+}
+
+/// A broken file of one agent does not stop the others.
+fn for_each_host(change: fn(&Host) -> Result<PathBuf>, words: fn(&str, &Host, &str) -> String) -> Result<()> {
+    let mut failures = Vec::new();
+    for (agent, host) in agent_hooks::hosts_here() {
+        match change(host) {
+            Ok(file) => say(words(agent.name, host, &folders::abbreviate(&file)).trim_end()),
+            Err(cause) => failures.push(cause),
+        }
+    }
+    deciding::conclude(failures)
 }
 
 /// `man` searches beside each `bin` folder of PATH. The user's own come first.

@@ -4,6 +4,7 @@ pub mod audit;
 pub mod causes;
 pub mod decisions;
 pub mod diff;
+pub mod github;
 pub mod legacy;
 pub mod markdown;
 pub mod sarif;

@@ -7,7 +7,6 @@ use crate::cli::terminal;
 use crate::rules::{Finding, RULES, Severity};
 use crate::store::Place;
 use crate::text::safe;
-use crate::{folders, git};
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_').remove(b'-');
 
@@ -39,8 +38,7 @@ pub fn print<'a>(stores: impl IntoIterator<Item = (&'a Place, &'a [Finding])>) {
 /// GitHub shows a pull request only the alerts on its changed lines, so the cause gets one too.
 fn results(place: &Place, finding: &Finding) -> Vec<Value> {
     let file = place.root.join(&finding.note);
-    let root = git::checkout_around(&place.root).unwrap_or_else(|| place.root.clone());
-    let uri = match folders::relative(&file, &root) {
+    let uri = match place.path_in_checkout(&finding.note) {
         Some(path) => utf8_percent_encode(&path, RESERVED).to_string(),
         None => url::Url::from_file_path(&file).map(String::from).unwrap_or_default(),
     };

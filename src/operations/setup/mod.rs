@@ -1,5 +1,6 @@
 //! Puts the store under git, and installs the hooks. Each part keeps what the user has, and can be done again.
 
+pub mod agent_hooks;
 pub mod hooks;
 
 use super::Context;

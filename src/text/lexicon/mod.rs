@@ -107,6 +107,8 @@ pub enum Cue {
     Quantity,
     Absolute,
     AptToRot,
+    /// Words for a state of work that is meant to pass.
+    Status,
     AbsentBefore,
     AbsentAfter,
     Unqualified,

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::agents::hooks::{Event, Moment};
 use crate::error::{AtPath, Result};
 use crate::store::Place;
 use crate::{clock, disk, folders};
@@ -14,32 +15,26 @@ const AT_WORK_SECONDS: i64 = 3600;
 /// The agent still adds to its transcript just after it stops.
 const SETTLING_SECONDS: i64 = 5;
 
-/// What the agent gives a hook.
-#[derive(Clone, Default, Serialize, Deserialize)]
+/// The last event of a session. This is a stored format.
+#[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Event {
-    pub session_id: Option<String>,
-    pub cwd: Option<PathBuf>,
+struct LastEvent {
+    session_id: Option<String>,
     hook_event_name: String,
-    source: String,
     transcript_path: Option<PathBuf>,
-    #[serde(skip_serializing)]
-    pub tool_input: ToolInput,
 }
 
-#[derive(Clone, Default, Deserialize)]
-#[serde(default)]
-pub struct ToolInput {
-    pub file_path: Option<PathBuf>,
-}
-
-impl Event {
-    /// Compaction starts a session again in the middle of its work.
-    fn begins_session(&self) -> bool {
-        self.hook_event_name == "SessionStart" && self.source != "compact"
+impl LastEvent {
+    fn of(event: &Event) -> Self {
+        let name = if event.moment == Some(Moment::Start) { "SessionStart" } else { "Stop" };
+        Self {
+            session_id: event.session.clone(),
+            hook_event_name: name.into(),
+            transcript_path: event.transcript.clone(),
+        }
     }
 
-    /// When the session was last seen at work, given that this is its last event.
+    /// When the session was last seen at work.
     fn at_work(&self, time: i64) -> Option<i64> {
         let written = self
             .transcript_path
@@ -57,12 +52,13 @@ pub fn writer(place: &Place, event: &Event) -> Result<Option<String>> {
     let file = folder.join("sessions.json");
     // A damaged record costs only the name on one snapshot.
     let known = disk::read_if_there(&file)?.and_then(|bytes| serde_json::from_slice(&bytes).ok());
-    let mut others: Vec<(i64, Event)> = known.unwrap_or_default();
-    others.retain(|(time, other)| other.session_id != event.session_id && now - time < 24 * AT_WORK_SECONDS);
+    let mut others: Vec<(i64, LastEvent)> = known.unwrap_or_default();
+    others.retain(|(time, other)| other.session_id != event.session && now - time < 24 * AT_WORK_SECONDS);
     let at_work = others.iter().filter_map(|(time, other)| Some((other.at_work(*time)?, other.session_id.clone()?)));
     let latest = at_work.filter(|(time, _)| now - time < AT_WORK_SECONDS).max().map(|(_, session)| session);
-    others.push((now, event.clone()));
+    others.push((now, LastEvent::of(event)));
     std::fs::create_dir_all(&folder).at(&folder)?;
     disk::write(&file, &serde_json::to_vec(&others)?)?;
-    Ok(if event.begins_session() { latest } else { event.session_id.clone() })
+    let begins_session = event.moment == Some(Moment::Start) && !event.is_compaction;
+    Ok(if begins_session { latest } else { event.session.clone() })
 }
