@@ -159,6 +159,11 @@ impl Audit {
         Report { store: place.root, project: place.project, notes, findings: self.findings }
     }
 
+    /// How many false things have a mark or a banner, and so no warning.
+    pub fn stopgaps(&self) -> usize {
+        self.store.pages().map(|page| self.evidence.records.of(page).stopgaps()).sum()
+    }
+
     /// The findings of each page that has any.
     pub fn by_note(&self) -> BTreeMap<&str, Vec<&Finding>> {
         let mut by_note: BTreeMap<&str, Vec<&Finding>> = BTreeMap::new();

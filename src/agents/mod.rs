@@ -98,14 +98,14 @@ table! {
 }
 
 /// The first agent on PATH that can be a judge, by the name that `--with` takes.
-pub fn usual_judge() -> &'static str {
+pub fn usual_judge() -> Option<&'static str> {
     let folders = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()));
     let is_installed = |name: &&str| {
         let spellings = [name.to_string(), format!("{name}.exe"), format!("{name}.cmd")];
         folders.iter().any(|folder| spellings.iter().any(|file| folder.join(file).is_file()))
     };
     let mut names = AGENTS.iter().filter_map(|agent| agent.judge.as_ref()?.names.first().copied());
-    names.find(is_installed).unwrap_or("AGENT")
+    names.find(is_installed)
 }
 
 /// Where the user stands.

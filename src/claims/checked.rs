@@ -29,6 +29,9 @@ pub struct Objection {
 /// The name of the guard that knows our own marks.
 pub(super) const MARKED: &str = "marked";
 
+/// And of the one that knows a plan which was carried out.
+pub(super) const FINISHED_PLAN: &str = "finished-plan";
+
 #[derive(Clone)]
 pub struct Checked {
     pub claim: Claim,
@@ -101,6 +104,13 @@ impl Checked {
     /// Whether it is false, and a mark or a banner says so.
     pub fn is_marked(&self) -> bool {
         self.objections.iter().any(|objection| objection.guard == MARKED)
+    }
+
+    /// Tells one fault of a claim from another; `None` where nothing is wrong with it. A mark does not change it.
+    pub fn digest_of_fault(&self) -> Option<String> {
+        let commit = self.fact.proof.commit.as_deref().unwrap_or_default();
+        (self.is_faulted() || self.has_changed())
+            .then(|| crate::text::digest(&[&self.text, self.fact.verdict.name(), commit], 12))
     }
 
     /// Whether it is a mark on something that holds again.

@@ -7,12 +7,12 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::answers::Answers;
-use super::checked::Checked;
+use super::checked::{Checked, FINISHED_PLAN};
 use super::checker::Checker;
 use super::fact::{Fact, Verdict};
 use super::find::Found;
 use super::receipts::{self, Voucher};
-use super::{churn, guards, kinds, outdated_marks};
+use super::{churn, guards, kinds, logs, outdated_marks};
 use crate::agents::claude;
 use crate::agents::instructions::loading_of;
 use crate::clock::Clock;
@@ -34,6 +34,8 @@ pub struct Record {
     pub vouchers: Vec<Voucher>,
     /// The offset from which it was not checked, because it has too many claims.
     pub unread_from: Option<usize>,
+    /// All of it tells of its day: it is a report, a log, a hand-off, or a plan that was carried out.
+    pub is_history: bool,
 }
 
 /// Everything that the rules may ask of the world.
@@ -94,7 +96,7 @@ impl<'a> Facts<'a> {
     /// Lets each guard speak to each fact.
     pub fn guarded(mut self) -> Evidence {
         let all = self.pages.iter().flat_map(|(_, record)| &record.claims);
-        let world = guards::World::of(self.project, self.authorship.as_ref(), &self.answers.mentions, all);
+        let world = guards::World::of(self.project, self.authorship.as_ref(), all);
         self.pages.par_iter_mut().for_each(|(page, record)| guards::apply(&world, page, &mut record.claims));
         self.into_evidence()
     }
@@ -103,6 +105,8 @@ impl<'a> Facts<'a> {
         let Self { store, project, clock, answers, authorship, pages } = self;
         let mut by_note = HashMap::default();
         for (page, mut record) in pages {
+            let is_finished_plan = record.claims.iter().any(|checked| checked.guards().contains(&FINISHED_PLAN));
+            record.is_history = is_finished_plan || logs::is_named_as_record(page);
             // It only orders the `stale` hints.
             if let (Some(day), Some(project)) = (record.known_good(page, clock), project)
                 && clock.days_since(day) > i64::from(store.place.settings.stale_after_days)
@@ -215,8 +219,14 @@ fn opened_by_name(store: &Store, project: Option<&Project>, standing_rules: &[(S
 
 impl Records {
     pub fn of(&self, note: &Page) -> &Record {
-        static NOTHING: Record =
-            Record { claims: Vec::new(), changed: None, churn: 0, vouchers: Vec::new(), unread_from: None };
+        static NOTHING: Record = Record {
+            claims: Vec::new(),
+            changed: None,
+            churn: 0,
+            vouchers: Vec::new(),
+            unread_from: None,
+            is_history: false,
+        };
         self.by_note.get(&note.path).unwrap_or(&NOTHING)
     }
 }
@@ -224,6 +234,11 @@ impl Records {
 impl Record {
     pub fn claims_of(&self, statement: &Statement) -> &[Checked] {
         statement.among(&self.claims, |checked| checked.claim.range.start)
+    }
+
+    /// How many things a mark or a banner calls false.
+    pub fn stopgaps(&self) -> usize {
+        HashSet::from_iter(self.claims.iter().filter(|checked| checked.is_marked()).map(|checked| &checked.text)).len()
     }
 
     /// The note's stamp, else the day of its last change, which the agent may have written down.

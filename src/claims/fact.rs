@@ -94,13 +94,15 @@ pub struct Fact {
     pub drift: Option<Drift>,
     /// What belongs in place of the claim's `part`.
     pub successor: Option<String>,
+    /// It is a folder that has moved, and some of whose files went elsewhere.
+    pub is_split: bool,
     pub commit: Option<Id>,
     pub proof: Proof,
 }
 
 impl Fact {
     pub fn new(verdict: Verdict, proof: Proof) -> Self {
-        Self { verdict, is_doubtful: false, drift: None, successor: None, commit: None, proof }
+        Self { verdict, is_doubtful: false, drift: None, successor: None, is_split: false, commit: None, proof }
     }
 
     pub fn holds_at(path: &str) -> Self {

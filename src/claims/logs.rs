@@ -1,8 +1,8 @@
 //! Journals, timelines, the log of a finished plan and the write-up of a fixed bug tell of their day.
 
 use super::sentence::plain;
-use crate::store::{Page, Type};
-use crate::text::{self, Cue, dates, markdown, pattern};
+use crate::store::{Page, Type, is_index};
+use crate::text::{self, Cue, dates, markdown, pattern, words};
 
 /// How much of an entry's start says what kind of entry it is, in characters.
 const OPENING: usize = 60;
@@ -13,6 +13,22 @@ const LONGEST_OPENING: usize = 500;
 /// Whether the words at `offset` tell of their day, and give no advice for today.
 pub fn is_record(page: &Page, offset: usize) -> bool {
     (is_dated(page, offset) || is_report(page, offset)) && !is_advice(page, offset, "")
+}
+
+/// Whether all of a note tells of its day, by its name or its title: a completion report, an update log, a hand-off.
+pub fn is_named_as_record(page: &Page) -> bool {
+    let starts_with_date =
+        || dates::find(&page.stem().replace('_', "-")).first().is_some_and(|date| date.range.start == 0);
+    is_named(page, Cue::RecordName) || (may_be_record(page) && (Cue::LogName.is_in(page.stem()) || starts_with_date()))
+}
+
+pub fn is_named(page: &Page, cue: Cue) -> bool {
+    may_be_record(page) && [page.stem(), page.title()].iter().any(|name| cue.is_in(&words::all(name).join(" ")))
+}
+
+/// A person's rule, a pointer, an index and an instruction file are meant for today, whatever they are called.
+fn may_be_record(page: &Page) -> bool {
+    page.loading.is_none() && matches!(page.kind(), None | Some(Type::Project)) && !is_index(&page.path)
 }
 
 /// Whether the words at `offset` stand in an entry that has a date.
@@ -38,7 +54,7 @@ pub fn is_report(page: &Page, offset: usize) -> bool {
             || Cue::DoneInBold.is_in(&text::shorten(opening, 2 * OPENING))
     };
     let is_all_log = matches!(page.kind(), None | Some(Type::Project))
-        && (Cue::LogName.is_in(page.stem())
+        && (is_named_as_record(page)
             || page.front.get("description").is_some_and(|description| Cue::DoneNote.is_in(description)));
     page.loading.is_none()
         && (is_all_log

@@ -1,11 +1,12 @@
 //! How the words that `fix` puts beside a false claim are spelled, and where they stand. They are a stored format.
 //!
 //! A mark follows its claim: `(removed in b77d0e2, 2026-10-20)`. It starts with the claim's name where the code before it
-//! has other names too. A banner is a line that lists claims.
+//! has other names too. A banner is a line that lists claims, each with what became of it.
 
 use std::ops::Range;
 
 use crate::store::Page;
+use crate::store::page::BANNER;
 use crate::text::markdown::covering;
 use crate::text::{self, pattern};
 
@@ -15,26 +16,51 @@ pub struct Mark<'a> {
 }
 
 pub struct Banner {
+    /// Without its indent.
     pub line: Range<usize>,
-    /// The claims that it lists, each in backticks.
-    pub list: Range<usize>,
+    pub entries: Vec<Entry>,
+}
+
+#[derive(Clone)]
+pub struct Entry {
+    pub names: Vec<String>,
+    /// It follows "was" or "were": "removed (b77d0e2, 2026-10-20)".
+    pub fate: String,
 }
 
 pub fn pattern() -> &'static regex::Regex {
     pattern!(concat!(
         r" \((?:([A-Za-z0-9_./@:*-]+) )?",
-        r"(?:(?:removed|moved|changed) in [0-9a-f]{7,40}, [0-9]{4}-[0-9]{2}-[0-9]{2}|no longer true|this date has passed)\)",
+        r"(?:(?:removed|moved|changed|merged|committed|split, and mostly moved)(?: to `[^`\n]+`)? (?:in [0-9a-f]{7,40},|on) ",
+        r"[0-9]{4}-[0-9]{2}-[0-9]{2}|no longer true|this date has passed)\)",
     ))
 }
 
-fn banner_pattern() -> &'static regex::Regex {
-    pattern!(
-        r"(?m)^[ \t]*> (?:Removed|Moved|Out of date)(?: in [0-9a-f]{7,40}, [0-9]{4}-[0-9]{2}-[0-9]{2})?: (`.*`)\.$"
-    )
+/// Format 2 wrote one line for each commit.
+fn format_2_banner() -> &'static regex::Regex {
+    pattern!(r"^> (Removed|Moved|Out of date)(?: in ([0-9a-f]{7,40}, [0-9]{4}-[0-9]{2}-[0-9]{2}))?: `(.*)`\.$")
 }
 
 pub(super) fn is_banner(line: &str) -> bool {
-    banner_pattern().is_match(line)
+    line.trim_start().starts_with(BANNER) || format_2_banner().is_match(line.trim_start())
+}
+
+/// The line for some entries. Those with the same fate become one.
+pub fn banner_of(entries: &[Entry]) -> String {
+    let mut joined: Vec<Entry> = Vec::new();
+    for entry in entries {
+        let is_new = |name: &&String| joined.iter().all(|known| !known.names.contains(name));
+        let names = Vec::from_iter(entry.names.iter().filter(is_new).cloned());
+        match joined.iter_mut().find(|known| known.fate == entry.fate) {
+            Some(known) => known.names.extend(names),
+            None if names.is_empty() => {}
+            None => joined.push(Entry { names, fate: entry.fate.clone() }),
+        }
+    }
+    let spelled = |Entry { names, fate }: &Entry| {
+        format!("`{}` {} {fate}", names.join("`, `"), if names.len() == 1 { "was" } else { "were" })
+    };
+    format!("{BANNER}{}.", Vec::from_iter(joined.iter().map(spelled)).join("; "))
 }
 
 /// Where a claim's mark goes: after its backticks, its link, or the bare code that it is part of.
@@ -82,19 +108,45 @@ fn mark_at(page: &Page, start: usize) -> Option<Mark<'_>> {
 }
 
 pub(super) fn may_have_any(page: &Page) -> bool {
-    pattern!(r"(?:moved|changed) in [0-9a-f]{7}|no longer true\)|\(this date has|> (?:Removed|Moved|Out of date)")
-        .is_match(&page.text)
+    pattern!(concat!(
+        r"(?:moved|changed|merged|committed|`) (?:in [0-9a-f]{7}|on [0-9]{4}-)|no longer true\)|\(this date has",
+        r"|> (?:Removed|Moved|Out of date)",
+    ))
+    .is_match(&page.text)
 }
 
-/// We write one without a commit only after a fence; elsewhere a person did.
 pub fn banners(page: &Page) -> Vec<Banner> {
-    let may_be_ours = |groups: &regex::Captures| {
-        let mut above = page.text[..groups.get_match().start()].lines().rev();
-        let above = above.find(|line| !line.trim().is_empty() && !is_banner(line)).unwrap_or_default();
-        cited_commit(&groups[0]).is_some() || pattern!(r"^\s*(?:```|~~~)").is_match(above)
+    let lines = pattern!(r"(?m)^[ \t]*(> (?:Removed|Moved|Out of date).*)$").captures_iter(&page.text);
+    let read = |line: regex::Match| {
+        let entries = entries_in(line.as_str()).or_else(|| entries_in_format_2(page, &line))?;
+        covering(&page.outline().fences, line.start()).is_none().then_some(Banner { line: line.range(), entries })
     };
-    let found = banner_pattern().captures_iter(&page.text).filter(may_be_ours);
-    found.filter_map(|groups| Some(Banner { line: groups.get_match().range(), list: groups.get(1)?.range() })).collect()
+    lines.filter_map(|groups| read(groups.get(1)?)).collect()
+}
+
+fn names_in(list: &str) -> Vec<String> {
+    list.split("`, `").map(String::from).collect()
+}
+
+/// `None` where a person has written into the line, which makes it theirs.
+fn entries_in(line: &str) -> Option<Vec<Entry>> {
+    let entry =
+        pattern!(r"`([^`]*(?:`, `[^`]*)*)` (?:was|were) ([a-z, ]+?(?: `[^`]*`)?(?: \([0-9a-f, -]+\))?)(?:; |\.$)");
+    let read = |groups: regex::Captures| Entry { names: names_in(&groups[1]), fate: groups[2].to_string() };
+    let entries = Vec::from_iter(entry.captures_iter(line.strip_prefix(BANNER)?).map(read));
+    (banner_of(&entries) == line).then_some(entries)
+}
+
+/// We wrote one without a commit only after a fence; elsewhere a person did.
+fn entries_in_format_2(page: &Page, line: &regex::Match) -> Option<Vec<Entry>> {
+    let groups = format_2_banner().captures(line.as_str())?;
+    let above = page.text[..line.start()].lines().rev().find(|line| !line.trim().is_empty() && !is_banner(line));
+    let verb = if &groups[1] == "Out of date" { "changed".to_string() } else { groups[1].to_lowercase() };
+    let fate = match groups.get(2) {
+        Some(when) => format!("{verb} ({})", when.as_str()),
+        None => pattern!(r"^\s*(?:```|~~~)").is_match(above?).then_some(verb)?,
+    };
+    Some(vec![Entry { names: names_in(&groups[3]), fate }])
 }
 
 /// The start of the id that a mark or a banner gives.

@@ -3,29 +3,55 @@
 use std::ops::Range;
 
 use super::checked::Checked;
-use super::fact::{Proof, Verdict};
-pub use super::mark_syntax::{Banner, banners, marks_after, pattern, place_after};
-use crate::git;
+use super::claim::{About, Work};
+use super::fact::Verdict;
+pub use super::mark_syntax::{Banner, Entry, banner_of, banners, marks_after, pattern, place_after};
+use crate::git::{self, Id};
 use crate::store::{Page, Statement};
 use crate::text::markdown::covering;
 
-/// ` in b77d0e2, 2026-10-20`. A commit's subject is someone else's words, and stays out of a note.
-fn when(proof: &Proof) -> Option<String> {
-    Some(format!(" in {}, {}", git::short(proof.commit.as_ref()?), proof.date?))
+/// Says whether a stopgap may give a commit's id. A squash merge destroys those that the trunk does not have.
+pub type MayCite<'a> = &'a dyn Fn(Id) -> bool;
+
+/// "moved to `src/cart/`". A commit's subject is someone else's words, and stays out of a note.
+fn what_became_of(checked: &Checked) -> String {
+    let fact = &checked.fact;
+    let verb = match (&checked.claim.about, fact.verdict) {
+        (About::Unfinished(Work::File(_)), _) => return "committed".into(),
+        (About::Unfinished(_), _) => return "merged".into(),
+        (_, Verdict::Gone) => return "removed".into(),
+        (_, Verdict::Moved) if fact.is_split => "split, and mostly moved",
+        (_, Verdict::Moved) => "moved",
+        _ => "changed",
+    };
+    let slash = if fact.has_become_folder() || checked.text.ends_with('/') { "/" } else { "" };
+    // Of several old files that a name fits, we do not know which one the page means.
+    let is_ambiguous = fact.verdict == Verdict::Moved && fact.path().is_none();
+    let new = fact.successor.clone().or(fact.moved_to().map(|path| format!("{path}{slash}")));
+    let is_plain = |new: &String| {
+        !new.contains(|character: char| "`|".contains(character) || crate::text::safe::is_harmful(character))
+    };
+    match new.filter(|new| !is_ambiguous && !new.is_empty() && is_plain(new)) {
+        Some(new) => format!("{verb} to `{new}`"),
+        None => verb.to_string(),
+    }
 }
 
-/// Of a header, only the description is words. A mark in a glob would change which files a rule is loaded for.
-pub fn may_follow(page: &Page, checked: &Checked) -> bool {
+fn id_to_cite(checked: &Checked, may_cite: MayCite) -> Option<String> {
+    checked.fact.commit.filter(|commit| may_cite(*commit)).map(git::short)
+}
+
+/// Of a header, only the description is words. A glob says which files a rule is loaded for, and needs a person.
+pub fn may_have_stopgap(page: &Page, checked: &Checked) -> bool {
     let at = checked.claim.range.start;
     at >= page.body_start || page.description_range().is_some_and(|description| description.contains(&at))
 }
 
-pub fn mark_for(page: &Page, checked: &Checked) -> String {
+pub fn mark_for(page: &Page, checked: &Checked, may_cite: MayCite) -> String {
     let name = name_in_mark(page, checked).map(|name| format!("{name} ")).unwrap_or_default();
-    match (checked.verdict(), when(&checked.fact.proof)) {
-        (Verdict::Gone, Some(when)) => format!(" ({name}removed{when})"),
-        (Verdict::Moved, Some(when)) => format!(" ({name}moved{when})"),
-        (_, Some(when)) => format!(" ({name}changed{when})"),
+    match (checked.fact.commit.and(checked.fact.proof.date), id_to_cite(checked, may_cite)) {
+        (Some(day), Some(id)) => format!(" ({name}{} in {id}, {day})", what_became_of(checked)),
+        (Some(day), None) => format!(" ({name}{} on {day})", what_became_of(checked)),
         _ if checked.claim.is_deadline() => " (this date has passed)".into(),
         _ => format!(" ({name}no longer true)"),
     }
@@ -45,26 +71,31 @@ pub fn name_in_mark<'a>(page: &Page, checked: &'a Checked) -> Option<&'a str> {
     (!is_alone && crate::text::pattern!("^[A-Za-z0-9_./@:*-]+$").is_match(name)).then_some(name)
 }
 
-/// For claims that one commit made false.
-pub fn banner_for(claims: &[&Checked]) -> String {
-    let all_are = |verdict| claims.iter().all(|checked| checked.verdict() == verdict);
-    let word =
-        [(Verdict::Gone, "Removed"), (Verdict::Moved, "Moved")].into_iter().find(|(verdict, _)| all_are(*verdict));
-    let word = word.map_or("Out of date", |(_, word)| word);
-    let when = claims.first().and_then(|first| when(&first.fact.proof)).unwrap_or_default();
-    let mut listed: Vec<String> = Vec::new();
-    for name in claims.iter().map(|checked| format!("`{}`", checked.text)) {
-        if !listed.contains(&name) {
-            listed.push(name);
-        }
+pub fn entry_for(checked: &Checked, may_cite: MayCite) -> Entry {
+    let fate = match (checked.fact.commit.and(checked.fact.proof.date), id_to_cite(checked, may_cite)) {
+        (Some(day), Some(id)) => format!("{} ({id}, {day})", what_became_of(checked)),
+        (Some(day), None) => format!("{} ({day})", what_became_of(checked)),
+        _ if checked.claim.is_deadline() => "a date that has passed".into(),
+        _ => what_became_of(checked),
+    };
+    Entry { names: vec![name_in_banner(checked)], fate }
+}
+
+/// Of "PR #141 is open", it is the pull request that was merged.
+pub fn name_in_banner(checked: &Checked) -> String {
+    match &checked.claim.about {
+        About::Unfinished(Work::PullRequest(number)) => format!("PR #{number}"),
+        About::Unfinished(Work::Branch(name) | Work::File(name)) => name.clone(),
+        _ => checked.text.clone(),
     }
-    format!("> {word}{when}: {}.", listed.join(", "))
 }
 
 /// A claim's own mark. One without a name is for all in its span that the same commit made false.
 pub fn mark_of(page: &Page, checked: &Checked) -> Option<Range<usize>> {
     let has_its_commit = |mark: &Range<usize>| {
-        checked.fact.commit.is_some_and(|commit| page.text[mark.clone()].contains(&git::short(commit)))
+        let words = &page.text[mark.clone()];
+        checked.fact.commit.is_some_and(|commit| words.contains(&git::short(commit)))
+            || checked.fact.proof.date.is_some_and(|day| words.contains(&format!(" on {day}")))
     };
     marks_after(page, &checked.claim.range)
         .find(|mark| mark.name == name_in_mark(page, checked) || (mark.name.is_none() && has_its_commit(&mark.range)))
@@ -72,13 +103,15 @@ pub fn mark_of(page: &Page, checked: &Checked) -> Option<Range<usize>> {
 }
 
 /// The lines of those banners that list a claim.
-pub(super) fn banners_listing(page: &Page, banners: &[Banner], checked: &Checked) -> Vec<Range<usize>> {
-    let listed = format!("`{}`", checked.text);
-    banners
-        .iter()
-        .filter(|banner| page.text[banner.list.clone()].contains(&listed))
-        .map(|banner| banner.line.clone())
-        .collect()
+pub(super) fn banners_listing(banners: &[Banner], checked: &Checked) -> Vec<Range<usize>> {
+    let own = name_in_banner(checked);
+    let is_status = matches!(checked.claim.about, About::Unfinished(_));
+    // That a file was committed says nothing of its path, which may go later.
+    let lists_it = |Entry { names, fate }: &Entry| match fate.starts_with("merged") || fate.starts_with("committed") {
+        true => is_status && names.contains(&own),
+        false => names.contains(&checked.text),
+    };
+    banners.iter().filter(|banner| banner.entries.iter().any(lists_it)).map(|banner| banner.line.clone()).collect()
 }
 
 /// The statements of a page that are not silenced, and are not a banner of ours.

@@ -29,7 +29,7 @@ pub use answers::Answers;
 pub use checked::Checked;
 pub use claim::{About, Setting};
 pub use evidence::{Evidence, Facts, Record, Records};
-pub use fact::{Drift, Proof, Verdict};
+pub use fact::{Proof, Verdict};
 pub use find::{Found, MOST_CLAIMS, claims_in};
 pub use kinds::correction;
 pub use logs::is_record;

@@ -10,6 +10,7 @@ use super::claim::{About, Claim};
 use super::fact::{Fact, Verdict};
 use super::{mark_syntax, marks};
 use crate::store::Page;
+use crate::store::page::BANNER;
 use crate::text::paths;
 
 /// What calls a claim false. Claims that share a place share its mark, and claims that are spelled alike a banner.
@@ -29,7 +30,7 @@ pub(super) fn find(checker: &Checker, page: &Page, claims: &[Checked]) -> Vec<Ch
     for checked in claims {
         match marks::mark_of(page, checked) {
             Some(mark) => marked.push((checked, Stopgap::Mark(mark))),
-            None if marks::banners_listing(page, &banners, checked).is_empty() => {}
+            None if marks::banners_listing(&banners, checked).is_empty() => {}
             None => marked.push((checked, Stopgap::Banner(&checked.text))),
         }
     }
@@ -41,8 +42,7 @@ pub(super) fn find(checker: &Checker, page: &Page, claims: &[Checked]) -> Vec<Ch
     let mut outdated = Vec::new();
     for (checked, _) in marked.iter().filter(|(_, stopgap)| !still_needed.contains(stopgap)) {
         let Some(file) = checked.fact.path() else { continue };
-        let mut stopgaps =
-            marks::mark_of(page, checked).into_iter().chain(marks::banners_listing(page, &banners, checked));
+        let mut stopgaps = marks::mark_of(page, checked).into_iter().chain(marks::banners_listing(&banners, checked));
         if is_what_the_mark_means(page, checked)
             && stopgaps.all(|range| is_ours(checker, page, &page.text[range], file))
         {
@@ -60,11 +60,14 @@ fn is_what_the_mark_means(page: &Page, checked: &Checked) -> bool {
         checked.claim.about,
         About::Line { .. } | About::Home(_) | About::Value(_) | About::Unfinished(_) | About::Version(_)
     );
-    marks::mark_of(page, checked).is_none_or(|mark| page.text[mark].contains("moved in") != is_statement)
+    marks::mark_of(page, checked).is_none_or(|mark| page.text[mark].contains("moved ") != is_statement)
 }
 
 /// The page's history knows who wrote a stopgap. Where it does not, ours is one whose commit did change that file.
 fn is_ours(checker: &Checker, page: &Page, stopgap: &str, file: &str) -> bool {
+    if stopgap.starts_with(BANNER) {
+        return true;
+    }
     // A banner loses names from its list as they come back.
     let lasting = stopgap.split(": `").next().unwrap_or(stopgap);
     if let Some(by_fix) = checker.authorship.and_then(|authorship| authorship.was_written_by_fix(&page.path, lasting)) {

@@ -174,13 +174,16 @@ impl<'a> Former<'a> {
     }
 
     fn moved_or_gone(&self) -> Fact {
-        let Fate { commit, last_path, survives, .. } = &self.fate;
+        let Fate { commit, last_path, survives, is_split, .. } = &self.fate;
         let mut proof = Proof::at(self.path);
         if *survives {
             if last_path.ends_with('/') && paths::extension(self.path).is_some() {
                 proof = proof.and_saying(format!("is now the folder {last_path}"));
             }
-            return Fact::moved(*commit, last_path, proof);
+            if *is_split {
+                proof = proof.and_saying(format!("was split, and most of it is now in {last_path}"));
+            }
+            return Fact { is_split: *is_split, ..Fact::moved(*commit, last_path, proof) };
         }
         if last_path.trim_end_matches('/') != self.path {
             proof = proof.and_saying(format!("became {last_path}, which was deleted"));

@@ -25,18 +25,28 @@ pub struct SavedVoucher {
     /// The project's commit that was judged.
     pub commit: Option<String>,
     pub receipts: Vec<Receipt>,
+    /// In the record of a reading: a digest of each statement that a judge has read, and of each fault that it was shown.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub read: Vec<String>,
 }
 
 /// A voucher whose sentences are still in its note.
 pub struct Voucher {
     pub sentences: Vec<Range<usize>>,
-    is_whole: bool,
+    pub is_whole: bool,
     commit: Option<Id>,
     receipts: Vec<(Receipt, Result<(), Lapse>)>,
 }
 
 pub fn digest_of(page: &Page, sentence: &Range<usize>) -> String {
     Statement::at(page, sentence.clone()).digest()
+}
+
+/// What a reading knows a statement by. A mark beside its words does not change it.
+pub fn digest_as_read(statement: &Statement) -> String {
+    let words = statement.text();
+    let unmarked = if words.contains(" (") { super::marks::pattern().replace_all(words, "") } else { words.into() };
+    crate::text::digest(&[&crate::text::unspaced(&unmarked)], 12)
 }
 
 pub fn vouchers(store: &Store) -> impl Iterator<Item = (&String, SavedVoucher)> {

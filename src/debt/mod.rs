@@ -47,7 +47,7 @@ pub struct Item {
     pub text: String,
     pub status: Status,
     pub age_days: i64,
-    /// Why it is obsolete.
+    /// Why it is obsolete, or what its target says instead.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     #[serde(skip)]

@@ -3,14 +3,17 @@
 use super::{Item, Status};
 use crate::folders;
 use crate::rules::{self, Stance};
-use crate::store::{Files, Store};
+use crate::store::{Files, Page, Store};
 use crate::text::words::{self, Bag};
-use crate::text::{Document, encoding, markdown, paths};
+use crate::text::{Document, encoding, markdown, paths, shorten};
 
 pub const TOPICS: &str = "topics";
 
 /// The share of a proposal's words that a rewording has.
 const LEAST_COVER: f64 = 0.75;
+
+/// And that a statement with another value has.
+const LEAST_SHARED_WITH_RIVAL: f64 = 0.6;
 
 /// A topic file named for the proposal's title, or else its first words.
 pub fn default_for(text: &str) -> String {
@@ -53,7 +56,10 @@ pub fn judge(item: &mut Item, store: &Store, files: &Files) {
             (Status::Applied, None)
         }
         Some(path) if !files.exists(path) && paths::below(path, TOPICS).is_none() => obsolete("does not exist"),
-        Some(_) => return,
+        Some(path) => {
+            let rival = files.read(path).ok().and_then(|bytes| rival_in(&Page::from_bytes(path, &bytes), &item.text));
+            (item.status, rival.map(|rival| format!("the target says otherwise: \"{}\"", shorten(&rival, 120))))
+        }
     };
 }
 
@@ -73,6 +79,27 @@ pub fn says(text: &str, proposal: &str) -> bool {
     let is_paragraph = words::sentences(proposal).len() > 1;
     let mut parts = words::each_sentence(text).map(|range| &text[range]).chain(text.lines());
     parts.any(&agrees) || (is_paragraph && text.split("\n\n").any(agrees))
+}
+
+/// The words of the one statement that says the same as a proposal, but with another value.
+pub fn rival_in(page: &Page, proposal: &str) -> Option<String> {
+    let roots = |text: &str| Bag::of(&Stance::of(text).roots.join(" "));
+    let is_rival = |words: &&str| {
+        let (own, wanted) = (roots(words), roots(proposal));
+        let has_other_number = own == wanted && Stance::of(words).numbers != Stance::of(proposal).numbers;
+        wanted.len() >= 2
+            && own.covered_by(&wanted).min(wanted.covered_by(&own)) > LEAST_SHARED_WITH_RIVAL
+            && (has_other_number || rules::part_ways(proposal, words))
+    };
+    let statements =
+        page.statements().filter(|statement| statement.span.start >= page.body_start).map(|statement| statement.text());
+    let rivals = Vec::from_iter(
+        statements
+            .map(|words| markdown::item_text(words).unwrap_or(words))
+            .filter(|words| !words.starts_with('#'))
+            .filter(is_rival),
+    );
+    if let [only] = rivals[..] { (page.places_of(only).len() == 1).then(|| only.to_string()) } else { None }
 }
 
 /// The end of the section that the target names, else of the one most like the proposal, else of the last that is

@@ -16,6 +16,8 @@ pub struct Write {
     /// The line that the new ones start at, numbered from 0.
     pub at: usize,
     pub lines: Vec<String>,
+    /// The target's statement that says the same with another value.
+    pub rival: Option<String>,
     document: Document,
 }
 
@@ -36,6 +38,7 @@ impl Drafter<'_> {
         }
         self.require_changeable(&path)?;
         let mut document = if self.files.exists(&path) { self.open(&path)? } else { Document::open(b"") };
+        let rival = target::rival_in(&Page::from_bytes(&path, &document.bytes()), text);
         let at = target::place_in(&document, item);
         let title = format!("# {}", capitalized(&paths::stem(&path).replace(['-', '_'], " ")));
         let mut lines = Vec::from_iter((document.len() == 0).then_some(title));
@@ -48,7 +51,17 @@ impl Drafter<'_> {
         let leads = std::iter::once(bullet).chain(std::iter::repeat(' '));
         lines.extend(leads.zip(text.lines()).map(|(lead, line)| format!("{lead} {line}")));
         lines.iter().enumerate().for_each(|(offset, line)| document.insert(at + offset, line));
-        Ok(Write { path, at, lines, document })
+        Ok(Write { path, at, lines, rival, document })
+    }
+
+    /// The same write in place of its rival.
+    pub fn plan_replacement(&self, write: Write, text: &str) -> Result<Write> {
+        let page = Page::from_bytes(&write.path, &self.files.read_or_empty(&write.path)?);
+        let place = write.rival.as_ref().and_then(|rival| page.places_of(rival).pop());
+        let bytes = place.and_then(|place| splice::apply(&page.bytes, &page.bytes, &[page.edit(place, text)?]));
+        let cause = format!("{} has no one statement that says this with another value", write.path);
+        let bytes = bytes.ok_or_else(|| Error::new(cause, "apply the item without --replace"))?;
+        Ok(Write { document: Document::open(&bytes), ..write })
     }
 
     /// Without a write, the item is only marked. `diary` is as the open review has it.

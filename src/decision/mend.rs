@@ -5,9 +5,12 @@ use foldhash::HashSet;
 use super::repair::{Repaired, Step, repaired};
 use super::{Decision, Drafter};
 use crate::audit::Audit;
+use crate::claims::marks::MayCite;
 use crate::claims::{Checked, Evidence};
 use crate::clock::Clock;
-use crate::error::{Error, Result};
+use crate::error::{Error, OrLog, Result};
+use crate::git::Id;
+use crate::project::Trunk;
 use crate::rules::{Finding, Fix};
 use crate::store::frontmatter::{self, Level};
 use crate::store::{Page, Verb};
@@ -30,6 +33,9 @@ pub fn plan<'a>(
     may_mark: bool,
     clock: &Clock,
 ) -> Vec<Mending<'a>> {
+    let unmerged = std::cell::LazyCell::new(|| commits_off_trunk(audit).or_log());
+    let may_cite = |commit: Id| unmerged.as_ref().is_some_and(|unmerged| !unmerged.contains(&commit));
+    let stopgaps: Option<MayCite> = if may_mark { Some(&may_cite) } else { None };
     let first = |(audited, mut findings): (&'a Page, Vec<&'a Finding>)| {
         findings.retain(|finding| {
             matches!(finding.fix, Some(Fix::Correct(_))) || (may_mark && matches!(finding.fix, Some(Fix::Mark)))
@@ -38,7 +44,7 @@ pub fn plan<'a>(
         let claims = audit.evidence.records.of(audited).claims.iter();
         let wanted =
             Vec::from_iter(claims.filter(|checked| checked.needs_repair() && subjects.contains(&*checked.text)));
-        let Repaired { page, steps } = (!wanted.is_empty()).then(|| repaired(audited, &wanted, may_mark))?;
+        let Repaired { page, steps } = (!wanted.is_empty()).then(|| repaired(audited, &wanted, stopgaps))?;
         findings.retain(|finding| steps.iter().any(|step| step.old == finding.subject));
         (!steps.is_empty()).then_some(Mending { audited, findings, page, steps })
     };
@@ -51,14 +57,23 @@ pub fn plan<'a>(
         }
         let pages = Vec::from_iter(open.iter().map(|mending| &mending.page));
         let evidence = Evidence::gather(&audit.store, &pages, audit.project.as_deref(), clock);
-        open.retain_mut(|mending| mending.go_on(audit, &evidence, may_mark));
+        open.retain_mut(|mending| mending.go_on(audit, &evidence, stopgaps));
     }
     mendings
 }
 
+/// The commits of the checkout that the project's trunk does not have.
+fn commits_off_trunk(audit: &Audit) -> Result<HashSet<Id>> {
+    let Some((repo, head)) = audit.project.as_ref().and_then(|project| project.repo().zip(project.head)) else {
+        return Ok(HashSet::default());
+    };
+    let Some(trunk) = Trunk::in_project(&audit.store.place, repo.reopen()?)? else { return Ok(HashSet::default()) };
+    Ok(repo.commits_beyond(&[head], &trunk.tips)?.into_iter().map(|commit| commit.id).collect())
+}
+
 impl Mending<'_> {
     /// Repairs what the last round brought to light, or left for an overlap. Returns whether there was any.
-    fn go_on(&mut self, audit: &Audit, evidence: &Evidence, may_mark: bool) -> bool {
+    fn go_on(&mut self, audit: &Audit, evidence: &Evidence, stopgaps: Option<MayCite>) -> bool {
         let known = audit.evidence.records.of(self.audited).claims.iter().filter(|checked| checked.needs_repair());
         let is_asked = |text: &str| self.findings.iter().any(|finding| finding.subject == text);
         let spared: HashSet<&str> = known.map(|checked| checked.text.as_str()).filter(|text| !is_asked(text)).collect();
@@ -69,7 +84,7 @@ impl Mending<'_> {
         };
         let wanted = claims.filter(|checked| checked.needs_repair() && !spared.contains(&*checked.text));
         let wanted = Vec::from_iter(wanted.filter(is_on_trunk));
-        let Repaired { page, steps } = repaired(&self.page, &wanted, may_mark);
+        let Repaired { page, steps } = repaired(&self.page, &wanted, stopgaps);
         let has_more = !steps.is_empty();
         self.page = page;
         self.steps.extend(steps);

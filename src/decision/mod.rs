@@ -2,6 +2,7 @@
 
 pub mod anchors;
 mod archive;
+mod banners;
 mod correct;
 mod debt;
 mod keep;
@@ -27,6 +28,7 @@ use crate::store::{Files, IndexEdit, Store, Verb};
 use crate::text::{Document, paths};
 pub use archive::MARK as ARCHIVE_MARK;
 pub use correct::{Stamp, stamped, unvouched};
+pub use debt::Write;
 pub use keep::keep;
 pub use restore::OldIndexes;
 

@@ -7,8 +7,10 @@ use crate::rules::{Action, Finding, Severity};
 
 pub fn is_one(finding: &Finding) -> bool {
     match finding.actions.first() {
-        // Of the hints, only the end of a long quarantine is a proposal.
-        Some(Action::Archive) => finding.severity == Severity::Warning || finding.is(&crate::rules::stale::RULE),
+        // Of the hints, only the end of a long quarantine is a proposal, and a record whose code is gone.
+        Some(Action::Archive) => {
+            finding.severity == Severity::Warning || finding.is(&crate::rules::stale::RULE) || finding.is_about_record
+        }
         Some(Action::Fix) => !finding.is_repairable(),
         _ => false,
     }

@@ -1,12 +1,11 @@
-//! Repairs of a page's claims: a correction where history gives one successor, and else a mark or a banner.
+//! Repairs of a page's claims: a correction where history gives one successor, and else a stopgap.
 
-use std::collections::BTreeMap;
-use std::ops::Range;
-
-use crate::claims::{self, Checked, marks};
-use crate::store::Page;
+use super::banners;
+use crate::claims::marks::{self, MayCite};
+use crate::claims::{self, Checked};
+use crate::store::{Page, is_index};
 use crate::text::markdown::{self, covering};
-use crate::text::{self, Edit, splice};
+use crate::text::{Edit, splice};
 
 /// With this many marks from one commit, a banner says it once.
 const FEWEST_FOR_BANNER: usize = 5;
@@ -27,19 +26,16 @@ pub struct Repaired {
 }
 
 /// Makes each repair that leaves the page's structure as it is, and overlaps no other. The rest are left.
-pub fn repaired(page: &Page, claims: &[&Checked], may_mark: bool) -> Repaired {
+/// Without `stopgaps` it only corrects.
+pub fn repaired(page: &Page, claims: &[&Checked], stopgaps: Option<MayCite>) -> Repaired {
     let step = |checked: &Checked, new| Step { old: checked.text.clone(), new, why: checked.outcome() };
-    let (mut repairs, mut by_cause) = (Vec::new(), BTreeMap::<_, Vec<&Checked>>::new());
+    let (mut repairs, mut open) = (Vec::new(), Vec::new());
     let (returned, claims): (Vec<&Checked>, Vec<&Checked>) =
         claims.iter().partition(|checked| checked.is_outdated_mark());
     for checked in claims {
         match claims::correction(page, checked) {
             Some(repair) => repairs.push((repair.edits, vec![step(checked, Some(repair.new))])),
-            None if may_mark && checked.verdict().is_false() && marks::may_follow(page, checked) => {
-                let fence =
-                    covering(&page.outline().fences, checked.claim.range.start).map(|fence| (fence.start, fence.end));
-                by_cause.entry((fence, &checked.fact.proof.commit)).or_default().push(checked);
-            }
+            None if checked.verdict().is_false() && marks::may_have_stopgap(page, checked) => open.push(checked),
             None => {}
         }
     }
@@ -47,28 +43,25 @@ pub fn repaired(page: &Page, claims: &[&Checked], may_mark: bool) -> Repaired {
         let edit = marks::mark_of(page, checked).and_then(|mark| page.edit(mark, ""));
         repairs.extend(edit.map(|edit| (vec![edit], vec![step(checked, Some(checked.text.clone()))])));
     }
-    let mut banners = Vec::new();
-    for ((fence, commit), group) in by_cause {
-        let steps = Vec::from_iter(group.iter().map(|checked| step(checked, None)));
-        // An index has no line to spare.
-        let is_many = group.len() >= FEWEST_FOR_BANNER && commit.is_some() && !crate::store::is_index(&page.path);
-        if fence.is_some() || is_many {
-            banners.push((banner(page, fence.map(|(start, end)| start..end), &marks::banner_for(&group)), steps));
-            continue;
-        }
-        let place = |checked: &Checked| marks::place_after(page, &checked.claim.range);
-        for (checked, step) in group.iter().zip(steps) {
+    let mut for_banners = Vec::new();
+    if let Some(may_cite) = stopgaps {
+        let for_marks: Vec<&Checked>;
+        (for_marks, for_banners) = open.iter().partition(|checked| takes_a_mark(page, checked, &open));
+        for checked in &for_marks {
             // The mark of a whole span speaks for its parts.
-            let at = place(checked);
-            let whole = group.iter().find(|other| place(other) == at && marks::name_in_mark(page, other).is_none());
-            let mark = marks::mark_for(page, whole.unwrap_or(checked));
-            repairs.extend(page.edit(at..at, &mark).map(|edit| (vec![edit], vec![step])));
+            let place = |checked: &Checked| marks::place_after(page, &checked.claim.range);
+            let (at, cause) = (place(checked), checked.fact.commit);
+            let is_whole = |other: &&&Checked| {
+                place(other) == at && other.fact.commit == cause && marks::name_in_mark(page, other).is_none()
+            };
+            let mark = marks::mark_for(page, for_marks.iter().find(is_whole).unwrap_or(checked), may_cite);
+            repairs.extend(page.edit(at..at, &mark).map(|edit| (vec![edit], vec![step(checked, None)])));
         }
     }
     let (mut edits, mut steps) = fitting(page, repairs);
-    for (edit, more) in banners.into_iter().filter_map(|(edit, steps)| Some((edit?, steps))) {
+    for (edit, listed) in stopgaps.map(|may_cite| banners::listing(page, &for_banners, may_cite)).unwrap_or_default() {
         edits.push(edit);
-        steps.extend(more);
+        steps.extend(listed.into_iter().map(|checked| step(checked, None)));
     }
     // A banner adds a block of its own, and must leave the page's links and fences as they were.
     let shape = |page: &Page| (page.links.len(), page.outline().fences.len());
@@ -76,10 +69,21 @@ pub fn repaired(page: &Page, claims: &[&Checked], may_mark: bool) -> Repaired {
     let Some(edited) = edited.filter(|edited| shape(edited) == shape(page)) else {
         return Repaired { page: page.clone(), steps: Vec::new() };
     };
-    let tidy = without_listed(&edited, |name| returned.iter().any(|checked| checked.text == name));
+    let tidy = banners::without(&edited, |name| returned.iter().any(|checked| checked.text == name));
     let is_unlisted = |checked: &&&Checked| marks::mark_of(page, checked).is_none();
     steps.extend(returned.iter().filter(is_unlisted).map(|checked| step(checked, Some(checked.text.clone()))));
     Repaired { page: tidy.unwrap_or(edited), steps }
+}
+
+/// A note is read as a whole, so a banner leaves its sentences as they are. An index has no line to spare, and people
+/// skim an instruction file, so there the word stands beside its claim.
+fn takes_a_mark(page: &Page, checked: &Checked, all: &[&Checked]) -> bool {
+    let (at, outline) = (checked.claim.range.start, page.outline());
+    let is_in_heading = outline.headings_over(at).first().is_some_and(|heading| heading.contains(&at));
+    let is_in_prose = at >= page.body_start && !is_in_heading && covering(&outline.fences, at).is_none();
+    let of_one_commit =
+        all.iter().filter(|other| other.fact.commit.is_some() && other.fact.commit == checked.fact.commit);
+    is_in_prose && (is_index(&page.path) || (page.loading.is_some() && of_one_commit.count() < FEWEST_FOR_BANNER))
 }
 
 /// Those of the repairs that can be made together.
@@ -103,44 +107,7 @@ fn fitting(page: &Page, repairs: Vec<(Vec<Edit>, Vec<Step>)>) -> (Vec<Edit>, Vec
 
 fn has_same_structure<'a>(before: &'a Page, after: &'a Page) -> bool {
     let keys = |page: &'a Page| page.front.settings().map(|(key, _)| key);
-    keys(before).eq(keys(after))
-        && before.links.len() == after.links.len()
-        && markdown::structure(before.body()) == markdown::structure(after.body())
-}
-
-/// A line of its own after a fence, or else under the page's heading.
-fn banner(page: &Page, fence: Option<Range<usize>>, line: &str) -> Option<Edit> {
-    let text = &page.text;
-    let first = text.len() - page.body().trim_start().len();
-    let title = page.outline().headings.first().map(|(_, range)| range.clone()).filter(|title| title.start == first);
-    let Some(block) = fence.clone().or(title) else {
-        let start = text::line_around(text, first).start;
-        return page.edit(start..start, &format!("{line}\n\n"));
-    };
-    let last = text::line_around(text, block.start + text[block.clone()].trim_end().len());
-    let closing = &text[last.clone()];
-    // A fence that is never closed would take the banner in.
-    if fence.is_some() && (last.start <= block.start || !closing.trim_start().starts_with(['`', '~'])) {
-        return None;
-    }
-    let indent = &closing[..closing.len() - closing.trim_start().len()];
-    let gap = if text[last.end..].lines().nth(1).is_some_and(|next| !next.trim().is_empty()) { "\n" } else { "" };
-    page.edit(last.end..last.end, &format!("\n\n{indent}{line}{gap}"))
-}
-
-/// The page without these names in its banners. A banner that lists nothing goes.
-pub fn without_listed(page: &Page, goes: impl Fn(&str) -> bool) -> Option<Page> {
-    let edit = |marks::Banner { line, list }| {
-        let names = Vec::from_iter(page.text[list.clone()].trim_matches('`').split("`, `"));
-        let left = Vec::from_iter(names.iter().filter(|name| !goes(name)).map(|name| format!("`{name}`")));
-        let blanks = page.text[line.end..].bytes().take(2).take_while(|byte| *byte == b'\n').count();
-        match left.len() {
-            0 => page.edit(line.start..line.end + blanks, ""),
-            kept if kept < names.len() => page.edit(list, &left.join(", ")),
-            _ => None,
-        }
-    };
-    let edits: Vec<Edit> = marks::banners(page).into_iter().filter_map(edit).collect();
-    let bytes = if edits.is_empty() { None } else { splice::apply(&page.bytes, &page.bytes, &edits) }?;
-    Some(page.with_bytes(&bytes))
+    // A mark may have backticks of its own.
+    let structure = |page: &Page| markdown::structure(&marks::pattern().replace_all(page.body(), ""));
+    keys(before).eq(keys(after)) && before.links.len() == after.links.len() && structure(before) == structure(after)
 }

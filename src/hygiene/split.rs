@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use crate::agents::claude::{MOST_INDEX_LINES, MOST_INDEX_UNITS};
 use crate::store::{Budget, Page, Store, Target, Type};
 use crate::text::{Document, count, links, markdown, paths};
 
@@ -14,11 +15,15 @@ struct Block {
     lines: Range<usize>,
     /// The sub-index that it would go to.
     topic: &'static str,
-    /// The lowest go first.
+    /// The lowest go first, and of those the least used.
     rank: u8,
+    last_use: LastUse,
     /// The heading above it, and the header of its table.
     context: Vec<usize>,
 }
+
+/// The day on which a note was last read, and then the time of its last change. A note that was never read comes first.
+pub type LastUse = (Option<chrono::NaiveDate>, Option<i64>);
 
 pub struct Split {
     pub index: Vec<u8>,
@@ -37,17 +42,34 @@ pub fn split(
     path: &str,
     bytes: &[u8],
     is_precious: impl Fn(&str) -> bool,
+    last_use: impl Fn(&Page) -> LastUse,
     subindex: impl Fn(&str) -> (String, Vec<u8>),
 ) -> Split {
     let index = Document::open(bytes);
-    let mut blocks = blocks(store, path, &index, is_precious);
-    blocks.sort_by_key(|block| block.rank);
+    let mut blocks = blocks(store, path, &index, is_precious, last_use);
+    blocks.sort_by_key(|block| (block.rank, block.last_use));
     let counts: Vec<usize> = (0..blocks.len()).collect();
     let fewest = counts.partition_point(|&moved| !fits(store, path, &build(&index, &blocks[..moved], &subindex).index));
     build(&index, &blocks[..fewest], &subindex)
 }
 
-fn blocks(store: &Store, path: &str, index: &Document, is_precious: impl Fn(&str) -> bool) -> Vec<Block> {
+/// How many lines at the top a person has curated: the first few short sections. The agent adds its lines below those.
+pub fn curated_lines(index: &Document) -> usize {
+    let lines = Vec::from_iter(index.lines());
+    let headings = markdown::outside_fences(lines.iter().copied())
+        .filter(|(_, line)| markdown::heading(line).is_some_and(|(level, _)| level > 1));
+    let is_short = |end: &usize| *end <= MOST_INDEX_LINES / 4 && lines[..*end].concat().len() <= MOST_INDEX_UNITS / 4;
+    headings.map(|(number, _)| number).take_while(is_short).last().unwrap_or(0)
+}
+
+fn blocks(
+    store: &Store,
+    path: &str,
+    index: &Document,
+    is_precious: impl Fn(&str) -> bool,
+    last_use: impl Fn(&Page) -> LastUse,
+) -> Vec<Block> {
+    let curated = curated_lines(index);
     let lines: Vec<&str> = index.lines().collect();
     let body = Page::from_bytes(path, &index.bytes()).front.body_line();
     let starts_list = |line: &&str| line.starts_with("## ") || !links::local(line).is_empty();
@@ -80,7 +102,7 @@ fn blocks(store: &Store, path: &str, index: &Document, is_precious: impl Fn(&str
         let kind = notes.first().and_then(|note| note.kind());
         let rank = match kind {
             _ if lines[start..next].concat().len() > VERY_LONG => 0,
-            _ if start < header_end => 5,
+            _ if start < header_end.max(curated) => 5,
             _ if notes.iter().any(|note| is_precious(&note.path)) => 4,
             Some(Type::Feedback | Type::User) => 3,
             None if notes.is_empty() => 2,
@@ -88,7 +110,8 @@ fn blocks(store: &Store, path: &str, index: &Document, is_precious: impl Fn(&str
         };
         let mut context = Vec::from_iter(heading.filter(|&number| !lines[number].starts_with("# ")));
         context.extend(table.into_iter().flat_map(|header| [header, header + 1]));
-        blocks.push(Block { lines: start..next, topic: kind.map_or("other", Type::name), rank, context });
+        let last_use = notes.iter().map(|note| last_use(note)).max().unwrap_or_default();
+        blocks.push(Block { lines: start..next, topic: kind.map_or("other", Type::name), rank, last_use, context });
     }
     blocks
 }

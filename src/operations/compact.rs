@@ -1,6 +1,6 @@
 //! Archives notes by their class: the STALE ones, or as many as it takes for the agent to load the whole index.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::Context;
 use crate::audit::Audit;
@@ -45,7 +45,8 @@ fn least_valuable<'a>(drafter: Drafter, index: &Page, mut warm: Vec<&'a Standing
     let edits_of = |standing: &Standing| {
         drafter.unlisting(&standing.note).into_iter().filter(|(path, _)| *path == index.path).map(|(_, edit)| edit)
     };
-    warm.retain(|standing| edits_of(standing).next().is_some());
+    let curated = String::from_iter(index.text.lines().take(split::curated_lines(&Document::open(&index.bytes))));
+    warm.retain(|standing| edits_of(standing).next().is_some() && !curated.contains(paths::name(&standing.note)));
     warm.sort_by_key(|standing| {
         let note = drafter.store.note(&standing.note);
         // A person's rule works from its index line without ever being read.
@@ -76,6 +77,8 @@ fn split_if_needed(review: &mut Review, store: &Store, index: &Page, standings: 
     drafter.require_changeable(&index.path)?;
     let precious = standings.iter().filter(|standing| matches!(standing.class, Class::Enforce | Class::Hot));
     let precious: HashSet<&str> = precious.map(|standing| standing.note.as_str()).collect();
+    let days = HashMap::from_iter(standings.iter().map(|standing| (&standing.note, standing.last_referenced)));
+    let last_use = |note: &Page| (days.get(&note.path).copied().flatten(), note.modified);
     let subindex = |topic: &str| {
         let path = paths::join(paths::folder(&index.path), &format!("index-{topic}.md"));
         match drafter.read(&path).ok().filter(|known| is_index_like(&path, &encoding::plain(known))) {
@@ -83,7 +86,7 @@ fn split_if_needed(review: &mut Review, store: &Store, index: &Page, standings: 
             None => (drafter.free_name(&path), Vec::new()),
         }
     };
-    let split = split::split(store, &index.path, &bytes, |note| precious.contains(note), subindex);
+    let split = split::split(store, &index.path, &bytes, |note| precious.contains(note), last_use, subindex);
     let mut decision = Decision::new(Verb::Compact, split.subject(), "The index had no room left.");
     decision.notes.push(index.path.clone());
     decision.edits.extend(split.subindexes.into_iter().map(|(path, bytes)| (path, Some(bytes))));

@@ -5,16 +5,19 @@ use std::path::Path;
 use super::Context;
 use crate::advice;
 use crate::debt::{self, Item, Status, target};
+use crate::decision::Write;
 use crate::disk::read_regular;
 use crate::error::{Error, Result};
 use crate::folders;
 use crate::review::Review;
 use crate::store::Store;
-use crate::text::paths;
+use crate::text::{paths, safe, shorten};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Outcome {
     Applied,
+    /// Applied, in place of a statement that had another value.
+    Replaced,
     Skipped,
     Obsolete,
     /// Its text was there already.
@@ -25,6 +28,7 @@ pub struct Request<'a> {
     /// Without any, each item is offered.
     pub ids: &'a [String],
     pub marks_obsolete: bool,
+    pub replaces: bool,
     /// To write instead of the diary's.
     pub text: Option<&'a str>,
     /// Asks about an item and settles it; `None` where the user quits.
@@ -84,7 +88,10 @@ pub fn apply(context: &Context, review: &mut Review, request: &Request) -> Resul
                 Some(outcome) => outcome,
                 None => break,
             },
-            _ => settle(review, &store, &item, request.text.or(Some(&item.proposal.text)), Outcome::Applied)?,
+            _ => {
+                let how = if request.replaces { Outcome::Replaced } else { Outcome::Applied };
+                settle(review, &store, &item, request.text.or(Some(&item.proposal.text)), how)?
+            }
         });
     }
     Ok(outcomes)
@@ -93,7 +100,18 @@ pub fn apply(context: &Context, review: &mut Review, request: &Request) -> Resul
 /// Marks the item in its diary, and writes `text` to its target.
 pub fn settle(review: &mut Review, store: &Store, item: &Item, text: Option<&str>, how: Outcome) -> Result<Outcome> {
     let drafter = review.drafter(store);
-    let write = text.map(|text| drafter.plan_write(item, text)).transpose()?;
+    let plan = |text: &str| match drafter.plan_write(item, text)? {
+        write if how == Outcome::Replaced => drafter.plan_replacement(write, text),
+        write => Ok(write),
+    };
+    let write = text.map(plan).transpose()?;
+    if let Some(Write { path, rival: Some(rival), .. }) = write.as_ref().filter(|_| how == Outcome::Applied) {
+        let edit = advice::command(format!("edit {} --replace {} ''", safe::argument(path), shell_words::quote(rival)));
+        review.store.ui.notice(&format!(
+            "{path} also says \"{}\", with another value; to take that out: {edit}",
+            shorten(rival, 120)
+        ));
+    }
     let status = if how == Outcome::Obsolete { Status::Obsolete } else { Status::Applied };
     review.commit(drafter.pay(item, write, status, review.read_outside(&item.diary)?))?;
     Ok(how)

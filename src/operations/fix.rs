@@ -25,6 +25,14 @@ pub fn repairable<'a>(
     sound.map(|(page, findings)| (*page, findings.iter().copied().filter(is_open).collect())).collect()
 }
 
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    /// Narrows the work to some findings, such as those of one cause.
+    pub is_wanted: &'a dyn Fn(&Finding) -> bool,
+    /// False where a judge is still to read what cannot be corrected.
+    pub writes_stopgaps: bool,
+}
+
 /// What is to be done, from one audit.
 pub struct Plan<'a> {
     pub proposals: Vec<&'a Finding>,
@@ -33,10 +41,10 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    /// `is_wanted` narrows it to some findings, such as those of one cause.
-    pub fn of(context: &Context, prune: &'a Prune, is_wanted: &dyn Fn(&Finding) -> bool) -> Self {
+    pub fn of(context: &Context, prune: &'a Prune, Scope { is_wanted, writes_stopgaps }: Scope) -> Self {
         let (audit, mut proposals) = (&prune.audit, prune.proposals());
-        proposals.retain(|finding| is_wanted(finding));
+        // A record misleads no one, so to put it away is for `prune`.
+        proposals.retain(|finding| is_wanted(finding) && !finding.is_about_record);
         let going: HashSet<&str> = proposals
             .iter()
             .filter(|finding| finding.asks_for(Action::Archive))
@@ -49,7 +57,7 @@ impl<'a> Plan<'a> {
         let compacts = audit.findings.iter().any(|finding| {
             finding.asks_for(Action::Compact) && finding.severity == Severity::Warning && is_wanted(finding)
         });
-        Self { proposals, mendings: mend::plan(audit, pages, true, &context.clock), compacts }
+        Self { proposals, mendings: mend::plan(audit, pages, writes_stopgaps, &context.clock), compacts }
     }
 
     fn is_empty(&self) -> bool {
@@ -58,10 +66,10 @@ impl<'a> Plan<'a> {
 }
 
 /// Returns an audit of the store as the review leaves it.
-pub fn run(context: &Context, review: &mut Review, is_wanted: &dyn Fn(&Finding) -> bool) -> Result<Audit> {
+pub fn run(context: &Context, review: &mut Review, scope: Scope) -> Result<Audit> {
     let mut prune = Prune::of(context, review, false)?;
     for _ in 0..MOST_ROUNDS {
-        let (plan, known) = (Plan::of(context, &prune, is_wanted), review.decisions.len());
+        let (plan, known) = (Plan::of(context, &prune, scope), review.decisions.len());
         if plan.is_empty() {
             break;
         }

@@ -4,6 +4,7 @@ pub mod adopt;
 pub mod brief;
 pub mod compact;
 pub mod debt;
+pub mod due;
 pub mod fix;
 pub mod hooks;
 pub mod impact;
@@ -44,6 +45,7 @@ use crate::sync::Landing;
 use crate::ui::Ui;
 
 /// What every operation starts from.
+#[derive(Clone)]
 pub struct Context {
     pub place: Place,
     /// The other part of the project's memory, where the command covers that too.

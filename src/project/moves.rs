@@ -19,6 +19,8 @@ pub struct Fate {
     pub survives: bool,
     /// It may have been renamed to a file that this clone cannot read.
     pub is_unclear: bool,
+    /// It is a folder, a good part of which did not go to `last_path`.
+    pub is_split: bool,
 }
 
 impl Project {
@@ -31,7 +33,9 @@ impl Project {
         let age = *self.history.removals.get(path)?.first()?;
         // What survives is cited by its first move, which made the old path false.
         let commit = self.history.changes[age].commit;
-        let survivor = |last_path: String| Some(Fate { commit, age, last_path, survives: true, is_unclear: false });
+        let survivor = |last_path: String| {
+            Some(Fate { commit, age, last_path, survives: true, is_unclear: false, is_split: false })
+        };
         let mut removal = age;
         let mut last_path = path.to_string();
         for _ in 0..LONGEST_CHAIN {
@@ -59,7 +63,14 @@ impl Project {
             }
         }
         let commit = self.history.changes[removal].commit;
-        Some(Fate { commit, age, last_path, survives: false, is_unclear: self.may_hide_rename(removal) })
+        Some(Fate {
+            commit,
+            age,
+            last_path,
+            survives: false,
+            is_unclear: self.may_hide_rename(removal),
+            is_split: false,
+        })
     }
 
     /// A folder has moved if most of its last files went to one place.
@@ -76,12 +87,22 @@ impl Project {
         new_folders.sort();
         let majority = new_folders.chunk_by(PartialEq::eq).find(|same| same.len() * 2 > last_files.len());
         let new_folder = majority.and_then(|same| same.first());
+        // A file that was rewritten as it moved is not seen as a rename, but has its name there.
+        let has_arrived = |removal: &&usize| {
+            let inner = paths::below(&self.history.changes[**removal].path, folder).unwrap_or_default();
+            new_folder.is_none_or(|new| {
+                new_folder_of(removal).as_ref() == Some(new)
+                    || self.history.changes_to(&paths::join(new, inner)).next().is_some()
+            })
+        };
+        let strays = last_files.len() - last_files.iter().filter(has_arrived).count();
         Some(Fate {
             commit: self.history.changes[age].commit,
             age,
             last_path: format!("{}/", new_folder.map_or(folder, String::as_str)),
             survives: new_folder.is_some(),
             is_unclear: false,
+            is_split: strays * 5 >= last_files.len(),
         })
     }
 

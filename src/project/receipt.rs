@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Project;
 use crate::error::OrLog;
 use crate::git::{self, Id};
-use crate::text::{self, paths, secrets};
+use crate::text::{self, FileKind, Role, paths, secrets};
 
 /// A shorter quotation is in any file.
 const SHORTEST: usize = 3;
@@ -176,7 +176,10 @@ fn files_with<'a>(project: &'a Project, texts: &[&str]) -> Option<HashMap<String
     let finder = AhoCorasick::new(texts).or_log()?;
     let in_file = |_, text: &[u8]| HashSet::from_iter(finder.find_overlapping_iter(text).map(|found| found.pattern()));
     for file in project.in_each(&Vec::from_iter(project.sources()), in_file) {
-        if file.answer.is_none() && !project.submodules.iter().any(|submodule| submodule == file.path) {
+        // A link and a submodule have no text of their own.
+        let may_hold_source = project.entry_of(file.path).is_none_or(|entry| entry.is_file())
+            && FileKind::of(file.path).role != Role::Data;
+        if file.answer.is_none() && may_hold_source {
             return None;
         }
         for pattern in file.answer.into_iter().flatten() {

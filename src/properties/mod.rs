@@ -115,7 +115,7 @@ pub fn answer(bytes: &[u8]) {
 pub fn repair(bytes: &[u8]) {
     let note = Page::from_bytes("project_a.md", bytes);
     let claims = Vec::from_iter(crate::claims::claims_in(&note).into_iter().map(|claim| Checked::gone(&note, claim)));
-    let repaired = crate::decision::repair::repaired(&note, &Vec::from_iter(&claims), true).page;
+    let repaired = crate::decision::repair::repaired(&note, &Vec::from_iter(&claims), Some(&|_| true)).page;
     let mut rest = repaired.bytes.iter();
     assert!(bytes.iter().all(|byte| rest.any(|kept| kept == byte)));
     assert_eq!(

@@ -7,7 +7,7 @@ use crate::advice;
 use crate::decision::{Decision, anchors, open_text, projection};
 use crate::error::{Error, Exit, Result};
 use crate::git::{Change, Commit, Id, Mark};
-use crate::store::{Files, Trailers, Verb, index, trailers};
+use crate::store::{Files, RECEIPTS, Trailers, Verb, index, trailers};
 use crate::text::{Document, paths, safe};
 
 /// Of one key.
@@ -48,6 +48,7 @@ impl<'a> Committer<'a> {
         if matches!(decision.verb, Verb::Fix | Verb::Judge | Verb::Edit) {
             anchors::follow(&mut decision, &store.place, &self.files, |note| self.can_change(note))?;
         }
+        self.place_receipts(&mut decision)?;
         privacy::seal_receipts(store, &mut decision)?;
         let mut written: Written =
             decision.edits.drain(..).map(|(path, bytes)| (store.in_repo(&path), bytes)).collect();
@@ -105,6 +106,25 @@ impl<'a> Committer<'a> {
             }
         }
         Ok(commit)
+    }
+
+    /// A pattern such as `*.json` is not meant for receipts, so they take another ending. Where their folder is ignored,
+    /// the verdict stands without them.
+    fn place_receipts(&self, decision: &mut Decision) -> Result<()> {
+        let is_ignored = |path: &str| self.store.is_ignored(Some(self.tree), &self.store.in_repo(path));
+        for (path, bytes) in std::mem::take(&mut decision.edits) {
+            let other_name = format!("{}.receipt", paths::without_extension(&path));
+            if paths::folder(&path) != RECEIPTS || !is_ignored(&path)? {
+                decision.edits.push((path, bytes));
+            } else if !is_ignored(&other_name)? {
+                decision.edits.push((other_name, bytes));
+            } else {
+                self.store
+                    .ui
+                    .notice(&format!("git ignores {RECEIPTS}, so receipts are not kept, and what was read stays due"));
+            }
+        }
+        Ok(())
     }
 
     /// Commits made from trees run no hook, so the hook's checks run here.

@@ -118,6 +118,9 @@ pub struct Finding {
     /// The other note of a pair.
     #[serde(skip)]
     pub(crate) other: Option<String>,
+    /// It sums up what is gone of all that a record cites. That misleads no one.
+    #[serde(skip)]
+    pub(crate) is_about_record: bool,
     /// The file and line of the change to the code that made it so.
     #[serde(skip)]
     pub(crate) cause: Option<(String, usize)>,

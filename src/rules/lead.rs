@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::claims::{About, Checked, Record};
+use crate::store::page::BANNER;
 use crate::store::{Page, Type};
 use crate::text::pattern;
 use crate::text::words;
@@ -23,12 +24,12 @@ pub fn line_of(note: &Page) -> usize {
     note.line_at(lead.end - note.text[lead].trim_start().len())
 }
 
-/// The first sentence of the body that is no heading.
+/// The first sentence of the body that is no heading, and no banner of ours.
 pub fn lead(note: &Page) -> Range<usize> {
     let body = note.body();
     let head = &body[..(0..=body.len().min(2000)).rfind(|&end| body.is_char_boundary(end)).unwrap_or(0)];
     let first = words::each_sentence(head)
-        .find(|sentence| !head[sentence.clone()].trim_start().starts_with('#'))
+        .find(|sentence| !["#", BANNER].iter().any(|start| head[sentence.clone()].trim_start().starts_with(start)))
         .unwrap_or_default();
     note.body_start + first.start..note.body_start + first.end
 }

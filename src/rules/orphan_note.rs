@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     category: Category::BrokenRef,
     finds: "A note that neither the index nor any note that it leads to mentions, and that no skill \
-        or instruction file names. A missing index is one finding, given first.",
+        or instruction file names, unless it is a record. A missing index is one finding, given first.",
     why: "The agent does not know that the note exists.",
     example: "is not in MEMORY.md, so the agent never learns of it",
     checks: &[Check::All(check)],
@@ -34,6 +34,7 @@ fn check(input: &Input) -> Vec<Finding> {
     let has_garbled_link = store.pages().flat_map(|page| &page.links).any(|link| link.target.contains('\u{fffd}'));
     let is_orphan = |page: &&Page| {
         let is_excused = store.tracking.private.contains(&page.path)
+            || input.evidence.of(page).is_history
             || input.evidence.opened_by_name.contains(&page.path)
             || (has_garbled_link && !page.path.is_ascii());
         !reached.contains(page.path.as_str()) && page.fault.is_none() && store.page(&page.path).is_some() && !is_excused

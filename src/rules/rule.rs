@@ -75,6 +75,7 @@ impl Rule {
             fix: None,
             span: None,
             other: None,
+            is_about_record: false,
             cause: None,
             basis: String::new(),
             weight: (0, 0),
@@ -107,7 +108,7 @@ fn fix_for(note: &Page, checked: &Checked) -> Option<Fix> {
     }
     match claims::correction(note, checked) {
         Some(correction) => Some(Fix::Correct(correction.new)),
-        None => (checked.verdict().is_false() && marks::may_follow(note, checked)).then_some(Fix::Mark),
+        None => (checked.verdict().is_false() && marks::may_have_stopgap(note, checked)).then_some(Fix::Mark),
     }
 }
 

@@ -33,6 +33,7 @@ impl Finding {
         [&dead_reference::RULE, &moved_reference::RULE, &contradicted::RULE, &past_dated::RULE]
             .iter()
             .any(|rule| self.is(rule))
+            && !self.is_about_record
     }
 
     /// Whether the note is false, or the code under it has changed.
@@ -42,7 +43,9 @@ impl Finding {
 
     /// Whether the project's code or history is its evidence, so that another branch may not have it.
     pub(crate) fn rests_on_code(&self) -> bool {
-        self.casts_doubt() && self.other.is_none() && (self.evidence.commit.is_some() || self.evidence.path.is_some())
+        (self.casts_doubt() || self.is_about_record)
+            && self.other.is_none()
+            && (self.evidence.commit.is_some() || self.evidence.path.is_some())
     }
 }
 

@@ -17,6 +17,9 @@ use crate::text::{self, Document, Edit, LineStarts, dates, encoding, paths, secr
 pub const MOST_NOTE_BYTES: usize = 4 << 20;
 pub const MOST_LINE_BYTES: usize = 256 << 10;
 
+/// How a line starts that `fix` puts above or below false words. It is no part of what the page itself says.
+pub const BANNER: &str = "> Out of date (git memtriage): ";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Type {
     User,
@@ -161,7 +164,14 @@ impl Page {
 
     /// The meaningful words of the description and the body.
     pub fn bag(&self) -> &Bag {
-        self.bag.get_or_init(|| Bag::of_all(&[self.front.get("description").unwrap_or_default(), self.body()]))
+        self.bag.get_or_init(|| {
+            Bag::of_all(&Vec::from_iter(self.front.get("description").into_iter().chain(self.own_lines())))
+        })
+    }
+
+    /// The lines of the body, apart from our banners.
+    pub fn own_lines(&self) -> impl Iterator<Item = &str> + Clone {
+        self.body().lines().filter(|line| !line.trim_start().starts_with(BANNER))
     }
 
     /// The link that an offset lies in.
@@ -228,7 +238,7 @@ impl Page {
 
     /// The description, or else the first line of prose.
     pub fn description(&self) -> &str {
-        let mut lines = self.body().lines().map(str::trim).filter(|line| !line.is_empty());
+        let mut lines = self.own_lines().map(str::trim).filter(|line| !line.is_empty());
         let prose = self
             .front
             .get("description")

@@ -11,7 +11,7 @@ use crate::claims::mark_syntax::{self, Banner};
 use crate::claims::sentence::{self, Around};
 use crate::claims::wording::Wording;
 use crate::git::{Id, Listed};
-use crate::project::{Authorship, Mentions, Project};
+use crate::project::{Authorship, Project};
 use crate::store::Page;
 use crate::text;
 
@@ -19,7 +19,6 @@ use crate::text;
 pub struct World<'a> {
     pub(super) project: Option<&'a Project>,
     pub(super) authorship: Option<&'a Authorship>,
-    pub(super) mentions: &'a Mentions,
     /// The names of removed files and commands that the code still has in quotes.
     pub(super) still_quoted: HashSet<String>,
 }
@@ -33,6 +32,7 @@ pub(super) struct Sheet<'a> {
     /// The offset at which it first names another checkout.
     pub other_checkout: OnceCell<Option<usize>>,
     pub names_own_file: OnceCell<bool>,
+    pub is_finished_plan: OnceCell<bool>,
 }
 
 impl<'a> Sheet<'a> {
@@ -43,6 +43,7 @@ impl<'a> Sheet<'a> {
             known_removals: OnceCell::new(),
             other_checkout: OnceCell::new(),
             names_own_file: OnceCell::new(),
+            is_finished_plan: OnceCell::new(),
         }
     }
 }

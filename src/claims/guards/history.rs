@@ -7,10 +7,11 @@ use super::words;
 use crate::claims::checked::Checked;
 use crate::claims::claim::Setting;
 use crate::claims::fact::Verdict;
+use crate::claims::logs;
 use crate::claims::sentence::plain;
 use crate::git::Id;
 use crate::project::SLACK_SECONDS;
-use crate::text::file_kind::is_file_name;
+use crate::text::file_kind::{is_code, is_file_name};
 use crate::text::{Cue, paths};
 
 /// A larger commit did many things, and a note that knows of one need not know of the rest.
@@ -63,6 +64,40 @@ fn known_removals(case: &Case) -> HashSet<Id> {
     let gone = case.all.iter().filter(|other| other.fact.verdict == Verdict::Gone).map(|other| case.beside(other));
     let known = gone.filter(|other| !words::is_marked(other) && words::is_called_gone(other));
     known.filter_map(|other| other.fact.commit).collect()
+}
+
+/// A plan was carried out if the project came to have a file that it names: after it was written, or one that it says to make.
+pub(super) fn is_in_finished_plan(case: &Case) -> bool {
+    let Some(project) = case.world.project.filter(|_| logs::is_named(case.page, Cue::PlanName)) else { return false };
+    let came_of_it = |other: &Checked| {
+        let other = case.beside(other);
+        let added = project.history.commit(project.history.changes_to(other.file()?).next_back()?.commit)?;
+        let written = case.world.authorship.and_then(|authorship| authorship.written(case.page, other.line()));
+        let is_later = written
+            .map(|written| written.time)
+            .or(case.page.modified)
+            .is_some_and(|time| added.time > time + SLACK_SECONDS);
+        Some(is_later || Cue::Making.is_in(&other.around().before))
+    };
+    !words::is_dated_statement(case)
+        && *case.sheet.is_finished_plan.get_or_init(|| case.all.iter().any(|other| came_of_it(other) == Some(true)))
+}
+
+/// A file that was written anew after it went, such as the notes for a release, will come again.
+pub(super) fn comes_and_goes(case: &Case) -> bool {
+    let (Verdict::Gone, Some(project), Some(file)) = (case.fact.verdict, case.world.project, case.file()) else {
+        return false;
+    };
+    let (mut removed, mut returns) = (HashSet::default(), HashSet::default());
+    for change in project.history.changes_to(file).rev() {
+        match (change.old, change.new) {
+            (Some(old), None) => _ = removed.insert(old),
+            // A revert brings back the same text.
+            (None, Some(new)) if !removed.is_empty() && !removed.contains(&new) => _ = returns.insert(new),
+            _ => {}
+        }
+    }
+    returns.len() > usize::from(is_code(file))
 }
 
 /// "Write the steps into `tasks.md`" is a template, whatever became of the files that were made from it.

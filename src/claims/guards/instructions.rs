@@ -9,6 +9,9 @@ use crate::store::Page;
 use crate::text::file_kind::is_code;
 use crate::text::{Cue, FileKind, paths, pattern};
 
+/// A commit that deletes this many files of a folder means the folder itself.
+const MANY_FILES: usize = 5;
+
 const OUTPUT_FOLDERS: &str = "out output outputs build dist generated results reports logs tmp temp artifacts";
 
 /// One word that a nested file gives says nothing of a namesake which another part of the project once had.
@@ -115,12 +118,13 @@ pub(super) fn may_be_empty_folder(case: &Case) -> bool {
     match case.fact.verdict {
         _ if last_files.is_empty() => false,
         Verdict::Moved => last_files.len() == 1 && (is_prescribed() || joined_older_folder() == Some(true)),
-        Verdict::Gone => {
-            !cited.trim_end_matches('/').contains('/')
-                || is_agents_place(old)
-                || !last_files.iter().any(|file| is_code(file))
-                || is_prescribed()
+        Verdict::Gone if is_agents_place(old) || is_prescribed() => true,
+        Verdict::Gone
+            if last_files.len() >= MANY_FILES && cited.trim_start_matches("./").trim_end_matches('/') == old =>
+        {
+            false
         }
+        Verdict::Gone => !cited.trim_end_matches('/').contains('/') || !last_files.iter().any(|file| is_code(file)),
         _ => false,
     }
 }

@@ -7,6 +7,7 @@ use crate::claims::fact::Verdict;
 use crate::project::{Project, source};
 use crate::store::Page;
 use crate::text::file_kind::is_file_name;
+use crate::text::markdown::covering;
 use crate::text::{self, FileKind, paths, pattern};
 
 /// What follows a folder that the page calls another repository may be about that one.
@@ -30,33 +31,22 @@ fn other_checkout_in(page: &Page, project: &Project) -> Option<usize> {
     Some(pattern!(r"(?:~|/Users|/home)/[A-Za-z0-9_./-]+").find_iter(&page.text).find(is_foreign)?.end())
 }
 
-/// "Errors go to BugJar" names a dependency, even where the code once had a wrapper of that name.
-pub(super) fn names_dependency(case: &Case) -> bool {
-    let (Some(project), Some(name)) = (case.world.project, case.claim.name()) else { return false };
-    case.claim.is_guess && !name.text.contains('_') && project.depends_on(&name.text.to_lowercase())
-}
-
-/// A package may be called `notes.md` or `chart.js`.
-pub(super) fn names_own_package(case: &Case) -> bool {
-    let (Some(project), Some(path)) = (case.world.project, case.claim.path()) else { return false };
-    case.fact.is_false() && is_file_name(path) && project.has_program(path)
-}
-
-/// In `tests/test_x.py::test_y`, a file that the project never had makes the name a stand-in too.
-pub(super) fn is_in_invented_file(case: &Case) -> bool {
-    let (Some(project), Some(name), Some(lead)) =
-        (case.world.project, case.claim.name(), case.lead().strip_suffix("::"))
-    else {
+/// In `npm run -w web lint src/a.ts` the path starts from that package, and not from the root.
+pub(super) fn is_relative_to_other_folder(case: &Case) -> bool {
+    let (Some(project), Some(cited)) = (case.world.project, case.claim.path()) else { return false };
+    let outline = case.page.outline();
+    let Some(code) = covering(&outline.code, case.start()).or(covering(&outline.fences, case.start())) else {
         return false;
     };
-    let file =
-        lead.rsplit([' ', '`', '"', '\'', '(']).next().and_then(|word| word.split("::").next()).unwrap_or_default();
-    let mut namesakes =
-        project.ending_with(paths::name(file)).chain(project.history.removed_ending_with(paths::name(file)));
-    file.contains('/')
-        && is_file_name(file)
-        && namesakes.next().is_none()
-        && case.world.mentions.place_of(name).is_none()
+    let before = &case.page.text[code.start..case.start()];
+    let command = before.rsplit(['\n', '&', ';']).next().unwrap_or_default();
+    let flag = pattern!(
+        r"(?:\b(?:p?npm|yarn|bun|turbo)\b.*\s(?:-w|-F|--filter|workspace)|\s(?:-C|--workspace|--prefix|--cwd|--dir|--directory|--project))[ =]\S+\s"
+    );
+    let last_cd = pattern!(r"\bcd +([^\s;&]+)").captures_iter(before).last();
+    let has_left_root =
+        last_cd.and_then(|groups| paths::normalize(&groups[1])).is_some_and(|folder| project.has_folder(&folder));
+    (flag.is_match(command) || has_left_root) && case.fact.path() == paths::normalize(cited).as_deref()
 }
 
 /// What left git while the code still names it is made at run time, or comes from elsewhere.

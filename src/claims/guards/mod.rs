@@ -19,7 +19,7 @@ use foldhash::{HashMap, HashSet};
 use super::checked::{Checked, Objection};
 use super::claim::{About, Setting};
 use super::fact::Verdict;
-use crate::project::{Authorship, Mentions, Project};
+use crate::project::{Authorship, Project};
 use crate::store::Page;
 pub use case::World;
 use case::{Case, Sheet};
@@ -30,13 +30,12 @@ impl<'a> World<'a> {
     pub fn of<'c>(
         project: Option<&'a Project>,
         authorship: Option<&'a Authorship>,
-        mentions: &'a Mentions,
         all: impl Iterator<Item = &'c Checked>,
     ) -> Self {
         let ask = |project: &Project| {
             project.quoted_in_source(all.filter_map(|checked| meaning::name_in_code(project, checked)).collect())
         };
-        Self { project, authorship, mentions, still_quoted: project.map(ask).unwrap_or_default() }
+        Self { project, authorship, still_quoted: project.map(ask).unwrap_or_default() }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::case::Case;
 use super::{correction, history, instructions, meaning, sample, section, words};
-use crate::claims::checked::{Cap, MARKED, Objection};
+use crate::claims::checked::{Cap, FINISHED_PLAN, MARKED, Objection};
 use crate::claims::claim::Setting;
 
 pub(super) struct Guard {
@@ -118,6 +118,13 @@ pub(super) static GUARDS: &[Guard] = &[
         reason: "it stands in a log, which tells of its day",
     },
     Guard {
+        name: FINISHED_PLAN,
+        applies: history::is_in_finished_plan,
+        cap: Cap::Historical,
+        reach: Reach::Claim,
+        reason: "it stands in a plan that was carried out",
+    },
+    Guard {
         name: "names-new-place",
         applies: history::names_new_place,
         cap: Cap::Historical,
@@ -147,25 +154,11 @@ pub(super) static GUARDS: &[Guard] = &[
         reason: "it may be about the other checkout that the note names",
     },
     Guard {
-        name: "dependency",
-        applies: meaning::names_dependency,
+        name: "other-folder",
+        applies: meaning::is_relative_to_other_folder,
         cap: Cap::Unverifiable,
         reach: Reach::Claim,
-        reason: "it is also the name of a dependency",
-    },
-    Guard {
-        name: "package-name",
-        applies: meaning::names_own_package,
-        cap: Cap::Unverifiable,
-        reach: Reach::Claim,
-        reason: "it may be the name of the project's package",
-    },
-    Guard {
-        name: "stand-in",
-        applies: meaning::is_in_invented_file,
-        cap: Cap::Unverifiable,
-        reach: Reach::Claim,
-        reason: "it stands in a file that the project never had",
+        reason: "its command runs in another folder",
     },
     Guard {
         name: "still-used",
@@ -253,6 +246,13 @@ pub(super) static GUARDS: &[Guard] = &[
         reason: "may be a folder that is empty for now",
     },
     Guard {
+        name: "comes-and-goes",
+        applies: history::comes_and_goes,
+        cap: Cap::Hint,
+        reach: Reach::Claim,
+        reason: "has come and gone before",
+    },
+    Guard {
         name: "older-than-file",
         applies: history::is_older_than_its_file,
         cap: Cap::Hint,
@@ -273,6 +273,13 @@ pub(super) static GUARDS: &[Guard] = &[
         cap: Cap::NoCorrection,
         reach: Reach::Claim,
         reason: "the sentence needs a file, and that became a folder",
+    },
+    Guard {
+        name: "split-folder",
+        applies: |case| case.fact.is_split,
+        cap: Cap::NoCorrection,
+        reach: Reach::Claim,
+        reason: "the folder was split",
     },
     Guard {
         name: "any-folder",

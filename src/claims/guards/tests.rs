@@ -16,10 +16,12 @@ const TAX: &str = "pub fn add_tax(total: u32) -> u32 {\n    total * 2\n}\n";
 const HOOK: &str = "export const useCart = () => cart;\n";
 
 const START: &[(&str, &str)] = &[
-    ("package.json", r#"{"name": "shop.js", "bin": "cli.js", "dependencies": {"bugjar": "1.0.0"}}"#),
     ("memory/user_role.md", "Leads the team.\n"),
-    ("shop.js", "start()\n"),
-    ("src/x.rs", "pub fn load_rows() {}\npub struct Context;\npub struct BugJar;\n"),
+    ("docs/news.md", "Carts\n"),
+    ("app/icon.svg", "<svg>icon</svg>\n"),
+    ("app/logo.svg", "<svg>the logo</svg>\n"),
+    ("app/main.ts", "start()\n"),
+    ("src/x.rs", "pub fn load_rows() {}\npub struct Context;\n"),
     ("src/y.rs", "pub fn save_rows() {}\n"),
     ("src/auth.rs", AUTH),
     ("src/tax.rs", TAX),
@@ -33,10 +35,15 @@ const START: &[(&str, &str)] = &[
     ("docs/drafts/a.md", "A draft\n"),
 ];
 
-const ADDED_LATER: &[(&str, &str)] = &[("specs/one/tasks.md", "Steps\n")];
+const ADDED_LATER: &[(&str, &str)] = &[("specs/one/tasks.md", "Steps\n"), ("docs/news.md", "Coupons\n")];
 
 const CHANGE: &[(&str, &str)] = &[
-    ("shop.js", ""),
+    ("docs/news.md", ""),
+    ("app/icon.svg", ""),
+    ("app/logo.svg", ""),
+    ("app/main.ts", ""),
+    ("public/icon.svg", "<svg>icon</svg>\n"),
+    ("public/logo.svg", "<svg>the logo</svg>\n"),
     ("src/x.rs", ""),
     ("src/y.rs", ""),
     ("src/auth.rs", ""),
@@ -72,13 +79,12 @@ const CASES: &[(&str, &str, &str)] = &[
     ("past-section", NOTE, "## Old layout\n\nRows load in `src/x.rs`."),
     ("quotation", NOTE, "The error is \"cannot open `src/x.rs` for now\"."),
     ("log", NOTE, "- 2026-01-01: rows load in `src/x.rs`."),
+    ("finished-plan", "memory/project_rows_plan.md", "Create `src/y.rs`.\n\nRows load in `src/x.rs`."),
     ("names-new-place", NOTE, "See `src/session.rs` and `src/auth.rs`."),
     ("written-after", NOTE, "LATER Rows: `src/x.rs`."),
     ("went-along", NOTE, "`src/y.rs` was deleted.\n\nRows load in `src/x.rs`."),
     ("other-checkout", NOTE, "The repo is ~/code/mail.\n\nRows load in `src/x.rs`."),
-    ("dependency", NOTE, "Errors go to BugJar today."),
-    ("package-name", NOTE, "Users install `shop.js`."),
-    ("stand-in", NOTE, "Run `pytest tests/test_any.py::test_adds_rows`."),
+    ("other-folder", NOTE, "Run `npm run -w web lint src/auth.rs`."),
     ("still-used", NOTE, "Rates are in `data/rates.json`."),
     ("other-part", "web/CLAUDE.md", "Rows load in `x.rs`."),
     ("said-more-exactly", NOTE, "We stop at `MAX_TRIES = 30`."),
@@ -91,9 +97,11 @@ const CASES: &[(&str, &str, &str)] = &[
     ("form", "CLAUDE.md", "## Naming\n\nFunctions: `load_rows()`."),
     ("other-file", "CLAUDE.md", "Read `plan.md`."),
     ("empty-folder", "CLAUDE.md", "Drafts are in `docs/drafts/`."),
+    ("comes-and-goes", NOTE, "News is in `docs/news.md`."),
     ("older-than-file", "CLAUDE.md", "Steps are in `one/tasks.md`."),
     ("newer-than-change", "CLAUDE.md", "LATER - `load_rows()` reads a file."),
     ("folder-for-file", NOTE, "Tax is added in `tax.rs`."),
+    ("split-folder", NOTE, "The popup is in `app/`."),
     ("any-folder", NOTE, "State is kept in `hooks/`."),
     ("tells-of-move", NOTE, "Read `src/session.rs`.\n\nSign-in is in `src/auth.rs`."),
 ];
@@ -110,7 +118,10 @@ const PLAINLY_FALSE: &[(&str, &str)] = &[
 fn faults_in(root: &Path, pages: &[(&str, &str)]) -> Vec<Vec<Checked>> {
     let (later, earlier): (Vec<_>, Vec<_>) = pages.iter().copied().partition(|(_, text)| text.starts_with("LATER "));
     let later = Vec::from_iter(later.into_iter().map(|(path, text)| (path, text.trim_start_matches("LATER "))));
-    fixture::repository(root, &[[START, &earlier].concat(), ADDED_LATER.to_vec(), CHANGE.to_vec(), later]);
+    fixture::repository(
+        root,
+        &[[START, &earlier].concat(), vec![("docs/news.md", "")], ADDED_LATER.to_vec(), CHANGE.to_vec(), later],
+    );
     let is_note = pages[0].0.starts_with("memory/");
     let place = Place {
         root: if is_note { root.join("memory") } else { root.to_path_buf() },

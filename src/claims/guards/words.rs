@@ -36,7 +36,7 @@ fn is_successor(Around { before, after }: &Around) -> bool {
 pub(super) fn is_marked(case: &Case) -> bool {
     case.fact.is_false()
         && (marks::mark_of(case.page, case.checked).is_some()
-            || !marks::banners_listing(case.page, case.banners(), case.checked).is_empty())
+            || !marks::banners_listing(case.banners(), case.checked).is_empty())
 }
 
 pub(super) fn is_struck(case: &Case) -> bool {

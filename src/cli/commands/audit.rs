@@ -3,6 +3,7 @@
 use super::*;
 use crate::agents::Layout;
 use crate::decision::proposals;
+use crate::operations::due::{self, Share};
 use crate::operations::open_review::OpenReview;
 use crate::operations::{self, stores};
 use crate::review::{Log, StoreRepo, branch, usage, wipe};
@@ -69,7 +70,9 @@ pub fn audit(global: &Global, args: &Args) -> Result<Exit> {
     if audits.is_empty() {
         return Err(Error::new("found no agent memory on this machine", "name a store: git memtriage --store DIR"));
     }
-    let as_json = audits.iter().map(|(_, audit)| report::audit::json(audit, beside.as_ref().map(|(_, audit)| audit)));
+    let as_json = audits
+        .iter()
+        .map(|(context, audit)| report::audit::json(audit, beside.as_ref().map(|(_, audit)| audit), &context.clock));
     match global.format {
         Format::Json if args.all => print_json([json!({ "stores": Vec::from_iter(as_json) })]),
         Format::Json => as_json.for_each(report::print_object),
@@ -133,8 +136,11 @@ fn report_of(context: &Context, audit: &Audit) -> Result<String> {
 }
 
 fn print(parts: &[&(Context, Audit)], args: &Args) {
-    let summary = summary_of(parts);
-    let next = if args.all { None } else { next_command(parts, args) };
+    // Without a project there is nothing to read a note against.
+    let with_project = parts.iter().filter(|(_, audit)| audit.project.is_some());
+    let read = Share::of(&Vec::from_iter(with_project.flat_map(|(context, audit)| due::of(audit, &context.clock))));
+    let summary = summary_of(parts, read);
+    let next = if args.all { None } else { next_command(parts, read, args) };
     let conclude = || match &next {
         Some(next) => terminal::next_step(&format!("{summary} Next: "), next),
         None => say(&summary),
@@ -162,18 +168,28 @@ fn print(parts: &[&(Context, Audit)], args: &Args) {
     conclude();
 }
 
-/// "41 notes and 2 files: 3 warnings, 5 hints."
-fn summary_of(parts: &[&(Context, Audit)]) -> String {
+/// "41 notes and 2 files: 3 warnings, 5 hints, 2 stopgaps; 40% read and current."
+fn summary_of(parts: &[&(Context, Audit)], read: Share) -> String {
     let sizes = parts.iter().map(|(context, audit)| count(audit.store.open_notes().count(), context.place.policy.unit));
     let findings = Vec::from_iter(parts.iter().flat_map(|(_, audit)| audit.findings.iter().cloned()));
     let kept = match parts.iter().map(|(_, audit)| audit.kept).sum::<usize>() {
         0 => String::new(),
         kept => format!(", {kept} kept"),
     };
-    format!("{}: {}{kept}.", Vec::from_iter(sizes).join(" and "), report::tally(&findings))
+    let stopgaps = match stopgaps_in(parts) {
+        0 => String::new(),
+        stopgaps => format!(", {}", count(stopgaps, "stopgap")),
+    };
+    let current = (read.current * 100).checked_div(read.current + read.due());
+    let current = current.map(|percent| format!("; {percent}% read and current")).unwrap_or_default();
+    format!("{}: {}{stopgaps}{kept}{current}.", Vec::from_iter(sizes).join(" and "), report::tally(&findings))
 }
 
-fn next_command(parts: &[&(Context, Audit)], args: &Args) -> Option<String> {
+fn stopgaps_in(parts: &[&(Context, Audit)]) -> usize {
+    parts.iter().map(|(_, audit)| audit.stopgaps()).sum()
+}
+
+fn next_command(parts: &[&(Context, Audit)], read: Share, args: &Args) -> Option<String> {
     let open = OpenReview::of(&parts.first()?.0).unwrap_or_default();
     if let Some(part) = open.parts.first() {
         let (name, decisions) = (branch::short_name(&part.branch.name), count(open.decisions.len(), "decision"));
@@ -184,14 +200,23 @@ fn next_command(parts: &[&(Context, Audit)], args: &Args) -> Option<String> {
         report::is_any_serious(&audit.findings) && context.place.agent.layout != Layout::LookOnly
     };
     let faulty = Vec::from_iter(parts.iter().copied().filter(is_faulty));
+    let may_decide = parts.iter().any(|(context, _)| context.place.agent.layout != Layout::LookOnly);
+    let reader = agents::usual_judge().filter(|_| read.due() > 0 && may_decide);
+    let with_reader = reader.map(|agent| advice::command(format!("fix --with {agent}")));
     if faulty.iter().any(|(context, audit)| has_repair(context, audit)) {
-        return Some(advice::command("fix"));
+        return with_reader.or(Some(advice::command("fix")));
     }
     if faulty.iter().any(|(context, _)| context.is_store() && !matches!(context.find_repo(), Ok(Some(_)))) {
         return Some(format!("{}, then {}", advice::command("init"), advice::command("review")));
     }
     if !faulty.is_empty() {
         return Some(advice::command("review"));
+    }
+    if with_reader.is_some() {
+        return with_reader;
+    }
+    if stopgaps_in(parts) > 0 && read.due() > 0 {
+        return Some(advice::command("judge --dry-run"));
     }
     let has_hints = parts.iter().any(|(_, audit)| !audit.findings.is_empty());
     (has_hints && !args.hints).then(|| advice::command("--hints"))

@@ -25,7 +25,15 @@ pub fn walk(
         let (action, done) = match prompt::choose("Action:", &choices) {
             'f' => (
                 Some(Action::Fix),
-                fix::run(context, review, &|finding| finding.evidence.commit.as_ref() == Some(&commit)).map(drop),
+                fix::run(
+                    context,
+                    review,
+                    fix::Scope {
+                        is_wanted: &|finding| finding.evidence.commit.as_ref() == Some(&commit),
+                        writes_stopgaps: true,
+                    },
+                )
+                .map(drop),
             ),
             'k' => (Some(Action::Keep), keep_all(review, &group)),
             's' => (None, Ok(())),

@@ -32,6 +32,9 @@ pub struct Apply {
     /// Write this text instead of the diary's
     #[arg(long, requires = "ids", conflicts_with = "obsolete")]
     text: Option<String>,
+    /// Write it in place of the target's statement that has another value
+    #[arg(long, requires = "ids", conflicts_with = "obsolete")]
+    replace: bool,
 }
 
 pub fn debt(context: &Context, command: Option<Command>) -> Result<Exit> {
@@ -80,10 +83,18 @@ fn text_row(item: &Item) -> Vec<Line> {
 }
 
 fn apply(context: &Context, review: &mut Review, args: &Apply) -> Result<()> {
-    let request = Request { ids: &args.ids, marks_obsolete: args.obsolete, text: args.text.as_deref(), offer };
+    let request = Request {
+        ids: &args.ids,
+        marks_obsolete: args.obsolete,
+        replaces: args.replace,
+        text: args.text.as_deref(),
+        offer,
+    };
     let outcomes = debt::apply(context, review, &request)?;
-    let [applied, skipped, obsolete, ticked] = [Outcome::Applied, Outcome::Skipped, Outcome::Obsolete, Outcome::Ticked]
-        .map(|outcome| outcomes.iter().filter(|known| **known == outcome).count());
+    let [added, replaced, skipped, obsolete, ticked] =
+        [Outcome::Applied, Outcome::Replaced, Outcome::Skipped, Outcome::Obsolete, Outcome::Ticked]
+            .map(|outcome| outcomes.iter().filter(|known| **known == outcome).count());
+    let applied = added + replaced;
     say(format!("{applied} applied, {skipped} skipped, {obsolete} marked obsolete, {ticked} silent fixes."));
     Ok(())
 }
@@ -105,7 +116,16 @@ fn ask(review: &mut Review, store: &Store, item: &Item) -> Result<Option<Outcome
     let mut lines = vec![format!("+++ {}", write.path)];
     lines.extend(section.map(|line| format!(" {line}")).chain(write.lines.iter().map(|line| format!("+{line}"))));
     diff::print(&lines);
-    match prompt::choose("Action:", &[('a', "apply"), prompt::SKIP, ('e', "edit"), ('o', "obsolete"), prompt::QUIT]) {
+    let mut choices = vec![('a', "apply"), prompt::SKIP, ('e', "edit"), ('o', "obsolete"), prompt::QUIT];
+    if let Some(rival) = &write.rival {
+        table::indented(
+            "",
+            &Line::of(Tone::Warning, "The target has this with another value: ").and(Tone::Plain, shorten(rival, 200)),
+        );
+        choices.insert(1, ('r', "replace that"));
+    }
+    match prompt::choose("Action:", &choices) {
+        'r' => settle(review, store, item, Some(&item.proposal.text), Outcome::Replaced).map(Some),
         'a' => settle(review, store, item, Some(&item.proposal.text), Outcome::Applied).map(Some),
         'e' => {
             let draft = Draft::new("proposal.md", format!("{}\n", item.proposal.text).as_bytes(), 1)?;

@@ -15,10 +15,12 @@ pub struct Work {
 }
 
 impl Work {
-    /// `decide` returns more keys for the JSON output.
-    pub fn on(&mut self, context: &Context, decide: impl FnOnce(&mut Review) -> Result<Value>) {
+    /// `decide` returns more keys for the JSON output. Returns whether it went well.
+    pub fn on(&mut self, context: &Context, decide: impl FnOnce(&mut Review) -> Result<Value>) -> bool {
         let outcome = context.writable().and_then(|store| self.in_review(context, &store, decide));
+        let is_done = outcome.is_ok();
         self.take(context, outcome);
+        is_done
     }
 
     fn in_review(
@@ -39,6 +41,12 @@ impl Work {
             Ok(keys) => self.keys.push(report::keys_of(context, keys)),
             Err(cause) => self.failures.push(cause),
         }
+    }
+
+    /// The same for work that is on all parts.
+    pub fn take_for_all(&mut self, keys: Value, outcome: Result<()>) {
+        self.keys.push(keys);
+        self.failures.extend(outcome.err());
     }
 
     pub fn note_added(&mut self, messages: Vec<String>) {

@@ -1,7 +1,9 @@
 //! `fix`: all that is proven, in one run.
 
 use super::*;
-use crate::operations::fix::{self, Plan};
+use crate::operations::brief::Wanted;
+use crate::operations::due::{self, Share};
+use crate::operations::fix::{self, Plan, Scope};
 use crate::operations::prune::Prune;
 use crate::rules::{Action, Finding, Severity};
 use crate::text::safe;
@@ -21,6 +23,14 @@ pub struct Args {
     /// Only what these commits made false, such as main...HEAD
     #[arg(long, conflicts_with = "cause")]
     range: Option<String>,
+    /// Then have this agent read what is due: claude, codex, gemini, or any command
+    #[arg(long, value_name = "AGENT", conflicts_with_all = ["cause", "dry_run"])]
+    with: Option<String>,
+    #[command(flatten)]
+    pace: judge::Pace,
+    /// With --with: how many notes are read, at most [default: 25]
+    #[arg(long, value_name = "N", requires = "with")]
+    limit: Option<usize>,
 }
 
 fn start_of_commit(text: &str) -> Result<String, &'static str> {
@@ -35,23 +45,35 @@ pub fn fix(parts: &[Context], args: &Args) -> Result<Exit> {
         (_, Some(impacts)) => impacts.iter().flat_map(|impact| &impact.findings).any(|made| made.id == finding.id),
         _ => true,
     };
-    let chosen = parts::to_decide_on(parts)?;
+    let (chosen, scope) = (parts::to_decide_on(parts)?, Scope { is_wanted: &is_wanted, writes_stopgaps: true });
     if args.dry_run {
         let previews = chosen.iter().map(|context| Prune::preview(context, false)).collect::<Result<Vec<_>>>()?;
         let plans =
-            chosen.iter().zip(&previews).map(|(context, prune)| rows_of(prune, &Plan::of(context, prune, &is_wanted)));
+            chosen.iter().zip(&previews).map(|(context, prune)| rows_of(prune, &Plan::of(context, prune, scope)));
         print_plan(&plans.flatten().collect::<Vec<_>>());
         return Ok(Exit::Done);
     }
-    let (mut work, mut audits) = (Work::default(), Vec::new());
-    let is_left = |finding: &&Finding| finding.severity != Severity::Hint && is_wanted(finding);
+    let (mut work, mut audits, mut ready) = (Work::default(), Vec::new(), Vec::new());
     for context in chosen {
-        if let Err(cause) = setup::prepare_if_needed(context) {
-            work.take(context, Err(cause));
-            continue;
+        match setup::prepare_if_needed(context) {
+            Ok(()) => ready.push(context),
+            Err(cause) => work.take(context, Err(cause)),
         }
+    }
+    let mut heard = None;
+    if let Some(agent) = &args.with {
+        ready.retain(|context| {
+            work.on(context, |review| {
+                fix::run(context, review, Scope { writes_stopgaps: false, ..scope }).map(|_| json!({}))
+            })
+        });
+        let wanted = Wanted { range: args.range.clone(), limit: args.limit, ..Wanted::default() };
+        heard = Some(judge::hear(&mut work, &ready, &wanted, agent, &args.pace));
+    }
+    let is_left = |finding: &&Finding| finding.severity != Severity::Hint && is_wanted(finding);
+    for context in ready {
         work.on(context, |review| {
-            let audit = fix::run(context, review, &is_wanted)?;
+            let audit = fix::run(context, review, scope)?;
             let keys =
                 json!({ "left": Vec::from_iter(audit.findings.iter().filter(is_left)), "waiting": audit.waiting });
             audits.push(audit);
@@ -66,7 +88,22 @@ pub fn fix(parts: &[Context], args: &Args) -> Result<Exit> {
         }
         print_left(&left);
         audits.iter().for_each(print_waiting);
+        match &heard {
+            Some(heard) => heard.print(),
+            None if args.range.is_none() && args.cause.is_none() => point_to_a_reader(&audits, &parts[0]),
+            None => {}
+        }
     })
+}
+
+/// What git proves is a small part of what is false.
+fn point_to_a_reader(audits: &[Audit], context: &Context) {
+    let with_project = audits.iter().filter(|audit| audit.project.is_some());
+    let unread: usize = with_project.map(|audit| Share::of(&due::of(audit, &context.clock)).due()).sum();
+    if let Some(agent) = agents::usual_judge().filter(|_| unread > 0) {
+        let lead = format!("Git proves only so much. To have your model read {}: ", count(unread, "file"));
+        terminal::next_step(&lead, &advice::command(format!("fix --with {agent}")));
+    }
 }
 
 fn why_nothing(left: &[&Finding], args: &Args) -> &'static str {

@@ -84,9 +84,13 @@ pub fn print(impacts: &[Impact], range: Option<&str>) {
     if !is_worth_telling(impacts) {
         return say(summary_of(impacts) + ".");
     }
-    let fix = format!("fix --range {}", safe::argument(range.unwrap_or("HEAD")));
+    let named = safe::argument(range.unwrap_or("HEAD"));
     let is_all_proven = likely_of(impacts).is_empty() && findings.iter().all(|finding| finding.fix.is_some());
-    let command = if is_all_proven { fix } else { format!("{fix} --with {}", agents::usual_judge()) };
+    let command = match agents::usual_judge() {
+        Some(agent) if !is_all_proven => format!("fix --range {named} --with {agent}"),
+        _ if findings.iter().any(|finding| finding.fix.is_some()) => format!("fix --range {named}"),
+        _ => format!("brief --range {named}"),
+    };
     let when = if range.is_none() { "After the commit" } else { "Next" };
     terminal::next_step(&format!("{}. {when}: ", summary_of(impacts)), &advice::command(command));
 }

@@ -4,24 +4,45 @@ use std::io::Read;
 use std::time::Duration;
 
 use super::*;
-use crate::operations::brief::{self, Brief, Briefer, Sources};
+use crate::operations::brief::{self, Brief, Briefs, Sources, Wanted};
 use crate::operations::judge::ask::Judge;
 use crate::operations::judge::{Judged, answer};
-use crate::review::{Log, Review};
-use crate::store::{Page, Trailers, trailers};
+use crate::review::StoreRepo;
 use crate::text::encoding;
+
+const NONE_IS_DUE: &str =
+    "Nothing is due: all has been read, and nothing since bears on it. For every note, add --all.";
 
 #[derive(clap::Args)]
 pub struct Notes {
-    /// Without any, those with a warning, a mark or `changed`, worst first
+    /// Without any, what is due: notes with a warning or a stopgap, then the lapsed, then the never read
     #[arg(value_name = "NOTE")]
     notes: Vec<String>,
     /// Every note
     #[arg(long, conflicts_with = "notes")]
     all: bool,
-    /// Only the first N
+    /// The statements that these commits bear on, such as main...HEAD, in one brief
+    #[arg(long, conflicts_with_all = ["notes", "all", "limit"])]
+    range: Option<String>,
+    /// Only the first N [default for what is due: 25]
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
+}
+
+impl Notes {
+    fn wanted(&self) -> Wanted {
+        Wanted { names: self.notes.clone(), all: self.all, range: self.range.clone(), limit: self.limit }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Pace {
+    /// How many briefs are judged at a time
+    #[arg(long, short, value_name = "N", default_value = "4", value_parser = clap::value_parser!(u8).range(1..=64))]
+    jobs: u8,
+    /// How long to wait for one answer
+    #[arg(long, value_name = "SECONDS")]
+    timeout: Option<u64>,
 }
 
 #[derive(clap::Args)]
@@ -32,83 +53,123 @@ pub struct Args {
     #[arg(long, value_name = "AGENT")]
     with: Option<String>,
     /// Take this answer, and ask no command; - is standard input
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["with", "all", "limit", "dry_run"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["with", "all", "range", "limit", "dry_run"])]
     verdicts: Option<PathBuf>,
-    /// How many briefs are judged at a time
-    #[arg(long, short, value_name = "N", default_value = "4", value_parser = clap::value_parser!(u8).range(1..=64))]
-    jobs: u8,
-    /// How long to wait for one answer
-    #[arg(long, value_name = "SECONDS")]
-    timeout: Option<u64>,
+    #[command(flatten)]
+    pace: Pace,
     /// Give the number and size of the briefs, and send none
     #[arg(long)]
     dry_run: bool,
 }
 
-/// `is_open` spares notes that were not named.
-fn briefs(
-    context: &Context,
-    sources: &Sources,
-    args: &Notes,
-    is_open: impl Fn(&Page, &Brief) -> bool,
-) -> Result<Vec<Brief>> {
-    let (pages, briefer) = (brief::choose(sources, &args.notes, args.all)?, Briefer::of(sources, &context.clock));
-    context.ui.step("Writing the briefs");
-    let all = pages.into_iter().map(|page| (page, briefer.brief(page)));
-    let open = all.filter(|(page, brief)| !args.notes.is_empty() || is_open(page, brief));
-    Ok(open.map(|(_, brief)| brief).take(args.limit.unwrap_or(usize::MAX)).collect())
+/// What came of a judge's answers, apart from the decisions.
+#[derive(Default)]
+pub struct Heard {
+    judged: Judged,
+    /// How many briefs were sent; `None` where the answer came from a file.
+    sent: Option<usize>,
+    /// How many more notes are due.
+    left: usize,
+    is_of_range: bool,
 }
 
-const NONE_IS_OPEN: &str =
-    "No note has a warning, a mark or `changed` that is still to be judged. For every note, add --all.";
+fn sources_of<'a>(parts: &[&'a Context]) -> Result<Vec<Sources<'a>>> {
+    parts.iter().map(|context| Sources::of(context)).collect()
+}
+
+/// A store that its agent manages takes no verdict, so it is left out where there is another part.
+fn to_judge(parts: &[Context]) -> Vec<&Context> {
+    parts.iter().filter(|context| parts.len() == 1 || StoreRepo::require_changeable(&context.place).is_ok()).collect()
+}
+
+fn say_none(is_of_range: bool) {
+    say(if is_of_range { "That range bears on no statement that can be judged now." } else { NONE_IS_DUE });
+}
+
+fn say_left(left: usize) {
+    if left > 0 {
+        terminal::notice(&format!("{} due after these; the next run goes on with them", count(left, "more note")));
+    }
+}
 
 pub fn brief(parts: &[Context], args: &Notes) -> Result<Exit> {
-    let context = args.notes.first().map_or(Ok(&parts[0]), |name| parts::owner_of(parts, name))?;
-    let briefs = briefs(context, &Sources::of(context, context.files_as_decided()?)?, args, |_, _| true)?;
+    let Briefs { briefs, left } = brief::write(&sources_of(&Vec::from_iter(parts))?, &args.wanted())?;
     if terminal::is_json() {
-        print_json([place_json(&context.place), json!({ "limit": brief::MOST_BYTES, "briefs": briefs })]);
+        print_json([place_json(&parts[0].place), json!({ "limit": brief::MOST_BYTES, "briefs": briefs, "due": left })]);
     } else if briefs.is_empty() {
-        say(NONE_IS_OPEN);
+        say_none(args.range.is_some());
     } else {
         terminal::document(&Vec::from_iter(briefs.into_iter().map(|brief| brief.text)).join("\n---\n\n"));
+        say_left(left);
     }
     Ok(Exit::Done)
 }
 
 pub fn judge(parts: &[Context], args: &Args) -> Result<Exit> {
-    let context = args.notes.notes.first().map_or(Ok(&parts[0]), |name| parts::owner_of(parts, name))?;
-    let settings = &context.place.settings;
-    let timeout = Duration::from_secs(args.timeout.unwrap_or(settings.judge_timeout));
-    let judge = Judge { command: args.with.as_ref().unwrap_or(&settings.judge), jobs: args.jobs.into(), timeout };
+    let (chosen, wanted, mut work) = (to_judge(parts), args.notes.wanted(), Work::default());
     if args.dry_run {
-        let sources = Sources::of(context, context.files_as_decided()?)?;
-        print_sizes(&briefs(context, &sources, &args.notes, |_, brief| !judge.has_answered(brief))?);
+        print_sizes(&brief::write(&sources_of(&chosen)?, &wanted)?);
         return Ok(Exit::Done);
     }
-    let answer = args.verdicts.as_deref().map(read_answer).transpose()?;
-    if answer.is_none() && judge.command.trim().is_empty() {
-        let error = Error::new(
-            "no judge is named",
-            format!("name your agent: {judge} (or codex, or gemini)", judge = advice::command("judge --with claude")),
-        );
-        return Err(error.or(format!("or set `judge` in {}", folders::abbreviate(&folders::config_file()))));
+    let heard = match (&args.verdicts, args.with.as_ref().unwrap_or(&parts[0].place.settings.judge)) {
+        (Some(file), _) => {
+            let (answer, sources, mut heard) = (read_answer(file)?, sources_of(&chosen)?, Heard::default());
+            let outcome = heard.judged.take_answer(&sources, &answer);
+            heard.add_to(&mut work, outcome)
+        }
+        (None, agent) if agent.trim().is_empty() => {
+            let next = format!("name your agent: {} (claude, codex or gemini)", judge_with_usual_agent());
+            let setting = format!("or set `judge` in {}", folders::abbreviate(&folders::config_file()));
+            return Err(Error::new("no judge is named", next).or(setting));
+        }
+        (None, agent) => hear(&mut work, &chosen, &wanted, agent, &args.pace),
+    };
+    work.finish_with(&parts[0], |_| heard.print())
+}
+
+fn judge_with_usual_agent() -> String {
+    advice::command(format!("judge --with {}", agents::usual_judge().unwrap_or("claude")))
+}
+
+/// Has an agent read what is wanted. Its decisions, and any failure, go to `work`.
+pub fn hear(work: &mut Work, parts: &[&Context], wanted: &Wanted, agent: &str, pace: &Pace) -> Heard {
+    let mut heard = Heard { is_of_range: wanted.range.is_some(), ..Heard::default() };
+    let outcome = sources_of(parts).and_then(|sources| {
+        let Briefs { briefs, left } = brief::write(&sources, wanted)?;
+        (heard.sent, heard.left) = (Some(briefs.len()), left);
+        let Some(first) = parts.first().filter(|_| !briefs.is_empty()) else { return Ok(()) };
+        terminal::notice(&format!(
+            "sending {} to `{agent}`, with text from your notes and your code",
+            size_of(&briefs)
+        ));
+        let timeout = Duration::from_secs(pace.timeout.unwrap_or(first.place.settings.judge_timeout));
+        Judge { command: agent, jobs: pace.jobs.into(), timeout }.ask(&sources, &briefs, &mut heard.judged)
+    });
+    heard.add_to(work, outcome)
+}
+
+impl Heard {
+    fn add_to(self, work: &mut Work, outcome: Result<()>) -> Self {
+        work.note_added(self.judged.decided.clone());
+        work.take_for_all(report::merged([json!(self.judged), json!({ "due": self.left })]), outcome);
+        self
     }
-    let mut judged = Judged::default();
-    let store = context.writable()?;
-    let mut review = context.begin(&store)?;
-    let (sources, known) = (Sources::of(context, review.files().clone())?, review.decisions.len());
-    if let Some(answer) = answer {
-        let ended = judged.take_answer(&mut review, &sources.audit, &answer);
-        print(context, known, &judged)?;
-        return ended.map(|()| Exit::Done);
+
+    pub fn print(&self) {
+        let Judged { rejected, remarks, decided } = &self.judged;
+        let row = |tone, what: &str, note: &String, words: &String| {
+            vec![Line::of(tone, what), Line::of(Tone::Strong, note), words.into()]
+        };
+        let rejected = rejected.iter().map(|rejected| row(Tone::Warning, "rejected", &rejected.note, &rejected.why));
+        let remarks = remarks.iter().map(|remark| row(Tone::Name, "remark", &remark.note, &remark.remark));
+        table::print(rejected.chain(remarks).collect());
+        match self.sent {
+            Some(0) => say_none(self.is_of_range),
+            _ if decided.is_empty() => say("The judge decided nothing."),
+            _ => say("A receipt shows that the evidence is real, not that the reasoning is right: read the diff."),
+        }
+        say_left(self.left);
     }
-    let briefs = unanswered(context, &review, &sources, &judge, &args.notes)?;
-    // The lock goes with the store: others may decide and sync while the model thinks.
-    drop(review);
-    drop(store);
-    let ended = ask(context, &sources.audit, &judge, &briefs, &mut judged);
-    print(context, known, &judged)?;
-    ended.map(|()| Exit::Done)
 }
 
 fn read_answer(file: &Path) -> Result<String> {
@@ -119,83 +180,28 @@ fn read_answer(file: &Path) -> Result<String> {
     Ok(encoding::plain(&bytes))
 }
 
-fn unanswered(
-    context: &Context,
-    review: &Review,
-    sources: &Sources,
-    judge: &Judge,
-    notes: &Notes,
-) -> Result<Vec<Brief>> {
-    let open =
-        review.decisions.iter().map(|decision| Trailers::of(&decision.message)).filter(|ours| ours.is(Verb::Judge));
-    let done = Vec::from_iter(open.filter_map(|ours| ours.get(trailers::NOTE).map(String::from)));
-    let refused = Log::read(review.store)?.refused();
-    let is_open = |page: &Page, brief: &Brief| {
-        let fingerprint = Audit::fingerprint_of_note(page);
-        !done.contains(&page.path)
-            && !judge.has_answered(brief)
-            && !refused.contains(&fingerprint)
-            && !sources.audit.store.keeps(&fingerprint)
-    };
-    briefs(context, sources, notes, is_open)
-}
-
-fn ask(context: &Context, audit: &Audit, judge: &Judge, briefs: &[Brief], judged: &mut Judged) -> Result<()> {
-    if briefs.is_empty() {
-        say(NONE_IS_OPEN);
-        return Ok(());
-    }
-    terminal::notice(&format!(
-        "sending {} to `{}`, with text from your notes and your code",
-        size_of(briefs),
-        judge.command
-    ));
-    judge.ask(context, audit, briefs, judged)
+fn bytes_of(briefs: &[Brief]) -> usize {
+    briefs.iter().map(|brief| brief.bytes).sum()
 }
 
 fn size_of(briefs: &[Brief]) -> String {
-    format!(
-        "{} ({} KB)",
-        count(briefs.len(), "brief"),
-        briefs.iter().map(|brief| brief.bytes).sum::<usize>().div_ceil(1024)
-    )
+    format!("{} ({} KB)", count(briefs.len(), "brief"), bytes_of(briefs).div_ceil(1024))
 }
 
-fn print_sizes(briefs: &[Brief]) {
+fn print_sizes(Briefs { briefs, left }: &Briefs) {
     if terminal::is_json() {
         let listed = briefs.iter().map(|brief| json!({ "note": brief.note, "bytes": brief.bytes }));
-        return print_json([
-            json!({ "briefs": Value::from_iter(listed), "bytes": briefs.iter().map(|brief| brief.bytes).sum::<usize>() }),
-        ]);
+        return print_json([json!({ "briefs": Value::from_iter(listed), "bytes": bytes_of(briefs), "due": left })]);
     }
     let row =
         |brief: &Brief| vec![Line::of(Tone::Strong, &brief.note), format!("{} KB", brief.bytes.div_ceil(1024)).into()];
     table::print(briefs.iter().map(row).collect());
-    say(format!("{}; none was sent.", size_of(briefs)));
-}
-
-fn print(context: &Context, known: usize, judged: &Judged) -> Result<()> {
-    let open = crate::operations::open_review::OpenReview::of(context)?;
-    let new = Vec::from_iter(open.decisions.iter().skip(known));
-    if terminal::is_json() {
-        print_json([decisions::json(&open, &new), json!(judged)]);
-        return Ok(());
+    say_left(*left);
+    match briefs.is_empty() {
+        true => say(format!("{}; none was sent.", size_of(briefs))),
+        false => terminal::next_step(
+            &format!("{}; none was sent. To send them: ", size_of(briefs)),
+            &judge_with_usual_agent(),
+        ),
     }
-    decisions::print(&new);
-    let row = |tone, what: &str, note: &String, words: &String| {
-        vec![Line::of(tone, what), Line::of(Tone::Strong, note), words.into()]
-    };
-    let rejected = judged.rejected.iter().map(|rejected| row(Tone::Warning, "rejected", &rejected.note, &rejected.why));
-    table::print(
-        rejected
-            .chain(judged.remarks.iter().map(|remark| row(Tone::Name, "remark", &remark.note, &remark.remark)))
-            .collect(),
-    );
-    if new.is_empty() {
-        say("The judge decided nothing.");
-    } else {
-        say("A receipt shows that the evidence is real, not that the reasoning is right: read the diff.");
-        decisions::print_next_step(&open);
-    }
-    Ok(())
 }

@@ -1,6 +1,7 @@
 //! `prune`, `sweep` and `compact`: the commands that go through the whole store.
 
 use super::*;
+use crate::operations::brief::Wanted;
 use crate::operations::compact;
 use crate::operations::prune::Prune;
 use crate::operations::report::sweep::{SCORES, Score};
@@ -116,6 +117,11 @@ pub struct SweepArgs {
     /// Also check URLs and remote branches
     #[arg(long)]
     online: bool,
+    /// First have this agent read the named notes, or what is due: claude, codex, gemini, or any command
+    #[arg(long, value_name = "AGENT")]
+    with: Option<String>,
+    #[command(flatten)]
+    pace: judge::Pace,
 }
 
 pub fn sweep(mut parts: Vec<Context>, args: &SweepArgs) -> Result<Exit> {
@@ -126,11 +132,13 @@ pub fn sweep(mut parts: Vec<Context>, args: &SweepArgs) -> Result<Exit> {
         let chosen = parts::to_decide_on(&parts)?.into_iter().take(if args.kind.is_some() { 1 } else { 2 });
         shares = chosen.map(|context| parts::Share { context, names: Vec::new() }).collect();
     }
-    let mut work = Work::default();
+    let (mut work, judged) = (Work::default(), Vec::from_iter(shares.iter().map(|share| share.context)));
+    let wanted = Wanted { names: args.notes.clone(), ..Wanted::default() };
+    let heard = args.with.as_ref().map(|agent| judge::hear(&mut work, &judged, &wanted, agent, &args.pace));
     for parts::Share { context, names } in shares {
         work.on(context, |review| sweep_in(context, review, &names, args));
     }
-    work.finish(&parts[0])
+    work.finish_with(&parts[0], |_| heard.iter().for_each(judge::Heard::print))
 }
 
 fn sweep_in(context: &Context, review: &mut Review, names: &[String], args: &SweepArgs) -> Result<Value> {

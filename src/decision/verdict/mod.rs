@@ -1,23 +1,23 @@
 //! A reader's verdicts on one note, as one decision. Only those whose receipts hold are taken.
 
 mod examine;
+mod records;
 mod users_rule;
 
 use std::ops::Range;
 
 use serde::Deserialize;
 
-use super::repair::without_listed;
-use super::{Decision, Drafter, Stamp, stamped, unvouched};
+use super::{Decision, Drafter, Stamp, banners, stamped, unvouched};
 use crate::audit::Audit;
 use crate::claims::marks;
-use crate::claims::receipts::{self, SavedVoucher};
 use crate::project::receipt::Receipt;
 use crate::rules::{self, injection};
-use crate::store::{Page, RECEIPTS, Verb};
+use crate::store::{Page, Verb};
 use crate::text::words::Bag;
-use crate::text::{self, count, digest, paths, safe, splice};
+use crate::text::{self, count, digest, safe, splice};
 pub use examine::Witnesses;
+pub use records::{Extent, Shown};
 
 const LONGEST_NEW_TEXT: usize = 4000;
 
@@ -64,6 +64,11 @@ impl Verdict {
         self.verdict == Word::True && self.old.is_none()
     }
 
+    /// To say that one statement is true, or to answer on a range, is not to have read the note.
+    fn shows_a_reading(&self) -> bool {
+        Extent::of(self) != Extent::Range && (self.verdict != Word::True || self.version.is_some())
+    }
+
     /// Its lines in the commit's body.
     fn reasons(&self) -> impl Iterator<Item = String> {
         let quoted =
@@ -71,6 +76,7 @@ impl Verdict {
         let what = match self.verdict {
             Word::False => format!("{} is now {}", quoted(&self.old), quoted(&self.new)),
             Word::True if self.old.is_some() => format!("{} is true", quoted(&self.old)),
+            Word::True if Extent::of(self) != Extent::Whole => "The statements in doubt are true".into(),
             Word::True | Word::Unknown => "The note is true".into(),
             Word::Obsolete | Word::Duplicate => self
                 .successor
@@ -88,10 +94,13 @@ pub struct Hearing<'a> {
     audit: &'a Audit,
     audited: &'a Page,
     page: Page,
+    shown: Shown,
     /// The project's commit that the receipts were checked at.
     judged_at: Option<String>,
     /// Each with only the receipts that show something.
     taken: Vec<Verdict>,
+    /// The words that a verdict faulted, and that were not corrected.
+    unsettled: Vec<String>,
     /// Why each of the others was not.
     pub rejected: Vec<String>,
     /// What the judge would change, and only the user may.
@@ -100,12 +109,14 @@ pub struct Hearing<'a> {
 
 impl<'a> Hearing<'a> {
     /// `page` is the note as the review has it now.
-    pub fn of(drafter: Drafter<'a>, audit: &'a Audit, audited: &'a Page, page: Page) -> Self {
+    pub fn of(drafter: Drafter<'a>, audit: &'a Audit, audited: &'a Page, page: Page, shown: Shown) -> Self {
         Self {
             drafter,
             audit,
             audited,
             page,
+            shown,
+            unsettled: Vec::new(),
             judged_at: None,
             taken: Vec::new(),
             rejected: Vec::new(),
@@ -119,18 +130,29 @@ impl<'a> Hearing<'a> {
             self.rejected.push("a comment or a setting says to leave it alone".into());
             return None;
         }
-        let mut sound = Vec::new();
-        for verdict in verdicts.iter().filter(|verdict| verdict.verdict != Word::Unknown) {
-            if verdict.version.as_ref().is_some_and(|version| *version != version_of(&self.page)) {
+        let (mut sound, mut has_no_answer) = (Vec::new(), Vec::new());
+        for verdict in verdicts {
+            if verdict
+                .version
+                .as_ref()
+                .is_some_and(|version| *version != Extent::of(verdict).version(&version_of(&self.page)))
+            {
                 self.rejected.push("the note has changed since its brief".into());
+                continue;
+            }
+            if verdict.verdict == Word::Unknown {
+                has_no_answer.push(*verdict);
                 continue;
             }
             match witnesses.examine(verdict, &self.page) {
                 Ok(receipts) => match users_rule::objection(&self.page, verdict) {
-                    Some(remark) => self.remarks.push(remark),
+                    Some(remark) => {
+                        self.remarks.push(remark);
+                        has_no_answer.push(*verdict);
+                    }
                     None => sound.push(Verdict { receipts: Some(receipts), ..(*verdict).clone() }),
                 },
-                Err(why) => self.rejected.push(why),
+                Err(why) => self.reject(verdict, why),
             }
         }
         for verdict in sound.iter().filter(|verdict| verdict.is_archive()) {
@@ -150,16 +172,25 @@ impl<'a> Hearing<'a> {
             };
             match outcome {
                 Ok(()) => self.taken.push(verdict),
-                Err(why) => self.rejected.push(why),
+                Err(why) => self.reject(&verdict, why),
             }
         }
-        (!self.taken.is_empty()).then(|| self.decision())
+        let was_read = self.taken.iter().chain(has_no_answer).any(Verdict::shows_a_reading);
+        (was_read || !self.taken.is_empty()).then(|| self.decision(was_read))
+    }
+
+    fn reject(&mut self, verdict: &Verdict, why: String) {
+        self.rejected.push(why);
+        self.unsettled.extend(verdict.old.clone().filter(|_| verdict.verdict == Word::False));
     }
 
     fn archive(&self, verdict: &Verdict) -> Result<Decision, String> {
         let (store, path) = (self.drafter.store, &self.audited.path);
         if verdict.old.is_some() {
             return Err("an archive is of the whole note; to take words out, use `false` with an empty `new`".into());
+        }
+        if Extent::of(verdict) != Extent::Whole {
+            return Err("an archive is of the whole note, and the brief had only a part".into());
         }
         if !self.page.silenced().is_empty() {
             return Err("a comment says to leave a part of it alone".into());
@@ -244,90 +275,75 @@ impl<'a> Hearing<'a> {
         if !page.front.settings().eq(edited.front.settings()) || edited.body().trim().is_empty() {
             return Err("it would change the note's header, or leave the note empty".into());
         }
-        let is_named_no_more = |name: &str| edited.places_of(name).len() < 2 && page.places_of(name).len() > 1;
-        self.page = without_listed(&edited, is_named_no_more).unwrap_or(edited);
+        // A banner lists a claim until each place that has it is rewritten.
+        let is_settled = |name: &str| {
+            let own_places = |page: &Page| {
+                page.own_lines()
+                    .filter(|line| !line.trim_start().starts_with("> "))
+                    .map(|line| line.matches(name).count())
+                    .sum::<usize>()
+            };
+            own_places(page) > 0 && (own_places(&edited) == 0 || (own_places(page) == 1 && old.contains(name)))
+        };
+        self.page = banners::without(&edited, is_settled).unwrap_or(edited);
         Ok(())
     }
 
-    /// Whether a `true` for the whole note can stand.
+    /// A `true` for the statements in doubt renews one that was given for all of the same words.
+    fn is_about_all(&self, verdict: &Verdict) -> bool {
+        let was_vouched_for =
+            || self.audit.evidence.records.of(self.audited).vouchers.iter().any(|voucher| voucher.is_whole);
+        match Extent::of(verdict) {
+            Extent::Whole => true,
+            Extent::Due => was_vouched_for(),
+            Extent::Range => false,
+        }
+    }
+
+    /// Whether a `true` without `old` can stand.
     fn require_read_and_unfaulted(&self, verdict: &Verdict) -> Result<(), String> {
         if verdict.version.is_none() {
             return Err("`true` for a whole note needs the `version` that its brief gives".into());
         }
-        if self.page.text.len() > MOST_BYTES_READ || !self.page.secrets.is_empty() {
+        let is_about_all = self.is_about_all(verdict);
+        if is_about_all && (self.page.text.len() > MOST_BYTES_READ || !self.page.secrets.is_empty()) {
             return Err("a brief does not have all of this note; give `true` with `old` for what was read".into());
         }
         let claims = &self.audit.evidence.records.of(self.audited).claims;
-        match claims.iter().find(|checked| checked.is_faulted()) {
+        match claims
+            .iter()
+            .find(|checked| checked.is_faulted() && (is_about_all || self.shown.has(checked.claim.range.start)))
+        {
             Some(checked) => Err(format!("history faults the note: {} {}", checked.text, checked.outcome())),
             None => Ok(()),
         }
     }
 
-    fn decision(&self) -> Decision {
+    fn decision(&self, was_read: bool) -> Decision {
         let (page, path, store) = (&self.page, &self.audited.path, self.drafter.store);
         let takes_stamp = page.loading.is_none()
             && !store.is_listing(page)
             && (store.place.agent.has_index || page.front.body_line() > 0);
-        let stamp = (takes_stamp && self.taken.iter().any(Verdict::vouches_for_all))
-            .then(|| Stamp { day: self.drafter.clock.today, confidence: "high".into() });
+        let stamp = (takes_stamp
+            && self.taken.iter().any(|verdict| verdict.vouches_for_all() && self.is_about_all(verdict)))
+        .then(|| Stamp { day: self.drafter.clock.today, confidence: "high".into() });
         let corrections = self.taken.iter().filter(|verdict| verdict.verdict == Word::False).count();
-        let subject = if corrections == 0 {
-            format!("Vouch for {path}")
-        } else {
-            format!("Correct {} in {path}", count(corrections, "statement"))
+        let subject = match corrections {
+            0 if self.taken.is_empty() => format!("Record that {path} was read"),
+            0 => format!("Vouch for {path}"),
+            _ => format!("Correct {} in {path}", count(corrections, "statement")),
         };
         let mut decision = Decision { subject, ..Decision::on(Verb::Judge, path, "") }
             .writing(path, stamped(&unvouched(self.audited, page.bytes.clone()), stamp.as_ref()));
         decision.reasons = self.taken.iter().flat_map(|verdict| verdict.reasons()).collect();
+        decision
+            .reasons
+            .extend(self.taken.is_empty().then(|| "A judge found nothing false that it could show.".to_string()));
         decision.proposals.push(Audit::fingerprint_of_note(self.audited));
         decision.receipts = self.taken.iter().flat_map(|verdict| as_json(verdict.receipts())).collect();
         decision.proof = self.judged_at.clone();
-        let vouchers: Vec<SavedVoucher> =
-            self.taken.iter().filter_map(|verdict| self.voucher(verdict, decision.proof.clone())).collect();
-        // Receipts give way to newer ones for the same sentence, and go with a sentence that is gone.
-        let digests = Vec::from_iter(page.sentences().iter().map(|sentence| receipts::digest_of(page, sentence)));
-        let is_renewed = |old: &SavedVoucher| {
-            vouchers
-                .iter()
-                .any(|new| new.whole || old.whole || new.sentences.iter().any(|digest| old.sentences.contains(digest)))
-        };
-        let outdated = receipts::vouchers(store).filter(|(_, old)| {
-            old.note == *path && (is_renewed(old) || old.sentences.iter().any(|digest| !digests.contains(digest)))
-        });
-        decision.edits.extend(outdated.map(|(file, _)| (file.clone(), None)));
-        for text in vouchers.iter().filter_map(|voucher| serde_json::to_string_pretty(voucher).ok()) {
-            decision = decision.writing(
-                &paths::join(RECEIPTS, &format!("{}.json", digest(&[&text], 20))),
-                format!("{text}\n").into_bytes(),
-            );
-        }
+        decision.edits.extend(self.records(was_read));
         decision
-    }
-
-    /// `None` where the verdict only took words out.
-    fn voucher(&self, verdict: &Verdict, commit: Option<String>) -> Option<SavedVoucher> {
-        let page = &self.page;
-        let place = match if verdict.verdict == Word::False { &verdict.new } else { &verdict.old } {
-            Some(words) => {
-                let near = self.audited.places_of(verdict.old.as_ref()?).first().map_or(0, |old| old.start);
-                Some(page.places_of(words).into_iter().min_by_key(|place| place.start.abs_diff(near))?)
-            }
-            None => None,
-        };
-        let is_meant = |sentence: &&Range<usize>| {
-            place.as_ref().is_none_or(|place| sentence.start < place.end && place.start < sentence.end)
-        };
-        let sentences = Vec::from_iter(
-            page.sentences().iter().filter(is_meant).map(|sentence| receipts::digest_of(page, sentence)),
-        );
-        (!sentences.is_empty()).then(|| SavedVoucher {
-            note: page.path.clone(),
-            sentences,
-            whole: place.is_none(),
-            commit,
-            receipts: verdict.receipts().to_vec(),
-        })
     }
 }
 

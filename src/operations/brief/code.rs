@@ -4,15 +4,17 @@ use std::cmp::Reverse;
 
 use foldhash::HashSet;
 
-use crate::claims::{About, Checked, Setting};
+use super::hunks;
+use super::sheet::Exhibit;
+use crate::claims::{Checked, Setting};
 use crate::git::Id;
 use crate::project::{Code, Mentions, Name, Project, Written, source};
 use crate::store::Page;
 use crate::text::{self, paths, secrets};
 
 const MOST_DEFINITIONS: usize = 30;
-const MOST_LINES_OF_DEFINITION: usize = 30;
-const MOST_CALLERS: usize = 6;
+const MOST_LINES_OF_DEFINITION: usize = 16;
+const MOST_CALLERS: usize = 4;
 const MOST_FILES: usize = 24;
 const MOST_OUTLINED: usize = 30;
 const MOST_LISTED: usize = 60;
@@ -37,10 +39,10 @@ impl<'a> Cited<'a> {
         project: &'a Project,
         mentions: &'a Mentions,
         page: &'a Page,
-        claims: &'a [Checked],
+        claims: &[&'a Checked],
         written: Option<Written>,
     ) -> Self {
-        let mut claims = Vec::from_iter(claims);
+        let mut claims = claims.to_vec();
         claims.sort_by_key(|checked| {
             Reverse((
                 checked.verdict().is_false() || checked.is_marked(),
@@ -77,17 +79,23 @@ impl<'a> Cited<'a> {
     }
 
     /// Each cited symbol with its callers. One that the note could not know of is flagged.
-    pub fn definitions(&self) -> Vec<(String, String)> {
+    pub fn definitions(&self) -> Vec<Exhibit> {
         let mut seen = HashSet::default();
         let names = self.claims.iter().filter_map(|checked| checked.claim.name());
-        let described =
-            names.filter(|name| seen.insert(*name)).filter_map(|name| Some((name.text.clone(), self.describe(name)?)));
+        let described = names
+            .filter(|name| seen.insert(*name))
+            .filter_map(|name| Some(Exhibit { name: name.text.clone(), text: self.describe(name)? }));
         described.take(MOST_DEFINITIONS).collect()
     }
 
     fn describe(&self, name: &Name) -> Option<String> {
         let (homes, users) = (self.mentions.homes_of(self.project, name), self.mentions.of(name));
         let name = name.text.as_str();
+        // `Error` or `config` is defined somewhere, and is not what the note is about.
+        let is_one_word = text::words::all(&text::words::with_humps_split(name)).len() == 1;
+        if is_one_word && users.len() > 2 * MOST_CALLERS {
+            return None;
+        }
         let shown = if homes.len() <= 2 { &homes[..] } else { &[] };
         let mut part = String::new();
         for (path, code) in shown.iter().filter_map(|path| Some((path, self.code(path)?))) {
@@ -127,18 +135,31 @@ impl<'a> Cited<'a> {
     }
 
     /// The length of each file, and what a short one defines.
-    pub fn outlines(&self) -> Vec<(String, String)> {
+    pub fn outlines(&self) -> Vec<Exhibit> {
         let of_file = |path: &&str| {
             let code = self.project.code(path)?;
             let names = Some(code.top_level_names()).filter(|names| (1..=MOST_OUTLINED).contains(&names.len()));
             let names = names.map(|names| format!(", defines {}", names.join(" "))).unwrap_or_default();
-            Some((path.to_string(), format!("{path}: {}{names}", text::count(code.text.lines().count(), "line"))))
+            Some(Exhibit {
+                name: path.to_string(),
+                text: format!("{path}: {}{names}", text::count(code.text.lines().count(), "line")),
+            })
         };
         self.files.iter().filter_map(of_file).collect()
     }
 
-    /// What each cited folder holds, and the scripts of a note that runs one.
-    pub fn listings(&self) -> Vec<(String, String)> {
+    /// What has changed in each cited file since the note was written.
+    pub fn changes(&self, words: &str) -> Vec<Exhibit> {
+        let project = self.project;
+        let of_file = |path: &&str| {
+            let blobs = [Some(project.earlier(self.written_at?, path)?), project.id_at(project.head?, path)];
+            hunks::about(project, path, blobs, words, 1)
+        };
+        self.files.iter().take(MOST_CALLERS).filter_map(of_file).collect()
+    }
+
+    /// What each cited folder holds.
+    pub fn listings(&self) -> Vec<Exhibit> {
         let (project, mut seen) = (self.project, HashSet::default());
         let named = self
             .claims
@@ -157,15 +178,11 @@ impl<'a> Cited<'a> {
             let mut names = Vec::from_iter(inside.filter_map(|rest| rest.split_inclusive('/').next()));
             names.dedup();
             let shown = names[..names.len().min(MOST_LISTED)].join(" ");
-            (!names.is_empty()).then(|| (folder.to_string(), format!("{folder}/ holds {}: {shown}", names.len())))
+            (!names.is_empty()).then(|| Exhibit {
+                name: folder.to_string(),
+                text: format!("{folder}/ holds {}: {shown}", names.len()),
+            })
         };
-        let runs_script = self.claims.iter().any(|checked| matches!(checked.claim.about, About::Task { .. }));
-        let scripts = runs_script
-            .then(|| serde_json::from_str::<serde_json::Value>(&self.code("package.json")?.text).ok())
-            .flatten();
-        let scripts = scripts.map(|package| {
-            ("scripts".to_string(), text::shorten(&format!("package.json scripts: {}", package["scripts"]), 1500))
-        });
-        scripts.into_iter().chain(folders.filter(|folder| seen.insert(*folder)).filter_map(listing)).collect()
+        folders.filter(|folder| seen.insert(*folder)).filter_map(listing).collect()
     }
 }

@@ -1,10 +1,10 @@
-//! What has happened since a note was written: the commits on its subject, and the hunks in its files.
+//! The commits on a note's subject since it was written.
 
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
 
-use super::code::Cited;
+use super::sheet::Exhibit;
 use crate::clock::Clock;
 use crate::git::{self, Id};
 use crate::project::Project;
@@ -14,9 +14,7 @@ use crate::text::{self, secrets};
 
 /// Of the newest commits, how many are searched.
 const MOST_COMMITS: usize = 3000;
-const MOST_SUBJECTS: usize = 24;
-const MOST_LINES_OF_HUNK: usize = 16;
-const MOST_HUNKS: usize = 4;
+const MOST_SUBJECTS: usize = 5;
 
 struct Subject {
     id: Id,
@@ -53,8 +51,8 @@ impl Log {
         Self { entries, frequency }
     }
 
-    /// The newest few, and those with the most of the note's rare words.
-    pub fn about(&self, page: &Page, written: Option<i64>, clock: &Clock) -> Vec<(String, String)> {
+    /// Those with the most of the note's rare words.
+    pub fn about(&self, page: &Page, written: Option<i64>, clock: &Clock) -> Vec<Exhibit> {
         let (words, title) = (Bag::of(&page.text), Bag::of_all(&[page.stem(), page.description()]));
         let rarity = |word: &u32| (self.entries.len() / self.frequency.get(word).unwrap_or(&1)).max(1).ilog2();
         let weight = |entry: &Subject| {
@@ -65,40 +63,13 @@ impl Log {
                 / (entry.words.len() as u32 + 4)
         };
         let later = self.entries.iter().filter(|entry| written.is_none_or(|written| entry.time >= written));
-        let mut ranked =
-            Vec::from_iter(later.enumerate().map(|(age, entry)| (age >= 3, Reverse(weight(entry)), age, entry)));
-        ranked.sort_by_key(|(is_older, weight, age, _)| (*is_older, *weight, *age));
-        let chosen = ranked.into_iter().filter(|(is_older, weight, ..)| !is_older || weight.0 > 0).take(MOST_SUBJECTS);
-        chosen.map(|(.., entry)| ("commits".to_string(), entry.row(clock))).collect()
-    }
-
-    /// For each cited file, its commits since, and the hunks that share the most words with the note.
-    pub fn changes(&self, cited: &Cited, clock: &Clock) -> Vec<(String, String)> {
-        let (project, words) = (cited.project, Bag::of(&cited.page.text));
-        let of_file = |path: &&str| {
-            let blob = project.earlier(cited.written_at?, path)?;
-            let (old, new) = (project.code_of(path, Some(blob))?, project.code(path)?);
-            let since = project.history.changes_to(path).take_while(|change| change.new != Some(blob));
-            let commits =
-                since.take(5).filter_map(|change| self.entries.iter().find(|entry| entry.id == change.commit));
-            let mut part = format!("--- {path}\n");
-            part.extend(commits.map(|entry| entry.row(clock) + "\n"));
-            let (old, new) = (secrets::mask(&old.text), secrets::mask(&new.text));
-            let (old, new) = text::differing_lines(&old, &new);
-            let hunk = |(_, lines): (String, Vec<similar::Change<&str>>)| -> String {
-                let lines = lines.iter().filter(|line| !line.value().trim().is_empty());
-                lines
-                    .take(MOST_LINES_OF_HUNK)
-                    .map(|line| format!("{} {}\n", line.tag(), text::shorten(line.value(), 160)))
-                    .collect()
-            };
-            let deadline = crate::clock::deadline_in(std::time::Duration::from_millis(200));
-            let mut hunks = Vec::from_iter(text::diff::hunks(old, new, 1, deadline).into_iter().map(hunk));
-            hunks.sort_by_cached_key(|hunk| Reverse(Bag::of(hunk).shared(&words)));
-            part.extend(hunks.iter().take(MOST_HUNKS).map(|hunk| format!("@@\n{hunk}")));
-            Some((path.to_string(), part))
-        };
-        cited.files.iter().take(8).filter_map(of_file).collect()
+        let mut ranked = Vec::from_iter(later.map(|entry| (weight(entry), entry)).filter(|(weight, _)| *weight > 0));
+        ranked.sort_by_key(|(weight, _)| Reverse(*weight));
+        ranked
+            .into_iter()
+            .take(MOST_SUBJECTS)
+            .map(|(_, entry)| Exhibit { name: "commits".into(), text: entry.row(clock) })
+            .collect()
     }
 }
 

@@ -1,34 +1,32 @@
-//! All that a reader needs to judge one note against today's code.
+//! All that a reader needs to judge some words of the memory against today's code.
 
+mod claims;
 mod code;
 mod history;
-mod others;
+mod hunks;
 mod passages;
+mod question;
+mod queue;
 mod sheet;
 mod sources;
 
-use std::cmp::Reverse;
-
-use foldhash::HashSet;
 use serde::Serialize;
 
-use crate::claims::{Checked, Drift, Setting, Verdict};
-use crate::clock::Clock;
-use crate::decision::verdict::{MOST_BYTES_READ, version_of};
-use crate::error::{Error, Result};
-use crate::project::Project;
-use crate::rules::{Severity, secret};
-use crate::store::Page;
-use crate::text::{self, Cue, secrets};
+use crate::claims::Checked;
+use crate::decision::verdict::Extent;
+use crate::error::Result;
+use crate::text::{count, safe, secrets};
+use queue::{Asked, Queue};
+pub use queue::{Wanted, page_named};
 pub use sheet::MOST_BYTES;
-use sheet::Sheet;
+use sheet::{Exhibit, Sheet};
 pub use sources::Sources;
 
 const TASK: &str = include_str!("task.md");
-const MOST_SENTENCES: usize = 12;
 
 #[derive(Serialize)]
 pub struct Brief {
+    /// Of a brief on several, the first.
     pub note: String,
     /// Changes with the note's text.
     pub version: String,
@@ -37,147 +35,126 @@ pub struct Brief {
     pub left_out: Vec<String>,
     #[serde(rename = "brief")]
     pub text: String,
+    /// The pages that an answer may speak of.
+    #[serde(skip)]
+    pub subjects: Vec<Subject>,
 }
 
-/// The named notes; without any, those with a warning, a mark or `changed` (or `all`), worst first.
-pub fn choose<'a>(sources: &'a Sources, names: &[String], all: bool) -> Result<Vec<&'a Page>> {
-    let (audit, store) = (&sources.audit, &sources.audit.store);
-    let named = |name: &String| match store.note_named(name)? {
-        page if sources.may_send(page) => Ok(page),
-        page => Err(Error::new(
-            format!(
-                "{} is immutable, unreadable, ignored by git or a new instruction file, so it gets no brief",
-                page.path
-            ),
-            "name another note",
-        )),
-    };
-    if !names.is_empty() {
-        let mut seen = HashSet::default();
-        return names
-            .iter()
-            .map(named)
-            .filter(|page| page.as_ref().map_or(true, |page| seen.insert(&page.path)))
-            .collect();
-    }
-    let by_note = audit.by_note();
-    let urgency = |page: &Page| {
-        let (claims, findings) =
-            (&audit.evidence.records.of(page).claims, by_note.get(&*page.path).map_or(&[][..], Vec::as_slice));
-        let warnings = findings
-            .iter()
-            .filter(|finding| {
-                finding.severity == Severity::Warning && (finding.proves_false() || finding.other.is_some())
-            })
-            .count();
-        let changed =
-            findings.iter().filter(|finding| finding.severity == Severity::Hint && finding.casts_doubt()).count();
-        let has_lapsed = changed > 0 && claims.iter().any(|checked| checked.drift() == Some(Drift::Lapsed));
-        (has_lapsed, warnings + claims.iter().filter(|checked| checked.is_marked()).count(), changed)
-    };
-    let mut pages =
-        Vec::from_iter(store.pages().filter(|page| sources.may_send(page)).map(|page| (urgency(page), page)));
-    pages.retain(|(urgency, _)| all || *urgency != (false, 0, 0));
-    pages.sort_by_key(|(urgency, _)| Reverse(*urgency));
-    Ok(pages.into_iter().map(|(_, page)| page).collect())
+pub struct Subject {
+    pub part: usize,
+    pub note: String,
+    pub version: String,
 }
 
-/// What the briefs of one audit share.
-pub struct Briefer<'a> {
-    sources: &'a Sources,
-    clock: &'a Clock,
+#[derive(Default)]
+pub struct Briefs {
+    pub briefs: Vec<Brief>,
+    /// How many more notes are due.
+    pub left: usize,
+}
+
+pub fn write(parts: &[Sources], wanted: &Wanted) -> Result<Briefs> {
+    let Queue { briefs, left } = Queue::of(parts, wanted)?;
+    let Some(last) = parts.last().filter(|_| !briefs.is_empty()) else {
+        return Ok(Briefs { briefs: Vec::new(), left });
+    };
+    last.context.ui.step("Writing the briefs");
+    let briefer = Briefer { parts, log: history::Log::of(last.audit.project.as_deref()), passages: Default::default() };
+    Ok(Briefs { briefs: briefs.iter().filter_map(|asked| briefer.brief(asked)).collect(), left })
+}
+
+/// What the briefs of one run share.
+struct Briefer<'a> {
+    parts: &'a [Sources<'a>],
     log: history::Log,
-    others: others::Others<'a>,
     passages: passages::Passages,
 }
 
-impl<'a> Briefer<'a> {
-    pub fn of(sources: &'a Sources, clock: &'a Clock) -> Self {
-        let (log, others) = (history::Log::of(sources.audit.project.as_deref()), others::Others::of(sources, clock));
-        Self { sources, clock, log, others, passages: passages::Passages::default() }
-    }
-
-    pub fn brief(&self, page: &Page) -> Brief {
-        let (audit, version) = (&self.sources.audit, version_of(page));
-        let whole = secret::masked_text(page, &audit.store.place.settings);
-        let end = (0..=whole.len().min(MOST_BYTES_READ)).rfind(|end| whole.is_char_boundary(*end)).unwrap_or(0);
-        let mut sheet = Sheet::for_note_of(end);
+impl Briefer<'_> {
+    fn brief(&self, all: &[Asked]) -> Option<Brief> {
+        let subject = |Asked { part, question }: &Asked| Subject {
+            part: *part,
+            note: question.page.path.clone(),
+            version: question.version(),
+        };
+        let (first, subjects) = (all.first()?, Vec::from_iter(all.iter().map(subject)));
+        let (note, version) = (subjects[0].note.clone(), subjects[0].version.clone());
+        let words = String::from_iter(all.iter().map(|asked| self.words_to_judge(asked)));
+        let mut sheet = Sheet::for_text_of(words.len());
+        let unasked: usize = all.iter().map(|asked| asked.question.left_over.len()).sum();
         sheet
             .left_out
-            .extend((end < whole.len()).then(|| format!("the note from line {} on", text::line_of(&whole, end))));
-        let (claims, written) = (&audit.evidence.records.of(page).claims, audit.evidence.first_written(page));
-        sheet.section("What git shows of its claims", 4, claim_rows(self.sources, page, claims));
-        sheet.section("Sentences that are apt to rot", 10, apt_to_rot(page));
-        sheet.section("Other notes on its subject", 12, self.others.on_subject_of(page));
-        sheet.section("What newer notes say of the same things", 7, self.others.newer_sentences(page));
-        if let Some(project) = &audit.project {
-            let cited = code::Cited::of(project, &audit.evidence.answers.mentions, page, claims, written);
-            sheet.section(
-                "Later commits that share its words",
-                5,
-                self.log.about(page, written.map(|written| written.time), self.clock),
-            );
-            sheet.section("Its files today", 6, cited.outlines());
-            sheet.section("What it cites, as defined today", 2, cited.definitions());
-            sheet.section("The lines of its files that are nearest to its words, today", 2, self.passages.of(&cited));
-            sheet.section("Folders and scripts today", 4, cited.listings());
-            sheet.section("What has changed in its files", 1, self.log.changes(&cited, self.clock));
+            .extend((unasked > 0).then(|| format!("{} of the note, which stay due", count(unasked, "statement"))));
+        let of_each = |exhibits: &dyn Fn(&Asked) -> Vec<Exhibit>| all.iter().flat_map(exhibits).collect();
+        let rows = |asked: &Asked| claims::rows(&self.parts[asked.part], asked.question.page, &self.claims_of(asked));
+        sheet.deciding("What git shows of the claims", of_each(&rows));
+        sheet.deciding("The code that decides them", of_each(&|asked| self.deciding(asked)));
+        if first.question.extent != Extent::Range {
+            self.add_context(&mut sheet, first);
         }
-        let since = written.map_or(String::new(), |written| {
-            format!(" Its oldest line is from {} or before.", self.clock.day_of(written.time))
-        });
-        let head = format!(
-            "{}\n## The note {}\n\nToday is {}.{since}\n\n",
-            TASK.replace("\"NOTE\"", &serde_json::json!(page.path).to_string()).replace("VERSION", &version),
-            text::safe::line(&page.path),
-            self.clock.today
-        );
-        let text = secrets::mask(&format!("{head}{}{}", sheet::fenced(&whole[..end]), sheet.text())).into_owned();
-        Brief { note: page.path.clone(), version, bytes: text.len(), left_out: sheet.left_out, text }
+        let task = TASK.replace("VERSION", &version).replace("\"NOTE\"", &serde_json::json!(note).to_string());
+        let today = self.parts[first.part].context.clock.today;
+        let text = secrets::mask(&format!("{task}\nToday is {today}.\n{words}{}", sheet.text())).into_owned();
+        Some(Brief { note, version, bytes: text.len(), left_out: sheet.left_out, text, subjects })
     }
-}
 
-/// What is false or in doubt comes first. What holds shares one row.
-fn claim_rows(sources: &Sources, page: &Page, claims: &[Checked]) -> Vec<(String, String)> {
-    let (audit, mut seen) = (&sources.audit, HashSet::default());
-    let distinct =
-        claims.iter().filter(|checked| checked.claim.setting != Setting::Fence && seen.insert(&checked.text));
-    let is_open = |checked: &&Checked| {
-        checked.fact.proof.commit.is_some()
-            || checked.verdict().is_false()
-            || checked.has_changed()
-            || checked.is_doubtful()
-    };
-    let (mut open, rest): (Vec<&Checked>, Vec<&Checked>) = distinct.partition(is_open);
-    open.sort_by_key(|checked| Reverse((checked.verdict().is_false() || checked.is_marked(), checked.drift())));
-    let row = |checked: &Checked| {
-        // The outcome for a value gives the value that its file has now.
-        let is_closed = |(project, path): (&Project, &String)| project.has_file(path) && !project.may_quote(path);
-        let outcome = if audit.project.as_deref().zip(checked.fact.proof.path.as_ref()).is_some_and(is_closed) {
-            format!("is {}, by a file that is not shown here", checked.verdict().name())
-        } else {
-            checked.outcome()
+    fn words_to_judge(&self, Asked { part, question }: &Asked) -> String {
+        let (sources, page) = (&self.parts[*part], question.page);
+        let written =
+            sources.audit.evidence.first_written(page).map(|written| sources.context.clock.day_of(written.time));
+        let about = match (question.extent, written) {
+            (Extent::Whole, Some(day)) => format!("Its oldest line is from {day} or before.\n\n"),
+            (Extent::Whole, None) => String::new(),
+            _ => "Only these statements of it are to be judged.\n\n".to_string(),
         };
-        ("claims".to_string(), format!("line {}: {} {outcome}", checked.line, checked.text))
-    };
-    let between = audit
-        .findings_of(&page.path)
-        .filter(|finding| finding.other.as_ref().is_some_and(|other| sources.may_quote(other)))
-        .map(|finding| ("claims".to_string(), finding.reason()));
-    let listed = [(Verdict::Holds, "These exist"), (Verdict::Unverifiable, "Not found, or not checked")]
-        .into_iter()
-        .filter_map(|(verdict, lead)| {
-            let names = Vec::from_iter(
-                rest.iter().filter(|checked| checked.verdict() == verdict).map(|checked| checked.text.as_str()),
-            );
-            (!names.is_empty())
-                .then(|| ("claims".to_string(), text::shorten(&format!("{lead}: {}", names.join(", ")), 600)))
-        });
-    between.chain(open.into_iter().map(row)).chain(listed).collect()
-}
+        let words = sheet::fenced(&question.text(&sources.context.place.settings));
+        format!("\n## The note {}, version {}\n\n{about}{words}", safe::line(&page.path), question.version())
+    }
 
-fn apt_to_rot(page: &Page) -> Vec<(String, String)> {
-    let is_apt = |sentence: &str| Cue::AptToRot.is_in(&sentence.to_lowercase()) || Cue::Unfinished.is_in(sentence);
-    let apt = page.sentences().iter().filter(|range| is_apt(&page.text[(*range).clone()])).take(MOST_SENTENCES);
-    apt.map(|range| ("sentences".to_string(), text::shorten(&page.text[range.clone()], 90))).collect()
+    fn claims_of(&self, Asked { part, question }: &Asked) -> Vec<&Checked> {
+        let all = &self.parts[*part].audit.evidence.records.of(question.page).claims;
+        all.iter().filter(|checked| question.covers(checked.claim.range.start)).collect()
+    }
+
+    /// The hunks that made a claim false or bear on a statement, and the manifests' lines.
+    fn deciding(&self, asked: &Asked) -> Vec<Exhibit> {
+        let (question, Some(project)) = (&asked.question, &self.parts[asked.part].audit.project) else {
+            return Vec::new();
+        };
+        let mut exhibits = claims::deciding(project, &self.claims_of(asked));
+        if let Some((before, after)) = question.between {
+            for doubt in &question.doubts {
+                for place in doubt.because.iter().take(2) {
+                    let blobs = [before, after].map(|commit| project.id_at(commit, &place.path));
+                    exhibits.extend(hunks::about(
+                        project,
+                        &place.path,
+                        blobs,
+                        &question.page.text[doubt.span.clone()],
+                        1,
+                    ));
+                }
+            }
+        }
+        exhibits
+    }
+
+    /// For a reader that cannot open the project itself.
+    fn add_context(&self, sheet: &mut Sheet, asked: &Asked) {
+        let (sources, page) = (&self.parts[asked.part], asked.question.page);
+        let Some(project) = &sources.audit.project else { return };
+        let (evidence, written) = (&sources.audit.evidence, sources.audit.evidence.first_written(page));
+        let cited = code::Cited::of(project, &evidence.answers.mentions, page, &self.claims_of(asked), written);
+        sheet.further("Its folders and files today", 3, cited.listings().into_iter().chain(cited.outlines()).collect());
+        sheet.further("What it cites, as defined today", 2, cited.definitions());
+        if asked.question.between.is_none() {
+            sheet.further(
+                "Later commits that share its words",
+                2,
+                self.log.about(page, written.map(|written| written.time), &sources.context.clock),
+            );
+            sheet.further("What has changed in its files", 2, cited.changes(&page.text));
+            sheet.further("The lines of its files that are nearest to its words", 1, self.passages.of(&cited));
+        }
+    }
 }

@@ -6,11 +6,12 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 
 use super::code::{Cited, numbered};
+use super::sheet::Exhibit;
 use crate::text::secrets;
 use crate::text::words::Bag;
 
 const MOST_FILES: usize = 10;
-const MOST_PASSAGES: usize = 14;
+const MOST_PASSAGES: usize = 6;
 
 /// A line's number, text and words.
 type Line = (usize, String, Bag);
@@ -20,7 +21,7 @@ type Line = (usize, String, Bag);
 pub struct Passages(RefCell<HashMap<String, Vec<Line>>>);
 
 impl Passages {
-    pub fn of(&self, cited: &Cited) -> Vec<(String, String)> {
+    pub fn of(&self, cited: &Cited) -> Vec<Exhibit> {
         let (page, mut known) = (cited.page, self.0.borrow_mut());
         let sentences = Vec::from_iter(page.sentences().iter().take(400).map(|range| words(&page.text[range.clone()])));
         let all = words(&page.text);
@@ -37,7 +38,7 @@ impl Passages {
             best.truncate(MOST_PASSAGES);
             best.sort_unstable_by_key(|(_, number, _)| *number);
             let body: String = best.into_iter().map(|(_, number, line)| numbered(number, line)).collect();
-            (!body.is_empty()).then(|| (path.to_string(), format!("--- {path}\n{body}")))
+            (!body.is_empty()).then(|| Exhibit { name: path.to_string(), text: format!("--- {path}\n{body}") })
         };
         cited.files.iter().take(MOST_FILES).filter_map(of_file).collect()
     }

@@ -1,23 +1,29 @@
 //! What a brief may draw on: the code as it is committed, and the notes that are not private.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
+use super::question::Question;
 use crate::audit::Audit;
 use crate::error::Result;
 use crate::operations::Context;
+use crate::operations::due::{self, Standing};
 use crate::project::Project;
-use crate::store::{Files, Page};
+use crate::store::Page;
 
-pub struct Sources {
+pub struct Sources<'a> {
+    pub context: &'a Context,
     /// Against the last commit, so that no claim's verdict tells of a local change.
     pub audit: Audit,
     /// Instruction files that were never committed.
     uncommitted: HashSet<String>,
     encrypted: HashSet<String>,
+    standings: HashMap<String, Standing>,
 }
 
-impl Sources {
-    pub fn of(context: &Context, mut files: Files) -> Result<Self> {
+impl<'a> Sources<'a> {
+    /// The pages are as the open review has them.
+    pub fn of(context: &'a Context) -> Result<Self> {
+        let mut files = context.files_as_decided()?;
         let (store, mut uncommitted, mut encrypted) = (context.find_repo()?, HashSet::default(), HashSet::default());
         if let Some(store) = &store
             && !context.place.policy.is_ours_to_keep
@@ -41,7 +47,22 @@ impl Sources {
                 }
             }
         }
-        Ok(Self { audit, uncommitted, encrypted })
+        let standings =
+            due::of(&audit, &context.clock).into_iter().map(|standing| (standing.note.clone(), standing)).collect();
+        Ok(Self { context, audit, uncommitted, encrypted, standings })
+    }
+
+    pub fn standing_of(&self, page: &Page) -> Option<&Standing> {
+        self.standings.get(&page.path)
+    }
+
+    pub fn question_on<'p>(&self, page: &'p Page, wants_all: bool) -> Question<'p> {
+        Question::of(
+            page,
+            self.standing_of(page),
+            wants_all,
+            self.audit.project.as_ref().and_then(|project| project.head),
+        )
     }
 
     /// Whether a page may have a brief.

@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::brief::{Sources, Subject, page_named};
 use crate::advice;
-use crate::audit::Audit;
-use crate::decision::verdict::{Hearing, Verdict, Witnesses};
+use crate::decision::verdict::{Hearing, Shown, Verdict, Witnesses};
 use crate::error::{Error, Result};
 use crate::project::Trunk;
 use crate::project::receipt::Examiner;
@@ -25,11 +25,13 @@ pub struct Remark {
     pub remark: String,
 }
 
-/// All but the decisions, which are the review's.
 #[derive(Default, Serialize)]
 pub struct Judged {
     pub rejected: Vec<Rejected>,
     pub remarks: Vec<Remark>,
+    /// The messages of the decisions that were made.
+    #[serde(skip)]
+    pub decided: Vec<String>,
 }
 
 impl Judged {
@@ -38,41 +40,35 @@ impl Judged {
     }
 
     /// An answer that an agent wrote by itself.
-    pub fn take_answer(&mut self, review: &mut Review, audit: &Audit, answer: &str) -> Result<()> {
+    pub fn take_answer(&mut self, parts: &[Sources], answer: &str) -> Result<()> {
         let next = format!("give JSON in the form that `{brief}` shows", brief = advice::command("brief"));
         let verdicts =
             answer::read(answer).inspect_err(|why| self.reject("", why)).map_err(|why| Error::new(why, next))?;
-        self.take(review, audit, verdicts, None)
+        self.take(parts, verdicts, None)
     }
 
-    /// `asked` is the one note that the answer may speak of, so that a note cannot steer a judge against another.
-    fn take(
-        &mut self,
-        review: &mut Review,
-        audit: &Audit,
-        verdicts: answer::Verdicts,
-        asked: Option<&Page>,
-    ) -> Result<()> {
-        let mut readable = Vec::new();
+    /// An answer to a brief may speak only of its `subjects`, so that a note cannot steer a judge against another.
+    fn take(&mut self, parts: &[Sources], verdicts: answer::Verdicts, subjects: Option<&[Subject]>) -> Result<()> {
+        let mut by_part = vec![Vec::new(); parts.len()];
         for verdict in verdicts {
-            match verdict {
-                Ok(verdict) => readable.push(verdict),
+            match verdict.and_then(|verdict| addressed(verdict, parts, subjects)) {
+                Ok((part, verdict)) => by_part[part].push(verdict),
                 Err(rejected) => self.rejected.push(rejected),
             }
         }
-        let mut by_note: BTreeMap<&str, (&Page, Vec<&Verdict>)> = BTreeMap::new();
-        for verdict in &readable {
-            let note = asked
-                .filter(|asked| asked.path == verdict.note)
-                .map_or_else(|| audit.store.note_named(&verdict.note), Ok);
-            match note {
-                Ok(note) if asked.is_none_or(|asked| asked.path == note.path) => {
-                    by_note.entry(&note.path).or_insert((note, Vec::new())).1.push(verdict)
-                }
-                Ok(_) => self.reject(&verdict.note, "the judge was not asked about this note"),
-                Err(_) => self.reject(&verdict.note, "it is no note of the store that may be changed"),
-            }
+        for (sources, verdicts) in parts.iter().zip(by_part).filter(|(_, verdicts)| !verdicts.is_empty()) {
+            let store = sources.context.writable()?;
+            let mut review = sources.context.begin(&store)?;
+            let outcome = self.take_in(&mut review, sources, &verdicts);
+            self.decided.extend(review.added().into_iter().map(|decision| decision.message));
+            outcome?;
         }
+        Ok(())
+    }
+
+    fn take_in(&mut self, review: &mut Review, sources: &Sources, readable: &[Verdict]) -> Result<()> {
+        let (audit, mut by_note) = (&sources.audit, BTreeMap::<&str, Vec<&Verdict>>::new());
+        readable.iter().for_each(|verdict| by_note.entry(&verdict.note).or_default().push(verdict));
         let head = audit.project.as_ref().and_then(|project| project.head);
         let trunk = Trunk::of(&audit.store.place)?.filter(|trunk| head.is_some_and(|head| !trunk.tips.contains(&head)));
         let on_trunk = trunk.as_ref().map(|trunk| trunk.projects(&audit.store.place)).transpose()?.unwrap_or_default();
@@ -82,13 +78,14 @@ impl Judged {
             trunk: on_trunk.iter().map(examiner_of).collect(),
             commit: trunk.and_then(|trunk| trunk.tips.first().copied()).or(head),
         };
-        for (path, (note, verdicts)) in by_note {
+        for (path, verdicts) in by_note {
+            let Some(note) = audit.store.page(path) else { continue };
             let remarks = verdicts
                 .iter()
                 .filter_map(|verdict| verdict.remark.as_deref())
                 .filter(|remark| !remark.trim().is_empty());
             self.remarks.extend(remarks.map(|remark| Remark { note: path.to_string(), remark: shorten(remark, 400) }));
-            match self.hear(review, audit, note, &verdicts, &witnesses) {
+            match self.hear(review, sources, note, &verdicts, &witnesses) {
                 Err(cause) if cause.stops_all => return Err(cause),
                 outcome => outcome.unwrap_or_else(|cause| self.reject(path, cause)),
             }
@@ -99,18 +96,44 @@ impl Judged {
     fn hear(
         &mut self,
         review: &mut Review,
-        audit: &Audit,
+        sources: &Sources,
         note: &Page,
         verdicts: &[&Verdict],
         witnesses: &Witnesses,
     ) -> Result<()> {
+        let (audit, question) = (&sources.audit, sources.question_on(note, false));
+        let shown = Shown {
+            asked: question.doubts.into_iter().map(|doubt| doubt.span).collect(),
+            left_over: question.left_over,
+        };
         let drafter = review.drafter(&audit.store);
         drafter.require_changeable(&note.path)?;
         drafter.open(&note.path)?;
-        let mut hearing = Hearing::of(drafter, audit, note, note.with_bytes(&drafter.read(&note.path)?));
+        let mut hearing = Hearing::of(drafter, audit, note, note.with_bytes(&drafter.read(&note.path)?), shown);
         let decision = hearing.decide(verdicts, witnesses);
         self.remarks.extend(hearing.remarks.into_iter().map(|remark| Remark { note: note.path.clone(), remark }));
         hearing.rejected.into_iter().for_each(|why| self.reject(&note.path, why));
         decision.map_or(Ok(()), |decision| review.commit(decision).map(drop))
+    }
+}
+
+/// The part that has a verdict's note, and the verdict with that note's own path.
+fn addressed(verdict: Verdict, parts: &[Sources], subjects: Option<&[Subject]>) -> Result<(usize, Verdict), Rejected> {
+    let rejected = |why: &str| Rejected { note: shorten(&verdict.note, 200), why: why.to_string() };
+    let named =
+        page_named(parts, &verdict.note).map_err(|_| rejected("it is no note of the store that may be changed"));
+    let Some(subjects) = subjects else {
+        let (part, page) = named?;
+        return Ok((part, Verdict { note: page.path.clone(), ..verdict }));
+    };
+    let is_named = |subject: &&Subject| {
+        named.as_ref().is_ok_and(|(part, page)| (*part, &page.path) == (subject.part, &subject.note))
+    };
+    match subjects.iter().find(|subject| subject.note == verdict.note).or(subjects.iter().find(is_named)) {
+        // We know which text it was given, whatever it says.
+        Some(Subject { part, note, version }) => {
+            Ok((*part, Verdict { note: note.clone(), version: Some(version.clone()), ..verdict }))
+        }
+        None => Err(named.err().unwrap_or_else(|| rejected("the judge was not asked about this note"))),
     }
 }

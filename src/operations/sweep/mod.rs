@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use foldhash::{HashMap, HashSet};
 
+use super::due::{self, State};
 use super::report::sweep::{Correction, Remark, Score, Sweep, last_scores};
 use super::{Context, fix, notes, report};
 use crate::audit::{Audit, Collection};
@@ -97,10 +98,14 @@ impl Sweeper<'_> {
         let mendings = mend::plan(audit, fix::repairable(audit, &open, &refused), false, review.clock);
         let mendings: HashMap<&str, &Mending> =
             mendings.iter().map(|mending| (&*mending.audited.path, mending)).collect();
+        let standings = due::of(audit, review.clock).into_iter();
+        let lapsed = HashSet::from_iter(
+            standings.filter(|standing| standing.state == State::Lapsed).map(|standing| standing.note),
+        );
         for (note, own) in &open {
             review.store.ui.step("Sweeping");
             let mending = mendings.get(&*note.path).copied();
-            let outcome = Outcome::of(note, audit.evidence.records.of(note), own, mending);
+            let outcome = Outcome::of(note, audit.evidence.records.of(note), own, mending, lapsed.contains(&note.path));
             self.settle(review, note, &outcome, mending, &mut stamps)?;
         }
         let is_swept = |path: &str| notes.iter().any(|note| note.path == path) || store.page(path).is_none();

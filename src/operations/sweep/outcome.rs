@@ -17,7 +17,13 @@ pub struct Outcome<'a> {
 
 impl<'a> Outcome<'a> {
     /// For a note that is not proposed for the archive.
-    pub fn of(note: &Page, record: &Record, findings: &[&'a Finding], mending: Option<&Mending>) -> Self {
+    pub fn of(
+        note: &Page,
+        record: &Record,
+        findings: &[&'a Finding],
+        mending: Option<&Mending>,
+        has_lapsed: bool,
+    ) -> Self {
         let is_damaged = findings.iter().any(|finding| finding.severity == Severity::Error);
         let is_corrected =
             |text: &str| mending.is_some_and(|mending| mending.steps.iter().any(|step| step.old == text));
@@ -37,7 +43,7 @@ impl<'a> Outcome<'a> {
         let is_faulted =
             claims.iter().any(|checked| checked.verdict().is_false() || checked.has_changed() || checked.is_marked());
         // That a note's paths exist does not make it true. Only a reader can say so.
-        let was_read = record.vouchers.iter().any(Voucher::vouches_for_all) && !is_faulted;
+        let was_read = record.vouchers.iter().any(Voucher::vouches_for_all) && !is_faulted && !has_lapsed;
         // A `low` that no claim explains is someone's own doubt.
         let is_doubted = note.front.get("confidence") == Some("low")
             && claims.iter().all(|checked| checked.fact.proof.path.is_none());

@@ -86,6 +86,9 @@ pub enum Cue {
     UpToDate,
     DoneEntry,
     LogName,
+    /// These two are read from the words of a note's name or title, with one space between them.
+    RecordName,
+    PlanName,
     DoneNote,
     DoneInBold,
     DoneOn,
@@ -106,7 +109,6 @@ pub enum Cue {
     Assigning,
     Quantity,
     Absolute,
-    AptToRot,
     /// Words for a state of work that is meant to pass.
     Status,
     AbsentBefore,
