@@ -70,8 +70,8 @@ fn fix_sync_and_undo_with_backslashes_a_drive_and_an_open_file() {
         assert!(output.contains("close any program") && shop.read("user_login.md") == note, "{output}");
         shop.triage("sync", 0);
     }
-    let fixed = "Login is in `src\\session.rs`, or `Q:\\code\\shop\\src\\session.rs`.\r\nRows come from `load_rows()` (removed in ";
-    assert!(shop.read("user_login.md").starts_with(fixed), "{}", shop.read("user_login.md"));
+    let fixed = "Login is in `src\\session.rs`, or `Q:\\code\\shop\\src\\session.rs`.\r\nRows come from `load_rows()`.";
+    assert!(shop.read("user_login.md").contains(&format!(").\r\n\r\n{fixed}")), "{}", shop.read("user_login.md"));
     shop.triage("audit", 0);
     shop.triage("undo", 0);
     assert_eq!(shop.read("user_login.md"), note);

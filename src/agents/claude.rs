@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use super::{Agent, Host, JudgeCommand, Loading, Search, has_index, names_in};
+use super::{Agent, AgentsMd, Host, JudgeCommand, Loading, Search, has_index, names_in};
 use crate::disk::read_text;
 use crate::folders;
 use crate::text::paths;
@@ -39,6 +39,9 @@ pub static AGENT: Agent = Agent {
         Loading::procedure(".claude/{commands,agents}/**/*.md"),
     ],
     settings: &[".claude", ".mcp.json"],
+    commands_in: &[".claude/settings.json", ".mcp.json"],
+    agents_md: AgentsMd::WithoutOwnFile,
+    follows_imports: true,
     // Not `--restricted`, which would drop the user's settings, and with them a provider or gateway that is set there.
     judge: Some(JudgeCommand {
         names: &["claude", "claude -p", "claude --print"],

@@ -9,7 +9,7 @@ pub static AGENT: Agent = Agent {
     project_stores: |search| search.upwards(STORE),
     owns: |root| root.ends_with(STORE),
     layout: Layout::FixedFiles,
-    instructions: &[Loading::of(".clinerules"), Loading::of(".clinerules/**/*.md")],
+    instructions: &[Loading::of(".clinerules"), Loading::scoped_by("paths", "{.clinerules,.cline/rules}/**/*.md")],
     settings: &[".cline", ".roo", ".clinerules"],
     ..Agent::PLAIN
 };

@@ -2,15 +2,19 @@
 
 use serde_json::json;
 
-use super::{Agent, Host, Loading, hooks};
+use super::{Agent, AgentsMd, Host, Loading, hooks};
 use crate::folders;
 
 pub static AGENT: Agent = Agent {
     name: "Copilot",
     instructions: &[
         Loading::of(".github/copilot-instructions.md"),
-        Loading::scoped_by("applyTo", ".github/instructions/**/*.instructions.md"),
+        Loading { always_if: Some(["applyTo", "**"]), ..Loading::scoped_by("applyTo", ".github/instructions/**/*.instructions.md") },
+        Loading::procedure(".github/{agents,prompts}/**/*.md"),
+        Loading::procedure(".github/skills/*/SKILL.md"),
     ],
+    agents_md: AgentsMd::Always,
+    commands_in: &[".vscode/mcp.json"],
     settings: &[".copilot"],
     // With Claude Code's names for the events, it gives Claude Code's input.
     host: Some(Host {

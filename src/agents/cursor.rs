@@ -2,12 +2,14 @@
 
 use serde_json::json;
 
-use super::{Agent, Host, Loading, hooks};
+use super::{Agent, AgentsMd, Host, Loading, hooks};
 use crate::folders;
 
 pub static AGENT: Agent = Agent {
     name: "Cursor",
-    instructions: &[Loading::scoped_by("globs", ".cursor/rules/**/*.mdc"), Loading::of(".cursorrules")],
+    instructions: &[Loading { always_if: Some(["alwaysApply", "true"]), ..Loading::scoped_by("globs", ".cursor/rules/**/*.mdc") }, Loading::of(".cursorrules"), Loading::procedure(".cursor/commands/**/*.md"), Loading::procedure(".cursor/skills/*/SKILL.md")],
+    agents_md: AgentsMd::Always,
+    commands_in: &[".cursor/hooks.json", ".cursor/mcp.json"],
     settings: &[".cursor"],
     host: Some(Host {
         own_key: Some("conversation_id"),

@@ -1,37 +1,25 @@
-//! Gemini CLI: many entries in one `GEMINI.md`, and a private folder for each project.
+//! Gemini CLI: many entries in one `GEMINI.md`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::{Agent, Host, hooks, JudgeCommand, Layout, Loading, Search};
-use crate::disk::read_text;
+use super::{Agent, Host, JudgeCommand, Layout, Loading, hooks};
 use crate::folders;
 
-fn config_dir() -> PathBuf {
+pub(super) fn config_dir() -> PathBuf {
     folders::from_env("GEMINI_CLI_HOME").unwrap_or_else(folders::home).join(".gemini")
-}
-
-/// A private folder names its project in `.project_root`.
-fn project_stores(search: &Search) -> Vec<PathBuf> {
-    let is_ours = |folder: &PathBuf| {
-        read_text(&folder.join(".project_root")).is_some_and(|root| Path::new(root.trim()) == search.checkout)
-    };
-    let private = folders::subfolders(&config_dir().join("tmp")).into_iter().filter(is_ours);
-    search.upwards(".gemini").into_iter().chain(private.map(|folder| folder.join("memory"))).collect()
 }
 
 pub static AGENT: Agent = Agent {
     name: "Gemini CLI",
-    project_stores,
+    project_stores: |search| search.upwards(".gemini"),
     user_stores: || vec![config_dir()],
-    owns: |root| {
-        let is_private =
-            root.ends_with("memory") && root.ancestors().nth(2).is_some_and(|tmp| tmp.ends_with(".gemini/tmp"));
-        root.ends_with(".gemini") || is_private
-    },
+    owns: |root| root.ends_with(".gemini"),
     is_memory: |path| ["GEMINI.md", "MEMORY.md"].contains(&path),
     layout: Layout::FixedFiles,
-    instructions: &[Loading::with_imports("GEMINI.md")],
+    instructions: &[Loading { most_hops: 5, ..Loading::with_imports("GEMINI.md") }, Loading::procedure(".gemini/skills/*/SKILL.md")],
     settings: &[".gemini"],
+    commands_in: &[".gemini/settings.json"],
+    follows_imports: true,
     judge: Some(JudgeCommand {
         names: &["gemini"],
         line: "gemini --skip-trust --approval-mode default --policy \"$1\"",

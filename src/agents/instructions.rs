@@ -1,5 +1,6 @@
 //! A project's instruction files, of all agents together, as one store.
 
+use std::path::Path;
 use std::sync::LazyLock;
 
 use globset::{GlobBuilder, GlobSet};
@@ -14,23 +15,41 @@ const NOT_OURS: &str = "node_modules vendor vendored third_party third-party fix
     template templates examples samples assets resources archive archived";
 
 /// How an agent loads one kind of instruction file.
-#[derive(Hash)]
 pub struct Loading {
     /// From any folder of the project. It ends in plain letters.
     pub glob: &'static str,
     /// `@path` loads another file.
     pub has_imports: bool,
+    /// How many imports deep.
+    pub most_hops: usize,
     /// The frontmatter key whose globs say when the file is loaded.
     pub scope_key: Option<&'static str>,
-    /// The agent that loads only so many bytes of such files, from the root down to a folder.
-    pub limit: Option<(&'static str, usize)>,
+    /// The key and value without which such a file is not loaded at the start.
+    pub always_if: Option<[&'static str; 2]>,
+    pub limit: Option<Limit>,
     /// A skill, a command or a subagent. Many are written for any project, and copied in.
     pub is_procedure: bool,
 }
 
+/// An agent loads only so many bytes of such files, from the root down to a folder.
+#[derive(Clone, Copy)]
+pub struct Limit {
+    pub agent: &'static str,
+    /// For the project in this folder.
+    pub bytes: fn(&Path) -> usize,
+}
+
 impl Loading {
     pub const fn of(glob: &'static str) -> Self {
-        Self { glob, has_imports: false, scope_key: None, limit: None, is_procedure: false }
+        Self {
+            glob,
+            has_imports: false,
+            most_hops: 4,
+            scope_key: None,
+            always_if: None,
+            limit: None,
+            is_procedure: false,
+        }
     }
 
     pub const fn procedure(glob: &'static str) -> Self {
@@ -78,6 +97,11 @@ pub fn loading_of(path: &str) -> Option<&'static Loading> {
 pub fn is_agents_place(path: &str) -> bool {
     let is_loaded = |end: &str| loading_of(&format!("{path}{end}")).is_some();
     path.starts_with('.') && path.matches('/').count() < 2 && ["", "/a.md", "/a/SKILL.md"].into_iter().any(is_loaded)
+}
+
+/// Whether an agent looks for a `SKILL.md` in this folder.
+pub fn is_skill_folder(path: &str) -> bool {
+    paths::folder(path).ends_with("/skills") && loading_of(&format!("{path}/SKILL.md")).is_some()
 }
 
 /// The folder that the file gives instructions for: the one above `.claude` and its like.

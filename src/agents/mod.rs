@@ -27,8 +27,12 @@ pub struct Agent {
     pub owns: fn(&Path) -> bool,
     /// Whether a Markdown file in that folder is memory.
     pub is_memory: fn(&str) -> bool,
-    /// `MEMORY.md` lists the notes, and only so much of it is loaded.
+    /// `MEMORY.md` lists the notes.
     pub has_index: bool,
+    /// Only the first 200 lines or 25,000 units of that index are loaded.
+    pub cuts_index: bool,
+    /// The store's folder holds the agent's working files too, which do not belong in git.
+    pub has_other_files: bool,
     pub layout: Layout,
     /// Added to the name of an archived note, where the agent would list any `.md` file.
     pub archive_suffix: &'static str,
@@ -38,6 +42,11 @@ pub struct Agent {
     pub instructions: &'static [Loading],
     /// The files and folders of a project, by name, that set it up: settings, hooks and servers.
     pub settings: &'static [&'static str],
+    /// Those of them, from the project's root, that have the commands of hooks or of MCP servers.
+    pub commands_in: &'static [&'static str],
+    pub agents_md: AgentsMd,
+    /// It loads the files that `@path` names.
+    pub follows_imports: bool,
     pub judge: Option<JudgeCommand>,
     pub host: Option<Host>,
 }
@@ -49,6 +58,13 @@ pub struct JudgeCommand {
     /// For the shell. `$1` is a file that holds `policy`.
     pub line: &'static str,
     pub policy: &'static str,
+}
+
+/// When an agent loads `AGENTS.md`, beside its own files.
+pub enum AgentsMd {
+    Always,
+    WithoutOwnFile,
+    No,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -70,11 +86,16 @@ impl Agent {
         owns: |_| false,
         is_memory: |_| true,
         has_index: false,
+        cuts_index: true,
+        has_other_files: false,
         layout: Layout::Notes,
         archive_suffix: "",
         most_characters: None,
         instructions: &[],
         settings: &[],
+        commands_in: &[],
+        agents_md: AgentsMd::No,
+        follows_imports: false,
         judge: None,
         host: None,
     };
@@ -89,12 +110,15 @@ table! {
     openclaw,
     shared,
     gemini,
+    gemini_private,
     hermes,
     letta,
     codex,
     cursor,
     windsurf,
     copilot,
+    kiro,
+    opencode,
 }
 
 /// The first agent on PATH that can be a judge, by the name that `--with` takes.

@@ -98,8 +98,9 @@ fn prose_meets_code_by_its_parts() {
     };
     assert_eq!(terms("The shipping fee is floored."), ["ship", "fee", "ship fee", "floor"]);
     assert_eq!(terms("shippingFee(3)"), ["shippingfee", "ship", "fee", "ship fee", "3"]);
+    let of_path = terms("See `./src/tax_rates.py`.");
     assert!(
-        terms("See `./src/tax_rates.py`.")
-            .starts_with(&["src/tax_rates.py", "tax_rates", "tax_rates.py"].map(String::from))
+        ["src/tax_rates.py", "tax_rates", "tax_rates.py"].iter().all(|term| of_path.contains(&term.to_string())),
+        "{of_path:?}"
     );
 }

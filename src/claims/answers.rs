@@ -48,6 +48,7 @@ fn name_to_find(project: &Project, about: &About) -> Option<Name> {
         About::Value(value) => Some(value.name.clone()),
         About::Quote { word, .. } => Some(word.clone()),
         About::Tool(tool) => Some(Name::in_code(tool)),
+        About::Configured(entry) if entry.row.is_kept_by_code => Some(Name::in_code(&entry.name)),
         _ => name_that_may_be_gone(project, about).cloned(),
     }
 }

@@ -144,7 +144,8 @@ impl Checked {
         match self.claim.about {
             About::Url(_) => is_there || self.verdict() == Verdict::Unverifiable,
             About::Path(_) | About::TreeEntry(_) | About::Alias(_) | About::Import(_) | About::Scope { .. } => is_there,
-            About::Line { .. } | About::Name(_) | About::Version(_) | About::Task { .. } | About::Skill(_) => is_there,
+            About::Line { .. } | About::Name(_) | About::Version(_) | About::Skill(_) => is_there,
+            About::Configured(_) => is_there && self.claim.is_task(),
             About::Branch(_) | About::Tag(_) | About::Repository(_) | About::Deadline(_) => is_there,
             _ => false,
         }

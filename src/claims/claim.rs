@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use chrono::NaiveDate;
 
+use crate::project::config::Row;
 use crate::project::{Name, NameKind};
 
 /// Where a claim stands.
@@ -77,11 +78,13 @@ pub enum About {
     Unfinished(Work),
     Version(Version),
     Tool(String),
-    McpServer(String),
-    Task {
-        runner: Runner,
-        name: String,
+    Configured(Configured),
+    /// How many files a folder has.
+    Count {
+        folder: String,
+        number: usize,
     },
+    Lack(Lacking),
     Program(String),
     Branch(String),
     Tag(String),
@@ -136,12 +139,30 @@ pub enum Work {
     File(String),
 }
 
-/// Who defines a task.
+/// A word that a build, CI or config file defines.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Configured {
+    pub row: &'static Row,
+    pub name: String,
+    pub part: Option<Part>,
+}
+
+/// The part of the project that a page names for an entry.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Part {
+    /// `web` in `make -C web`.
+    Path(String),
+    /// `shop` in `pnpm --filter shop`.
+    Package(String),
+    /// A file, from the page's folder.
+    Link(String),
+}
+
+/// What a project is said to have none of.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Runner {
-    Package,
-    Make,
-    Just,
+pub enum Lacking {
+    Tests,
+    Ci,
 }
 
 impl About {
@@ -162,13 +183,14 @@ impl About {
             Self::Home(_) => "home",
             Self::Value(_) => "value",
             Self::Quote { .. } => "quote",
-            Self::NoPath(_) | Self::NoName(_) => "absence",
+            Self::NoPath(_) | Self::NoName(_) | Self::Lack(_) => "absence",
             Self::Unfinished(_) => "status",
             Self::Version(Version { is_ours: true, .. }) => "version",
             Self::Version(_) => "version-mention",
             Self::Tool(_) => "tool",
-            Self::McpServer(_) => "mcp-server",
-            Self::Task { .. } | Self::Program(_) => "command",
+            Self::Configured(entry) => &entry.row.label,
+            Self::Count { .. } => "count",
+            Self::Program(_) => "command",
             Self::Branch(_) => "branch",
             Self::Tag(_) => "tag",
             Self::Commit(_) => "commit",
@@ -182,12 +204,13 @@ impl About {
         }
     }
 
-    /// The thing that it is about, without the page's decoration. A date, a receipt and a mark have none.
+    /// The thing that it is about, without the page's decoration. A date, a lack, a receipt and a mark have none.
     pub fn thing(&self) -> &str {
         match self {
             Self::Path(thing) | Self::TreeEntry(thing) | Self::Alias(thing) | Self::Import(thing) => thing,
             Self::Link(thing) | Self::Memory(thing) | Self::NoPath(thing) | Self::Scope { folder: thing, .. } => thing,
-            Self::Tool(thing) | Self::McpServer(thing) | Self::Program(thing) | Self::Task { name: thing, .. } => thing,
+            Self::Tool(thing) | Self::Program(thing) | Self::Count { folder: thing, .. } => thing,
+            Self::Configured(entry) => &entry.name,
             Self::Branch(thing) | Self::Tag(thing) | Self::Commit(thing) | Self::Skill(thing) => thing,
             Self::Ticket(thing) | Self::Url(thing) | Self::Repository(thing) | Self::Size { file: thing, .. } => thing,
             Self::Unfinished(Work::PullRequest(thing) | Work::Branch(thing) | Work::File(thing)) => thing,
@@ -197,7 +220,7 @@ impl About {
             Self::Home(Home { symbol: name, .. }) | Self::Value(Value { name, .. }) => &name.text,
             Self::Version(version) => &version.package,
             Self::Line { file, .. } => file.as_deref().unwrap_or_default(),
-            Self::Deadline(_) | Self::Receipt | Self::Mark => "",
+            Self::Deadline(_) | Self::Lack(_) | Self::Receipt | Self::Mark => "",
         }
     }
 }
@@ -215,6 +238,10 @@ impl Claim {
 
     pub fn name(&self) -> Option<&Name> {
         if let About::Name(name) = &self.about { Some(name) } else { None }
+    }
+
+    pub fn is_task(&self) -> bool {
+        matches!(&self.about, About::Configured(entry) if entry.row.label == "command")
     }
 
     pub fn is_link(&self) -> bool {

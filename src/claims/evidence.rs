@@ -12,7 +12,8 @@ use super::checker::Checker;
 use super::fact::{Fact, Verdict};
 use super::find::Found;
 use super::receipts::{self, Voucher};
-use super::{churn, guards, kinds, logs, outdated_marks};
+use super::wiring::{self, Broken};
+use super::{churn, copies, guards, kinds, logs, outdated_marks};
 use crate::agents::claude;
 use crate::agents::instructions::loading_of;
 use crate::clock::Clock;
@@ -47,6 +48,10 @@ pub struct Records {
     pub standing_rules: Vec<(String, String)>,
     /// The notes that a skill or another instruction file opens by name.
     pub opened_by_name: HashSet<String>,
+    /// The hooks, servers and links to skills that lead nowhere.
+    pub broken_wiring: Vec<Broken>,
+    /// The instruction files whose copy has changed.
+    pub left_behind: HashMap<String, Fact>,
 }
 
 pub struct Evidence {
@@ -65,6 +70,8 @@ pub struct Facts<'a> {
     answers: Arc<Answers>,
     authorship: Option<Authorship>,
     pages: Vec<(&'a Page, Record)>,
+    broken_wiring: Vec<Broken>,
+    left_behind: HashMap<String, Fact>,
 }
 
 impl<'a> Facts<'a> {
@@ -86,11 +93,14 @@ impl<'a> Facts<'a> {
             vouchers: &vouchers,
             known: Default::default(),
         };
+        // They belong to no page, so a look at some pages leaves them out.
+        let broken_wiring = if found.len() < store.pages().count() { Vec::new() } else { wiring::check(&checker) };
+        let left_behind = copies::left_behind(&checker);
         let mut pages: Vec<_> = found.into_par_iter().map(|found| (found.page, record_of(&checker, found))).collect();
         for (page, record) in &mut pages {
             record.vouchers = vouchers.remove(&page.path).unwrap_or_default();
         }
-        Self { store, project, clock, answers, authorship, pages }
+        Self { store, project, clock, answers, authorship, pages, broken_wiring, left_behind }
     }
 
     /// Lets each guard speak to each fact.
@@ -102,7 +112,7 @@ impl<'a> Facts<'a> {
     }
 
     fn into_evidence(self) -> Evidence {
-        let Self { store, project, clock, answers, authorship, pages } = self;
+        let Self { store, project, clock, answers, authorship, pages, broken_wiring, left_behind } = self;
         let mut by_note = HashMap::default();
         for (page, mut record) in pages {
             let is_finished_plan = record.claims.iter().any(|checked| checked.guards().contains(&FINISHED_PLAN));
@@ -125,6 +135,8 @@ impl<'a> Facts<'a> {
             opened_by_name: opened_by_name(store, project, &standing_rules),
             renamed_notes: authorship.as_ref().map(|authorship| renamed_notes(store, authorship)).unwrap_or_default(),
             standing_rules,
+            broken_wiring,
+            left_behind,
         };
         Evidence { records, limit, answers, authorship }
     }

@@ -31,7 +31,7 @@ impl Verdict {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Proof {
-    /// The commit that moved or removed the thing, as 40 hex digits.
+    /// The commit that moved or removed the thing, by its whole id.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub commit: Option<String>,
     /// The day of that commit, or the date that a finding is about.

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::claim::{About, Claim, Setting};
 use super::kinds::{
-    absence, alias, command, deadline, git_ref, home, import, line, link, name, path, quote, scope, size, skill,
-    status, subcommand, ticket, tool, url, value, version,
+    absence, alias, command, configured, count, deadline, git_ref, home, import, line, link, name, path, quote, scope,
+    size, skill, status, subcommand, ticket, tool, url, value, version,
 };
 use super::word::Word;
 use super::{mark_syntax, tree};
@@ -30,8 +30,18 @@ const IN_PART: [WordFinder; 2] = [path::find, name::find];
 const IN_CODE: [fn(Word) -> Vec<Claim>; 6] =
     [command::find, subcommand::find, link::find_memory, path::find_with_spaces, value::find_in_code, quote::find];
 
-const IN_PAGE: [fn(&Page) -> Vec<Claim>; 6] =
-    [link::find, import::find, scope::find, version::find, tool::find, deadline::find];
+const IN_PAGE: [fn(&Page) -> Vec<Claim>; 10] = [
+    link::find,
+    import::find,
+    import::find_kiro,
+    scope::find,
+    version::find,
+    version::find_own,
+    tool::find,
+    configured::find,
+    count::find,
+    deadline::find,
+];
 
 /// For what a page says of the files that it has named so far. It gets all claims, in order.
 type PageReader = fn(&Page, &[Claim]) -> Vec<Claim>;
@@ -119,11 +129,19 @@ fn add_tree_entries(page: &Page, claims: &mut Vec<Claim>) {
 fn add_commands_to_run(page: &Page, claims: &mut Vec<Claim>) {
     for fence in page.outline().fences.iter().map(|range| Word::at(page, range.clone(), Setting::Code)) {
         let language = fence.text.lines().next().unwrap_or_default().trim_matches(['`', '~', ' ']);
-        if !SHELLS.contains(&language) {
+        if !SHELLS.contains(&language) && !language.is_empty() {
             continue;
         }
         for line in fence.split(|character| character == '\n').skip(1) {
             let command = line.narrowed(line.text.split('#').next().unwrap_or_default());
+            // A fence that names no language may hold anything, so a line counts only if a known tool starts it.
+            if language.is_empty() {
+                let found = command::find(command).into_iter();
+                claims.extend(
+                    found.filter(|claim| matches!(claim.about, About::Configured(_))).map(|claim| claim.guessed(true)),
+                );
+                continue;
+            }
             let is_given = |claim: &&mut Claim| claim.path().is_some() && command.range().contains(&claim.range.start);
             claims.iter_mut().filter(is_given).for_each(|claim| claim.setting = Setting::Code);
             claims.extend(command::find(command).into_iter().chain(subcommand::find(command)));

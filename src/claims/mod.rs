@@ -5,6 +5,7 @@ mod checked;
 mod checker;
 mod churn;
 mod claim;
+mod copies;
 mod drift;
 mod evidence;
 mod fact;
@@ -22,6 +23,7 @@ pub mod receipts;
 mod sentence;
 mod tree;
 mod web;
+mod wiring;
 mod word;
 mod wording;
 

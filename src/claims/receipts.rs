@@ -80,7 +80,7 @@ pub fn in_force(store: &Store, pages: &[&Page], project: Option<&Project>) -> Ha
             commit: voucher
                 .commit
                 .as_ref()
-                .and_then(|commit| commit.parse().ok())
+                .and_then(|commit| crate::git::parse_id(commit).ok())
                 .filter(|commit| project.history.commit(*commit).is_some()),
             receipts: voucher.receipts.iter().map(|receipt| (receipt.clone(), examiner.check(receipt))).collect(),
         });

@@ -5,7 +5,8 @@ use percent_encoding::percent_decode_str;
 use super::Decision;
 use crate::error::Result;
 use crate::store::{Files, Page, Place};
-use crate::text::{markdown, paths, pattern, splice};
+use crate::text::markdown::{self, anchor};
+use crate::text::{paths, pattern, splice};
 
 /// A heading's words before and after.
 struct Renamed {
@@ -51,8 +52,7 @@ pub fn follow(
 }
 
 fn headings(page: &Page) -> Vec<&str> {
-    let lines = page.outline().headings.iter().filter_map(|(_, range)| page.text[range.clone()].lines().next());
-    lines.map(|line| markdown::heading(line).map_or(line.trim(), |(_, title)| title)).collect()
+    page.outline().headings.iter().map(|(_, range)| markdown::title_of(&page.text[range.clone()])).collect()
 }
 
 /// Headings are paired by their place, so a page that has gained or lost one is left alone.
@@ -63,13 +63,6 @@ fn renamed_headings(before: &Page, after: &Page) -> Vec<Renamed> {
     }
     let pairs = old.iter().zip(&new).filter(|(old, _)| new.iter().all(|heading| anchor(heading) != anchor(old)));
     pairs.map(|(old, new)| Renamed { page: after.path.clone(), old: old.to_string(), new: new.to_string() }).collect()
-}
-
-/// As GitHub makes it: "Use `src/a.rs`" is `use-srcars`.
-fn anchor(heading: &str) -> String {
-    let shown = pattern!(r"\]\([^()]*\)").replace_all(heading, "").to_lowercase();
-    let kept = shown.trim().chars().filter(|character| character.is_alphanumeric() || " _-".contains(*character));
-    kept.map(|character| if character == ' ' { '-' } else { character }).collect()
 }
 
 /// `None` where the page has no such link.

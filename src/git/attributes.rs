@@ -128,7 +128,7 @@ impl Repo {
         self.flush()?;
         let folder = super::scratch_folder()?;
         let mut command = self.with_staging_in(&folder);
-        program::output(command.args(["update-index", "-z", "--index-info"]), &super::staging::rows(&files))?;
+        program::output(command.args(["update-index", "-z", "--index-info"]), &self.index_rows(&files)?)?;
         let mut lookup = self.attributes.borrow_mut();
         lookup.known.clear();
         lookup.coming.push(Coming { dialogue: None, folder });

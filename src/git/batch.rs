@@ -1,6 +1,8 @@
 //! A bulk of objects, written as packs. Each decision has its own version of the index, and loose they fill a disk.
 
-use git2::ObjectType;
+use std::path::Path;
+
+use git2::{ObjectFormat, ObjectType};
 
 use super::{Id, Repo};
 use crate::error::Result;
@@ -18,12 +20,17 @@ pub(super) struct Batch {
     bytes: usize,
 }
 
+/// Reads a repository's objects, and writes to memory.
+pub(super) fn in_memory(shared_dir: &Path, format: ObjectFormat) -> Result<git2::Repository> {
+    let objects = git2::Odb::new_ext(format)?;
+    objects.add_new_mempack_backend(1000)?;
+    objects.add_disk_alternate(&shared_dir.join("objects").to_string_lossy())?;
+    Ok(git2::Repository::from_odb(objects)?)
+}
+
 impl Repo {
     fn new_batch(&self) -> Result<Batch> {
-        let objects = git2::Odb::new()?;
-        objects.add_new_mempack_backend(1000)?;
-        objects.add_disk_alternate(&self.shared_dir().join("objects").to_string_lossy())?;
-        Ok(Batch { memory: git2::Repository::from_odb(objects)?, written: Vec::new(), bytes: 0 })
+        Ok(Batch { memory: in_memory(&self.shared, self.inner.object_format())?, written: Vec::new(), bytes: 0 })
     }
 
     /// Gives `work` all objects, also those that are not on disk yet.
@@ -64,6 +71,7 @@ impl Repo {
                 batch.bytes += bytes;
                 batch.bytes > MOST_BYTES
             }
+            None if self.has_reftable => return self.put_on_disk(id),
             None => false,
         };
         if is_full { self.flush() } else { Ok(()) }

@@ -1,6 +1,6 @@
 //! Reads and writes commits.
 
-use super::{Change, Id, Repo, program};
+use super::{Change, Id, Repo, parse_id, program};
 use crate::clock;
 use crate::error::{Error, Result};
 
@@ -32,7 +32,7 @@ impl Repo {
         Ok(Commit {
             id,
             tree: commit.tree_id(),
-            parents: commit.parent_ids().collect(),
+            parents: if self.has_reftable && self.is_cut_off(id) { Vec::new() } else { commit.parent_ids().collect() },
             message: text(commit.message_bytes()),
             time: commit.author().when().seconds(),
             committed: commit.time().seconds(),
@@ -125,7 +125,7 @@ impl Repo {
                 "check user.signingkey and gpg.format, and that the key is unlocked",
             )
         })?;
-        Ok(answer.parse()?)
+        parse_id(&answer)
     }
 
     /// A commit for a ref that never leaves this machine. It needs no identity and no key, so saving cannot fail on

@@ -6,7 +6,7 @@ use std::process::Output;
 use crate::error::Error;
 
 /// Words of a complaint in lower case, and the next step. The first row that fits counts.
-const ADVICE: [(&[&str], &str); 10] = [
+const ADVICE: [(&[&str], &str); 11] = [
     (
         &["no space left", "out of diskspace", "disk quota", "file too large"],
         "check that the disk has room, then run the command again",
@@ -18,10 +18,14 @@ const ADVICE: [(&[&str], &str); 10] = [
     (&["would be replaced by"], "give the file one kind of line end, or set core.safecrlf to warn"),
     (&["filter"], "repair or unlock that filter until `git add` works, then run the command again"),
     (&[".lock"], "if no other git command is running, remove the .lock file named above and run the command again"),
+    (
+        &["cannot lock references", "data is locked"],
+        "if no other git command is running, remove reftable/tables.list.lock in the git directory",
+    ),
     (&["dubious ownership", "not owned by"], "if you trust it: git config --global --add safe.directory <its folder>"),
     (&["config"], "correct that setting, then run the command again"),
     (&["check-rules"], "a sparse checkout needs git 2.41 or later: upgrade git, or run `git sparse-checkout disable`"),
-    (&["old reference value"], "another program moved the branch; run the command again"),
+    (&["old reference value", "but expected"], "another program moved the branch; run the command again"),
     (
         &["not found", "bad object", "unable to read", "missing"],
         "run `git fsck` to see what the repository lacks; in a partial clone, fetch it",
@@ -52,16 +56,6 @@ pub(super) fn of(done: &Output) -> String {
 }
 
 pub(super) fn cannot_open(root: &Path, cause: &git2::Error) -> Error {
-    let message = cause.message();
-    let (cause, next) = if message.contains("sha256") || message.contains("objectformat") {
-        ("it uses SHA-256 object names, which libgit2 cannot read", "keep the notes in a SHA-1 repository")
-    } else if message.contains("refstorage") {
-        (
-            "it keeps its refs in a reftable, which libgit2 cannot read",
-            "convert it with `git refs migrate --ref-format=files`",
-        )
-    } else {
-        (message, "run `git status` there and repair what it reports")
-    };
-    Error::new(format!("cannot open the repository at {}: {cause}", root.display()), next)
+    let cause = format!("cannot open the repository at {}: {}", root.display(), cause.message());
+    Error::new(cause, "run `git status` there and repair what it reports")
 }

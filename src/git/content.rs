@@ -5,7 +5,7 @@ use std::process::Command;
 use git2::ObjectType;
 
 use super::attributes::Attributes;
-use super::{Entry, Id, Repo, blob_id, program};
+use super::{Entry, Id, Repo, is_id_of, parse_id, program};
 use crate::error::{AtPath, Error, Result};
 
 /// A three-way merge of lines; `None` on a conflict, and for what is not text.
@@ -86,7 +86,7 @@ impl Repo {
         let arguments = ["hash-object", "--stdin", &format!("--path={path}")];
         let answer =
             self.converting(path, "clean", |command| program::text(command.args(arguments).args(flags), bytes));
-        Ok(answer?.parse()?)
+        parse_id(&answer?)
     }
 
     /// Runs git so that the filter of `path` is applied, and so that its failure is git's too: by default git would
@@ -122,7 +122,7 @@ impl Repo {
     /// Whether a working file holds this blob. It writes nothing, and allows for a filter that never gives the same
     /// bytes twice.
     pub fn holds(&self, path: &str, bytes: &[u8], id: Id) -> Result<bool> {
-        if blob_id(bytes)? == id {
+        if is_id_of(id, bytes)? {
             return Ok(true);
         }
         let stored = self.read(path, id)?;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Id, Repo, complaint, program, saved_id};
+use super::{Id, Repo, complaint, parse_id, program, saved_id};
 use crate::error::Result;
 
 /// One commit's change to one file. A merge has changed a file only if it differs from that of every parent.
@@ -39,7 +39,7 @@ fn read_changes(output: &[u8]) -> Result<Vec<FileChange>> {
         let row = field.trim_start_matches(':');
         let parents = field.len() - row.len();
         if parents == 0 {
-            commit = Some(field.trim().parse()?);
+            commit = Some(parse_id(field.trim())?);
             continue;
         }
         let ids: Vec<&str> = row.split(' ').skip(parents + 1).collect();
@@ -54,6 +54,6 @@ fn read_changes(output: &[u8]) -> Result<Vec<FileChange>> {
 
 /// Git writes zeros for the side that has no such file.
 fn blob_named(id: &str) -> Result<Option<Id>> {
-    let id: Id = id.parse()?;
+    let id = parse_id(id)?;
     Ok(if id.is_zero() { None } else { Some(id) })
 }

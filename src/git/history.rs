@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Commit, Id, Repo, program};
+use super::{Commit, Id, Repo, parse_id, program};
 use crate::error::Result;
 
 /// The files that a commit renamed, by their old path.
@@ -22,7 +22,7 @@ impl Repo {
     /// The commits that `rev-list` gives for these arguments, newest first.
     pub fn list(&self, arguments: &[&str]) -> Result<Vec<Commit>> {
         let listing = program::text(self.git().args(["rev-list", "--date-order"]).args(arguments), &[])?;
-        listing.lines().map(|line| self.commit(line.parse()?)).collect()
+        listing.lines().map(|line| self.commit(parse_id(line)?)).collect()
     }
 
     /// The history of `tips` that none of `known` has, newest first. One of `known` may be missing here.
@@ -30,7 +30,7 @@ impl Repo {
         let lines = tips.iter().map(|tip| format!("{tip}\n")).chain(known.iter().map(|known| format!("^{known}\n")));
         let arguments = ["rev-list", "--date-order", "--ignore-missing", "--stdin"];
         let listing = program::text(self.git().args(arguments), lines.collect::<String>().as_bytes())?;
-        listing.lines().map(|line| self.commit(line.parse()?)).collect()
+        listing.lines().map(|line| self.commit(parse_id(line)?)).collect()
     }
 
     /// How many commits `after` has that `before` lacks, apart from merges.
@@ -48,7 +48,7 @@ impl Repo {
         if done.status.code() == Some(1) && done.stderr.is_empty() {
             return Ok(None);
         }
-        Ok(Some(String::from_utf8_lossy(&program::succeeded(done)?).trim().parse()?))
+        parse_id(String::from_utf8_lossy(&program::succeeded(done)?).trim()).map(Some)
     }
 
     /// Whether `ancestor` is `commit` or in its history.
@@ -102,7 +102,7 @@ fn read_renames(output: &[u8]) -> HashMap<Id, Renames> {
                 let rename = Rename { new_path: new.into_owned(), likeness: likeness.parse().unwrap_or(0) };
                 all.entry(commit).or_default().insert(old.into_owned(), rename);
             }
-        } else if let Ok(id) = field.trim().parse() {
+        } else if let Ok(id) = parse_id(field.trim()) {
             all.entry(id).or_default();
             commit = Some(id);
         }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Id, Repo, program, saved_id};
+use super::{Id, Repo, parse_id, program, saved_id};
 use crate::error::Result;
 
 /// What is asked of many commits, so that none of them has to be read again.
@@ -36,8 +36,8 @@ impl Repo {
             let mut words = header.split(' ');
             let [id, time, committed] = std::array::from_fn(|_| words.next().unwrap_or_default());
             commits.push(Listed {
-                id: id.parse()?,
-                parents: words.filter(|word| !word.is_empty()).map(str::parse).collect::<Result<_, _>>()?,
+                id: parse_id(id)?,
+                parents: words.filter(|word| !word.is_empty()).map(parse_id).collect::<Result<_>>()?,
                 time: time.parse().unwrap_or_default(),
                 committed: committed.parse().unwrap_or_default(),
                 subject: subject.to_string(),

@@ -16,6 +16,7 @@ mod listing;
 mod objects;
 mod program;
 mod refs;
+mod reftable;
 mod remote;
 pub mod saved_id;
 mod scratch;
@@ -37,7 +38,7 @@ pub use file_changes::FileChange;
 pub use git2::Oid as Id;
 pub use history::{Rename, Renames};
 pub use listing::Listed;
-pub use objects::blob_id;
+pub use objects::{is_id_of, parse_id};
 pub use program::{has_remote_ref, run_merge_file, user_program};
 pub use remote::{Destination, Place, Pushed, RemoteBranch};
 pub use scratch::Staged;
@@ -52,6 +53,10 @@ use crate::{disk, folders};
 pub struct Repo {
     inner: git2::Repository,
     pub root: PathBuf,
+    /// This worktree's git directory, and the one that all worktrees share.
+    own: PathBuf,
+    shared: PathBuf,
+    has_reftable: bool,
     /// Shared with the handles that are reopened from this one.
     config: Arc<OnceLock<config::Config>>,
     identity: OnceCell<(String, String)>,
@@ -78,6 +83,9 @@ pub fn linked_git_dir(root: &Path) -> Option<PathBuf> {
 
 /// Whether `git clone` made a git directory, as the first line of its log says.
 pub fn is_clone(git_dir: &Path) -> bool {
+    if reftable::is_in(git_dir) {
+        return reftable::is_clone(git_dir);
+    }
     let log = disk::read_text(&git_dir.join("logs/HEAD")).unwrap_or_default();
     log.lines().next().is_some_and(|first| first.contains("\tclone: "))
 }
@@ -94,8 +102,7 @@ pub fn create_git_dir(git_dir: &Path) -> Result<()> {
     let draft = tempfile::Builder::new().suffix(".tmp").tempdir_in(parent).at(parent)?;
     let git = || {
         let mut command = program::clean();
-        // git2 reads neither SHA-256 nor reftable, whatever the user's defaults are.
-        command.env("GIT_DEFAULT_HASH", "sha1").env("GIT_DEFAULT_REF_FORMAT", "files").current_dir(draft.path());
+        command.current_dir(draft.path());
         command
     };
     let branch = program::text(git().args(["config", "--default=main", "--get", "init.defaultBranch"]), &[])?;
@@ -136,11 +143,21 @@ impl Repo {
         git2::opts::strict_hash_verification(false);
         // A partial clone lacks some of the blobs that a new tree keeps.
         git2::opts::strict_object_creation(false);
+        let linked = if git_dir.is_file() { git_dir.parent().and_then(linked_git_dir) } else { None };
+        let own = linked.unwrap_or_else(|| folders::real(git_dir));
+        let shared = folders::real(&own.join(disk::read_text(&own.join("commondir")).unwrap_or_default().trim()));
+        let has_reftable = reftable::is_in(&shared);
         let flags = git2::RepositoryOpenFlags::NO_SEARCH | git2::RepositoryOpenFlags::NO_DOTGIT;
-        let inner = git2::Repository::open_ext(git_dir, flags, std::iter::empty::<&Path>())
-            .map_err(|cause| complaint::cannot_open(root, &cause))?;
+        let inner = match has_reftable {
+            true => reftable::open_objects(&own, &shared, root)?,
+            false => git2::Repository::open_ext(git_dir, flags, std::iter::empty::<&Path>())
+                .map_err(|cause| complaint::cannot_open(root, &cause))?,
+        };
         Ok(Self {
             inner,
+            own,
+            shared,
+            has_reftable,
             root: root.to_path_buf(),
             config: Arc::default(),
             identity: OnceCell::new(),
@@ -152,19 +169,23 @@ impl Repo {
     }
 
     pub fn reopen(&self) -> Result<Self> {
-        Ok(Self { config: self.config.clone(), ..Self::open(self.inner.path(), &self.root)? })
+        Ok(Self { config: self.config.clone(), ..Self::open(&self.own, &self.root)? })
     }
 
     /// The git directory that all worktrees share.
     pub fn shared_dir(&self) -> PathBuf {
-        folders::real(self.inner.commondir())
+        self.shared.clone()
+    }
+
+    fn is_linked_worktree(&self) -> bool {
+        self.own != self.shared
     }
 
     /// The main checkout, where this is a linked worktree.
     pub fn main_checkout(&self) -> PathBuf {
         let shared = self.shared_dir();
         match shared.parent() {
-            Some(main) if self.inner.is_worktree() && shared.ends_with(".git") => main.to_path_buf(),
+            Some(main) if self.is_linked_worktree() && shared.ends_with(".git") => main.to_path_buf(),
             _ => self.root.clone(),
         }
     }
@@ -172,22 +193,22 @@ impl Repo {
     /// The bare repository that this is a worktree of.
     pub fn bare_home(&self) -> Option<PathBuf> {
         let shared = self.shared_dir();
-        (self.inner.is_worktree() && !shared.ends_with(".git")).then_some(shared)
+        (self.is_linked_worktree() && !shared.ends_with(".git")).then_some(shared)
     }
 
     /// Git's name for this worktree; `None` in the main one.
     pub fn worktree_name(&self) -> Option<String> {
-        let name = self.inner.path().file_name()?.to_string_lossy().into_owned();
-        self.inner.is_worktree().then_some(name)
+        let name = self.own.file_name()?.to_string_lossy().into_owned();
+        self.is_linked_worktree().then_some(name)
     }
 
     /// The names of the repository's other worktrees, as [`Self::worktree_name`] gives them.
     pub fn other_worktrees(&self) -> Result<Vec<Option<String>>> {
         let mut names = vec![None];
-        for name in self.inner.worktrees()?.iter_bytes().map(String::from_utf8_lossy) {
+        for folder in folders::subfolders(&self.shared.join("worktrees")) {
             // One whose folder was deleted is gone, though git has not pruned it yet.
-            if self.inner.find_worktree(&name).is_ok_and(|worktree| worktree.validate().is_ok()) {
-                names.push(Some(name.into_owned()));
+            if disk::read_text(&folder.join("gitdir")).is_some_and(|link| folder.join(link.trim()).exists()) {
+                names.push(folder.file_name().map(|name| name.to_string_lossy().into_owned()));
             }
         }
         names.retain(|name| *name != self.worktree_name());
@@ -195,21 +216,24 @@ impl Repo {
     }
 
     pub fn is_shallow(&self) -> bool {
-        self.inner.is_shallow()
+        self.shared.join("shallow").metadata().is_ok_and(|list| list.len() > 0)
     }
 
     /// The merge, rebase or the like that the user is in the middle of.
     pub fn unfinished_operation(&self) -> Option<&'static str> {
-        use git2::RepositoryState as State;
-        match self.inner.state() {
-            State::Clean => None,
-            State::Merge => Some("merge"),
-            State::Revert | State::RevertSequence => Some("revert"),
-            State::CherryPick | State::CherryPickSequence => Some("cherry-pick"),
-            State::Bisect => Some("bisect"),
-            State::ApplyMailbox => Some("am"),
-            _ => Some("rebase"),
-        }
+        let signs = [
+            ("rebase-apply/applying", "am"),
+            ("rebase-apply", "rebase"),
+            ("rebase-merge", "rebase"),
+            ("MERGE_HEAD", "merge"),
+            ("REVERT_HEAD", "revert"),
+            ("CHERRY_PICK_HEAD", "cherry-pick"),
+            ("BISECT_LOG", "bisect"),
+        ];
+        // A reftable holds two of them as refs. One that cannot be read counts as there.
+        let is_ref =
+            |sign: &str| self.has_reftable && sign.ends_with("_HEAD") && !matches!(self.target(sign), Ok(None));
+        signs.into_iter().find(|(sign, _)| self.own.join(sign).exists() || is_ref(sign)).map(|(_, name)| name)
     }
 }
 

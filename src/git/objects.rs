@@ -1,12 +1,22 @@
 //! Objects as they are stored, with no filter.
 
-use git2::ObjectType;
+use git2::{ObjectFormat, ObjectType};
 
 use super::{Id, Repo, program};
 use crate::error::Result;
 
-pub fn blob_id(bytes: &[u8]) -> Result<Id> {
-    Ok(Id::hash_object(ObjectType::Blob, bytes)?)
+fn format_of(digits: usize) -> ObjectFormat {
+    if digits == 64 { ObjectFormat::Sha256 } else { ObjectFormat::Sha1 }
+}
+
+/// A whole id, of either hash.
+pub fn parse_id(text: &str) -> Result<Id> {
+    Ok(Id::from_str_ext(text, format_of(text.len()))?)
+}
+
+/// Whether a blob has just these bytes.
+pub fn is_id_of(id: Id, bytes: &[u8]) -> Result<bool> {
+    Ok(Id::hash_object_ext(ObjectType::Blob, bytes, format_of(2 * id.as_bytes().len()))? == id)
 }
 
 impl Repo {

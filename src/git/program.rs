@@ -109,7 +109,7 @@ impl Repo {
     /// For commands that run the user's hooks, which expect ordinary pathspecs.
     pub(super) fn porcelain(&self) -> Command {
         let mut command = clean();
-        command.arg("--git-dir").arg(self.inner.path());
+        command.arg("--git-dir").arg(&self.own);
         if self.root.is_dir() {
             command.arg("--work-tree").arg(&self.root).current_dir(&self.root);
         }

@@ -1,6 +1,6 @@
 //! Branches and other refs.
 
-use super::{Id, Repo, program};
+use super::{Id, Repo, parse_id, program};
 use crate::error::{Error, Result};
 use crate::text::paths;
 
@@ -29,7 +29,7 @@ impl Repo {
         let read = |line: &str| {
             let (id, rest) = line.split_once(" HEAD@{")?;
             let (time, why) = rest.split_once('}')?;
-            Some(Move { to: id.parse().ok()?, time: time.parse().ok()?, why: why.trim().to_string() })
+            Some(Move { to: parse_id(id).ok()?, time: time.parse().ok()?, why: why.trim().to_string() })
         };
         Ok(listing.lines().filter_map(read).collect())
     }
@@ -45,21 +45,32 @@ impl Repo {
     }
 
     pub(super) fn symbolic_target(&self, name: &str) -> Result<Option<String>> {
+        if self.has_reftable {
+            return self.ask(&["symbolic-ref", "--quiet", "--no-recurse", name]);
+        }
         let Some(found) = if_found(self.inner.find_reference(name))? else { return Ok(None) };
         Ok(found.symbolic_target_bytes().map(|name| String::from_utf8_lossy(name).into_owned()))
     }
 
     pub fn target(&self, name: &str) -> Result<Option<Id>> {
-        if_found(self.inner.refname_to_id(name))
+        if self.has_reftable { self.ask_for_id(name) } else { if_found(self.inner.refname_to_id(name)) }
     }
 
     /// The commit that a revision names, as the user would spell it; `None` unless it surely names one.
     pub fn resolve(&self, revision: &str) -> Option<Id> {
+        if self.has_reftable {
+            return self.ask_for_id(&format!("{}^{{commit}}", self.ask_for_id(revision).ok()??)).ok()?;
+        }
         Some(self.inner.revparse_single(revision).ok()?.peel_to_commit().ok()?.id())
     }
 
     /// The full names of the refs under a prefix, sorted.
     pub fn refs_under(&self, prefix: &str) -> Result<Vec<String>> {
+        if self.has_reftable {
+            let listing =
+                program::text(self.git().args(["for-each-ref", "--format=%(refname)", paths::folder(prefix)]), &[])?;
+            return Ok(listing.lines().filter(|name| name.starts_with(prefix)).map(String::from).collect());
+        }
         let found = self.inner.references_glob(&format!("{prefix}*"))?;
         let names = found.map(|found| Ok(String::from_utf8_lossy(found?.name_bytes()).into_owned()));
         let mut names = names.collect::<Result<Vec<_>>>()?;
@@ -69,6 +80,11 @@ impl Repo {
 
     /// Every commit that a ref has been at, as far as its log goes.
     pub fn former_targets(&self, name: &str) -> Result<Vec<Id>> {
+        if self.has_reftable {
+            let Some(target) = self.target(name)? else { return Ok(Vec::new()) };
+            let log = program::text(self.git().args(["rev-list", "--walk-reflogs", name, "--"]), &[])?;
+            return log.lines().map(parse_id).chain([Ok(target)]).collect();
+        }
         let log = self.inner.reflog(name)?;
         let ids = log.iter().flat_map(|entry| [entry.id_new(), entry.id_old()]);
         Ok(ids.filter(|id| !id.is_zero()).chain(self.target(name)?).collect())
@@ -78,12 +94,16 @@ impl Repo {
     pub fn move_ref(&self, name: &str, from: Option<Id>, to: Id, why: &str) -> Result<()> {
         self.flush()?;
         let why = format!("memtriage: {why}");
+        if from.is_none() {
+            self.require_free(name)?;
+        }
+        if self.has_reftable {
+            let from = from.map(|from| from.to_string()).unwrap_or_default();
+            return self.run(&["update-ref", "--no-deref", "-m", &why, name, &to.to_string(), &from]).map(drop);
+        }
         match from {
             Some(from) => self.inner.reference_matching(name, to, true, from, &why)?,
-            None => {
-                self.require_free(name)?;
-                self.inner.reference(name, to, false, &why)?
-            }
+            None => self.inner.reference(name, to, false, &why)?,
         };
         Ok(())
     }
@@ -102,6 +122,9 @@ impl Repo {
     }
 
     pub fn delete_ref(&self, name: &str) -> Result<()> {
+        if self.has_reftable {
+            return self.run(&["update-ref", "--no-deref", "-d", name]).map(drop);
+        }
         if let Some(mut found) = if_found(self.inner.find_reference(name))? {
             found.delete()?;
         }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Id, Repo, complaint, program};
+use super::{Id, Repo, complaint, parse_id, program};
 use crate::advice;
 use crate::error::{Error, Exit, Result};
 
@@ -192,7 +192,7 @@ impl Repo {
         }
         let listing = String::from_utf8_lossy(&done.stdout);
         let rows = listing.lines().filter_map(|line| line.split_once('\t'));
-        rows.map(|(id, name)| Ok((name.to_string(), id.parse()?))).collect()
+        rows.map(|(id, name)| Ok((name.to_string(), parse_id(id)?))).collect()
     }
 
     /// Fetches a branch into the ref `into`; git updates its own tracking ref too. `None` if there is no such branch.

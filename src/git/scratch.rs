@@ -18,7 +18,10 @@ impl Repo {
             return Ok(None);
         }
         let folder = super::scratch_folder()?;
-        git2::Repository::init_bare(folder.path())?;
+        git2::Repository::init_opts(
+            folder.path(),
+            git2::RepositoryInitOptions::new().bare(true).object_format(self.inner.object_format()),
+        )?;
         let alternates = folder.path().join("objects/info/alternates");
         std::fs::write(&alternates, format!("{}\n", self.shared_dir().join("objects").display())).at(&alternates)?;
         if self.is_shallow() {

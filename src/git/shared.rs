@@ -17,7 +17,7 @@ pub struct SharedRepo {
 
 impl SharedRepo {
     pub fn of(repo: Repo) -> Self {
-        let git_dir = repo.inner.path().to_path_buf();
+        let git_dir = repo.own.clone();
         let shared =
             Self { git_dir, root: repo.root.clone(), config: repo.config.clone(), handles: ThreadLocal::new() };
         shared.handles.get_or(|| repo);

@@ -8,25 +8,29 @@ use crate::clock::Stopwatch;
 use crate::error::{Error, Result};
 use crate::folders;
 
-const EMPTY_TREE: &str = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
-
 /// How many paths one command line names.
 const MOST_ARGUMENTS: usize = 100;
 
-/// The input of `update-index -z --index-info`.
-pub(super) fn rows<'a>(changes: impl IntoIterator<Item = &'a Change>) -> Vec<u8> {
-    let rows = changes.into_iter().map(|change| match change.new {
-        Some(entry) => format!("{:o} {}\t{}\0", entry.mode, entry.id, change.path),
-        None => format!("0 {}\t{}\0", Id::ZERO_SHA1, change.path),
-    });
-    rows.collect::<String>().into_bytes()
-}
-
 impl Repo {
+    fn empty_tree(&self) -> Result<Id> {
+        Ok(Id::hash_object_ext(git2::ObjectType::Tree, &[], self.inner.object_format())?)
+    }
+
+    /// The input of `update-index -z --index-info`.
+    pub(super) fn index_rows<'a>(&self, changes: impl IntoIterator<Item = &'a Change>) -> Result<Vec<u8>> {
+        // The mode 0 removes a path, whatever id of the right length stands beside it.
+        let removed = Entry { id: self.empty_tree()?, mode: 0 };
+        let row = |change: &Change| {
+            let entry = change.new.unwrap_or(removed);
+            format!("{:o} {}\t{}\0", entry.mode, entry.id, change.path)
+        };
+        Ok(String::from_iter(changes.into_iter().map(row)).into_bytes())
+    }
+
     /// Inside a hook, this is the temporary index of `git commit -a`.
     fn index_path(&self) -> PathBuf {
         let of_hook = folders::from_env("GIT_INDEX_FILE").map(|file| folders::real(&file));
-        of_hook.filter(|file| file.starts_with(self.shared_dir())).unwrap_or_else(|| self.inner.path().join("index"))
+        of_hook.filter(|file| file.starts_with(self.shared_dir())).unwrap_or_else(|| self.own.join("index"))
     }
 
     /// Every staged change under `folder`, sorted.
@@ -36,7 +40,7 @@ impl Repo {
 
     pub fn staged_since(&self, commit: Option<Id>, folder: &str) -> Result<Vec<Change>> {
         let mut command = self.git();
-        let base = commit.map_or(EMPTY_TREE.to_string(), |commit| commit.to_string());
+        let base = commit.unwrap_or(self.empty_tree()?).to_string();
         command.env("GIT_INDEX_FILE", self.index_path());
         command.args(["diff-index", "--cached", "--raw", "-z", "--no-renames", "--no-abbrev", "--diff-filter=u"]);
         command.args(["--ita-invisible-in-index", &base, "--"]);
@@ -59,7 +63,7 @@ impl Repo {
         self.wait_for_locks()?;
         let with =
             |mark| changes.iter().filter(|change| change.new.and(mark_of(&change.path)) == mark).collect::<Vec<_>>();
-        let plain = rows(with(None));
+        let plain = self.index_rows(with(None))?;
         program::output(self.git().args(["update-index", "--add", "--replace", "-z", "--index-info"]), &plain)?;
         for (mark, flag) in [(Mark::SkipWorktree, "--skip-worktree"), (Mark::AssumeUnchanged, "--assume-unchanged")] {
             // In one command, so that no crash leaves an entry without its mark.
@@ -79,7 +83,7 @@ impl Repo {
     /// Waits a moment for another git command, such as a shell prompt's `git status`.
     pub fn wait_for_locks(&self) -> Result<()> {
         let branch_lock = self.branch()?.map(|branch| self.shared_dir().join(format!("{branch}.lock")));
-        let locks: Vec<PathBuf> = [self.inner.path().join("index.lock")].into_iter().chain(branch_lock).collect();
+        let locks: Vec<PathBuf> = [self.own.join("index.lock")].into_iter().chain(branch_lock).collect();
         let watch = Stopwatch::start();
         while let Some(lock) = locks.iter().find(|lock| lock.exists()) {
             if watch.has_run(Duration::from_millis(500)) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::{Id, Repo, complaint};
+use super::{Id, Repo, complaint, parse_id};
 use crate::error::{Error, Result};
 use crate::text::paths;
 
@@ -33,7 +33,7 @@ impl Entry {
     pub(super) fn sides_of(row: &str) -> Result<(Option<Self>, Option<Self>)> {
         let parts: Vec<&str> = row.trim_start_matches(':').split(' ').collect();
         let side = |side: usize| {
-            let (mode, id) = (u32::from_str_radix(parts.get(side)?, 8).ok()?, parts.get(side + 2)?.parse().ok()?);
+            let (mode, id) = (u32::from_str_radix(parts.get(side)?, 8).ok()?, parse_id(parts.get(side + 2)?).ok()?);
             Some((mode != 0).then_some(Self { id, mode }))
         };
         side(0).zip(side(1)).ok_or_else(|| complaint::error(&format!("cannot follow {row}")))
@@ -49,6 +49,10 @@ impl Entry {
 
     pub fn is_folder(self) -> bool {
         self.mode == FOLDER
+    }
+
+    pub fn is_link(self) -> bool {
+        self.mode == LINK
     }
 
     pub fn is_executable(self) -> bool {

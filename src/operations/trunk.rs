@@ -31,7 +31,7 @@ pub fn drop_unproven(context: &Context, store: &StoreRepo) -> Result<()> {
     let (mut unproven, mut by_rule, mut by_judge) = (HashSet::default(), Vec::new(), Vec::new());
     for decision in &branch.decisions {
         let ours = Trailers::of(&decision.message);
-        let proof: Option<Id> = ours.get(trailers::PROOF).and_then(|proof| proof.parse().ok());
+        let proof: Option<Id> = ours.get(trailers::PROOF).and_then(|proof| crate::git::parse_id(proof).ok());
         let is_proposed = [Verb::Fix, Verb::Archive, Verb::Delete].into_iter().any(|verb| ours.is(verb));
         let is_corrected_value = ours.is(Verb::Fix) && ours.get(trailers::RULE) == Some(contradicted::RULE.name);
         match proof {

@@ -4,6 +4,7 @@ mod authorship;
 mod by_name;
 pub mod code;
 mod comments;
+pub mod config;
 mod declarations;
 mod history;
 pub mod manifests;

@@ -156,7 +156,8 @@ impl Project {
         };
         let copies = self.added_with(removal).filter(|added| added.new == removed.old);
         // Any two empty files are alike.
-        copies.max_by_key(shared_tail).filter(|copy| shared_tail(copy) > 0 || removed.old != git::blob_id(b"").or_log())
+        let is_empty = removed.old.is_some_and(|old| git::is_id_of(old, b"").or_log() == Some(true));
+        copies.max_by_key(shared_tail).filter(|copy| shared_tail(copy) > 0 || !is_empty)
     }
 
     /// Git pairs exact copies first, so only another new file can be an old one, changed.

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::by_name::ByName;
+use super::config::ReadFiles;
 use super::manifests::Manifests;
 use super::renames::RenameLog;
 use super::{Code, History, source};
@@ -59,6 +60,7 @@ pub(super) struct ReadSoFar {
     by_blob: OnceMap<(Id, String), Option<Arc<Code>>>,
     ignored: OnceMap<String, bool>,
     pub ids: OnceMap<(Id, String), Option<Id>>,
+    pub config: ReadFiles,
     pub manifests: Manifests,
     pub renames: RenameLog,
 }
@@ -254,6 +256,15 @@ impl Project {
         }
         let blob = self.entry_of(path).filter(|entry| entry.is_file())?.id;
         Some(encoding::plain(&self.repo()?.read_raw(blob).or_log()?))
+    }
+
+    /// Where a tracked link leads, from its folder.
+    pub fn target_of_link(&self, path: &str) -> Option<String> {
+        let blob = self.entry_of(path).filter(|entry| entry.is_link())?.id;
+        if self.is_on_disk {
+            return Some(self.root.join(path).read_link().ok()?.to_string_lossy().replace('\\', "/"));
+        }
+        self.version(blob)
     }
 
     /// The text of an old version; `None` where it cannot be read, or is too large to be source.

@@ -34,6 +34,12 @@ pub fn is_test(path: &str) -> bool {
     pattern!(r"(?:^|[/._-])(?:[Tt]ests?|specs?|fixtures|testdata|mocks?)[/._-]|[a-z]Tests?\.").is_match(path)
 }
 
+/// Data that a test reads, such as a sample project.
+pub fn is_fixture(path: &str) -> bool {
+    path.split('/')
+        .any(|part| ["fixtures", "fixture", "testdata", "test-data", "templates"].contains(&part.trim_matches('_')))
+}
+
 pub(super) fn is_binary(bytes: &[u8]) -> bool {
     bytes[..bytes.len().min(8000)].contains(&0)
 }

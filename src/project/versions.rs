@@ -55,7 +55,11 @@ impl Project {
 
     /// The newest commit before which the file `was_so`, and after which it never was again.
     pub fn commit_that_ended(&self, path: &str, was_so: impl Fn(&Code) -> bool) -> Option<Id> {
-        let is_so = |blob| self.code_of(path, blob).is_some_and(|code| was_so(&code));
+        self.commit_that_ended_blob(path, |blob| self.code_of(path, Some(blob)).is_some_and(|code| was_so(&code)))
+    }
+
+    pub fn commit_that_ended_blob(&self, path: &str, was_so: impl Fn(Id) -> bool) -> Option<Id> {
+        let is_so = |blob: Option<Id>| blob.is_some_and(&was_so);
         let mut changes = self.history.changes_to(path).take(MOST_VERSIONS);
         let change = changes.find(|change| is_so(change.new) || is_so(change.old))?;
         (!is_so(change.new)).then_some(change.commit)

@@ -182,7 +182,9 @@ impl Episode {
 pub fn withheld_by(decision: &Commit) -> Vec<(String, Entry)> {
     let trailers = Trailers::of(&decision.message);
     let read = |value: &str| {
-        value.split_once(' ').and_then(|(blob, path)| Some((path.to_string(), Entry::file(blob.parse().ok()?, None))))
+        value
+            .split_once(' ')
+            .and_then(|(blob, path)| Some((path.to_string(), Entry::file(crate::git::parse_id(blob).ok()?, None))))
     };
     trailers.all(trailers::WITHHELD).filter_map(read).collect()
 }

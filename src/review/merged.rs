@@ -56,7 +56,7 @@ pub fn squashed(store: &StoreRepo) -> Result<Vec<(Id, Vec<Commit>)>> {
         let [squash, last, number] = Vec::from_iter(record.subject().split(' '))[..] else { break };
         let mut decisions = store.repo.list(&["--first-parent", "-n", number, last, "--"])?;
         decisions.retain(|decision| Trailers::of(&decision.message).get(trailers::REVIEW).is_some());
-        all.push((squash.parse()?, decisions.into_iter().rev().collect()));
+        all.push((crate::git::parse_id(squash)?, decisions.into_iter().rev().collect()));
         next =
             record.parents.first().filter(|_| record.parents.len() > 1).map(|id| store.repo.commit(*id)).transpose()?;
     }

@@ -1,7 +1,7 @@
 use super::finding::{Action, Category, Finding, Severity};
 use super::rule::{Check, Input, Rule};
 use super::strict::{self, Grade};
-use super::{orphan_link, reversal};
+use super::{not_loaded, orphan_link, reversal};
 use crate::claims::{MOST_CLAIMS, Verdict};
 use crate::settings::Settings;
 use crate::store::{Budget, Page};
@@ -13,7 +13,8 @@ pub static RULE: Rule = Rule {
     category: Category::Flagged,
     finds: "An index above nine tenths of its limit, a rule that a later note may reverse, a `[[wikilink]]` that \
         names no note, a description that an unquoted ` #` cuts short, the tags of a tool call, bytes that are not \
-        UTF-8, a note with more claims than are checked, and under `strict` the warnings of the validator's table.",
+        UTF-8, a note with more claims than are checked, and under `strict` the warnings of the validator's table. \
+        An instruction file that another hides, that holds only a file's name, or whose copy has changed.",
     why: "The note works, and could work better.",
     example: "[[release-steps]] names no note",
     checks: &[Check::Page(on_form), Check::All(check)],
@@ -29,13 +30,18 @@ fn check(input: &Input) -> Vec<Finding> {
     let dangling = dangling.map(|(note, checked)| {
         RULE.finding(note, checked.line, &checked.text, format!("[[{}]] names no note", checked.text), &ACTIONS)
     });
-    let loaded = input.store.scopes.iter().filter_map(|scope| input.store.index_in(scope));
+    let nearly_full = input.store.limited_indexes().filter_map(nearly_full);
     let too_long = input.pages.iter().filter_map(|page| {
         let line = page.line_at(input.evidence.of(page).unread_from?);
         let message = format!("has more than {MOST_CLAIMS} claims, so it is not checked from this line on; split it");
         Some(RULE.finding(page, line, "claims", message, &ACTIONS))
     });
-    dangling.chain(too_long).chain(loaded.filter_map(nearly_full)).chain(reversal::check(input, &RULE)).collect()
+    dangling
+        .chain(too_long)
+        .chain(nearly_full)
+        .chain(reversal::check(input, &RULE))
+        .chain(not_loaded::check(input, &RULE))
+        .collect()
 }
 
 fn nearly_full(index: &Page) -> Option<Finding> {

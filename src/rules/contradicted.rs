@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
     name: "contradicted",
     severity: Severity::Warning,
     category: Category::Flagged,
-    finds: "A value, version, line, status or denial that the project contradicts; a mark on a claim that holds \
+    finds: "A value, version, port, count, line, status or denial that the project contradicts; a mark on a claim that holds \
         again; or the older of two notes that give opposite rules or different values.",
     why: "The agent cannot tell which to believe.",
     example: "React 18 is out of date: package.json says 19.1.0",

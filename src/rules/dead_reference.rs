@@ -9,11 +9,11 @@ pub static RULE: Rule = Rule {
     name: "dead-reference",
     severity: Severity::Warning,
     category: Category::BrokenRef,
-    finds: "A path, symbol, flag, variable, script, subcommand, tool or skill that the project once had and a \
-        commit removed; with `--online`, a URL that answers 404 or 410. In a record, all that is gone is one hint.",
+    finds: "A path, symbol, flag, variable, task, package, feature, CI job, anchor, subcommand, tool or skill that \
+        the project once had and a commit removed, also in the command of a hook or behind a link to a skill; with `--online`, a URL that answers 404 or 410. In a record, all that is gone is one hint.",
     why: "The agent looks for it, or builds on it.",
     example: "scripts/import.py was deleted (b77d0e2, 2026-09-10, \"Drop the CSV importer\")",
-    checks: &[Check::All(check), Check::All(in_records)],
+    checks: &[Check::All(check), Check::All(in_records), Check::All(|input| RULE.about_wiring(input, Verdict::Gone))],
 };
 
 fn check(input: &Input) -> Vec<Finding> {

@@ -25,6 +25,7 @@ mod keeps;
 mod lead;
 #[cfg(test)]
 mod manual;
+mod not_loaded;
 mod reversal;
 mod rule;
 mod stance;

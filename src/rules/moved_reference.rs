@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule {
         there; a symbol that has a new name or another file.",
     why: "The agent looks in the old place, and may create the file there again.",
     example: "src/auth.rs is now src/auth/session.rs (4f2a91c, 2026-09-03, \"Split the auth module\")",
-    checks: &[Check::All(check)],
+    checks: &[Check::All(check), Check::All(|input| RULE.about_wiring(input, Verdict::Moved))],
 };
 
 fn check(input: &Input) -> Vec<Finding> {

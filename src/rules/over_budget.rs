@@ -2,6 +2,7 @@ use super::finding::{Action, Category, Finding, Severity};
 use super::rule::{Check, Input, Rule};
 use crate::agents::instructions::owner_of;
 use crate::claims::Proof;
+use crate::store::loads::is_overridden;
 use crate::store::{Budget, Page, Store};
 use crate::text::{count, paths};
 
@@ -9,7 +10,7 @@ pub static RULE: Rule = Rule {
     name: "over-budget",
     severity: Severity::Warning,
     category: Category::Flagged,
-    finds: "An index over 200 lines or 25,000 UTF-16 units, not counting its frontmatter and HTML comments; \
+    finds: "An index over 200 lines or 25,000 UTF-16 units, not counting its frontmatter and blocks of HTML comments; \
         any other file that its agent cuts short.",
     why: "The agent silently drops the rest, which holds the newest entries.",
     example: "the agent never sees lines 201-214 (14 notes)",
@@ -17,8 +18,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(input: &Input) -> Vec<Finding> {
-    let loaded = input.store.scopes.iter().filter_map(|scope| input.store.index_in(scope));
-    let findings = loaded.filter_map(|index| {
+    let findings = input.store.limited_indexes().filter_map(|index| {
         let budget = Budget::of(index);
         let cut = budget.cut?;
         let (first, last) = (index.line_at(cut), index.text.trim_end().lines().count());
@@ -45,11 +45,17 @@ fn cut_note(store: &Store, page: &Page) -> Option<Finding> {
 fn cut_instructions(store: &Store, page: &Page) -> Option<Finding> {
     // Nobody starts an agent in a skill's folder.
     let is_in_agents_folder = owner_of(&page.path) != paths::folder(&page.path);
-    let (agent, most) = page.loading?.limit.filter(|_| !is_in_agents_folder)?;
+    let limit = page.loading?.limit?;
+    let (agent, most) = (limit.agent, (limit.bytes)(&store.place.root));
+    // With a limit of 0 the user has turned these files off.
+    if is_in_agents_folder || is_overridden(store, page) || most == 0 {
+        return None;
+    }
     let is_above = |other: &&Page| {
         let folder = paths::folder(&other.path);
         other.loading.is_some_and(|loading| loading.limit.is_some())
             && folder != paths::folder(&page.path)
+            && !is_overridden(store, other)
             && paths::below(&page.path, folder).is_some()
     };
     let used: usize = store.notes.iter().filter(is_above).map(|other| other.bytes.len()).sum();

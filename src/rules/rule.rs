@@ -82,6 +82,20 @@ impl Rule {
         }
     }
 
+    /// For each hook, server or link whose path has this verdict. Its file is no page, and gets no repair.
+    pub(super) fn about_wiring(&self, input: &Input, verdict: Verdict) -> Vec<Finding> {
+        let broken = input.evidence.broken_wiring.iter().filter(|broken| broken.fact.verdict == verdict);
+        let findings = broken.map(|broken| {
+            let (path, proof) = (&broken.path, &broken.fact.proof);
+            let fate = proof.moved_to.as_ref().map_or("was deleted".to_string(), |new| format!("is now {new}"));
+            let message = format!("{path} {fate}{}, so {}", proof.citation(), broken.effect);
+            let finding =
+                self.finding(&Page::from_bytes(&broken.file, &[]), broken.line, path, message, &[Action::Keep]);
+            Finding { evidence: proof.clone(), ..finding }
+        });
+        findings.collect()
+    }
+
     /// "`claim` was deleted (commit)".
     pub(super) fn about_claim(&self, note: &Page, checked: &Checked, actions: &[Action]) -> Finding {
         // A claim with a verb of its own would run into the outcome.

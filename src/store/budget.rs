@@ -1,12 +1,14 @@
 //! How much of an index the agent loads.
 
+use std::ops::Range;
+
 use super::page::Page;
 use crate::agents::claude::{MOST_INDEX_LINES, MOST_INDEX_UNITS};
 
 const MOST_ENTRIES: usize = 50;
 
 pub struct Budget {
-    /// Lines and UTF-16 units that count: the frontmatter and HTML comments only for a subagent.
+    /// Lines and UTF-16 units that count: the frontmatter and blocks of HTML comments only for a subagent.
     pub lines: usize,
     pub units: usize,
     /// Links to other files.
@@ -19,7 +21,11 @@ impl Budget {
     pub fn of(index: &Page) -> Self {
         let (text, comments) =
             if index.is_subagents { (&*index.text, &[][..]) } else { (index.body(), &index.outline().comments[..]) };
-        let mut comments = comments.iter().peekable();
+        // A comment in the middle of a line is loaded.
+        let is_block = |comment: &&Range<usize>| {
+            index.text[..comment.start].trim_end_matches(' ').ends_with('\n') || comment.start == 0
+        };
+        let mut comments = comments.iter().filter(is_block).peekable();
         let mut budget = Self { lines: 0, units: 0, entries: index.links.len(), cut: None };
         let mut start = index.text.len() - text.trim_start().len();
         for line in text.trim().split_inclusive('\n') {

@@ -11,6 +11,7 @@ pub mod index;
 mod index_lines;
 pub mod index_merge;
 pub mod instructions;
+pub mod loads;
 pub mod locate;
 pub mod page;
 mod pages;

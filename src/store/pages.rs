@@ -153,6 +153,12 @@ impl Store {
         self.indexes.iter().find(|index| paths::folder(&index.path) == folder)
     }
 
+    /// The indexes that the agent loads only in part, if they are too long.
+    pub fn limited_indexes(&self) -> impl Iterator<Item = &Page> {
+        let scopes = if self.place.agent.cuts_index { &self.scopes[..] } else { &[] };
+        scopes.iter().filter_map(|scope| self.index_in(scope))
+    }
+
     /// The index that should list a file, whether or not it exists yet.
     pub fn index_path_for(&self, path: &str) -> String {
         let scope = self.scope_of(path);

@@ -89,7 +89,7 @@ impl Place {
             || self.is_record(path)
             || self.is_put_away(path);
         is_ours
-            || self.agent.layout == crate::agents::Layout::Notes
+            || (self.agent.layout == crate::agents::Layout::Notes && !self.agent.has_other_files)
             || (paths::is_markdown(path) && (self.agent.is_memory)(path))
             || self.is_memory(path)
     }

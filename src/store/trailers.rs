@@ -149,5 +149,7 @@ impl Trailers {
 
 /// The commits that a message says it reverts, in git's words.
 pub fn reverted_by(message: &str) -> impl Iterator<Item = crate::git::Id> {
-    message.lines().filter_map(|line| line.strip_prefix("This reverts commit ")?.get(..40)?.parse().ok())
+    let rests = message.lines().filter_map(|line| line.strip_prefix("This reverts commit "));
+    let ids = rests.filter_map(|rest| rest.split(|character: char| !character.is_ascii_hexdigit()).next());
+    ids.filter(|id| id.len() >= 40).filter_map(|id| crate::git::parse_id(id).ok())
 }

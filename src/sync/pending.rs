@@ -26,7 +26,9 @@ fn is_decision(commit: &Commit) -> bool {
 fn is_among(decision: &Commit, others: &[Commit]) -> bool {
     let (own, theirs) =
         (Trailers::of(&decision.message), Vec::from_iter(others.iter().map(|other| Trailers::of(&other.message))));
-    let is_known = |id: &str| theirs.iter().any(|other| other.all(trailers::PROPOSAL).any(|known| known == id));
+    // A keep answers the same proposal as the decision that it replaces, and says the opposite.
+    let alike = || theirs.iter().filter(|other| other.is(Verb::Keep) == own.is(Verb::Keep));
+    let is_known = |id: &str| alike().any(|other| other.all(trailers::PROPOSAL).any(|known| known == id));
     match own.get(trailers::PROPOSAL) {
         Some(_) => own.all(trailers::PROPOSAL).all(is_known),
         None => others.iter().any(|other| other.id == decision.id),

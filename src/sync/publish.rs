@@ -39,7 +39,9 @@ pub fn run(store: &StoreRepo, clock: &Clock, allowed: Allowed) -> Result<Publish
     };
     let mut review = on_current_notes(store, clock)?;
     let own_name = review.name.clone();
-    if let Some(mut pending) = Pending::find(store, &route, &remote, &review)? {
+    // A branch that is there already lacks the notes that were held back.
+    let pending = if allowed.harm { None } else { Pending::find(store, &route, &remote, &review)? };
+    if let Some(mut pending) = pending {
         pending.add(store, &review)?;
         store.ui.notice(&format!("{} is not merged yet, so it gets only the decisions that it lacks", pending.branch));
         (review.name, review.tip, review.id) = (pending.branch.name, pending.tip, pending.id);

@@ -34,7 +34,7 @@ pub fn local(text: &str) -> Vec<Link> {
         let first_of = |numbers: [usize; 4]| numbers.into_iter().find_map(|group| Some(groups.get(group)?.range()));
         let (label, spelled, is_wiki) = (first_of([2, 3, 6, 1])?, first_of([1, 4, 5, 7])?, groups.get(1).is_some());
         let file = text[spelled.clone()].split('#').next()?.trim_end().trim_end_matches('\\');
-        (!file.is_empty() && (is_wiki || !has_scheme(file))).then(|| Link {
+        (!file.is_empty() && ((is_wiki && !file.starts_with("file:")) || !has_scheme(file))).then(|| Link {
             target: with_forward_slashes(&percent_decode_str(file.trim()).decode_utf8_lossy()),
             is_wiki,
             range: groups.get_match().range(),

@@ -138,3 +138,16 @@ pub fn heading(line: &str) -> Option<(usize, &str)> {
     let level = line.trim_start().len() - text.len();
     ((1..=6).contains(&level) && text.starts_with([' ', '\t'])).then(|| (level, text.trim()))
 }
+
+/// The words of a heading of either form.
+pub fn title_of(block: &str) -> &str {
+    let line = block.lines().next().unwrap_or_default();
+    heading(line).map_or(line.trim(), |(_, title)| title)
+}
+
+/// A heading's anchor, as GitHub makes it: "Use `src/a.rs`" is `use-srcars`.
+pub fn anchor(heading: &str) -> String {
+    let shown = super::pattern!(r"\]\([^()]*\)").replace_all(heading, "").to_lowercase();
+    let kept = shown.trim().chars().filter(|character| character.is_alphanumeric() || " _-".contains(*character));
+    kept.map(|character| if character == ' ' { '-' } else { character }).collect()
+}

@@ -14,7 +14,7 @@ fn cited() -> World {
 #[test]
 fn a_staged_change_is_judged_as_staged_and_nothing_is_written() {
     let world = cited();
-    world.ok("impact").says("no note false");
+    world.ok("impact").says("Nothing is proven false");
     world.in_project("mv src/cart.rs src/basket.rs");
     write(world.project.join("src/session.rs"), "pub fn begin() {}\n");
     assert_eq!(column(&world.json("impact")["findings"], "subject"), ["src/cart.rs"]);

@@ -146,7 +146,7 @@ fn a_look_covers_both_and_a_flag_narrows_a_decision() {
         assert!(!column(&both["findings"], "note").contains(&"CLAUDE.md".into()));
     }
     assert!(world.json(&format!("--store {}", world.store.display()))["instructions"].is_null());
-    world.ok("hook warn").says("1 instruction file: CLAUDE.md");
+    world.ok("hook warn").says("- CLAUDE.md:1: src/auth.rs is now src/session.rs");
     world.ok("prune");
     world.ok("sweep --instructions").says("diff --instructions");
     world.run("archive CLAUDE.md --instructions").exits(2).says("never stamped, moved");

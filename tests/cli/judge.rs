@@ -44,13 +44,13 @@ fn a_command_judges_from_a_brief_and_its_receipts_are_checked_again() {
         world.home.join("answer"),
         format!("Here it is.\n```json\n{}\n```\nDone.", json!({ "verdicts": [correction()] })),
     );
-    world.ok("judge --dry-run").says("1 brief");
+    world.ok("judge --dry-run").says("3 briefs");
     world.run("judge").exits(2).says("no judge is named");
     world
-        .ok("judge --with 'cat >>~/briefs; cat ~/answer'")
+        .ok("judge --with 'cat >>~/briefs; cat ~/answer' project_retry.md")
         .says("with text from your notes and your code")
         .says("Correct 1 statement");
-    world.ok("judge --with false").says("No note has");
+    world.ok("judge --dry-run").says("2 briefs").omits("project_retry.md");
     let brief = read(world.home.join("briefs"));
     assert!(
         ["tried three", "1: MAX_TRIES = 8", "NEW src/pay.py:1", "- MAX_TRIES = 3"]
@@ -152,9 +152,10 @@ fn a_command_that_fails_hangs_floods_or_strays_harms_nothing() {
     );
     world.ok("judge --with 'cat ~/answer'").says("was not asked about this note");
     write(world.home.join("answer"), r#"{"verdicts": [{"note": "project_retry.md", "verdict": "unknown"}]}"#);
-    world.ok("judge --with 'cat ~/answer'").says("decided nothing");
-    world.ok("judge --with 'cat ~/answer'").says("No note has");
-    assert!(world.decisions().is_empty() && !world.home.join("ran").exists());
+    world.ok("judge --with 'cat ~/answer'").says("Record that project_retry.md was read");
+    assert!(
+        world.decisions().iter().all(|subject| subject.starts_with("Record that")) && !world.home.join("ran").exists()
+    );
 }
 
 #[test]
@@ -190,7 +191,7 @@ fn receipts_and_commits_show_no_word_of_an_encrypted_note() {
 }
 
 #[test]
-fn a_brief_has_newer_notes_and_outlines_but_no_file_of_credentials() {
+fn a_brief_has_outlines_but_no_file_of_credentials() {
     let world = World::hosted();
     world.change(&[
         ("config/credentials.json", "{\"login admin\": \"tulip\"}\n"),
@@ -200,7 +201,5 @@ fn a_brief_has_newer_notes_and_outlines_but_no_file_of_credentials() {
         "project_pay.md",
         "Refund mails are captured by the sandbox. See `src/pay.py`, and the admin login in `config/credentials.json`.",
     );
-    world.age_notes();
-    world.note("project_live.md", "Since launch, no sandbox captures refund mails.");
-    world.ok("brief project_pay.md").says("Since launch").says("src/pay.py: 1 line, defines charge").omits("tulip");
+    world.ok("brief project_pay.md").says("src/pay.py: 1 line, defines charge").omits("tulip");
 }

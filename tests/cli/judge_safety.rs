@@ -110,9 +110,9 @@ fn a_verdict_changes_only_the_names_and_numbers_of_a_users_rule() {
     ] {
         assert_eq!(column(&judge(&world, verdict.clone())["remarks"], "note"), ["feedback_retry.md"], "{verdict}");
     }
-    assert_eq!(world.decisions(), [""; 0]);
+    assert_eq!(world.decisions(), ["Record that feedback_retry.md was read"]);
     judge(&world, json!({ "note": "feedback_retry.md", "verdict": "false", "old": "3 times", "new": "8 times" }));
-    assert_eq!(world.decisions(), ["Correct 1 statement in feedback_retry.md"]);
+    assert_eq!(world.decisions()[1..], ["Correct 1 statement in feedback_retry.md"]);
 }
 
 #[test]

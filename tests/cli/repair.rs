@@ -2,6 +2,8 @@
 
 use crate::world::*;
 
+const BANNER: &str = "> Out of date (git memtriage): ";
+
 fn mark(world: &World) -> String {
     world.in_project("log -1 --format='%h, %as' --abbrev=7")
 }
@@ -23,7 +25,7 @@ fn fix_then_sync_leaves_no_warning_and_undo_gives_back_every_byte() {
 }
 
 #[test]
-fn a_mark_keeps_the_words_and_goes_when_the_thing_is_back() {
+fn a_banner_keeps_the_words_and_goes_when_the_thing_is_back() {
     let world = World::hosted();
     let text = "---\r\nname: a\r\ndescription: Rows come by `scripts/import.py`\r\ntype: user\r\n---\r\n# Rows by `load_rows()`\r\n\r\n\
         | File | Use |\r\n|---|---|\r\n| [it](../../scripts/import.py) | rows |\r\n\r\nThe cart is `src/cart.rs`; caf\u{e9}.\r\n";
@@ -31,12 +33,12 @@ fn a_mark_keeps_the_words_and_goes_when_the_thing_is_back() {
     world.write("user_a.md", text);
     world.commit("Note");
     world.change(&[("scripts/import.py", "")]);
-    let mark = format!(" (removed in {})", mark(&world));
+    let banner = format!(
+        "{BANNER}`scripts/import.py`, `load_rows()`, `../../scripts/import.py` were removed ({}).",
+        mark(&world)
+    );
     world.land("fix");
-    let wanted = text
-        .replace("import.py`", &format!("import.py`{mark}"))
-        .replace("rows()`", &format!("rows()`{mark}"))
-        .replace("py)", &format!("py){mark}"));
+    let wanted = text.replace("| File", &format!("{banner}\r\n\r\n| File"));
     assert_eq!((world.read("user_a.md"), world.warnings()), (wanted, vec![]));
     world.ok("brief").says("is marked so");
     world.change(&[("scripts/import.py", "def load_rows():\n    return []\n")]);
@@ -62,9 +64,9 @@ fn one_cause_is_one_entry_and_one_banner() {
     assert!(
         world
             .read("user_jobs.md")
-            .contains(&format!("# Jobs\n\n> Removed in {mark}: `{}`.\n\nThe cart", files.join("`, `")))
+            .contains(&format!("# Jobs\n\n{BANNER}`{}` were removed ({mark}).\n\nThe cart", files.join("`, `")))
     );
-    assert!(world.read("user_tree.md").contains(&format!("  ```\n\n  > Removed in {mark}: `job1.py`.\n\n- The cart")));
+    assert!(world.read("user_tree.md").contains(&format!("{BANNER}`job1.py` was removed ({mark}).\n")));
     assert_eq!(world.warnings(), [""; 0]);
 }
 
@@ -85,7 +87,7 @@ fn a_folder_is_lent_no_line_and_a_quotation_stays() {
     let mark = mark(&world);
     world.land("fix");
     let wanted = format!(
-        "Carts: `src/cart.rs:1` (moved in {mark}). Login is `src/session.rs`.\n\nThe guide says \"open `src/auth.rs` first\"."
+        "{BANNER}`src/cart.rs` was moved to `src/cart/` ({mark}).\n\nCarts: `src/cart.rs:1`. Login is `src/session.rs`.\n\nThe guide says \"open `src/auth.rs` first\"."
     );
     assert_eq!(world.read("user_a.md"), note_text("user_a.md", &wanted));
     assert!(!world.has("archive") && !world.has(".gitattributes"));
@@ -139,33 +141,31 @@ fn a_full_index_gets_room_and_no_new_note_is_archived() {
 
 #[test]
 fn a_mark_stands_after_the_code_and_names_its_part() {
-    let world = World::hosted();
+    let world = World::new();
     let text = |mark: &str| {
         let named = mark.replace(" (", " (load_rows ");
         format!(
-            "Carts use `add_to_cart(load_rows())`{named}, or add_to_cart(load_rows).len{named}. Rows of load_rows{mark}: Vec<load_rows>{named}!"
+            "Carts use `add_to_cart(load_rows())`{named}. Rows come from `load_rows`{mark}, in `Vec<load_rows>`{named}!\n"
         )
     };
-    world.note("user_a.md", &text(""));
-    world.commit("Note");
+    world.change(&[("CLAUDE.md", &text(""))]);
     world.change(&[("scripts/import.py", "")]);
     let mark = format!(" (removed in {})", mark(&world));
     world.land("fix");
-    assert_eq!(world.read("user_a.md"), note_text("user_a.md", &text(&mark)));
+    assert_eq!(world.guide(), text(&mark));
     assert_eq!(world.warnings(), [""; 0]);
 }
 
-/// The note's last line after `fix`, where `change` has happened to a project with these files.
+/// The last line of `CLAUDE.md` after `fix`, where `change` has happened to a project with these files.
 fn fixed(files: &[&str], line: &str, change: &str) -> (World, String) {
-    let world = World::hosted();
+    let world = World::new();
     let texts = Vec::from_iter(files.iter().map(|file| format!("def work():\n    return \"{}\"\n", file.repeat(9))));
     world.change(&Vec::from_iter(files.iter().copied().zip(texts.iter().map(String::as_str))));
-    world.note("user_a.md", &format!("The cart is `src/cart.rs`.\n{line}"));
-    world.commit("Note");
+    world.change(&[("CLAUDE.md", &format!("The cart is `src/cart.rs`.\n{line}"))]);
     world.sh(change);
     world.land("fix");
     assert_eq!(world.warnings(), [""; 0]);
-    let last = world.read("user_a.md").trim_end().lines().last().unwrap().to_string();
+    let last = world.guide().trim_end().lines().last().unwrap().to_string();
     (world, last)
 }
 
@@ -200,7 +200,7 @@ fn a_common_name_is_no_sign_of_a_move() {
 fn a_note_that_has_both_names_keeps_them() {
     let change = "git mv jobs/a.py jobs/b.py; git commit -qm Move";
     let (world, line) = fixed(&["jobs/a.py"], "The goal is `jobs/b.py`.\n\nToday it is `jobs/a.py`.", change);
-    assert_eq!(line, format!("Today it is `jobs/a.py` (moved in {}).", mark_at(&world, ":/^Move")));
+    assert_eq!(line, format!("Today it is `jobs/a.py` (moved to `jobs/b.py` in {}).", mark_at(&world, ":/^Move")));
 }
 
 #[test]

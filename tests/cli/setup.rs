@@ -35,12 +35,12 @@ fn agent_hooks_are_added_once_and_keep_all_else() {
 }
 
 #[test]
-fn the_plugin_warns_in_one_line_and_never_fails() {
+fn the_plugin_warns_of_what_is_false_and_never_fails() {
     let hooks: Value = serde_json::from_str(include_str!("../../plugin/hooks/hooks.json")).unwrap();
     assert_eq!(run_hooks(&World::new(), &hooks, "SessionStart"), "");
     let said = run_hooks(&World::new().rotten(), &hooks, "SessionStart");
     assert!(
-        said.lines().count() == 1 && said.contains("project_import.md") && !said.contains("user_role.md"),
+        said.contains("additionalContext") && said.contains("project_import.md") && !said.contains("user_role.md"),
         "{said}"
     );
 }

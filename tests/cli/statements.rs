@@ -243,7 +243,7 @@ fn a_note_keeps_its_date_and_only_a_reader_vouches_for_it() {
         "stale user_old.md",
     ];
     assert_eq!(hints(&world), wanted);
-    world.ok("hook warn").says("changed code under 1 memory note: project_retry.md");
+    assert_eq!(world.ok("hook warn").all(), "");
     world.sh(&format!("cd '{}'; git ls-files -z | xargs -0 touch", world.store.display()));
     assert_eq!(hints(&world), wanted);
     world.land("verify project_retry.md --today 2099-01-01");

@@ -110,6 +110,15 @@ impl Dice {
 impl World {
     /// The store is where Claude Code keeps it, and not under git.
     pub fn new() -> Self {
+        Self::with_git_defaults(&std::env::var("MEMTRIAGE_GIT_DEFAULTS").unwrap_or_default())
+    }
+
+    /// `defaults` names what git gives each new repository: `sha256`, `reftable`, both or none.
+    pub fn with_git_defaults(defaults: &str) -> Self {
+        let env = vec![
+            ("GIT_DEFAULT_HASH", if defaults.contains("sha256") { "sha256" } else { "sha1" }.to_string()),
+            ("GIT_DEFAULT_REF_FORMAT", if defaults.contains("reftable") { "reftable" } else { "files" }.to_string()),
+        ];
         let folder = tempfile::tempdir().unwrap();
         let home = folder.path().canonicalize().unwrap().join("home");
         let project = home.join("code/shop");
@@ -120,7 +129,7 @@ impl World {
         write(project.join("src/auth.rs"), "pub fn open_session() {\n    let lifetime = 30;\n}\n");
         write(project.join("src/cart.rs"), "pub fn add_to_cart() {}\n");
         write(project.join("scripts/import.py"), "def load_rows():\n    return []\n");
-        let world = Self { _folder: folder, home, project, store, env: Vec::new() };
+        let world = Self { _folder: folder, home, project, store, env };
         world.in_project("init -q");
         world.commit("Start the shop");
         world

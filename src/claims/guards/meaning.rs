@@ -46,7 +46,30 @@ pub(super) fn is_relative_to_other_folder(case: &Case) -> bool {
     let last_cd = pattern!(r"\bcd +([^\s;&]+)").captures_iter(before).last();
     let has_left_root =
         last_cd.and_then(|groups| paths::normalize(&groups[1])).is_some_and(|folder| project.has_folder(&folder));
-    (flag.is_match(command) || has_left_root) && case.fact.path() == paths::normalize(cited).as_deref()
+    let line = &case.page.text[text::line_around(&case.page.text, case.start())];
+    let is_for_other_repository = command.contains("gh ") && (line.contains(" --repo") || line.contains(" -R "));
+    is_for_other_repository
+        || (flag.is_match(command) || has_left_root) && case.fact.path() == paths::normalize(cited).as_deref()
+}
+
+/// "Errors go to BugJar" names a dependency, even where the code once had a wrapper of that name.
+pub(super) fn names_dependency(case: &Case) -> bool {
+    let (Some(project), Some(name)) = (case.world.project, case.claim.name()) else { return false };
+    case.claim.is_guess && !name.text.contains('_') && project.depends_on(&name.text.to_lowercase())
+}
+
+/// In `tests/test_x.py::test_y`, a file that the project never had makes the name a stand-in too.
+pub(super) fn is_in_invented_file(case: &Case) -> bool {
+    let (Some(project), Some(lead)) = (case.world.project, case.lead().strip_suffix("::")) else { return false };
+    let last_word = lead.rsplit([' ', '`', '"', '\'', '(']).next().unwrap_or_default();
+    let file = last_word.split("::").next().unwrap_or_default();
+    let mut namesakes =
+        project.ending_with(paths::name(file)).chain(project.history.removed_ending_with(paths::name(file)));
+    case.claim.name().is_some()
+        && case.fact.is_false()
+        && file.contains('/')
+        && is_file_name(file)
+        && namesakes.next().is_none()
 }
 
 /// What left git while the code still names it is made at run time, or comes from elsewhere.
@@ -71,8 +94,17 @@ pub(super) fn name_in_code(project: &Project, checked: &Checked) -> Option<Strin
     ((is_made || is_folder) && project.ending_with(name).next().is_none()).then(|| name.to_string())
 }
 
-/// In `MAX_TRIES = 3` the value's own claim says what has changed, so the name gets no hint beside it.
+/// In `MAX_TRIES = 3` the value's own claim says what has changed, so the name gets no hint beside it. And in
+/// `ctest -R SmokeTests` the word is a test's name, whatever else it looks like.
 pub(super) fn has_statement_of_its_own(case: &Case) -> bool {
+    let is_entry = |other: &Checked| {
+        matches!(other.claim.about, About::Configured(_))
+            && other.claim.part == case.claim.range
+            && (other.fact.verdict == Verdict::Holds || other.fact.is_false())
+    };
+    if (case.claim.name().is_some() || case.claim.path().is_some()) && case.in_line().iter().any(is_entry) {
+        return true;
+    }
     let is_around = |other: &Checked| {
         matches!(other.claim.about, About::Value(_) | About::Quote { .. }) && other.claim.range.contains(&case.start())
     };

@@ -154,6 +154,20 @@ pub(super) static GUARDS: &[Guard] = &[
         reason: "it may be about the other checkout that the note names",
     },
     Guard {
+        name: "dependency",
+        applies: meaning::names_dependency,
+        cap: Cap::Unverifiable,
+        reach: Reach::Claim,
+        reason: "it is also the name of a dependency",
+    },
+    Guard {
+        name: "stand-in",
+        applies: meaning::is_in_invented_file,
+        cap: Cap::Unverifiable,
+        reach: Reach::Claim,
+        reason: "it stands in a file that the project never had",
+    },
+    Guard {
         name: "other-folder",
         applies: meaning::is_relative_to_other_folder,
         cap: Cap::Unverifiable,
@@ -179,7 +193,7 @@ pub(super) static GUARDS: &[Guard] = &[
         applies: meaning::has_statement_of_its_own,
         cap: Cap::Unverifiable,
         reach: Reach::Claim,
-        reason: "a value or a quotation around it says more",
+        reason: "a value, a quotation or a command around it says more",
     },
     // It may not be about this project at all.
     Guard {

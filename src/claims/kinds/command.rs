@@ -1,48 +1,117 @@
-//! A command in backticks: a script of `package.json`, a target of a Makefile or a justfile, or a program on PATH.
-//! It is looked up and never run.
+//! A command in backticks: a program on PATH, and the tasks and other entries that it names. It is never run.
 
-use crate::claims::checker::Checker;
-use crate::claims::claim::{About, Claim, Runner};
-use crate::claims::fact::{Fact, Proof, Verdict};
+use crate::claims::claim::{About, Claim, Configured, Part};
+use crate::claims::fact::Fact;
 use crate::claims::word::Word;
-use crate::git::Id;
-use crate::project::Project;
-use crate::project::source;
-use crate::text::paths;
+use crate::project::config::{self, Call, Row};
+use crate::text::{paths, pattern};
 
-/// How many old versions of the manifests are searched, newest first.
-const MOST_VERSIONS: usize = 2000;
-
-/// What `yarn`, `pnpm` and `bun` do without a script of that name.
-const BUILT_IN: &str = "add install i remove exec dlx x test build init link audit publish update upgrade create";
+/// Words that start another program, as in `uv run nox`.
+const STARTERS: &str = "sudo time npx bunx uvx pipx uv poetry pdm bundle run exec python python3 -m corepack";
 
 pub fn find(span: Word) -> Vec<Claim> {
-    span.split(|character| "&;|".contains(character)).filter_map(read).collect()
+    span.split(|character| "&;|".contains(character)).flat_map(read).collect()
 }
 
-fn read(command: Word) -> Option<Claim> {
-    let mut words = command.text.split_whitespace().skip_while(|word| *word == "$" || word.contains('='));
-    let program = words.next()?;
-    let task = match (program, words.next()?, words.next()) {
-        ("npm" | "pnpm" | "yarn" | "bun", "run" | "run-script", Some(task)) => Some((Runner::Package, task)),
-        ("pnpm" | "yarn", task, _) if !BUILT_IN.split(' ').any(|own| own == task) => Some((Runner::Package, task)),
-        ("make", task, _) => Some((Runner::Make, task)),
-        ("just", task, _) => Some((Runner::Just, task)),
-        _ => None,
-    };
-    let program = command.narrowed(program);
-    match task {
-        Some((runner, task)) if is_name(task) => {
-            let range = program.start..command.narrowed(task).range().end;
-            Some(Claim { range, ..command.claim(About::Task { runner, name: task.to_string() }) })
+fn read(command: Word) -> Vec<Claim> {
+    let words = command.text.split_whitespace().skip_while(|word| *word == "$" || word.contains('='));
+    let is_end = |word: &&str| *word == "--" || word.starts_with(['#', '>', '(']);
+    let words = Vec::from_iter(words.take_while(|word| !is_end(word)).map(|word| command.narrowed(word)));
+    let [program, _, ..] = words[..] else { return Vec::new() };
+    let starters = words.iter().take_while(|word| is_among(STARTERS, word.text)).count();
+    let mut claims = Vec::new();
+    for start in 0..=starters {
+        for row in config::rows() {
+            claims.extend(row.calls.iter().find_map(|call| named_by(row, call, &words[start..])).unwrap_or_default());
         }
-        _ => is_name(program.text).then(|| program.claim(About::Program(program.text.to_string())).guessed(true)),
     }
+    if is_name(program.text) && claims.iter().all(|claim| claim.range.start != program.start) {
+        claims.push(program.claim(About::Program(program.text.to_string())).guessed(true));
+    }
+    claims
+}
+
+fn is_among(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|own| own == word)
 }
 
 fn is_name(word: &str) -> bool {
     word.starts_with(char::is_alphanumeric)
         && word.chars().all(|character| character.is_alphanumeric() || "-_:".contains(character))
+}
+
+/// The words of a command after its program.
+#[derive(Default)]
+struct Arguments<'a> {
+    plain: Vec<Word<'a>>,
+    /// The values of the options that name entries.
+    named: Vec<Word<'a>>,
+    part: Option<Part>,
+    /// An option that the row does not know may have taken the next word as its value.
+    has_other_option: bool,
+}
+
+impl<'a> Arguments<'a> {
+    fn of(call: &Call, words: &[Word<'a>]) -> Self {
+        let mut arguments = Self::default();
+        let mut words = words.iter().copied();
+        while let Some(word) = words.next() {
+            let (option, attached) = match word.text.split_once('=') {
+                Some((option, value)) => (option, Some(word.narrowed(value))),
+                None => (word.text, None),
+            };
+            let mut value =
+                || attached.or_else(|| words.next()).map(|word| word.narrowed(word.text.trim_matches(['"', '\''])));
+            if is_among(&call.options, option) {
+                arguments.named.extend(value().into_iter().flat_map(|list| list.split(|character| character == ',')));
+            } else if is_among(&call.folder_options, option) {
+                arguments.part = value().map(|folder| Part::Path(folder.text.to_string()));
+            } else if is_among(&call.package_options, option) {
+                arguments.part = value().map(|package| Part::Package(package.text.to_string()));
+            } else if option.starts_with('-') {
+                arguments.has_other_option = true;
+            } else if attached.is_none() {
+                arguments.plain.push(word);
+            }
+        }
+        arguments
+    }
+}
+
+/// `None` where the command is no such call.
+fn named_by(row: &'static Row, call: &Call, words: &[Word]) -> Option<Vec<Claim>> {
+    let (program, rest) = words.split_first()?;
+    let is_one_of = |choices: &str, word: &str| choices.split('|').any(|choice| choice == word);
+    let runs_it =
+        |command: &&String| is_one_of(command.split(' ').next().unwrap_or_default(), paths::name(program.text));
+    call.commands.iter().find(runs_it)?;
+    let arguments = Arguments::of(call, rest);
+    let after_verbs = call.commands.iter().filter(runs_it).find_map(|command| {
+        let verbs = Vec::from_iter(command.split(' ').skip(1));
+        let (given, after) = arguments.plain.split_at_checked(verbs.len())?;
+        verbs.iter().zip(given).all(|(verb, word)| is_one_of(verb, word.text)).then_some(after)
+    })?;
+    let is_other = |word: &Word| is_among(&call.unless, word.text.split('=').next().unwrap_or_default());
+    if rest.iter().filter(|word| word.text.starts_with('-')).chain(after_verbs.first()).any(is_other) {
+        return None;
+    }
+    let names = match () {
+        () if call.is_program => std::slice::from_ref(program),
+        () if !call.options.is_empty() => &arguments.named,
+        () if call.is_list => after_verbs,
+        () => after_verbs.get(..1)?,
+    };
+    let claim = |(number, word): (usize, &Word)| {
+        let form = call.argument.as_ref().map_or(pattern!(r"^([@A-Za-z0-9][A-Za-z0-9_:./-]*)$"), |form| form.get());
+        let name = word.narrowed(form.captures(word.text)?.get(1)?.as_str());
+        let entry = Configured { row, name: name.text.to_string(), part: arguments.part.clone() };
+        let is_first_task = number == 0 && row.label == "command" && call.options.is_empty();
+        let is_sure = is_first_task && row.is_complete && is_name(name.text) && !arguments.has_other_option;
+        let claim = name.claim(About::Configured(entry)).guessed(!is_sure);
+        let start = if is_first_task { program.start } else { name.start };
+        (!row.is_built_in(name.text)).then_some(Claim { range: start..name.range().end, ..claim })
+    };
+    Some(names.iter().enumerate().filter_map(claim).collect())
 }
 
 pub fn check_program(program: &str) -> Fact {
@@ -52,76 +121,4 @@ pub fn check_program(program: &str) -> Fact {
         true => Fact::holds("is on PATH"),
         false => Fact::unverifiable("is not on PATH here"),
     }
-}
-
-pub fn check_task(checker: &Checker, claim: &Claim, runner: Runner, task: &str) -> Option<Fact> {
-    let project = checker.project?;
-    Some(checker.once(claim, || look_up(project, runner, task)))
-}
-
-fn look_up(project: &Project, runner: Runner, task: &str) -> Fact {
-    let files = project.files.iter().chain(project.submodule_files.iter().flatten());
-    let manifests: Vec<&String> = files.filter(|path| is_manifest(runner, path)).collect();
-    let mut has_unread = false;
-    for path in &manifests {
-        match project.text_of(path) {
-            Some(text) if defines(runner, &text, task) || (runner == Runner::Make && has_pattern_for(&text, task)) => {
-                return Fact::holds_at(path);
-            }
-            Some(_) => {}
-            None => has_unread = true,
-        }
-    }
-    if has_unread {
-        return Fact::unverifiable("may be in a manifest that cannot be read");
-    }
-    // `None` where that version cannot be read.
-    let had_it =
-        |blob: Option<Id>| blob.map_or(Some(false), |blob| Some(defines(runner, &project.version(blob)?, task)));
-    let changes = project.history.changes.iter().filter(|change| is_manifest(runner, &change.path));
-    if let Some(change) = changes.take(MOST_VERSIONS).find(|change| had_it(change.old) == Some(true))
-        && had_it(change.new) == Some(false)
-        && project.submodule_files.is_some()
-        && !project.may_encrypt(&change.path)
-    {
-        Fact::proven_by(change.commit, Verdict::Gone, Proof::at(&change.path))
-    } else if manifests.is_empty() {
-        Fact::unverifiable("may be another project's")
-    } else {
-        Fact::doubtful("is not defined by the project")
-    }
-}
-
-fn is_manifest(runner: Runner, path: &str) -> bool {
-    let ends_with =
-        |end: &str| path.get(path.len().saturating_sub(end.len())..).is_some_and(|tail| tail.eq_ignore_ascii_case(end));
-    let is_named_so = match runner {
-        Runner::Package => ends_with("package.json") && paths::name(path).eq_ignore_ascii_case("package.json"),
-        Runner::Make => ends_with("makefile") || ends_with(".mk"),
-        Runner::Just => ends_with("justfile") || ends_with(".just"),
-    };
-    is_named_so && !source::is_installed(path)
-}
-
-/// What stands before the colon of each rule.
-fn rule_heads(manifest: &str) -> impl Iterator<Item = &str> {
-    manifest.lines().filter(|line| !line.starts_with([' ', '\t', '#'])).filter_map(|line| Some(line.split_once(':')?.0))
-}
-
-fn defines(runner: Runner, manifest: &str, task: &str) -> bool {
-    if !manifest.contains(task) {
-        return false;
-    }
-    if runner != Runner::Package {
-        return rule_heads(manifest).any(|head| head.trim_start_matches('@').split_whitespace().any(|own| own == task));
-    }
-    // A manifest that does not parse proves nothing.
-    let package = serde_json::from_str::<serde_json::Value>(manifest);
-    package.map_or(true, |package| !package["scripts"][task].is_null())
-}
-
-/// `deploy-%:` may build a target that no longer has a rule of its own.
-fn has_pattern_for(manifest: &str, task: &str) -> bool {
-    let mut patterns = rule_heads(manifest).filter_map(|head| head.trim().split_once('%'));
-    patterns.any(|(start, end)| task.starts_with(start) && task.ends_with(end))
 }

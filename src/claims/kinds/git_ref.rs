@@ -19,7 +19,8 @@ const PATIENCE: Duration = Duration::from_secs(10);
 pub fn find(word: Word, claims: &mut Vec<Claim>) -> bool {
     let text = word.text;
     let has_digit = text.contains(|character: char| character.is_ascii_digit());
-    let is_hash = (7..=40).contains(&text.len()) && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
+    let is_hash =
+        matches!(text.len(), 7..=40 | 64) && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
     let claim = if word.setting == Setting::Fence {
         return false;
     } else if (!text.contains(char::is_uppercase) || text.contains('/')) && word.is_called(&["branch"]) {

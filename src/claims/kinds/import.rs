@@ -9,7 +9,7 @@ use crate::claims::places::Start;
 use crate::claims::word::Word;
 use crate::project::Project;
 use crate::store::Page;
-use crate::store::instructions::imports_in;
+use crate::store::instructions::{imports_in, kiro_imports_in};
 use crate::text::paths;
 
 pub fn find(page: &Page) -> Vec<Claim> {
@@ -22,6 +22,12 @@ pub fn find(page: &Page) -> Vec<Claim> {
         .filter(|word| paths::extension(word.text).is_some())
         .map(|word| word.claim(About::Import(word.text.to_string())))
         .collect()
+}
+
+/// Kiro's imports start from the root, like any path.
+pub fn find_kiro(page: &Page) -> Vec<Claim> {
+    let words = kiro_imports_in(page).map(|range| Word::at(page, range, Setting::Code));
+    words.map(|word| word.claim(About::Path(word.text.to_string()))).collect()
 }
 
 pub fn check(project: &Project, page: &Page, claim: &Claim, path: &str) -> Option<Fact> {

@@ -3,6 +3,8 @@
 pub mod absence;
 pub mod alias;
 pub mod command;
+pub mod configured;
+pub mod count;
 pub mod deadline;
 pub mod entry;
 pub mod git_ref;
@@ -57,8 +59,9 @@ pub fn check(checker: &Checker, page: &Page, claim: &Claim) -> Option<Fact> {
         About::Unfinished(work) => status::check(checker, page, claim, work),
         About::Version(version) => version::check(checker, page, claim, version),
         About::Tool(name) => tool::check(checker, name),
-        About::McpServer(name) => tool::check_server(checker.project?, name),
-        About::Task { runner, name } => command::check_task(checker, claim, *runner, name),
+        About::Configured(entry) => configured::check(checker, page, entry),
+        About::Count { folder, number } => count::check(checker, page, claim, folder, *number),
+        About::Lack(lacking) => count::check_lack(checker, page, claim, *lacking),
         About::Program(name) => Some(checker.once(claim, || command::check_program(name))),
         About::Branch(name) => git_ref::check(checker, claim, name, git_ref::BRANCHES),
         About::Tag(name) => git_ref::check(checker, claim, name, git_ref::TAGS),

@@ -11,7 +11,8 @@ use crate::store::Page;
 use crate::text::paths;
 
 pub fn find(word: Word, claims: &mut Vec<Claim>) -> bool {
-    if !word.text.contains('/') && word.is_called(&["skill", "subagent", "agent"]) {
+    let is_type = word.before().trim_end_matches([' ', ':', '=', '"', '\'', '`']).ends_with("subagent_type");
+    if !word.text.contains('/') && (is_type || word.is_called(&["skill", "subagent", "agent"])) {
         claims.push(word.claim(About::Skill(word.text.to_string())));
         return true;
     }
@@ -54,10 +55,11 @@ pub fn check(project: Option<&Project>, name: &str) -> Fact {
     if fate.is_unclear || (fate.survives && fate.last_path.split(['/', '.']).any(|part| part == name)) {
         return unknown;
     }
-    // A skill is called by the name in its header, whatever its folder is.
+    // A skill or a subagent is called by the name in its header, whatever its file is.
     let is_called_so = |file: &&String| {
         let header = |text: String| Page::from_bytes(file, text.as_bytes()).front.get("name") == Some(name);
-        paths::name(file) == "SKILL.md" && project.text_of(file).is_some_and(header)
+        (paths::name(file) == "SKILL.md" || (file.contains("agents/") && paths::is_markdown(file)))
+            && project.text_of(file).is_some_and(header)
     };
     if let Some(file) = project.files.iter().find(is_called_so) {
         return Fact::holds_at(file);

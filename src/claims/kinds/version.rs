@@ -1,13 +1,15 @@
 //! The version of a dependency or a runtime: "We use React 18", "Node is pinned to 22.11.0", or a list of the stack.
 
+use crate::agents::instructions::owner_of;
 use crate::claims::checker::Checker;
 use crate::claims::claim::{About, Claim, Setting, Version};
 use crate::claims::fact::{Drift, Fact, Proof, Verdict};
 use crate::claims::word::Word;
-use crate::project::Code;
-use crate::project::manifests::{self, Requirement, Stated, is_lock, stated_in};
+use crate::git::Id;
+use crate::project::config::canonical_name;
+use crate::project::manifests::{self, OWN, Stated, is_lock};
 use crate::store::Page;
-use crate::text::{Cue, markdown, pattern};
+use crate::text::{Cue, markdown, paths, pattern};
 
 /// These change the language with their second number.
 const RUNTIMES: [&str; 2] = ["python", "ruby"];
@@ -19,7 +21,8 @@ pub fn find(page: &Page) -> Vec<Claim> {
         return Vec::new();
     }
     let statement = pattern!(concat!(
-        r"([A-Za-z@][A-Za-z0-9_./-]+)[*`]*( is pinned (?:to|at)| version(?: is)?)?[ @][*`]*(>= ?|≥ ?)?v?",
+        r"(MSRV|[A-Za-z@][A-Za-z0-9_./-]+)[*`]*( is pinned (?:to|at)| (?:[Vv]ersion|toolchain)(?: is)?)?(?: is)?[*:]*",
+        r"[ @][*`]*(?:Rust )?(>= ?|≥ ?)?v?",
         r"([0-9]+(?:\.[0-9]+)*)(\+| or (?:later|newer|higher|above)| and (?:up|later|above))?( or |/[0-9]|[A-Za-z%-])?",
     ));
     let claim = |groups: regex::Captures| {
@@ -32,19 +35,25 @@ pub fn find(page: &Page) -> Vec<Claim> {
         let lead = word.before()[crate::text::line_around(&page.text, word.start).start..]
             .to_lowercase()
             .replace(['*', '`'], "");
-        let is_ours = groups.get(2).is_some() || Cue::OursBefore.is_in(&lead) || is_in_stack(page, word.start, &lead);
+        // The dot of ".NET".
+        let lead = lead.strip_suffix('.').unwrap_or(&lead);
+        let is_msrv = name.as_str() == "MSRV";
+        let is_minimum = (is_msrv || groups.get(2).is_some())
+            && Cue::MinimumBefore.is_in(&format!("{lead}{}", if is_msrv { "minimum " } else { "" }));
+        let is_ours =
+            groups.get(2).is_some() || is_minimum || Cue::OursBefore.is_in(lead) || is_in_stack(page, word.start, lead);
         let is_sample = markdown::covering(&page.outline().fences, word.start).is_some();
         if is_sample || !(is_ours || may_be_name) || (is_ours && Cue::NotOursNow.is_in(&word.around().before)) {
             return None;
         }
         let version = Version {
-            package: name.as_str().to_lowercase().trim_end_matches(".js").to_string(),
+            package: canonical_name(name.as_str().trim_end_matches(".js").trim_end_matches(".JS")),
             number: number.as_str().to_string(),
-            is_floor: groups.get(3).is_some() || groups.get(5).is_some(),
+            is_floor: is_msrv || is_minimum || groups.get(3).is_some() || groups.get(5).is_some(),
             is_ours,
         };
         // A list of the stack has other things than packages too.
-        let is_guess = !Cue::OursBefore.is_in(&lead) && groups.get(2).is_none();
+        let is_guess = !Cue::OursBefore.is_in(lead) && groups.get(2).is_none();
         Some(
             word.claim(About::Version(version))
                 .correcting(in_page(number.start())..in_page(number.end()))
@@ -52,6 +61,24 @@ pub fn find(page: &Page) -> Vec<Claim> {
         )
     };
     statement.captures_iter(body).filter_map(claim).collect()
+}
+
+/// "Current version: 2.3.0". A skill or a command has a version of its own.
+pub fn find_own(page: &Page) -> Vec<Claim> {
+    if !page.text.contains("ersion") || page.loading.is_some_and(|loading| loading.is_procedure) {
+        return Vec::new();
+    }
+    let claim = |groups: regex::Captures| {
+        let number = groups.iter().skip(1).flatten().next().filter(|number| number.start() >= page.body_start)?;
+        // Any document may be at its own version 1.0.0.
+        let may_be_documents = number.as_str().ends_with(".0.0") && !groups[0].to_lowercase().contains("current");
+        if may_be_documents || markdown::covering(&page.outline().fences, number.start()).is_some() {
+            return None;
+        }
+        let version = Version { package: OWN.into(), number: number.as_str().into(), is_floor: false, is_ours: true };
+        Some(Word::at(page, number.range(), Setting::Prose).claim(About::Version(version)).guessed(true))
+    };
+    Cue::OwnVersion.pattern().captures_iter(&page.text).filter_map(claim).collect()
 }
 
 fn is_in_stack(page: &Page, offset: usize, lead: &str) -> bool {
@@ -70,8 +97,11 @@ pub fn check(checker: &Checker, page: &Page, claim: &Claim, version: &Version) -
     let Some(requirements) = project.requirements_for(&version.package) else {
         return Some(Fact::unverifiable("may be in a manifest that cannot be read"));
     };
-    let answers: Vec<&Requirement> =
-        requirements.iter().filter(|answer| answer.stated.is_floor == version.is_floor).collect();
+    let mut answers = Vec::from_iter(requirements.iter().filter(|answer| answer.stated.is_floor == version.is_floor));
+    if version.package == OWN {
+        let folder = if page.loading.is_some() { owner_of(&page.path) } else { "" };
+        answers.retain(|answer| paths::folder(&answer.path) == folder);
+    }
     let Some(best) = answers.iter().max_by_key(|answer| (answer.stated.fixed, !is_lock(&answer.path))) else {
         return Some(Fact::unverifiable("is in no manifest of the project"));
     };
@@ -95,30 +125,34 @@ pub fn check(checker: &Checker, page: &Page, claim: &Claim, version: &Version) -
         spelled(&best.stated.numbers)
     ));
     let successor = best.stated.numbers.get(..version.number.split('.').count()).map(spelled);
-    let once_agreed = |path: &str, code: &Code| {
-        stated_in(path, &code.text, &version.package).is_some_and(|old| {
+    let once_agreed = |path: &str, blob: Id| {
+        project.stated_in(path, Some(blob), &version.package).iter().any(|old| {
             old.is_floor == version.is_floor && claimed.iter().zip(&old.numbers).all(|(one, other)| one == other)
         })
     };
     let mut own = answers.iter().map(|answer| &answer.path).filter(|path| !is_lock(path));
-    let Some(commit) = own.find_map(|path| project.commit_that_ended(path, |code| once_agreed(path, code))) else {
+    let Some(commit) = own.find_map(|path| project.commit_that_ended_blob(path, |blob| once_agreed(path, blob))) else {
         return (!claim.is_guess).then(|| Fact::new(Verdict::Contradicted, proof).replaced_by(successor));
     };
-    if version.is_ours {
-        return Some(Fact::proven_by(commit, Verdict::Contradicted, proof).replaced_by(successor));
-    }
-    let agreed_when_written = |Requirement { path, .. }: &&Requirement| {
-        project.code_of(path, checker.earlier(page, claim, path)).is_some_and(|code| once_agreed(path, &code))
+    let agreed_when_written = || {
+        let agreed = |path: &str| checker.earlier(page, claim, path).is_some_and(|blob| once_agreed(path, blob));
+        answers.iter().any(|answer| agreed(&answer.path))
     };
-    answers.iter().any(agreed_when_written).then(|| Fact::changed(commit, Drift::Likely, proof))
+    if !version.is_ours {
+        return agreed_when_written().then(|| Fact::changed(commit, Drift::Likely, proof));
+    }
+    (version.package != OWN || agreed_when_written())
+        .then(|| Fact::proven_by(commit, Verdict::Contradicted, proof).replaced_by(successor))
 }
 
 /// Patch releases come and go without anyone being misled, unless the note speaks of a pin.
 fn numbers_that_matter(page: &Page, claim: &Claim, version: &Version) -> Vec<u64> {
     let mut numbers = manifests::numbers(&version.number);
     // A library's whole version in an instruction file was copied from a manifest, and ages with each routine update.
-    let is_copied =
-        page.loading.is_some() && matches!(numbers[..], [(2..), _, _]) && !RUNTIMES.contains(&&*version.package);
+    let is_copied = page.loading.is_some()
+        && matches!(numbers[..], [(2..), _, _])
+        && !RUNTIMES.contains(&&*version.package)
+        && version.package != OWN;
     if !page.text[claim.range.clone()].contains("pinned") {
         numbers.truncate(if is_copied { 1 } else { 2 });
     }

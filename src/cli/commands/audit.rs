@@ -8,7 +8,8 @@ use crate::operations::open_review::OpenReview;
 use crate::operations::{self, stores};
 use crate::review::{Log, StoreRepo, branch, usage, wipe};
 use crate::rules::{Action, Category, Finding, Severity};
-use crate::store::census;
+use crate::store::loads::{self, Load};
+use crate::store::{Budget, Store, census};
 use crate::text::safe;
 
 const MOST_ON_FIRST_SCREEN: usize = 16;
@@ -22,7 +23,7 @@ pub struct Args {
     /// List the hints too
     #[arg(long)]
     hints: bool,
-    /// List each finding, also where one commit is the cause of many
+    /// List each finding, also where one commit is the cause of many, and say what each agent loads
     #[arg(long, short)]
     verbose: bool,
     /// Also check URLs and remote branches
@@ -162,10 +163,29 @@ fn print(parts: &[&(Context, Audit)], args: &Args) {
         groups.iter().for_each(|(commit, group)| causes::print(commit, group));
         text::print(rest.iter().copied());
     }
+    if args.verbose {
+        parts.iter().for_each(|(_, audit)| print_loads(&audit.store));
+    }
     if listed.iter().any(|(_, (groups, _))| !groups.is_empty()) {
         say(Line::of(Tone::Dim, "`--verbose` lists each; `fix --cause COMMIT` repairs those of one commit."));
     }
     conclude();
+}
+
+fn print_loads(store: &Store) {
+    for index in store.limited_indexes() {
+        let (agent, budget) = (store.place.agent.name, Budget::of(index));
+        let lines = count(budget.lines, "line");
+        say(Line::of(
+            Tone::Dim,
+            format!("{agent} loads {} at the start: {lines}, {}% of its limit", index.path, budget.percent()),
+        ));
+    }
+    for Load { agent, files } in loads::at_start(store) {
+        let size = files.iter().map(|page| page.bytes.len()).sum::<usize>().div_ceil(1024);
+        let names = Vec::from_iter(files.iter().map(|page| page.path.as_str())).join(", ");
+        say(Line::of(Tone::Dim, format!("{agent} loads {size} KB at the start: {}", crate::text::shorten(&names, 80))));
+    }
 }
 
 /// "41 notes and 2 files: 3 warnings, 5 hints, 2 stopgaps; 40% read and current."

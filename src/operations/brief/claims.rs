@@ -39,7 +39,7 @@ pub fn rows(sources: &Sources, page: &Page, claims: &[&Checked]) -> Vec<Exhibit>
     let between = audit.findings_of(&page.path).filter(is_between_notes).map(|finding| finding.reason());
     // Of a version or a value we may have found only the name, and of `a.b()` only its last part.
     let is_checked_whole = |checked: &&&Checked| match &checked.claim.about {
-        About::Path(_) | About::Task { .. } | About::Skill(_) => checked.verdict() == Verdict::Holds,
+        About::Path(_) | About::Configured(_) | About::Skill(_) => checked.verdict() == Verdict::Holds,
         About::Name(name) => checked.verdict() == Verdict::Holds && checked.text.trim_end_matches("()") == name.text,
         _ => false,
     };
@@ -57,7 +57,7 @@ pub fn deciding(project: &Project, claims: &[&Checked]) -> Vec<Exhibit> {
     let (mut exhibits, mut seen) = (Vec::new(), HashSet::default());
     for checked in claims.iter().filter(|checked| seen.insert(&checked.text)) {
         let (Some(path), thing) = (checked.fact.path(), checked.claim.about.thing()) else { continue };
-        if matches!(checked.claim.about, About::Version(_) | About::Task { .. } | About::Tool(_) | About::Value(_)) {
+        if matches!(checked.claim.about, About::Version(_) | About::Configured(_) | About::Tool(_) | About::Value(_)) {
             exhibits.extend(lines_naming(project, path, thing));
         }
         // That a file went or moved is all there is to say of it.

@@ -93,6 +93,14 @@ impl History {
         self.changes_by_path.get(path).into_iter().flatten().map(|&number| &self.changes[number])
     }
 
+    /// The numbers of the changes to all paths that are wanted, newest first.
+    pub(super) fn numbers_of_changes_to(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<usize> {
+        let wanted = self.changes_by_path.iter().filter(|(path, _)| is_wanted(path));
+        let mut numbers = Vec::from_iter(wanted.flat_map(|(_, numbers)| numbers).copied());
+        numbers.sort_unstable();
+        numbers
+    }
+
     pub fn change_to(&self, path: &str, commit: Id) -> Option<&FileChange> {
         self.changes_to(path).find(|change| change.commit == commit)
     }

@@ -35,6 +35,7 @@ pub enum Cue {
     Deadline,
     ValueAside,
     ValueVerb,
+    Counted,
     // What a sentence says of a thing.
     GoneBefore,
     GoneAfter,
@@ -122,6 +123,11 @@ pub enum Cue {
     /// Its group is the tool's name.
     ToolInUse,
     OursBefore,
+    MinimumBefore,
+    /// These three are read from the page as it is written, and their groups are the words of the claim.
+    OwnVersion,
+    Count,
+    Lacking,
     NotOursNow,
     Stack,
     Exception,
