@@ -3,6 +3,7 @@
   description: Refuses a staged memory note that is damaged or holds a secret.
   entry: git-memtriage validate --staged
   language: rust
+  stages: [pre-commit]
   always_run: true
   pass_filenames: false
 
@@ -11,6 +12,7 @@
   description: Names the memory notes that the staged change makes false. Add --exit-zero to warn only.
   entry: git-memtriage impact
   language: rust
+  stages: [pre-commit]
   always_run: true
   pass_filenames: false
   verbose: true

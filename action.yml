@@ -1,5 +1,5 @@
 name: git memtriage impact
-description: Names the agent memory notes that a pull request makes false. Check out with fetch-depth 0.
+description: Names the statements in CLAUDE.md, AGENTS.md and agent memory that a change makes false, or bears on.
 branding:
   icon: check-circle
   color: green
@@ -14,10 +14,13 @@ inputs:
   fail:
     description: Whether a finding fails the job.
     default: "true"
+  check:
+    description: With false, it only puts git-memtriage on PATH for later steps.
+    default: "true"
 
 outputs:
   sarif:
-    description: The path of the findings as SARIF 2.1.0, for github/codeql-action/upload-sarif.
+    description: The path of all findings as SARIF 2.1.0, for github/codeql-action/upload-sarif.
     value: ${{ steps.impact.outputs.sarif }}
 
 runs:
@@ -45,22 +48,15 @@ runs:
           echo "::notice::There is no released binary for $TAG, so it is built from source."
           cargo install --locked --path "$GITHUB_ACTION_PATH" --root .
         fi
+        echo "$RUNNER_TEMP/memtriage/bin" >>"$GITHUB_PATH"
     - id: impact
+      if: inputs.check == 'true'
       shell: bash
       env:
         RANGE: ${{ inputs.range }}
-        BASE: ${{ github.event.pull_request.base.sha || github.event.before }}
         STORE: ${{ inputs.store }}
         FAIL: ${{ inputs.fail }}
-      run: |
-        # A first push has a base of zeros, and a forced one a base that the clone lacks.
-        if [[ -z $RANGE ]] && ! git cat-file -e "$BASE^{commit}" 2>/dev/null; then
-          echo "::notice::The base of this change is not known, so there is nothing to compare it with."
-          BASE=HEAD..HEAD
-        fi
-        impact=("$RUNNER_TEMP/memtriage/bin/git-memtriage" impact "${RANGE:-$BASE}" ${STORE:+--store "$STORE"})
-        "${impact[@]}" --exit-zero --format sarif >"$RUNNER_TEMP/memtriage.sarif"
-        "${impact[@]}" --exit-zero --format markdown >>"$GITHUB_STEP_SUMMARY"
-        echo "sarif=$RUNNER_TEMP/memtriage.sarif" >>"$GITHUB_OUTPUT"
-        if [[ $FAIL != true ]]; then impact+=(--exit-zero); fi
-        "${impact[@]}"
+        BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
+        PULL_HEAD: ${{ github.event.pull_request.head.sha }}
+        TRUNK: ${{ github.event.repository.default_branch }}
+      run: bash "$GITHUB_ACTION_PATH/.github/action/impact.sh"

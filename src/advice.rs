@@ -12,7 +12,9 @@ pub fn carry(flags: Vec<String>) {
 
 /// `command("sync")` is "git memtriage sync", and then those flags.
 pub fn command(arguments: impl Display) -> String {
-    let mut line = format!("git memtriage {arguments}");
+    // The npm launcher says so where npx has started it, and the program is not on PATH.
+    let is_by_npx = std::env::var_os("MEMTRIAGE_CALLED_AS").is_some_and(|caller| caller == "npx");
+    let mut line = format!("{} {arguments}", if is_by_npx { "npx git-memtriage" } else { "git memtriage" });
     for flag in FLAGS.get().into_iter().flatten() {
         if !line.contains(flag.as_str()) {
             line = format!("{line} {flag}");

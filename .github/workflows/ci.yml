@@ -14,6 +14,10 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: .ci/run
+      - name: With the formats that git 3.0 makes by default
+        run: cargo test --locked --test cli
+        env:
+          MEMTRIAGE_GIT_DEFAULTS: sha256 reftable
 
   test:
     strategy:

@@ -30,7 +30,10 @@ pub static AGENT: Agent = Agent {
     owns: |root| root.ends_with(".codex/memories") || root == folders::real(&store()),
     layout: Layout::LookOnly,
     instructions: &[
-        Loading { limit: Some(Limit { agent: "Codex", bytes: most_bytes }), ..Loading::with_imports("{AGENTS,AGENTS.override}.md") },
+        Loading {
+            limit: Some(Limit { agent: "Codex", bytes: most_bytes }),
+            ..Loading::with_imports("{AGENTS,AGENTS.override}.md")
+        },
         Loading::procedure("{.agents,.codex}/skills/*/SKILL.md"),
     ],
     settings: &[".codex", ".agents"],

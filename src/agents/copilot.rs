@@ -9,7 +9,10 @@ pub static AGENT: Agent = Agent {
     name: "Copilot",
     instructions: &[
         Loading::of(".github/copilot-instructions.md"),
-        Loading { always_if: Some(["applyTo", "**"]), ..Loading::scoped_by("applyTo", ".github/instructions/**/*.instructions.md") },
+        Loading {
+            always_if: Some(["applyTo", "**"]),
+            ..Loading::scoped_by("applyTo", ".github/instructions/**/*.instructions.md")
+        },
         Loading::procedure(".github/{agents,prompts}/**/*.md"),
         Loading::procedure(".github/skills/*/SKILL.md"),
     ],

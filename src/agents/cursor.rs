@@ -7,7 +7,12 @@ use crate::folders;
 
 pub static AGENT: Agent = Agent {
     name: "Cursor",
-    instructions: &[Loading { always_if: Some(["alwaysApply", "true"]), ..Loading::scoped_by("globs", ".cursor/rules/**/*.mdc") }, Loading::of(".cursorrules"), Loading::procedure(".cursor/commands/**/*.md"), Loading::procedure(".cursor/skills/*/SKILL.md")],
+    instructions: &[
+        Loading { always_if: Some(["alwaysApply", "true"]), ..Loading::scoped_by("globs", ".cursor/rules/**/*.mdc") },
+        Loading::of(".cursorrules"),
+        Loading::procedure(".cursor/commands/**/*.md"),
+        Loading::procedure(".cursor/skills/*/SKILL.md"),
+    ],
     agents_md: AgentsMd::Always,
     commands_in: &[".cursor/hooks.json", ".cursor/mcp.json"],
     settings: &[".cursor"],

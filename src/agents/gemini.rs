@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{Agent, Host, JudgeCommand, Layout, Loading, hooks};
+use super::gemini_private::is_private;
+use super::{Agent, Host, JudgeCommand, Layout, Loading, has_index, hooks};
 use crate::folders;
 
 pub(super) fn config_dir() -> PathBuf {
@@ -13,10 +14,14 @@ pub static AGENT: Agent = Agent {
     name: "Gemini CLI",
     project_stores: |search| search.upwards(".gemini"),
     user_stores: || vec![config_dir()],
-    owns: |root| root.ends_with(".gemini"),
+    // A private folder without an index has all of its entries in that one file too.
+    owns: |root| root.ends_with(".gemini") || (is_private(root) && root.join("GEMINI.md").exists() && !has_index(root)),
     is_memory: |path| ["GEMINI.md", "MEMORY.md"].contains(&path),
     layout: Layout::FixedFiles,
-    instructions: &[Loading { most_hops: 5, ..Loading::with_imports("GEMINI.md") }, Loading::procedure(".gemini/skills/*/SKILL.md")],
+    instructions: &[
+        Loading { most_hops: 5, ..Loading::with_imports("GEMINI.md") },
+        Loading::procedure(".gemini/skills/*/SKILL.md"),
+    ],
     settings: &[".gemini"],
     commands_in: &[".gemini/settings.json"],
     follows_imports: true,

@@ -16,10 +16,14 @@ fn project_stores(search: &Search) -> Vec<PathBuf> {
     private.map(|folder| folder.join("memory")).collect()
 }
 
+pub(super) fn is_private(root: &Path) -> bool {
+    root.ends_with("memory") && root.ancestors().nth(2).is_some_and(|tmp| tmp.ends_with(".gemini/tmp"))
+}
+
 pub static AGENT: Agent = Agent {
     name: "Gemini CLI",
     project_stores,
-    owns: |root| root.ends_with("memory") && root.ancestors().nth(2).is_some_and(|tmp| tmp.ends_with(".gemini/tmp")),
+    owns: is_private,
     // Its subfolders hold drafts of skills, and changes that wait for the user.
     is_memory: |path| !path.contains('/'),
     has_index: true,

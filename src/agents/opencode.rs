@@ -22,6 +22,7 @@ pub fn named_in(root: &Path) -> Vec<globset::GlobMatcher> {
     let text = read_text(&root.join("opencode.json")).unwrap_or_default();
     let settings: serde_json::Value = serde_json::from_str(&text).unwrap_or_default();
     let globs = settings["instructions"].as_array().into_iter().flatten().filter_map(|glob| glob.as_str());
-    let built = globs.map(|glob| globset::GlobBuilder::new(glob.trim_start_matches("./")).literal_separator(true).build());
+    let built =
+        globs.map(|glob| globset::GlobBuilder::new(glob.trim_start_matches("./")).literal_separator(true).build());
     built.flatten().map(|glob| glob.compile_matcher()).collect()
 }

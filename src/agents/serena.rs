@@ -14,7 +14,8 @@ fn config_dir() -> PathBuf {
 
 /// Where the setting `project_serena_folder_location` puts a project's folder.
 fn moved_store(project: &Path) -> Option<PathBuf> {
-    let settings: serde_yaml::Value = serde_yaml::from_str(&read_text(&config_dir().join("serena_config.yml"))?).ok()?;
+    let settings: serde_yaml::Value =
+        serde_yaml::from_str(&read_text(&config_dir().join("serena_config.yml"))?).ok()?;
     let place = settings.get("project_serena_folder_location")?.as_str()?;
     let place = place.replace("$projectFolderName", &project.file_name()?.to_string_lossy());
     Some(folders::expand_home(&place.replace("$projectDir", &project.to_string_lossy())).join("memories"))

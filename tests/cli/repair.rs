@@ -141,31 +141,33 @@ fn a_full_index_gets_room_and_no_new_note_is_archived() {
 
 #[test]
 fn a_mark_stands_after_the_code_and_names_its_part() {
-    let world = World::new();
+    let world = World::hosted();
     let text = |mark: &str| {
         let named = mark.replace(" (", " (load_rows ");
         format!(
             "Carts use `add_to_cart(load_rows())`{named}. Rows come from `load_rows`{mark}, in `Vec<load_rows>`{named}!\n"
         )
     };
-    world.change(&[("CLAUDE.md", &text(""))]);
+    world.write("MEMORY.md", text(""));
+    world.commit("Index");
     world.change(&[("scripts/import.py", "")]);
     let mark = format!(" (removed in {})", mark(&world));
     world.land("fix");
-    assert_eq!(world.guide(), text(&mark));
+    assert_eq!(world.read("MEMORY.md"), text(&mark));
     assert_eq!(world.warnings(), [""; 0]);
 }
 
-/// The last line of `CLAUDE.md` after `fix`, where `change` has happened to a project with these files.
+/// The index's last line after `fix`, where `change` has happened to a project with these files.
 fn fixed(files: &[&str], line: &str, change: &str) -> (World, String) {
-    let world = World::new();
+    let world = World::hosted();
     let texts = Vec::from_iter(files.iter().map(|file| format!("def work():\n    return \"{}\"\n", file.repeat(9))));
     world.change(&Vec::from_iter(files.iter().copied().zip(texts.iter().map(String::as_str))));
-    world.change(&[("CLAUDE.md", &format!("The cart is `src/cart.rs`.\n{line}"))]);
+    world.write("MEMORY.md", format!("The cart is `src/cart.rs`.\n{line}\n"));
+    world.commit("Index");
     world.sh(change);
     world.land("fix");
     assert_eq!(world.warnings(), [""; 0]);
-    let last = world.guide().trim_end().lines().last().unwrap().to_string();
+    let last = world.read("MEMORY.md").trim_end().lines().last().unwrap().to_string();
     (world, last)
 }
 

@@ -77,7 +77,7 @@ pub fn audit(global: &Global, args: &Args) -> Result<Exit> {
     match global.format {
         Format::Json if args.all => print_json([json!({ "stores": Vec::from_iter(as_json) })]),
         Format::Json => as_json.for_each(report::print_object),
-        Format::Sarif => sarif::print(both().map(|(context, audit)| (&context.place, &audit.findings[..]))),
+        Format::Sarif => sarif::print("audit", both().map(|(context, audit)| (&context.place, &audit.findings[..]))),
         Format::Github => both().for_each(|(context, audit)| github::print_serious(&context.place, &audit.findings)),
         Format::Markdown => {
             for (context, audit) in &audits {

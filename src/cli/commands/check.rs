@@ -51,7 +51,7 @@ pub fn validate(global: &Global, args: &ValidateArgs) -> Result<Exit> {
                 _ => json!({ "instructions": { "files": notes.len(), "findings": findings } }),
             },
         )),
-        Format::Sarif => sarif::print(checked.iter().map(|part| (&part.context.place, &part.findings[..]))),
+        Format::Sarif => sarif::print("validate", checked.iter().map(|part| (&part.context.place, &part.findings[..]))),
         Format::Github => checked.iter().for_each(|part| github::print_serious(&part.context.place, &part.findings)),
         Format::Markdown => terminal::document(&markdown::summary(&summary, &all)),
         Format::Text | Format::Legacy => {
@@ -77,7 +77,7 @@ pub fn nothing_to_check() -> Exit {
         Format::Json => {
             print_json([json!({ "store": null, "project": null, "notes": 0, "findings": [], "to_read": [] })])
         }
-        Format::Sarif => sarif::print([]),
+        Format::Sarif => sarif::print("validate", []),
         _ => say("There is no store and no instruction file here, so there is nothing to check."),
     }
     Exit::Done

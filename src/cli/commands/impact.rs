@@ -32,7 +32,7 @@ pub fn impact(global: &Global, args: &Args) -> Result<Exit> {
                 _ => json!({ "instructions": { "files": files, "findings": findings, "to_read": to_read } }),
             }
         })),
-        Format::Sarif => sarif::print(both().map(|(context, impact)| (&context.place, &impact.findings[..]))),
+        Format::Sarif => sarif::print("impact", both().map(|(context, impact)| (&context.place, &impact.findings[..]))),
         Format::Github => {
             both().for_each(|(context, impact)| github::print_impact(&context.place, impact));
             say(summary_of(&impacts) + ".");

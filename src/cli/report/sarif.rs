@@ -14,7 +14,8 @@ fn level(severity: Severity) -> &'static str {
     if severity == Severity::Hint { "note" } else { severity.name() }
 }
 
-pub fn print<'a>(stores: impl IntoIterator<Item = (&'a Place, &'a [Finding])>) {
+/// Code scanning closes the alerts that an upload leaves out, but only those of the same `command`.
+pub fn print<'a>(command: &str, stores: impl IntoIterator<Item = (&'a Place, &'a [Finding])>) {
     let rules = RULES.iter().map(|rule| {
         json!({
             "id": rule.name,
@@ -31,7 +32,11 @@ pub fn print<'a>(stores: impl IntoIterator<Item = (&'a Place, &'a [Finding])>) {
     terminal::json(json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
-        "runs": [{ "tool": { "driver": driver }, "results": Value::from_iter(results) }],
+        "runs": [{
+            "tool": { "driver": driver },
+            "automationDetails": { "id": format!("memtriage-{command}/") },
+            "results": Value::from_iter(results),
+        }],
     }));
 }
 
@@ -60,6 +65,7 @@ fn result(uri: &str, finding: &Finding) -> Value {
         "locations": [{
             "physicalLocation": { "artifactLocation": { "uri": uri }, "region": { "startLine": finding.line.max(1) } },
         }],
-        "partialFingerprints": { "memtriageId/v1": finding.id },
+        // GitHub reads only the second key.
+        "partialFingerprints": { "memtriageId/v1": finding.id, "primaryLocationLineHash": finding.id },
     })
 }
