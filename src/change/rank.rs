@@ -13,7 +13,7 @@ use crate::store::{Statement, is_index};
 use crate::text::Cue;
 
 /// From this score on, a statement is worth a person's minute.
-const LIKELY: f64 = 2.9;
+const LIKELY: f64 = 3.2;
 pub const MOST_LIKELY: usize = 8;
 const MOST_PLACES: usize = 3;
 

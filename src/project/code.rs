@@ -104,8 +104,13 @@ impl Code {
         memchr::memmem::find_iter(self.text.as_bytes(), line).filter(is_all).map(|at| self.lines.line(at))
     }
 
+    /// Several times quicker than `str::contains` for a long word.
+    fn contains(&self, words: &str) -> bool {
+        memchr::memmem::find(self.text.as_bytes(), words.as_bytes()).is_some()
+    }
+
     pub fn has(&self, name: &str) -> bool {
-        self.text.contains(name) && self.places_of(name).next().is_some()
+        self.contains(name) && self.places_of(name).next().is_some()
     }
 
     /// Whether it has these words, spacing aside.
@@ -113,12 +118,13 @@ impl Code {
         let words = quote.split(|character: char| !character.is_alphanumeric());
         let longest = words.max_by_key(|word| word.len()).unwrap_or_default();
         let (head, tail) = quote.split_once(longest).unwrap_or_default();
-        self.text.match_indices(longest).any(|(at, _)| {
-            let mut before = unspaced(&self.text[..at]).rev();
-            let mut after = unspaced(&self.text[at + longest.len()..]);
-            unspaced(head).rev().all(|own| before.next() == Some(own))
-                && unspaced(tail).all(|own| after.next() == Some(own))
-        })
+        !longest.is_empty()
+            && memchr::memmem::find_iter(self.text.as_bytes(), longest).any(|at| {
+                let mut before = unspaced(&self.text[..at]).rev();
+                let mut after = unspaced(&self.text[at + longest.len()..]);
+                unspaced(head).rev().all(|own| before.next() == Some(own))
+                    && unspaced(tail).all(|own| after.next() == Some(own))
+            })
     }
 
     pub fn line(&self, number: usize) -> Option<&str> {
@@ -130,7 +136,7 @@ impl Code {
     }
 
     pub fn definitions_of(&self, name: &str) -> Vec<Definition> {
-        if !self.text.contains(name) {
+        if !self.contains(name) {
             return Vec::new();
         }
         if !self.has_parser() {
@@ -165,9 +171,17 @@ impl Code {
 
     /// Whether the lines under a name's declaration stand in another version too. That spares parsing either.
     pub fn has_same_block(&self, name: &str, other: &Self) -> bool {
-        let mut declarations = self.places_of(name).filter(|at| self.is_declared_at(*at, name));
-        let block = declarations.next().and_then(|at| self.text.get(self.block_at(at).span));
-        block.is_some_and(|block| other.text.contains(&format!("{block}\n")))
+        let mut starts = Vec::from_iter(self.places_of(name).find(|at| self.is_declared_at(*at, name)));
+        // A method has no keyword, so any of these lines may be its declaration.
+        if starts.is_empty() {
+            let may_declare =
+                |at: &usize| Site::at(self.without_comments().as_bytes(), *at, name.len()).sign(true) != Sign::None;
+            starts.extend(self.places_of(name).filter(may_declare));
+        }
+        let is_in_other = |at: &usize| {
+            self.text.get(self.block_at(*at).span).is_some_and(|block| other.contains(&format!("{block}\n")))
+        };
+        !starts.is_empty() && starts.iter().all(is_in_other)
     }
 
     /// False where a file that has the name does not parse, since its definition may be in what was not understood.

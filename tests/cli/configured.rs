@@ -14,6 +14,7 @@ const CASES: &[Case] = &[
     ("Run `make -C web pack`.", "web/Makefile", ["pack:\n\tx\n", "all:\n", "include Makefile\n"]),
     ("Run `just pack`.", "justfile", ["pack dir='a':\n  x\n", "all:\n  pack\n", "alias pack := all\nall:\n  x\n"]),
     ("Run `mise run pack`.", "mise.toml", ["[tasks]\npack = 'x'\n", "[tasks]\n", "[tasks.all]\nalias = 'pack'\n"]),
+    ("Run `mise run ship`.", "mise.toml", ["[tasks]\nship = 'x'\n", "[tasks]\n", "task_config.includes = ['jobs']\n"]),
     ("Run `task pack`.", "Taskfile.yml", ["tasks:\n  pack: x\n", "tasks: {}\n", "includes:\n  a: b.yml\n"]),
     ("Run `uv run nox -s pack`.", "noxfile.py", ["@nox.session\ndef pack(s): x\n", "x = 1\n", "for n in N:\n    nox.session(name=n)(f)\n"]),
     ("Run `tox -e py312,pack`.", "tox.ini", ["[testenv:pack]\n", "[testenv]\n", "[testenv:{pack,ship}]\n"]),

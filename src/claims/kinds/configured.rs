@@ -57,7 +57,7 @@ fn anchors_in(page: &Page) -> Vec<Claim> {
     pattern!(r"\]\(((?:[^()#:\s]+\.md)?)#([^()\s]+)\)").captures_iter(&page.text).filter_map(claim).collect()
 }
 
-pub fn check(checker: &Checker, page: &Page, entry: &Configured) -> Option<Fact> {
+pub fn check(checker: &Checker, page: &Page, claim: &Claim, entry: &Configured) -> Option<Fact> {
     let (project, Configured { row, name, part }) = (checker.project?, entry);
     let place = match part {
         Some(Part::Link(file)) => Some(linked_file(checker, page, file)?),
@@ -65,7 +65,12 @@ pub fn check(checker: &Checker, page: &Page, entry: &Configured) -> Option<Fact>
         Some(Part::Package(package)) => Some(folder_of_package(project, package)?),
         None => None,
     };
-    Some(match project.standing_of(row, name, place.as_deref()) {
+    // A word that may be anything, as in `uv run python`, counts only if the project had it when the line was written.
+    let since = || {
+        let written = if claim.is_guess { checker.written_at(page, claim) } else { None };
+        written.and_then(|commit| project.history.commit(commit)).map_or(i64::MIN, |commit| commit.committed)
+    };
+    Some(match project.standing_of(row, name, place.as_deref(), since) {
         Standing::Declared(path) => Fact::holds_at(&path),
         Standing::Ended(_) if row.is_kept_by_code && !checker.mentions().of(&Name::in_code(name)).is_empty() => {
             Fact::unverifiable("may be supplied by the code")

@@ -59,7 +59,7 @@ pub fn check(checker: &Checker, page: &Page, claim: &Claim) -> Option<Fact> {
         About::Unfinished(work) => status::check(checker, page, claim, work),
         About::Version(version) => version::check(checker, page, claim, version),
         About::Tool(name) => tool::check(checker, name),
-        About::Configured(entry) => configured::check(checker, page, entry),
+        About::Configured(entry) => configured::check(checker, page, claim, entry),
         About::Count { folder, number } => count::check(checker, page, claim, folder, *number),
         About::Lack(lacking) => count::check_lack(checker, page, claim, *lacking),
         About::Program(name) => Some(checker.once(claim, || command::check_program(name))),

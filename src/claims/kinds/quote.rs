@@ -33,8 +33,11 @@ pub fn check(checker: &Checker, page: &Page, claim: &Claim, quote: &str, word: &
         return None;
     }
     files.iter().find_map(|path| {
+        if !has_lost_part_of(&*project.code(path)?, quote) {
+            return None;
+        }
         let earlier = checker.earlier(page, claim, path)?;
-        if !project.code_of(path, Some(earlier))?.has_quote(quote) || !has_lost_part_of(&*project.code(path)?, quote) {
+        if !project.code_of(path, Some(earlier))?.has_quote(quote) {
             return None;
         }
         let commit = project.first_to_differ(path, earlier, |code| !code.has_quote(quote))?;

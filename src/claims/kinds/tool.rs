@@ -33,6 +33,6 @@ pub fn check(checker: &Checker, name: &str) -> Option<Fact> {
     if is_used || project.files_of(row).iter().any(may_list_it) {
         return None;
     }
-    let Standing::Ended(ending) = project.standing_of(row, name, None) else { return None };
+    let Standing::Ended(ending) = project.standing_of(row, name, None, || i64::MIN) else { return None };
     Some(Fact::proven_by(ending.commit, Verdict::Gone, Proof::at(&ending.path)))
 }

@@ -57,7 +57,14 @@ impl Project {
     }
 
     /// `place` is the file or folder that the page names for it. Without one, any part of the project counts.
-    pub fn standing_of(&self, row: &'static Row, name: &str, place: Option<&str>) -> Standing {
+    /// `since` gives the Unix time before which history is not searched.
+    pub fn standing_of(
+        &self,
+        row: &'static Row,
+        name: &str,
+        place: Option<&str>,
+        since: impl FnOnce() -> i64,
+    ) -> Standing {
         let is_meant = |path: &str| place.is_none_or(|place| path == place || paths::folder(path) == place);
         let all = self.files_of(row);
         let own = Vec::from_iter(all.iter().filter(|path| is_meant(path)));
@@ -77,7 +84,10 @@ impl Project {
         if is_unsure {
             return Standing::Unknown("may be supplied in a way that is not read here");
         }
-        match self.last_to_have(row, name, is_meant) {
+        let since = since();
+        let is_recent =
+            |change: &FileChange| self.history.commit(change.commit).is_some_and(|commit| commit.committed >= since);
+        match self.last_to_have(row, name, |change| is_meant(&change.path) && is_recent(change)) {
             _ if own.is_empty() && place.is_some() => Standing::Unknown("may be another folder's"),
             Some(change) => {
                 self.ending(row, name, change).map_or(Standing::Unknown("may be supplied elsewhere"), Standing::Ended)
@@ -88,12 +98,17 @@ impl Project {
     }
 
     /// The newest change whose old side declares the name.
-    fn last_to_have(&self, row: &'static Row, name: &str, is_meant: impl Fn(&str) -> bool) -> Option<&FileChange> {
+    fn last_to_have(
+        &self,
+        row: &'static Row,
+        name: &str,
+        is_meant: impl Fn(&FileChange) -> bool,
+    ) -> Option<&FileChange> {
         // A test's fixture declares nothing for the project.
         let is_wanted = |path: &str| row.reads(path) && !source::is_fixture(path);
         let numbers = self.read.config.changes.get_or(&row, || Arc::new(self.history.numbers_of_changes_to(is_wanted)));
         let changes = numbers.iter().map(|number| &self.history.changes[*number]);
-        let mut meant = changes.filter(|change| is_meant(&change.path)).take(MOST_VERSIONS);
+        let mut meant = changes.filter(|change| is_meant(change)).take(MOST_VERSIONS);
         meant.find(|change| self.declared_in(row, name, &change.path, change.old) == Some(true))
     }
 
@@ -113,10 +128,13 @@ impl Project {
         if is_hidden || self.declared_in(row, name, path, change.new)? {
             return None;
         }
-        if self.has_file(path) {
-            self.entries_in(row, path, None)?;
+        // A file that is gone may live on under another name in its folder.
+        let is_heir =
+            |today: &&String| *today == path || (!self.has_file(path) && paths::folder(today) == paths::folder(path));
+        for heir in self.files_of(row).iter().filter(is_heir) {
+            self.entries_in(row, heir, None)?;
             if let Some(open) = &row.open {
-                let (then, today) = (self.version(change.old?)?, self.text_of(path)?);
+                let (then, today) = (self.version(change.old?)?, self.text_of(heir)?);
                 if open.get().find_iter(&today).any(|line| !then.contains(line.as_str())) {
                     return None;
                 }
