@@ -74,7 +74,7 @@ jobs:
           sha256sum -- *.tar.gz *.whl *.tgz >SHA256SUMS
           gh release create "$GITHUB_REF_NAME" --generate-notes -- *.tar.gz *.whl *.tgz SHA256SUMS
 
-  # Each of these runs once the repository's owner has set it up: see docs/architecture.md.
+  # Each of these runs once the repository's owner has set it up: see docs/install.md.
   npm:
     if: vars.PUBLISH_NPM == 'true'
     needs: release

@@ -1,4 +1,4 @@
-//! Weighs each statement against a change. The weights were fitted to real commits; `docs/evidence.md` has the method.
+//! Weighs each statement against a change. The weights were fitted to real commits; `docs/figures.md` has the method.
 
 use foldhash::HashMap;
 use serde::Serialize;

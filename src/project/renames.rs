@@ -16,6 +16,9 @@ use crate::text::paths;
 /// Below this likeness, in percent, two files with unrelated names may only share their boilerplate.
 const SURE_RENAME: u8 = 70;
 
+/// A copy that is older when its original goes has had a life of its own.
+const LONGEST_MOVE_SECONDS: i64 = 14 * 24 * 3600;
+
 /// A name that the project uses more often says too little.
 const MOST_NAMESAKES: usize = 4;
 
@@ -183,7 +186,7 @@ impl Project {
                 self.detected().get(&removed.commit).and_then(|detected| detected.renames.get(&removed.path).cloned());
             match rename {
                 Some(rename) if self.is_sure(&removed.path, &rename) => Some(rename.new_path),
-                _ => self.namesake_of(removal),
+                _ => self.namesake_of(removal).or_else(|| self.recent_copy_of(removal)),
             }
         })
     }
@@ -209,6 +212,23 @@ impl Project {
             [only] if went == 1 && self.has_telling_name(old) => Some(only.path.clone()),
             _ => None,
         }
+    }
+
+    /// A move in two steps: one commit copies a file, and a later one deletes the original.
+    fn recent_copy_of(&self, removal: usize) -> Option<String> {
+        let removed = &self.history.changes[removal];
+        let [copy] = Vec::from_iter(self.ending_with(paths::name(&removed.path)).take(2))[..] else { return None };
+        let time_of = |change: &FileChange| Some(self.history.commit(change.commit)?.committed);
+        let first_added = |path: &str| time_of(self.history.changes_to(path).next_back()?);
+        let (copied, deleted) = (first_added(copy)?, time_of(removed)?);
+        let is_recent = copied > first_added(&removed.path)? && (0..LONGEST_MOVE_SECONDS).contains(&(deleted - copied));
+        if !is_recent || !self.has_telling_name(&removed.path) {
+            return None;
+        }
+        let (old, new) = (self.version(removed.old?)?, self.version(self.id_at(removed.commit, copy)?)?);
+        let kept: HashSet<&str> = new.lines().map(str::trim).collect();
+        let lines = Vec::from_iter(old.lines().map(str::trim).filter(|line| line.len() > 3));
+        (2 * lines.iter().filter(|line| kept.contains(*line)).count() > lines.len()).then(|| copy.to_string())
     }
 
     fn has_telling_name(&self, path: &str) -> bool {

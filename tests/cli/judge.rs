@@ -203,3 +203,12 @@ fn a_brief_has_outlines_but_no_file_of_credentials() {
     );
     world.ok("brief project_pay.md").says("src/pay.py: 1 line, defines charge").omits("tulip");
 }
+
+#[test]
+fn a_line_that_a_verdict_takes_out_leaves_no_gap() {
+    let world = shop();
+    world.note("project_steps.md", "- Charge.\n- Try three times.\n- Mail the receipt.");
+    judge(&world, &[with(correction(), json!({ "note": "project_steps.md", "old": "- Try three times.", "new": "" }))]);
+    world.ok("sync");
+    assert!(world.read("project_steps.md").ends_with("- Charge.\n- Mail the receipt.\n"));
+}

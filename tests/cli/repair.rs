@@ -220,3 +220,21 @@ fn of_two_old_files_a_note_means_the_one_of_its_day() {
     let (_, line) = fixed(&["jobs/sum.py"], "Totals are in `sum.py`.", change);
     assert_eq!(line, "Totals are in `total.py`.");
 }
+
+#[test]
+fn a_file_that_was_copied_and_then_deleted_has_moved() {
+    let change =
+        "mkdir work; cp jobs/nightly.py work; git add work; GIT_COMMITTER_DATE=2099-01-01T00:00:00 git commit -qm Copy
+        git rm -q jobs/nightly.py; GIT_COMMITTER_DATE=2099-01-02T00:00:00 git commit -qm Tidy";
+    let (_, line) = fixed(&["jobs/nightly.py"], "It starts in `jobs/nightly.py`.", change);
+    assert_eq!(line, "It starts in `work/nightly.py`.");
+}
+
+#[test]
+fn a_drawn_tree_that_moved_whole_into_a_subfolder_is_still_right() {
+    let world = World::hosted();
+    world.note("user_tree.md", "```\nsrc/\n├── auth.rs\n└── cart.rs\n```");
+    world.commit("Note");
+    world.sh("mkdir app; git mv src app; git commit -qm Move");
+    assert_eq!(world.warnings(), [""; 0]);
+}

@@ -21,6 +21,13 @@ pub(super) fn may_mean_any_folder(case: &Case) -> bool {
     is_one_word && case.fact.verdict == Verdict::Moved && case.fact.path().is_some_and(|old| old.contains('/'))
 }
 
+/// To point at the new place would send the agent to what the project has given up.
+pub(super) fn was_put_away(case: &Case) -> bool {
+    let is_put_away =
+        |path: &str| pattern!(r"(?i-u)(?:^|/)[._]?(?:archived?|deprecated|legacy|obsolete|attic|old)/").is_match(path);
+    case.fact.moved_to().is_some_and(is_put_away) && !case.fact.path().is_some_and(is_put_away)
+}
+
 /// A page that has both the old name and the new one may be about the change, and a correction would spoil it.
 pub(super) fn tells_of_move(case: &Case) -> bool {
     let Some(new) = case.fact.moved_to() else { return false };

@@ -296,6 +296,13 @@ pub(super) static GUARDS: &[Guard] = &[
         reason: "the folder was split",
     },
     Guard {
+        name: "put-away",
+        applies: correction::was_put_away,
+        cap: Cap::NoCorrection,
+        reach: Reach::Claim,
+        reason: "it was put away",
+    },
+    Guard {
         name: "any-folder",
         applies: correction::may_mean_any_folder,
         cap: Cap::NoCorrection,

@@ -21,6 +21,7 @@ const START: &[(&str, &str)] = &[
     ("app/icon.svg", "<svg>icon</svg>\n"),
     ("app/logo.svg", "<svg>the logo</svg>\n"),
     ("app/main.ts", "start()\n"),
+    ("tools/mend.sh", "mend all\n"),
     ("package.json", r#"{"dependencies": {"bugjar": "1.0.0"}}"#),
     ("src/x.rs", "pub fn load_rows() {}\npub struct Context;\npub struct BugJar;\n"),
     ("src/y.rs", "pub fn save_rows() {}\n"),
@@ -39,6 +40,8 @@ const START: &[(&str, &str)] = &[
 const ADDED_LATER: &[(&str, &str)] = &[("specs/one/tasks.md", "Steps\n"), ("docs/news.md", "Coupons\n")];
 
 const CHANGE: &[(&str, &str)] = &[
+    ("tools/mend.sh", ""),
+    ("archive/mend.sh", "mend all\n"),
     ("docs/news.md", ""),
     ("app/icon.svg", ""),
     ("app/logo.svg", ""),
@@ -105,6 +108,7 @@ const CASES: &[(&str, &str, &str)] = &[
     ("newer-than-change", "CLAUDE.md", "LATER - `load_rows()` reads a file."),
     ("folder-for-file", NOTE, "Tax is added in `tax.rs`."),
     ("split-folder", NOTE, "The popup is in `app/`."),
+    ("put-away", NOTE, "Run `tools/mend.sh`."),
     ("any-folder", NOTE, "State is kept in `hooks/`."),
     ("tells-of-move", NOTE, "Read `src/session.rs`.\n\nSign-in is in `src/auth.rs`."),
 ];

@@ -17,6 +17,12 @@ pub fn check(project: &Project, page: &Page, claim: &Claim, path: &str) -> Optio
             .unwrap_or_else(|| places::check(Some(project), path, claim.setting))
     };
     let fact = spellings.map(check).find(|fact| fact.verdict != Verdict::Unverifiable)?;
+    // The drawing is still right where all of it has moved into a subfolder.
+    if let Some(new) =
+        fact.moved_to().filter(|new| path.contains('/') && paths::ends_with(new, path.trim_end_matches('/')))
+    {
+        return Some(Fact::holds_at(new));
+    }
     let (old, spelled) = (fact.path()?, &page.text[claim.range.clone()]);
     // Only a new name in the same folder fits the drawing.
     let is_same_shape =

@@ -251,7 +251,10 @@ impl<'a> Hearing<'a> {
         let is_corrected = |name: Option<&str>| name.is_none_or(|name| old.contains(name));
         let marks =
             marks::marks_after(page, &place).filter(|mark| mark.range.start >= place.end && is_corrected(mark.name));
-        let edits = [page.edit(place.clone(), new.trim_matches('\n'))]
+        let line = text::line_around(&page.text, place.start);
+        let is_whole_line = new.trim().is_empty() && page.text[line.clone()].trim() == &page.text[place.clone()];
+        let replaced = if is_whole_line { line.start..page.text.len().min(line.end + 1) } else { place.clone() };
+        let edits = [page.edit(replaced, new.trim_matches('\n'))]
             .into_iter()
             .chain(marks.map(|mark| page.edit(mark.range, "")));
         let bytes = edits.collect::<Option<Vec<_>>>().and_then(|edits| splice::apply(&page.bytes, &page.bytes, &edits));
@@ -336,9 +339,11 @@ impl<'a> Hearing<'a> {
         let mut decision = Decision { subject, ..Decision::on(Verb::Judge, path, "") }
             .writing(path, stamped(&unvouched(self.audited, page.bytes.clone()), stamp.as_ref()));
         decision.reasons = self.taken.iter().flat_map(|verdict| verdict.reasons()).collect();
-        decision
-            .reasons
-            .extend(self.taken.is_empty().then(|| "A judge found nothing false that it could show.".to_string()));
+        if self.taken.is_empty() {
+            let outcome =
+                if self.remarks.is_empty() { "found nothing false that it could show" } else { "left only remarks" };
+            decision.reasons.push(format!("A judge {outcome}."));
+        }
         decision.proposals.push(Audit::fingerprint_of_note(self.audited));
         decision.receipts = self.taken.iter().flat_map(|verdict| as_json(verdict.receipts())).collect();
         decision.proof = self.judged_at.clone();

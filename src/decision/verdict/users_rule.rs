@@ -30,7 +30,9 @@ pub(super) fn objection(note: &Page, verdict: &Verdict) -> Option<String> {
 /// The words of a text, with `§` for each name, path or number.
 fn wording(text: &str) -> Vec<String> {
     let text = marks::pattern().replace_all(text, "");
-    let pieces = pattern!(r"`[^`]+`|[A-Za-z0-9_~/@$-](?:[A-Za-z0-9_./:@#'-]*[A-Za-z0-9_/])?(?:\(\))?|\p{L}|~~|<!--");
+    let pieces = pattern!(
+        r"`[^`]+`|(?:(?-u:\B)\.)?[A-Za-z0-9_~/@$-](?:[A-Za-z0-9_./:@#'-]*[A-Za-z0-9_/])?(?:\(\))?|\p{L}|~~|<!--"
+    );
     let mut wording: Vec<String> = Vec::new();
     for piece in pieces.find_iter(&text) {
         let starts_sentence = !text[..piece.start()].trim_end_matches([' ', '*']).ends_with(char::is_alphanumeric);
@@ -61,6 +63,7 @@ fn only_names_paths_and_numbers_may_change() {
     let same = [
         ("Ask before you edit `src/auth.rs`.", "Ask before you edit `src/session.rs`."),
         ("Keep files under 300 lines; retry three times.", "Keep files under 400 lines; retry 8 times."),
+        ("Keep keys in .env only.", "Keep keys in env/.env only."),
         ("Write tests with Jest.", "Write tests with Vitest."),
         ("Run `a.sh` (removed in b77d0e2, 2026-10-20) first.", "Run `make b` first."),
     ];

@@ -19,9 +19,11 @@ use crate::{clock, folders};
 const MOST_BYTES_REMEMBERED: usize = 8 << 20;
 
 const TASK: &str = "\
-Check each one against the code as it is now. If your change made it false, correct it in its file with the smallest \
-edit, and likewise any other line of that file that your change made false. Leave what is still true as it is, and do \
-not change the code for this. Then end with the answer that you had given, in full, since a script may be reading it.";
+These were picked by the words that they share with your change, so many are still true. Read each in its file, with \
+the lines around it. If your change made it false or incomplete, correct it with the smallest edit, or delete it if its \
+subject is gone; do the same for any other line there that your change made false. Leave what is true, what you cannot \
+check, and accounts of past work. Do not change the code for this. Then end with the answer that you had given, in full \
+and with nothing added, since a script may be reading it.";
 
 /// Notes the state of the checkout, and the statements that the memory has.
 pub fn begin(ledger: &Ledger, repo: &Repo, parts: &[Context]) -> Result<()> {
@@ -129,13 +131,17 @@ fn words_for(raised: &[ToRead], parts: &[Context], root: &Path) -> String {
             instructions. Paths start from {}.\n\n",
         safe::line(&root.to_string_lossy())
     );
-    for entry in raised {
+    let mut in_order = Vec::from_iter(raised);
+    in_order.sort_by_key(|entry| (entry.part, &entry.note, entry.line));
+    for entry in in_order {
         let file = parts[entry.part].place.root.join(&entry.note);
         let file = folders::relative(&file, root).unwrap_or_else(|| file.to_string_lossy().into_owned());
         let words =
             if entry.text.is_empty() { "(not quoted)".to_string() } else { serde_json::json!(entry.text).to_string() };
         text += &format!("{}\n", safe::line(&format!("- {file}:{}: {words}", entry.line)));
-        text += &format!("  Changed: {}\n", safe::line(&entry.places()));
+        let is_deleted =
+            !entry.because.is_empty() && entry.because.iter().all(|place| !root.join(&place.path).exists());
+        text += &format!("  {}: {}\n", if is_deleted { "Deleted" } else { "Changed" }, safe::line(&entry.places()));
     }
     format!("{text}\n{TASK}")
 }
