@@ -2,6 +2,7 @@
 """Times the release binary on generated stores and real checkouts, with no cache unless a row says so. Prints a Markdown table."""
 
 import argparse
+import json
 import multiprocessing
 import os
 import pty
@@ -22,7 +23,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = str(ROOT / "target/release/git-memtriage")
 
 # A peer that takes longer on one project is stopped.
-PEER_SECONDS = 45
+PEER_SECONDS = 60
 TIMED_OUT = 124
 
 
@@ -76,31 +77,40 @@ def in_turns(runs: int, world: World, commands: list[list[str]]) -> list[Cost]:
     return [median_of(costs) for costs in zip(*turns)]
 
 
-def after_a_commit(world: World, store: str, command: list[str]) -> Cost:
-    worlds.commit_to_code(world, store)
-    return once(world, command, cached=True)
-
-
 def row(work: str, result: object, remark: str = "") -> None:
     print(f"| {work} | {result} | {remark} |", flush=True)
 
 
+def at_end_of_turn(world: World, event: str) -> float:
+    given = json.dumps({"session_id": "bench", "cwd": str(world.project), "hook_event_name": event})
+    start = time.perf_counter()
+    subprocess.run([PROGRAM, "hook", "turn"], input=given, text=True, cwd=world.project, env=environment(world), stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - start
+
+
 class Bench:
-    def __init__(self, folder: Path, peer: list[str], checkouts: list[str], instructions_peer: list[str], turns: int) -> None:
-        self.folder, self.peer, self.checkouts, self.instructions_peer = folder, peer, checkouts, instructions_peer
-        self.turns = turns
+    def __init__(self, folder: Path, peers: list[str], checkouts: list[str], turns: int) -> None:
+        self.folder, self.peers, self.checkouts, self.turns = folder, peers, checkouts, turns
 
     def real(self) -> None:
         world = World(self.folder / "real")
         for checkout, _, store in (given.partition("=") for given in self.checkouts):
             worlds.copy_project(world, Path(checkout))
+            name = Path(checkout).resolve().name
             audit = [PROGRAM, *(["--store", store, "--project", "."] if store else ["--instructions"])]
-            peers = [["timeout", "--foreground", str(PEER_SECONDS), *self.instructions_peer]] if self.instructions_peer and not store else []
+            peers = [] if store else [["timeout", "--foreground", str(PEER_SECONDS), "sh", "-c", peer] for peer in self.peers]
             *peer_costs, cold = in_turns(self.turns, world, [*peers, audit])
             again = median(5, lambda: once(world, audit, cached=True))
-            later = median(5, lambda: after_a_commit(world, store, audit))
-            ratios = (f"; {'over ' if peer.seconds >= PEER_SECONDS else ''}{peer.seconds / cold.seconds:.1f} times faster than the peer ({peer})" for peer in peer_costs)
-            row(f"`audit`, {Path(checkout).resolve().name}", cold, f"again: {again}; after one more commit: {later}{''.join(ratios)}")
+            beside = (f"; {peer.split()[0]} {cost.seconds:.2f} s" for peer, cost in zip(self.peers, peer_costs))
+            row(f"`audit`, {name}", cold, f"again: {again}{''.join(beside)}")
+
+            at_end_of_turn(world, "SessionStart")
+            idle = statistics.median(at_end_of_turn(world, "Stop") for _ in range(5))
+            status = median(5, lambda: once(world, ["git", "status"], cached=True))
+            impact = median(3, lambda: once(world, [PROGRAM, "impact", "HEAD"], cached=True))
+            worlds.commit_to_code(world, store)
+            busy = at_end_of_turn(world, "Stop")
+            row(f"`impact HEAD`, {name}", impact, f"`hook turn`: {idle / status.seconds:.1f} times `git status`; after an edit {busy * 1000:.0f} ms")
 
     def world(self, notes: int, files: int = 2000, commits: int = 200, expired: bool = False) -> World:
         world = World(self.folder / f"{notes}-{files}-{commits}-{expired}")
@@ -112,9 +122,9 @@ class Bench:
     def audit(self) -> None:
         audit = [PROGRAM, "--format", "json"]
         for notes in (100, 1000, 10_000):
-            cost, *peers = in_turns(self.turns, self.world(notes), [audit, self.peer] if self.peer else [audit])
-            remarks = (f"{peer.seconds / cost.seconds:.1f} times faster than the peer ({peer})" for peer in peers)
-            row(f"`audit`, {notes:,} notes over 2,000 files", cost, "".join(remarks))
+            world = self.world(notes)
+            cold = median(self.turns, lambda: once(world, audit))
+            row(f"`audit`, {notes:,} notes over 2,000 files", cold, f"again: {median(5, lambda: once(world, audit, cached=True))}")
         self.growth("`audit`, 100,000 notes over 2,000 files", [self.world(10_000), self.world(100_000)], audit)
 
     def growth(self, work: str, small_and_large: list[World], command: list[str]) -> None:
@@ -196,9 +206,8 @@ class Bench:
 def main() -> None:
     parts = ["real", "audit", "history", "instructions", "validate", "hook", "prune", "review", "classify"]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--peer", default="", help="a command to compare `audit` with; it runs in the project's root")
+    parser.add_argument("--peer", action="append", default=[], help="a shell command to compare `audit --instructions` with, in each checkout")
     parser.add_argument("--checkout", action="append", default=[], metavar="DIR[=STORE]", help="a real project: its store, or else its instruction files")
-    parser.add_argument("--instructions-peer", default="", help="a command to compare `audit --instructions` with")
     parser.add_argument("--turns", type=int, default=9, help="how often to time each audit that has no cache, and its peer")
     parser.add_argument("--only", choices=parts, action="append", help="run only this part")
     parser.add_argument("--keep", type=Path, help="make the stores in this folder and leave them, for a profiler")
@@ -206,7 +215,7 @@ def main() -> None:
     subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, check=True)
     print("| Work | Time, peak memory | |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench((arguments.keep or Path(scratch)).resolve(), shlex.split(arguments.peer), arguments.checkout, shlex.split(arguments.instructions_peer), arguments.turns)
+        bench = Bench((arguments.keep or Path(scratch)).resolve(), arguments.peer, arguments.checkout, arguments.turns)
         for part in arguments.only or parts:
             getattr(bench, part)()
 

@@ -205,10 +205,12 @@ fn a_brief_has_outlines_but_no_file_of_credentials() {
 }
 
 #[test]
-fn a_line_that_a_verdict_takes_out_leaves_no_gap() {
+fn a_verdict_on_whole_lines_leaves_no_gap_and_no_second_indent() {
     let world = shop();
-    world.note("project_steps.md", "- Charge.\n- Try three times.\n- Mail the receipt.");
-    judge(&world, &[with(correction(), json!({ "note": "project_steps.md", "old": "- Try three times.", "new": "" }))]);
+    world.note("project_steps.md", "- Charge.\n- Try three times.\n  - Wait 3 s.");
+    let change =
+        |old: &str, new: &str| with(correction(), json!({ "note": "project_steps.md", "old": old, "new": new }));
+    judge(&world, &[change("- Try three times.\n", ""), change("  - Wait 3 s.", "  - Wait 8 s.")]);
     world.ok("sync");
-    assert!(world.read("project_steps.md").ends_with("- Charge.\n- Mail the receipt.\n"));
+    assert!(world.read("project_steps.md").ends_with("- Charge.\n  - Wait 8 s.\n"));
 }

@@ -251,6 +251,9 @@ impl<'a> Hearing<'a> {
         let is_corrected = |name: Option<&str>| name.is_none_or(|name| old.contains(name));
         let marks =
             marks::marks_after(page, &place).filter(|mark| mark.range.start >= place.end && is_corrected(mark.name));
+        // The place starts after the indent of `old`, which `new` most often repeats.
+        let indent = &old[..old.len() - old.trim_start().len()];
+        let new = new.strip_prefix(indent).unwrap_or(new);
         let line = text::line_around(&page.text, place.start);
         let is_whole_line = new.trim().is_empty() && page.text[line.clone()].trim() == &page.text[place.clone()];
         let replaced = if is_whole_line { line.start..page.text.len().min(line.end + 1) } else { place.clone() };
