@@ -241,7 +241,7 @@ impl Claim {
     }
 
     pub fn is_task(&self) -> bool {
-        matches!(&self.about, About::Configured(entry) if entry.row.label == "command")
+        matches!(&self.about, About::Configured(entry) if entry.row.is_of_tasks())
     }
 
     pub fn is_link(&self) -> bool {

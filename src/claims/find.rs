@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::claim::{About, Claim, Setting};
 use super::kinds::{
-    absence, alias, command, configured, count, deadline, git_ref, home, import, line, link, name, path, quote, scope,
-    size, skill, status, subcommand, ticket, tool, url, value, version,
+    absence, alias, command, configured, count, deadline, git_ref, home, import, lack, line, link, name, path, quote,
+    scope, size, skill, status, subcommand, ticket, tool, url, value, version,
 };
 use super::word::Word;
 use super::{mark_syntax, tree};
@@ -30,7 +30,7 @@ const IN_PART: [WordFinder; 2] = [path::find, name::find];
 const IN_CODE: [fn(Word) -> Vec<Claim>; 6] =
     [command::find, subcommand::find, link::find_memory, path::find_with_spaces, value::find_in_code, quote::find];
 
-const IN_PAGE: [fn(&Page) -> Vec<Claim>; 10] = [
+const IN_PAGE: [fn(&Page) -> Vec<Claim>; 11] = [
     link::find,
     import::find,
     import::find_kiro,
@@ -40,6 +40,7 @@ const IN_PAGE: [fn(&Page) -> Vec<Claim>; 10] = [
     tool::find,
     configured::find,
     count::find,
+    lack::find,
     deadline::find,
 ];
 

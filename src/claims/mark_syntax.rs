@@ -63,9 +63,19 @@ pub fn banner_of(entries: &[Entry]) -> String {
     format!("{BANNER}{}.", Vec::from_iter(joined.iter().map(spelled)).join("; "))
 }
 
+/// `[guide](mdc:docs/guide.md)`, which is how Cursor's rules link to a file.
+pub(super) fn cursor_link_at(page: &Page, offset: usize) -> Option<Range<usize>> {
+    let line = text::line_around(&page.text, offset);
+    let links = pattern!(r"\[[^\[\]]*\]\(mdc:[^()]*\)").find_iter(&page.text[line.clone()]);
+    links.map(|link| line.start + link.start()..line.start + link.end()).find(|link| link.contains(&offset))
+}
+
 /// Where a claim's mark goes: after its backticks, its link, or the bare code that it is part of.
 pub fn place_after(page: &Page, claim: &Range<usize>) -> usize {
     let last = claim.end.saturating_sub(1);
+    if let Some(link) = cursor_link_at(page, last) {
+        return link.end;
+    }
     if let Some(enclosing) = page.link_at(last).map(|link| &link.range).or_else(|| covering(&page.outline().code, last))
     {
         return enclosing.end;

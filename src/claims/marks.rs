@@ -66,7 +66,9 @@ pub fn name_in_mark<'a>(page: &Page, checked: &'a Checked) -> Option<&'a str> {
     );
     let is_last = crate::text::pattern!(r"^(?:[:#]L?[0-9][0-9L-]*|\([^()]*\))?`*$")
         .is_match(&page.text[range.end..end.max(range.end)]);
-    let is_alone = (is_first && is_last) || page.link_at(range.start).is_some();
+    let is_alone = (is_first && is_last)
+        || page.link_at(range.start).is_some()
+        || super::mark_syntax::cursor_link_at(page, range.start).is_some();
     let name = checked.text.trim_end_matches("()");
     (!is_alone && crate::text::pattern!("^[A-Za-z0-9_./@:*-]+$").is_match(name)).then_some(name)
 }

@@ -192,6 +192,11 @@ impl Project {
         &rest[..rest.partition_point(|file| file.starts_with(start))]
     }
 
+    /// The tracked files in a folder, each by its path from there.
+    pub fn files_in<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = &'a str> {
+        self.starting_with(folder).iter().filter_map(move |path| paths::below(path, folder))
+    }
+
     /// The tracked files and folders whose last components are `tail`.
     pub fn ending_with<'a, 'b>(&'a self, tail: &'b str) -> impl Iterator<Item = &'a str> + use<'a, 'b> {
         self.by_name.ending_with(tail)

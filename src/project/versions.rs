@@ -26,6 +26,20 @@ impl Project {
         self.code_of(path, self.id_at(commit, path))
     }
 
+    /// The files that a commit has in a folder, each by its path from there.
+    pub fn files_at(&self, commit: Id, folder: &str) -> Option<Vec<String>> {
+        let repo = self.repo()?;
+        let files = repo.tree_of(Some(commit)).and_then(|tree| repo.files(repo.subtree(tree, folder)?)).or_log()?;
+        Some(files.into_iter().map(|(path, _)| path).collect())
+    }
+
+    /// The first commit after `since` that added or removed such a file.
+    pub fn first_to_add_or_remove(&self, since: Id, is_meant: impl Fn(&str) -> bool) -> Option<Id> {
+        let known = self.history.ancestors_of(since);
+        let mut later = self.history.changes.iter().rev().filter(|change| !known.contains(&change.commit));
+        Some(later.find(|change| (change.old.is_none() || change.new.is_none()) && is_meant(&change.path))?.commit)
+    }
+
     /// Whether a file has had more than one version.
     pub fn has_changed(&self, path: &str) -> bool {
         self.history.changes_to(path).nth(1).is_some()

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use chrono::NaiveDate;
 
 use super::frontmatter::Frontmatter;
+use crate::agents::instructions::owner_of;
 use crate::agents::{Loading, is_index};
 use crate::disk::Unreadable;
 use crate::text::links::{self, Link};
@@ -141,6 +142,16 @@ impl Page {
 
     pub fn body(&self) -> &str {
         &self.text[self.body_start..]
+    }
+
+    /// The folder of the project that it speaks of first. A note speaks of the whole.
+    pub fn own_folder(&self) -> &str {
+        if self.loading.is_some() { owner_of(&self.path) } else { "" }
+    }
+
+    /// Whether an offset lies in the body, and in no fence.
+    pub fn is_prose_at(&self, offset: usize) -> bool {
+        offset >= self.body_start && text::markdown::covering(&self.outline().fences, offset).is_none()
     }
 
     /// The blocks of the body.

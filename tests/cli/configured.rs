@@ -12,6 +12,7 @@ const CASES: &[Case] = &[
     ("Run `yarn tidy`.", "package.json", [r#"{"scripts": {"tidy": "x"}}"#, "{}", r#"{"devDependencies": {"tidy": "1"}}"#]),
     ("Run `make clean pack`.", "Makefile", ["pack:\n\tx\n", "all:\n\tpack\n", "JOBS = all pack\n$(JOBS):\n\tx\n"]),
     ("Run `make -C web pack`.", "web/Makefile", ["pack:\n\tx\n", "all:\n", "include Makefile\n"]),
+    ("Run `make check`.", "Makefile", ["include $(KIT)\ncheck:\n", "all:\n", "include $(KIT)\n"]),
     ("Run `just pack`.", "justfile", ["pack dir='a':\n  x\n", "all:\n  pack\n", "alias pack := all\nall:\n  x\n"]),
     ("Run `mise run pack`.", "mise.toml", ["[tasks]\npack = 'x'\n", "[tasks]\n", "[tasks.all]\nalias = 'pack'\n"]),
     ("Run `mise run ship`.", "mise.toml", ["[tasks]\nship = 'x'\n", "[tasks]\n", "task_config.includes = ['jobs']\n"]),

@@ -238,3 +238,10 @@ fn a_drawn_tree_that_moved_whole_into_a_subfolder_is_still_right() {
     world.sh("mkdir app; git mv src app; git commit -qm Move");
     assert_eq!(world.warnings(), [""; 0]);
 }
+
+#[test]
+fn a_link_of_cursors_gets_one_mark_after_it() {
+    let change = "git rm -q jobs/a.py; git commit -qm Drop";
+    let (world, line) = fixed(&["jobs/a.py"], "See [jobs/a.py](mdc:jobs/a.py) first.", change);
+    assert_eq!(line, format!("See [jobs/a.py](mdc:jobs/a.py) (removed in {}) first.", mark_at(&world, ":/^Drop")));
+}

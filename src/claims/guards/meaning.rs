@@ -46,10 +46,10 @@ pub(super) fn is_relative_to_other_folder(case: &Case) -> bool {
     let last_cd = pattern!(r"\bcd +([^\s;&]+)").captures_iter(before).last();
     let has_left_root =
         last_cd.and_then(|groups| paths::normalize(&groups[1])).is_some_and(|folder| project.has_folder(&folder));
-    let line = &case.page.text[text::line_around(&case.page.text, case.start())];
-    let is_for_other_repository = command.contains("gh ") && (line.contains(" --repo") || line.contains(" -R "));
-    is_for_other_repository
-        || (flag.is_match(command) || has_left_root) && case.fact.path() == paths::normalize(cited).as_deref()
+    let is_from_root = case.fact.path() == paths::normalize(cited).as_deref();
+    let is_for_other_repository =
+        command.contains("gh ") && [" --repo", " -R "].iter().any(|flag| case.line().contains(flag));
+    is_for_other_repository || (is_from_root && (flag.is_match(command) || has_left_root))
 }
 
 /// "Errors go to BugJar" names a dependency, even where the code once had a wrapper of that name.

@@ -84,7 +84,9 @@ fn named_by(row: &'static Row, call: &Call, words: &[Word]) -> Option<Vec<Claim>
     let is_one_of = |choices: &str, word: &str| choices.split('|').any(|choice| choice == word);
     let runs_it =
         |command: &&String| is_one_of(command.split(' ').next().unwrap_or_default(), paths::name(program.text));
-    call.commands.iter().find(runs_it)?;
+    if !call.commands.iter().any(|command| runs_it(&command)) {
+        return None;
+    }
     let arguments = Arguments::of(call, rest);
     let after_verbs = call.commands.iter().filter(runs_it).find_map(|command| {
         let verbs = Vec::from_iter(command.split(' ').skip(1));
@@ -95,17 +97,20 @@ fn named_by(row: &'static Row, call: &Call, words: &[Word]) -> Option<Vec<Claim>
     if rest.iter().filter(|word| word.text.starts_with('-')).chain(after_verbs.first()).any(is_other) {
         return None;
     }
-    let names = match () {
-        () if call.is_program => std::slice::from_ref(program),
-        () if !call.options.is_empty() => &arguments.named,
-        () if call.is_list => after_verbs,
-        () => after_verbs.get(..1)?,
+    let names = if call.is_program {
+        std::slice::from_ref(program)
+    } else if !call.options.is_empty() {
+        &arguments.named
+    } else if call.is_list {
+        after_verbs
+    } else {
+        after_verbs.get(..1)?
     };
     let claim = |(number, word): (usize, &Word)| {
         let form = call.argument.as_ref().map_or(pattern!(r"^([@A-Za-z0-9][A-Za-z0-9_:./-]*)$"), |form| form.get());
         let name = word.narrowed(form.captures(word.text)?.get(1)?.as_str());
         let entry = Configured { row, name: name.text.to_string(), part: arguments.part.clone() };
-        let is_first_task = number == 0 && row.label == "command" && call.options.is_empty();
+        let is_first_task = number == 0 && row.is_of_tasks() && call.options.is_empty();
         let is_sure = is_first_task && row.is_complete && is_name(name.text) && !arguments.has_other_option;
         let claim = name.claim(About::Configured(entry)).guessed(!is_sure);
         let start = if is_first_task { program.start } else { name.start };

@@ -3,7 +3,6 @@
 
 use percent_encoding::percent_decode_str;
 
-use crate::agents::instructions::owner_of;
 use crate::claims::checker::Checker;
 use crate::claims::claim::{About, Claim, Configured, Part, Setting};
 use crate::claims::fact::{Fact, Proof, Verdict};
@@ -112,8 +111,8 @@ fn linked_file(checker: &Checker, page: &Page, file: &str) -> Option<String> {
 
 /// A nested instruction file speaks of its own folder first.
 fn folder_named(project: &Project, page: &Page, folder: &str) -> Option<String> {
-    let own = if page.loading.is_some() { owner_of(&page.path) } else { "" };
-    let spellings = [own, ""].into_iter().filter_map(|start| paths::normalize(&paths::join(start, folder)));
+    let spellings =
+        [page.own_folder(), ""].into_iter().filter_map(|start| paths::normalize(&paths::join(start, folder)));
     spellings.into_iter().find(|path| path.is_empty() || project.has_folder(path))
 }
 

@@ -10,6 +10,7 @@ pub mod entry;
 pub mod git_ref;
 pub mod home;
 pub mod import;
+pub mod lack;
 pub mod line;
 pub mod link;
 pub mod name;
@@ -61,7 +62,7 @@ pub fn check(checker: &Checker, page: &Page, claim: &Claim) -> Option<Fact> {
         About::Tool(name) => tool::check(checker, name),
         About::Configured(entry) => configured::check(checker, page, claim, entry),
         About::Count { folder, number } => count::check(checker, page, claim, folder, *number),
-        About::Lack(lacking) => count::check_lack(checker, page, claim, *lacking),
+        About::Lack(lacking) => lack::check(checker, page, claim, *lacking),
         About::Program(name) => Some(checker.once(claim, || command::check_program(name))),
         About::Branch(name) => git_ref::check(checker, claim, name, git_ref::BRANCHES),
         About::Tag(name) => git_ref::check(checker, claim, name, git_ref::TAGS),

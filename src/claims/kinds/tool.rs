@@ -8,17 +8,17 @@ use crate::project::Name;
 use crate::project::config::{self, Standing};
 use crate::project::manifests::is_lock;
 use crate::store::Page;
-use crate::text::{Cue, markdown, pattern};
+use crate::text::{Cue, pattern};
 
 pub fn find(page: &Page) -> Vec<Claim> {
     // These words are quicker to look for than the cue.
     if !pattern!("[etpo] uses? |still use|now use|ly use|ests (?:use|run)|npx |bunx |pnpm exec").is_match(&page.text) {
         return Vec::new();
     }
-    let is_shown = |at: usize| at >= page.body_start && markdown::covering(&page.outline().fences, at).is_none();
     let groups = Cue::ToolInUse.pattern().captures_iter(&page.text);
-    let names =
-        groups.filter_map(|groups| groups.iter().skip(1).flatten().next()).filter(|name| is_shown(name.start()));
+    let names = groups
+        .filter_map(|groups| groups.iter().skip(1).flatten().next())
+        .filter(|name| page.is_prose_at(name.start()));
     let claim = |name: regex::Match| {
         Word::at(page, name.range(), Setting::Prose).claim(About::Tool(name.as_str().to_lowercase()))
     };

@@ -1,6 +1,5 @@
 //! The version of a dependency or a runtime: "We use React 18", "Node is pinned to 22.11.0", or a list of the stack.
 
-use crate::agents::instructions::owner_of;
 use crate::claims::checker::Checker;
 use crate::claims::claim::{About, Claim, Setting, Version};
 use crate::claims::fact::{Drift, Fact, Proof, Verdict};
@@ -21,7 +20,7 @@ pub fn find(page: &Page) -> Vec<Claim> {
         return Vec::new();
     }
     let statement = pattern!(concat!(
-        r"(MSRV|[A-Za-z@][A-Za-z0-9_./-]+)[*`]*( is pinned (?:to|at)| (?:[Vv]ersion|toolchain)(?: is)?)?(?: is)?[*:]*",
+        r"([A-Za-z@][A-Za-z0-9_./-]+)[*`]*( is pinned (?:to|at)| (?:[Vv]ersion|toolchain)(?: is)?)?(?: is)?[*:]*",
         r"[ @][*`]*(?:Rust )?(>= ?|≥ ?)?v?",
         r"([0-9]+(?:\.[0-9]+)*)(\+| or (?:later|newer|higher|above)| and (?:up|later|above))?( or |/[0-9]|[A-Za-z%-])?",
     ));
@@ -38,12 +37,16 @@ pub fn find(page: &Page) -> Vec<Claim> {
         // The dot of ".NET".
         let lead = lead.strip_suffix('.').unwrap_or(&lead);
         let is_msrv = name.as_str() == "MSRV";
-        let is_minimum = (is_msrv || groups.get(2).is_some())
-            && Cue::MinimumBefore.is_in(&format!("{lead}{}", if is_msrv { "minimum " } else { "" }));
+        let is_minimum = match is_msrv {
+            true => Cue::SentenceStart.is_in(lead),
+            false => groups.get(2).is_some() && Cue::MinimumBefore.is_in(lead),
+        };
         let is_ours =
             groups.get(2).is_some() || is_minimum || Cue::OursBefore.is_in(lead) || is_in_stack(page, word.start, lead);
-        let is_sample = markdown::covering(&page.outline().fences, word.start).is_some();
-        if is_sample || !(is_ours || may_be_name) || (is_ours && Cue::NotOursNow.is_in(&word.around().before)) {
+        if !page.is_prose_at(word.start)
+            || !(is_ours || may_be_name)
+            || (is_ours && Cue::NotOursNow.is_in(&word.around().before))
+        {
             return None;
         }
         let version = Version {
@@ -69,10 +72,10 @@ pub fn find_own(page: &Page) -> Vec<Claim> {
         return Vec::new();
     }
     let claim = |groups: regex::Captures| {
-        let number = groups.iter().skip(1).flatten().next().filter(|number| number.start() >= page.body_start)?;
+        let number = groups.iter().skip(1).flatten().next()?;
         // Any document may be at its own version 1.0.0.
         let may_be_documents = number.as_str().ends_with(".0.0") && !groups[0].to_lowercase().contains("current");
-        if may_be_documents || markdown::covering(&page.outline().fences, number.start()).is_some() {
+        if may_be_documents || !page.is_prose_at(number.start()) {
             return None;
         }
         let version = Version { package: OWN.into(), number: number.as_str().into(), is_floor: false, is_ours: true };
@@ -99,8 +102,7 @@ pub fn check(checker: &Checker, page: &Page, claim: &Claim, version: &Version) -
     };
     let mut answers = Vec::from_iter(requirements.iter().filter(|answer| answer.stated.is_floor == version.is_floor));
     if version.package == OWN {
-        let folder = if page.loading.is_some() { owner_of(&page.path) } else { "" };
-        answers.retain(|answer| paths::folder(&answer.path) == folder);
+        answers.retain(|answer| paths::folder(&answer.path) == page.own_folder());
     }
     let Some(best) = answers.iter().max_by_key(|answer| (answer.stated.fixed, !is_lock(&answer.path))) else {
         return Some(Fact::unverifiable("is in no manifest of the project"));

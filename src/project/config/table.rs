@@ -145,6 +145,10 @@ impl Row {
         self.globs.get_or_init(all).is_match(path) && !source::is_installed(path)
     }
 
+    pub fn is_of_tasks(&self) -> bool {
+        self.label == "command"
+    }
+
     pub fn is_built_in(&self, name: &str) -> bool {
         self.built_in.split_whitespace().any(|own| fits(own, name))
     }

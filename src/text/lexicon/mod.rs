@@ -36,6 +36,7 @@ pub enum Cue {
     ValueAside,
     ValueVerb,
     Counted,
+    Opening,
     // What a sentence says of a thing.
     GoneBefore,
     GoneAfter,
@@ -123,6 +124,8 @@ pub enum Cue {
     /// Its group is the tool's name.
     ToolInUse,
     OursBefore,
+    /// Nothing but "the" or "our" stands before the claim.
+    SentenceStart,
     MinimumBefore,
     /// These three are read from the page as it is written, and their groups are the words of the claim.
     OwnVersion,

@@ -1,0 +1,53 @@
+//! "This project has no tests", or no CI, where that was so when it was written.
+
+use crate::claims::checker::Checker;
+use crate::claims::claim::{About, Claim, Lacking, Setting};
+use crate::claims::fact::{Fact, Proof, Verdict};
+use crate::claims::word::Word;
+use crate::project::{Project, source};
+use crate::store::Page;
+use crate::text::file_kind::is_code;
+use crate::text::{Cue, paths};
+
+const PIPELINES: [&str; 4] = [".gitlab-ci.yml", ".circleci/config.yml", "Jenkinsfile", "azure-pipelines.yml"];
+
+pub fn find(page: &Page) -> Vec<Claim> {
+    // These signs are quicker to look for than the cue.
+    if !["o test", "o CI", "o automated", "o unit"].iter().any(|sign| page.text.contains(sign)) {
+        return Vec::new();
+    }
+    let claim = |groups: regex::Captures| {
+        let words = groups.iter().skip(1).flatten().next()?;
+        let word = Word::at(page, words.range(), Setting::Prose);
+        let lacking = if word.text.contains("CI") { Lacking::Ci } else { Lacking::Tests };
+        let is_stated = page.is_prose_at(word.start) && !Cue::Condition.is_in(&word.around().before);
+        is_stated.then(|| word.claim(About::Lack(lacking)).guessed(true))
+    };
+    Cue::Lacking.pattern().captures_iter(&page.text).filter_map(claim).collect()
+}
+
+pub fn check(checker: &Checker, page: &Page, claim: &Claim, lacking: Lacking) -> Option<Fact> {
+    let (project, folder) = (checker.project?, page.own_folder());
+    let is_one = |path: &str| match lacking {
+        Lacking::Tests => is_test(project, path),
+        Lacking::Ci => is_pipeline(project, path),
+    };
+    let first = paths::join(folder, project.files_in(folder).find(|path| is_one(path))?);
+    let written = checker.written_at(page, claim)?;
+    if project.files_at(written, folder)?.iter().any(|path| is_one(path)) {
+        return None;
+    }
+    let commit = project.first_to_add_or_remove(written, |path| paths::below(path, folder).is_some_and(is_one))?;
+    let proof = Proof::at(&first).and_saying(format!("is out of date: there is {first}"));
+    Some(Fact::proven_by(commit, Verdict::Contradicted, proof))
+}
+
+fn is_test(project: &Project, path: &str) -> bool {
+    is_code(path) && source::is_test(path) && !source::is_fixture(path) && project.is_source(path)
+}
+
+/// A workflow that runs no command only lets a bot answer comments.
+fn is_pipeline(project: &Project, path: &str) -> bool {
+    let runs_commands = || project.text_of(path).is_none_or(|text| text.contains(" run:"));
+    PIPELINES.contains(&path) || (paths::folder(path) == ".github/workflows" && runs_commands())
+}
