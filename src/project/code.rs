@@ -82,7 +82,8 @@ impl Code {
 
     /// The offsets at which a name stands as a whole word, outside comments.
     pub(super) fn places_of<'a>(&'a self, name: &'a str) -> impl Iterator<Item = usize> + 'a {
-        let text = self.without_comments();
+        // To find the comments takes many times as long as to see that the name is not there.
+        let text = if self.contains(name) { self.without_comments() } else { "" };
         let is_in_word = |character: char| character.is_alphanumeric() || character == '_';
         let is_whole =
             move |at: &usize| !text[..*at].ends_with(is_in_word) && !text[at + name.len()..].starts_with(is_in_word);
@@ -110,7 +111,7 @@ impl Code {
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.contains(name) && self.places_of(name).next().is_some()
+        self.places_of(name).next().is_some()
     }
 
     /// Whether it has these words, spacing aside.
@@ -275,7 +276,6 @@ impl Code {
 
     /// What each assignment or key gives the name: the literal as it is spelled, or `None` for anything computed.
     pub fn values_of(&self, name: &str) -> Vec<Option<&str>> {
-        let text = self.without_comments();
         let is_config = self.kind.role == Role::Config;
         let assigns = pattern!(concat!(
             r#"^["']?(?: *(?::[A-Za-z0-9_ &'<>\[\]|.]+| [a-z][A-Za-z0-9.]*)? *[:?]?=|(?<colon> *:)|(?<space> ))"#,
@@ -286,6 +286,7 @@ impl Code {
         );
         let mut values = Vec::new();
         for at in self.places_of(name) {
+            let text = self.without_comments();
             let Some(groups) = assigns.captures(&text[at + name.len()..text::line_around(text, at).end]) else {
                 continue;
             };
