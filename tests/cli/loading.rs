@@ -75,6 +75,14 @@ fn what_kiro_and_opencode_name_is_checked() {
 }
 
 #[test]
+fn an_import_of_kiro_is_a_file_of_this_project_whatever_its_name() {
+    let world = World::new();
+    world.change(&[(".kiro/steering/a.md", "Follow #[[file:api.yaml]].\n"), ("api.yaml", "a: 1\n")]);
+    world.change(&[("api.yaml", "")]);
+    assert_eq!(world.warnings(), ["dead-reference .kiro/steering/a.md"]);
+}
+
+#[test]
 fn the_stores_of_gemini_and_of_a_moved_serena_are_found() {
     for (store, setting, text) in [
         (".gemini/tmp/shop/memory", ".gemini/tmp/shop/.project_root", None),

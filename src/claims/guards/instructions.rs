@@ -3,6 +3,7 @@
 use super::case::{Case, file_of};
 use crate::agents::instructions::{home_of, is_agents_place, owner_of};
 use crate::claims::checked::Checked;
+use crate::claims::claim::Setting;
 use crate::claims::fact::Verdict;
 use crate::project::{NameKind, source};
 use crate::store::Page;
@@ -63,7 +64,8 @@ pub(super) fn may_be_any_projects(case: &Case) -> bool {
     if !(case.is_in_procedure() || (is_scoped_rule && is_borrowed())) {
         return false;
     }
-    let (Some(old), None) = (case.file(), page.link_at(case.start())) else { return case.claim.name().is_some() };
+    let is_link = case.claim.setting == Setting::Link || page.link_at(case.start()).is_some();
+    let (Some(old), false) = (case.file(), is_link) else { return case.claim.name().is_some() };
     let cited = case.checked.text.trim_start_matches("./").trim_end_matches('/');
     // Any project may keep `docs/adr/`, or not.
     let is_convention = case.fact.verdict == Verdict::Gone && is_document_or_folder(old) && !is_skills_own(page, old);

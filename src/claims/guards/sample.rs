@@ -67,7 +67,8 @@ fn is_any_argument(case: &Case) -> bool {
 pub(super) fn may_show_form(case: &Case) -> bool {
     let is_bare_file =
         case.claim.path().is_some_and(|path| !path.trim_start_matches("./").trim_end_matches('/').contains('/'));
-    if !case.is_in_instructions() || (!is_bare_file && case.claim.name().is_none()) {
+    let is_link = case.claim.setting == Setting::Link;
+    if !case.is_in_instructions() || is_link || (!is_bare_file && case.claim.name().is_none()) {
         return false;
     }
     let (text, outline, before) = (&case.page.text, case.page.outline(), &case.around().before);

@@ -58,7 +58,13 @@ impl<'a> Arguments<'a> {
         while let Some(word) = words.next() {
             let (option, attached) = match word.text.split_once('=') {
                 Some((option, value)) => (option, Some(word.narrowed(value))),
-                None => (word.text, None),
+                // `-Pslow` is `-P slow`.
+                None => match word.text.split_at_checked(2) {
+                    Some((option, value)) if is_among(&call.options, option) && !value.is_empty() => {
+                        (option, Some(word.narrowed(value)))
+                    }
+                    _ => (word.text, None),
+                },
             };
             let mut value =
                 || attached.or_else(|| words.next()).map(|word| word.narrowed(word.text.trim_matches(['"', '\''])));

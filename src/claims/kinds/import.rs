@@ -26,7 +26,7 @@ pub fn find(page: &Page) -> Vec<Claim> {
 
 /// Kiro's imports start from the root, like any path.
 pub fn find_kiro(page: &Page) -> Vec<Claim> {
-    let words = kiro_imports_in(page).map(|range| Word::at(page, range, Setting::Code));
+    let words = kiro_imports_in(page).map(|range| Word::at(page, range, Setting::Link));
     words.map(|word| word.claim(About::Path(word.text.to_string()))).collect()
 }
 

@@ -16,13 +16,13 @@ const RUNTIMES: [&str; 2] = ["python", "ruby"];
 pub fn find(page: &Page) -> Vec<Claim> {
     let body = page.body();
     // Most notes name no number, which is quicker to see than the pattern.
-    if !body.as_bytes().windows(2).any(|pair| pair[1].is_ascii_digit() && b" @v=".contains(&pair[0])) {
+    if !body.as_bytes().windows(2).any(|pair| pair[1].is_ascii_digit() && b" @v=\xa0".contains(&pair[0])) {
         return Vec::new();
     }
     let statement = pattern!(concat!(
         r"([A-Za-z@][A-Za-z0-9_./-]+)[*`]*( is pinned (?:to|at)| (?:[Vv]ersion|toolchain)(?: is)?)?(?: is)?[*:]*",
-        r"[ @][*`]*(?:Rust )?(>= ?|≥ ?)?v?",
-        r"([0-9]+(?:\.[0-9]+)*)(\+| or (?:later|newer|higher|above)| and (?:up|later|above))?( or |/[0-9]|[A-Za-z%-])?",
+        r"[ @\x{a0}][*`]*(>= ?|≥ ?)?v?",
+        r"([0-9]+(?:\.[0-9]+)*)(\+|\sor\s(?:later|newer|higher|above)|\sand\s(?:up|later|above))?( or |/[0-9]|[A-Za-z%-])?",
     ));
     let claim = |groups: regex::Captures| {
         let (name, number) = groups.get(1).zip(groups.get(4)).filter(|_| groups.get(6).is_none())?;
@@ -33,7 +33,8 @@ pub fn find(page: &Page) -> Vec<Claim> {
             || word.before().ends_with(['`', '*']);
         let lead = word.before()[crate::text::line_around(&page.text, word.start).start..]
             .to_lowercase()
-            .replace(['*', '`'], "");
+            .replace(['*', '`'], "")
+            .replace('\u{a0}', " ");
         // The dot of ".NET".
         let lead = lead.strip_suffix('.').unwrap_or(&lead);
         let is_msrv = name.as_str() == "MSRV";

@@ -140,12 +140,12 @@ impl Project {
                 }
             }
         }
-        let successors = if row.needs_successor { self.successors(row, change)? } else { Vec::new() };
+        let successors = if row.needs_successor { self.successors(row, name, change)? } else { Vec::new() };
         Some(Ending { commit: change.commit, path: path.clone(), successors })
     }
 
     /// `None` where there are none.
-    fn successors(&self, row: &'static Row, change: &FileChange) -> Option<Vec<String>> {
+    fn successors(&self, row: &'static Row, name: &str, change: &FileChange) -> Option<Vec<String>> {
         let then = self.entries_in(row, &change.path, change.old)?;
         let is_near = |path: &&String| match row.is_value {
             true => **path == change.path,
@@ -157,10 +157,39 @@ impl Project {
             let new = today.iter().filter(|entry| !entry.only_keeps && then.iter().all(|old| old.name != entry.name));
             names.extend(new.map(|entry| entry.name.clone()));
         }
+        if row.is_value {
+            let (then, today) = (self.version(change.old?)?, self.text_of(&change.path)?);
+            let places = places_of(name, &then);
+            names.retain(|new| places_of(new, &today).iter().any(|place| places.contains(place)));
+        }
         names.sort();
         names.dedup();
         (!names.is_empty()).then_some(names)
     }
+}
+
+/// For each line with the value, what stands before it and the lines that enclose it: `port: ` and `server: {`.
+/// The port of `preview` is no successor to that of `server`.
+fn places_of<'a>(value: &str, text: &'a str) -> Vec<Vec<&'a str>> {
+    let lines = Vec::from_iter(text.lines().filter(|line| !line.trim().is_empty()));
+    let indent_of = |line: &str| line.len() - line.trim_start().len();
+    let mut places = Vec::new();
+    for (number, line) in lines.iter().enumerate() {
+        let Some((before, _)) = line.split_once(value) else { continue };
+        let (mut place, mut indent) = (vec![before.trim_start()], indent_of(line));
+        for outer in lines[..number].iter().rev() {
+            let is_toml_table = outer.starts_with('[');
+            if indent_of(outer) < indent || is_toml_table {
+                place.push(outer.trim());
+                indent = indent_of(outer);
+            }
+            if is_toml_table {
+                break;
+            }
+        }
+        places.push(place);
+    }
+    places
 }
 
 /// Whether a name still works with this entry. Tools differ in how loosely they read a name, so we read it most loosely.

@@ -41,7 +41,7 @@ pub struct Row {
     pub is_kept_by_code: bool,
     /// It has ended only if another entry took its place.
     pub(super) needs_successor: bool,
-    /// The name is a value, such as a port. Its successor stands in the same file.
+    /// The name is a value, such as a port. Its successor stands in the same place of the same file.
     pub is_value: bool,
     #[serde(skip)]
     globs: OnceLock<GlobSet>,
