@@ -68,13 +68,27 @@ pub fn run(store: &StoreRepo, clock: &Clock, plan: &Plan, outcome: &mut Outcome)
         outgoing::ignored::untrack(store)?;
     }
     for _ in 0..MOST_RACES {
-        let mut incoming = Vec::new();
+        let (mut incoming, mut to_pull) = (Vec::new(), Vec::new());
         let mut sources = route.sources().filter(|_| plan.pulls);
         let fetched = sources.try_for_each(|source| {
-            let tip = fetch(store, source, Some(source) == route.target() || route.target().is_none(), outcome)?;
-            incoming.extend(tip.map(|tip| (source, tip)));
+            let Some(tip) = fetch(store, source)? else { return Ok(()) };
+            match why_not_taken(store, source, tip)? {
+                None => incoming.push((source, tip)),
+                Some(why) => {
+                    to_pull.push(tip);
+                    if Some(source) == route.target() || route.target().is_none() {
+                        outcome.unexchanged = Some(why);
+                    } else {
+                        store.ui.notice(&why);
+                    }
+                }
+            }
             Ok::<_, Error>(())
         });
+        // To land what a forge has merged would put it on the branch twice, once the user pulls.
+        for tip in to_pull.into_iter().filter(|_| plan.lands_review) {
+            close_if_merged(&Review::resume(store, clock)?, tip, outcome)?;
+        }
         // An unreachable remote does not keep a review from landing.
         land(store, clock, plan, &incoming, outcome)?;
         outcome.projected.extend(projections::reconcile(store, plan.approves_all)?);
@@ -103,25 +117,32 @@ pub fn run(store: &StoreRepo, clock: &Clock, plan: &Plan, outcome: &mut Outcome)
     .exiting(Exit::PushFailed))
 }
 
-/// The tip to bring in, if any. In a code repository, new code is the user's to pull.
-fn fetch(store: &StoreRepo, source: &RemoteBranch, blocks_push: bool, outcome: &mut Outcome) -> Result<Option<Id>> {
+fn fetch(store: &StoreRepo, source: &RemoteBranch) -> Result<Option<Id>> {
     store.ui.step("Fetching");
-    let (repo, into) = (&store.repo, store.private(Private::Fetched(&source.remote, &source.name)));
-    let Some(theirs) = repo.fetch(source, &into.name)? else { return Ok(None) };
+    let into = store.private(Private::Fetched(&source.remote, &source.name));
+    let Some(theirs) = store.repo.fetch(source, &into.name)? else { return Ok(None) };
     push::require_unrewritten(store, source, theirs)?;
+    Ok(Some(theirs))
+}
+
+/// In a code repository, new code is the user's to pull.
+fn why_not_taken(store: &StoreRepo, source: &RemoteBranch, theirs: Id) -> Result<Option<String>> {
+    let repo = &store.repo;
     let incoming =
         if store.is_hosted() { repo.commits_beyond(&[theirs], repo.head()?.as_slice())? } else { Vec::new() };
     let unrelated = screen::count_unrelated(store, &incoming)?;
-    if unrelated == 0 {
-        return Ok(Some(theirs));
+    let why =
+        format!("{source} has {} to the project: run `git pull`, then sync again", count(unrelated, "new commit"));
+    Ok((unrelated > 0).then_some(why))
+}
+
+fn close_if_merged(review: &Review, tip: Id, outcome: &mut Outcome) -> Result<bool> {
+    let is_merged = merged::recognise(review.store, &review.decisions, tip)?;
+    if is_merged {
+        outcome.merged += review.decisions.len();
+        review.store.repo.delete_ref(&review.name)?;
     }
-    let why = format!("{source} has {} to the code: run `git pull`, then sync again", count(unrelated, "new commit"));
-    if blocks_push {
-        outcome.unexchanged = Some(why);
-    } else {
-        store.ui.notice(&why);
-    }
-    Ok(None)
+    Ok(is_merged)
 }
 
 fn land(
@@ -133,9 +154,7 @@ fn land(
 ) -> Result<()> {
     let repo = &store.repo;
     let mut review = Review::resume(store, clock)?;
-    if plan.lands_review && repo.head()?.map_or(Ok(false), |head| merged::recognise(store, &review.decisions, head))? {
-        outcome.merged += review.decisions.len();
-        repo.delete_ref(&review.name)?;
+    if plan.lands_review && repo.head()?.map_or(Ok(false), |head| close_if_merged(&review, head, outcome))? {
         review = Review::resume(store, clock)?;
     }
     let (head, mut decisions) = (repo.head()?, if plan.lands_review { review.decisions.clone() } else { Vec::new() });

@@ -56,3 +56,19 @@ fn squash_lands_one_commit_that_undo_takes_back() {
     world.ok("undo");
     assert_eq!(world.notes(), before);
 }
+
+#[test]
+fn a_review_that_was_merged_among_commits_to_pull_does_not_land_twice() {
+    let world = World::new();
+    world.change(&[("CLAUDE.md", "Totals are in `src/cart.rs`.\n")]);
+    world.sh("git mv src/cart.rs src/basket.rs; git commit -qm Rename");
+    world.sh("git init -q --bare ~/remote.git; git remote add origin ~/remote.git; git push -qu origin main");
+    world.ok("fix --instructions");
+    world.ok("publish --instructions");
+    world.sh(&format!("git clone -q ~/remote.git ~/forge; cd ~/forge; git merge -q --squash origin/memory-review/{TODAY}; git commit -qm 'Tidy (#7)'; git push -q"));
+    world.ok("sync --instructions").says("The review was merged").says("git pull").omits("Landed");
+    world.in_project("pull -q --ff-only");
+    assert_eq!(world.guide(), "Totals are in `src/basket.rs`.\n");
+    world.ok("undo --instructions");
+    assert_eq!(world.guide(), "Totals are in `src/cart.rs`.\n");
+}

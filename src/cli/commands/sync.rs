@@ -114,8 +114,9 @@ fn print(outcome: &Outcome, is_complete: bool, share: &str) {
         ));
     }
     if outcome.merged > 0 {
+        let when = if outcome.unexchanged.is_some() { " after the pull" } else { "" };
         lines.push(format!(
-            "The review was merged, with {}. To take back: {undo}",
+            "The review was merged, with {}. To take back{when}: {undo}",
             count(outcome.merged, "decision"),
             undo = advice::command("undo")
         ));
