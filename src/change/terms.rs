@@ -1,6 +1,6 @@
 //! The terms by which a statement and a line of code can meet.
 
-use crate::text::words;
+use crate::text::{pattern, words};
 
 /// Longer runs are data, such as a hash or base64.
 const LONGEST_TOKEN: usize = 160;
@@ -28,11 +28,18 @@ pub struct Term<'a> {
 pub fn each(text: &str, mut visit: impl FnMut(Term)) {
     let is_in_token = |character: char| character.is_ascii_alphanumeric() || "_./-".contains(character);
     let (mut at, mut previous) = (0, String::new());
+    let mut previous_start = 0;
     for chunk in words::chunks(text, is_in_token) {
         let token = chunk.trim_end_matches(['.', '/', '-']).trim_start_matches(['/', '-']).trim_start_matches("./");
         let mut give = |text: &str, form| visit(Term { text, form, token, token_start: at });
         if token.starts_with(is_in_token) && token.len() <= LONGEST_TOKEN {
             in_token(token, &mut previous, &mut give);
+            // A task such as `test:e2e` is one name too.
+            let joined = &text[previous_start..at + chunk.trim_end_matches(['.', '/', '-']).len()];
+            if text[..at].ends_with(':') && pattern!(r"^[a-z][a-z0-9-]*:[a-z][a-z0-9-]*$").is_match(joined) {
+                visit(Term { text: joined, form: Form::Code, token: joined, token_start: previous_start });
+            }
+            previous_start = at;
         } else if chunk != " " {
             previous.clear();
         }
@@ -98,6 +105,7 @@ fn prose_meets_code_by_its_parts() {
     };
     assert_eq!(terms("The shipping fee is floored."), ["ship", "fee", "ship fee", "floor"]);
     assert_eq!(terms("shippingFee(3)"), ["shippingfee", "ship", "fee", "ship fee", "3"]);
+    assert!(terms("Run `npm run test:e2e`.").contains(&"test:e2e".to_string()));
     let of_path = terms("See `./src/tax_rates.py`.");
     assert!(
         ["src/tax_rates.py", "tax_rates", "tax_rates.py"].iter().all(|term| of_path.contains(&term.to_string())),

@@ -34,6 +34,16 @@ fn stop(world: &World, session: &str) -> String {
 }
 
 #[test]
+fn a_task_with_a_colon_is_one_name() {
+    let world = shop();
+    world.change(&[("package.json", "{\"scripts\": {\n\"test\": \"a\",\n\"test:web\": \"b\"\n}}\n")]);
+    world.change(&[("CLAUDE.md", &format!("{GUIDE}\nRun `npm run test:web` first.\n"))]);
+    start(&world, "one");
+    write(world.project.join("package.json"), "{\"scripts\": {\n\"test\": \"a\",\n\"test:site\": \"b\"\n}}\n");
+    assert!(stop(&world, "one").contains("test:web"));
+}
+
+#[test]
 fn impact_lists_what_a_change_of_behaviour_bears_on() {
     let world = shop();
     round_up(&world);
