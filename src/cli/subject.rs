@@ -47,7 +47,12 @@ impl Global {
 
     /// For a command that only a store can take. Its decisions are still a part of the one review.
     pub(super) fn store_in_review(&self) -> Result<Context> {
-        let mut store = self.store_alone()?;
+        let mut store = match self.store_alone() {
+            Err(lack) if lack.lacks_store && self.parts().is_ok() => {
+                return Err(lack.or("this command is for notes; for instruction files use fix, judge, edit or review"));
+            }
+            found => found?,
+        };
         if !self.is_narrowed_to_store() {
             store.beside = self.files_beside(&store.place).ok().flatten();
         }

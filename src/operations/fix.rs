@@ -31,6 +31,8 @@ pub struct Scope<'a> {
     pub is_wanted: &'a dyn Fn(&Finding) -> bool,
     /// False where a judge is still to read what cannot be corrected.
     pub writes_stopgaps: bool,
+    /// True where the user asks for these very repairs, though they took them back before.
+    pub repeats_undone: bool,
 }
 
 /// What is to be done, from one audit.
@@ -41,7 +43,7 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn of(context: &Context, prune: &'a Prune, Scope { is_wanted, writes_stopgaps }: Scope) -> Self {
+    pub fn of(context: &Context, prune: &'a Prune, Scope { is_wanted, writes_stopgaps, .. }: Scope) -> Self {
         let (audit, mut proposals) = (&prune.audit, prune.proposals());
         // A record misleads no one, so to put it away is for `prune`.
         proposals.retain(|finding| is_wanted(finding) && !finding.is_about_record);
@@ -68,6 +70,9 @@ impl<'a> Plan<'a> {
 /// Returns an audit of the store as the review leaves it.
 pub fn run(context: &Context, review: &mut Review, scope: Scope) -> Result<Audit> {
     let mut prune = Prune::of(context, review, false)?;
+    if scope.repeats_undone {
+        prune.refused.clear();
+    }
     for _ in 0..MOST_ROUNDS {
         let (plan, known) = (Plan::of(context, &prune, scope), review.decisions.len());
         if plan.is_empty() {

@@ -4,6 +4,7 @@ use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::page::Page;
 use super::pages::Store;
+use crate::agents::instructions::loading_of;
 use crate::error::{Error, Result};
 use crate::text::links::Link;
 use crate::text::{paths, safe};
@@ -122,6 +123,10 @@ impl Store {
             [first, ..] => Err(Error::new(
                 format!("{name} names {} notes", found.len()),
                 format!("give its path, such as {}", safe::argument(&first.path)),
+            )),
+            [] if self.place.policy.is_ours_to_keep && loading_of(name).is_some() => Err(Error::new(
+                format!("{name} is not a note; an instruction file is never stamped, moved or archived"),
+                "use fix, judge, edit or review for it, without --notes or --store",
             )),
             [] => {
                 let nearest =

@@ -70,6 +70,15 @@ fn a_correction_lands_in_place_and_is_taken_back() {
 }
 
 #[test]
+fn no_command_is_advised_that_a_project_with_only_instruction_files_would_refuse() {
+    let world = project_with(&[("CLAUDE.md", STALE)]);
+    world.ok("init").says("need no set-up");
+    world.run("archive CLAUDE.md").exits(2).says("for instruction files use fix");
+    world.sh("echo Unsaved. >> CLAUDE.md");
+    world.ok("fix").says("The file has uncommitted changes").omits("memtriage apply").omits("undone");
+}
+
+#[test]
 fn a_persons_own_work_is_neither_committed_nor_pushed() {
     let world = project_with(&[("CLAUDE.md", STALE), ("AGENTS.md", STALE)]);
     world.sh("git init -q --bare ~/remote.git; git remote add origin ~/remote.git; git push -qu origin main");

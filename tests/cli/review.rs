@@ -41,6 +41,14 @@ fn one_cause_gets_one_answer() {
     press(&mut terminal, "(q) quit", "f");
     press(&mut terminal, "(n) no", "y");
     terminal.exp_string("Landed 6 decisions").unwrap();
+    terminal.exp_eof().unwrap();
+
+    // `fix` passes over what was undone, but here the user asks for it.
+    world.ok("undo");
+    let mut terminal = in_terminal(&world, "git memtriage review");
+    press(&mut terminal, "(q) quit", "f");
+    press(&mut terminal, "(n) no", "y");
+    terminal.exp_string("Landed 6 decisions").unwrap();
 }
 
 #[test]

@@ -31,6 +31,7 @@ pub fn walk(
                     fix::Scope {
                         is_wanted: &|finding| finding.evidence.commit.as_ref() == Some(&commit),
                         writes_stopgaps: true,
+                        repeats_undone: true,
                     },
                 )
                 .map(drop),

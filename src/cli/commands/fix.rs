@@ -1,5 +1,7 @@
 //! `fix`: all that is proven, in one run.
 
+use std::collections::HashMap;
+
 use super::*;
 use crate::operations::brief::Wanted;
 use crate::operations::due::{self, Share};
@@ -45,7 +47,8 @@ pub fn fix(parts: &[Context], args: &Args) -> Result<Exit> {
         (_, Some(impacts)) => impacts.iter().flat_map(|impact| &impact.findings).any(|made| made.id == finding.id),
         _ => true,
     };
-    let (chosen, scope) = (parts::to_decide_on(parts)?, Scope { is_wanted: &is_wanted, writes_stopgaps: true });
+    let (chosen, scope) =
+        (parts::to_decide_on(parts)?, Scope { is_wanted: &is_wanted, writes_stopgaps: true, repeats_undone: false });
     if args.dry_run {
         let previews = chosen.iter().map(|context| Prune::preview(context, false)).collect::<Result<Vec<_>>>()?;
         let plans =
@@ -71,9 +74,15 @@ pub fn fix(parts: &[Context], args: &Args) -> Result<Exit> {
         heard = Some(judge::hear(&mut work, &ready, &wanted, agent, &args.pace));
     }
     let is_left = |finding: &&Finding| finding.severity != Severity::Hint && is_wanted(finding);
+    // By a finding's id, why git would commit no change to its file.
+    let mut obstacles = HashMap::new();
     for context in ready {
         work.on(context, |review| {
             let audit = fix::run(context, review, scope)?;
+            for finding in audit.findings.iter().filter(is_left) {
+                let obstacle = review.scan.obstacle(&review.store.in_repo(&finding.note));
+                obstacles.extend(obstacle.map(|why| (finding.id.clone(), why)));
+            }
             let keys =
                 json!({ "left": Vec::from_iter(audit.findings.iter().filter(is_left)), "waiting": audit.waiting });
             audits.push(audit);
@@ -84,9 +93,9 @@ pub fn fix(parts: &[Context], args: &Args) -> Result<Exit> {
     let has_failed = work.has_failed();
     work.finish_with(&parts[0], |has_decided| {
         if !has_decided && !has_failed {
-            say(why_nothing(&left, args));
+            say(why_nothing(&left, &obstacles, args));
         }
-        print_left(&left);
+        print_left(&left, &obstacles);
         audits.iter().for_each(print_waiting);
         match &heard {
             Some(heard) => heard.print(),
@@ -106,8 +115,10 @@ fn point_to_a_reader(audits: &[Audit], context: &Context) {
     }
 }
 
-fn why_nothing(left: &[&Finding], args: &Args) -> &'static str {
-    if left.iter().any(|finding| finding.is_repairable()) {
+fn why_nothing(left: &[&Finding], obstacles: &HashMap<String, String>, args: &Args) -> &'static str {
+    if !obstacles.is_empty() {
+        "Nothing was fixed."
+    } else if left.iter().any(|finding| finding.is_repairable()) {
         "There is nothing to fix by itself: a repair that was undone, or that would break the Markdown, waits for you."
     } else if args.cause.is_some() && left.is_empty() {
         "No open finding comes from that commit, so there is nothing to fix."
@@ -117,14 +128,22 @@ fn why_nothing(left: &[&Finding], args: &Args) -> &'static str {
 }
 
 /// What needs a person, each with its command.
-fn print_left(left: &[&Finding]) {
+fn print_left(left: &[&Finding], obstacles: &HashMap<String, String>) {
     if !left.is_empty() {
         say(Line::of(Tone::Strong, format!("Left for you: {}", count(left.len(), "finding"))));
     }
     for finding in left.iter().take(MOST_LISTED) {
         text::print([*finding]);
         let note = safe::argument(&finding.note);
+        if let Some(why) = obstacles.get(&finding.id) {
+            say(format!("    The file {why}, so it is left as it is."));
+            continue;
+        }
         match finding.actions.first() {
+            Some(Action::Keep) => terminal::next_step(
+                "    Change it by hand. If it is right as it is: ",
+                &advice::command(format!("keep {}", finding.id)),
+            ),
             Some(Action::Quarantine) => terminal::next_step("    ", &advice::command(format!("quarantine {note}"))),
             Some(Action::Edit) => terminal::next_step("    ", &advice::command(format!("edit {note}"))),
             Some(_) => terminal::next_step("    ", &advice::command(format!("apply {}", finding.id))),

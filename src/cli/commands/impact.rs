@@ -82,7 +82,13 @@ pub fn print(impacts: &[Impact], range: Option<&str>) {
         table::indented("    ", &Line::of(Tone::Dim, format!("see {}", entry.places())));
     }
     if !is_worth_telling(impacts) {
-        return say(summary_of(impacts) + ".");
+        return match range {
+            Some(_) => say(summary_of(impacts) + "."),
+            None => terminal::next_step(
+                "Nothing is proven false by what is staged. For the last commit: ",
+                &advice::command("impact HEAD"),
+            ),
+        };
     }
     let named = safe::argument(range.unwrap_or("HEAD"));
     let is_all_proven = likely_of(impacts).is_empty() && findings.iter().all(|finding| finding.fix.is_some());

@@ -65,6 +65,14 @@ pub fn init(global: &Global, args: &InitArgs) -> Result<Exit> {
             }
             return Ok(Exit::Done);
         }
+        Err(cause) if cause.lacks_store && global.parts().is_ok() => {
+            say("The project has only instruction files, and they need no set-up.");
+            terminal::next_step("To have your agents told what is false: ", &advice::command("init --agent-hooks"));
+            if terminal::is_json() {
+                print_json([json!({})]);
+            }
+            return Ok(Exit::Done);
+        }
         found => found?,
     };
     StoreRepo::require_changeable(&context.place)?;

@@ -41,7 +41,7 @@ pub fn at_start(parts: &[Context]) -> Result<Option<String>> {
     let mut seen = foldhash::HashSet::default();
     let (first, further): (Vec<_>, Vec<_>) = facts.into_iter().partition(|(note, _)| seen.insert(note.clone()));
     Ok(Some(format!(
-        "git memtriage checked this project's memory against its history, and found false or cut off in {}:{}\n`{}` lists all.",
+        "git memtriage checked this project's memory against its history, and found text that is false or cut off in {}:{}\n`{}` lists all.",
         count(first.len(), "file"),
         listed(first.into_iter().chain(further).map(|(_, fact)| fact).collect()),
         advice::command("audit"),
