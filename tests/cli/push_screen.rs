@@ -121,6 +121,20 @@ fn a_broken_note_waits_until_it_is_sent_on_purpose() {
 }
 
 #[test]
+fn an_emptied_index_stays_on_this_machine_until_its_notes_are_listed_again() {
+    for world in [pushed(World::hosted()), pushed(World::new())] {
+        world.write("MEMORY.md", "");
+        world.write("user_desk.md", "---\nname: desk\ndescription: Where\ntype: user\n---\nSits by the window.\n");
+        world.run("sync").exits(1).says("MEMORY.md was not pushed: it is empty");
+        assert!(
+            arrived(&world, "sync", "MEMORY.md").contains("user_role.md") && sent(&world).contains("by the window")
+        );
+        world.land("fix");
+        assert!(arrived(&world, "sync", "MEMORY.md").contains("user_desk.md"));
+    }
+}
+
+#[test]
 fn a_wipe_stays_on_this_machine_and_what_was_written_since_arrives() {
     in_each_way(|world, push| {
         world.sh(&format!("cd {}; rm project_*.md user_role.md reference_board.md", world.store.display()));

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::git::{Change, Id};
 use crate::review::{StoreRepo, leaks, privacy, wipe};
 use crate::store::{Files, QUARANTINED, RECORDS, is_index, trailers};
-use crate::text::{count, paths};
+use crate::text::{Document, count, links, paths};
 
 /// Paths are the repository's.
 #[derive(Default)]
@@ -19,6 +19,8 @@ pub(super) struct Held {
     traces: BTreeSet<String>,
     /// Notes that the pre-commit hook would refuse, each with the reason.
     pub broken: BTreeMap<String, String>,
+    /// Indexes that were left blank, though their notes are still there.
+    pub emptied: BTreeSet<String>,
     /// The files that a wipe deleted. Their deletion does not go.
     pub wiped: BTreeSet<String>,
     /// Notes that have a filter now, and a version without it.
@@ -43,6 +45,7 @@ impl Held {
         if !allowed.harm {
             held.find_broken(store, &net)?;
             held.find_wipe(store, &net, tip)?;
+            held.find_emptied_indexes(store, &net, tip)?;
         }
         for change in unsent.iter().flat_map(|unsent| &unsent.changes).filter(|change| is_note(&change.path)) {
             if store.is_unfiltered(&change.path, change.old)? || store.is_unfiltered(&change.path, change.new)? {
@@ -123,6 +126,25 @@ impl Held {
         Ok(())
     }
 
+    fn find_emptied_indexes(&mut self, store: &StoreRepo, net: &BTreeMap<String, NetChange>, tip: Id) -> Result<()> {
+        let undecided = net.values().filter(|file| !file.is_decided).map(|file| &file.change);
+        for Change { path, old, new } in
+            undecided.filter(|change| is_index(&change.path) && store.is_memory(&change.path))
+        {
+            if new.is_none() || !store.repo.read_entry(path, *new)?.trim_ascii().is_empty() {
+                continue;
+            }
+            let before = Document::open(&store.repo.read_entry(path, store.filtered(path, *old)?)?);
+            for link in before.lines().flat_map(links::local) {
+                let note = paths::normalize(&paths::join(paths::folder(path), &link.target)).unwrap_or_default();
+                if store.is_memory(&note) && store.repo.entry(Some(tip), &note)?.is_some() {
+                    self.emptied.insert(path.clone());
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn find_ignored(&mut self, store: &StoreRepo, tip: Id) -> Result<()> {
         for note in Files::on_disk(&store.place.root).list() {
             let path = store.in_repo(&note);
@@ -147,6 +169,10 @@ impl Held {
             let note = store.shown(path);
             if let Some(why) = self.broken.get(path) {
                 notice(format!("{note} was not pushed: {why}. Correct it, or quarantine it. {on_purpose}"));
+                harmful.push(note.to_string());
+            } else if self.emptied.contains(path) {
+                let fix = advice::command("fix");
+                notice(format!("{note} was not pushed: it is empty. To list the notes again: {fix}. {on_purpose}"));
                 harmful.push(note.to_string());
             }
         }

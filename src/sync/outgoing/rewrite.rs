@@ -114,6 +114,9 @@ impl<'a> Rewriter<'a> {
             let bytes = store.repo.read_entry(path, store.filtered(path, *new)?)?;
             return Ok(store.first_error(path, &bytes).is_some());
         }
+        if held.emptied.contains(path) {
+            return Ok(store.repo.read_entry(path, *new)?.trim_ascii().is_empty());
+        }
         Ok(held.is_private(path))
     }
 
