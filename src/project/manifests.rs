@@ -121,7 +121,8 @@ impl Stated {
         let fixed = match operator.trim().trim_end_matches('v') {
             _ if requirement.contains('|') => 0,
             "" | "=" | "==" => 3,
-            "^" | "~=" | "~>" => caret,
+            "^" => caret,
+            "~=" | "~>" => caret.max(numbers.len().saturating_sub(1)),
             "~" | ">=" => 2,
             _ => 0,
         };

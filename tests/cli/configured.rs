@@ -25,6 +25,20 @@ const CASES: &[Case] = &[
     ("Run `./gradlew distZip`.", "build.gradle.kts", ["tasks.register(\"distZip\")\n", "\n", "plugins {\n  application\n}\n"]),
     ("Run `./gradlew ship`.", "build.gradle", ["task ship {\n}\n", "\n", "plugins { id 'shipper' }\n"]),
     ("Run `./gradlew :web:build`.", "settings.gradle", ["include ':app', ':web'\n", "include ':app'\n", "dirs.each { include \":$it\" }\n"]),
+    ("Run `bun pack:all`.", "package.json", [r#"{"scripts": {"pack:all": "x"}}"#, "{}", r#"{"scripts": {"pack:all": "y"}}"#]),
+    ("Run `deno task pack`.", "deno.jsonc", ["{ // a\n\"pack\": \"x\",\n}", "{}", "{\n\"pack\": {},\n}"]),
+    ("Run `task web:pack`.", "taskfiles/web.yml", ["tasks:\n  pack: x\n", "tasks: {}\n", "tasks: {a: {aliases: [pack]}}\n"]),
+    ("Run `hatch run lint:types`.", "hatch.toml", ["envs.lint.scripts.types = 'x'\n", "[envs.lint]\n", "envs.all.scripts.types = 'x'\n"]),
+    ("Run `mix data.reset`.", "mix.exs", ["[\n\"data.reset\": [\"a\"]\n]\n", "[]\n", "[\n\"data.reset\": &reset/1\n]\n"]),
+    ("Run `cmake --build out --target pack`.", "CMakeLists.txt", ["add_custom_target(pack)\n", "project(a)\n", "own_target(pack)\n"]),
+    ("Run `cargo build -F \"a gzip\"`.", "Cargo.toml", ["features.gzip = []\n", "[features]\n", "features.gzip = ['a']\n"]),
+    ("The CI job `pack` is slow.", ".circleci/config.yml", ["jobs: {pack: {}}\n", "jobs: {}\n", "workflows: {a: {jobs: [{orb/run: {name: pack}}]}}\n"]),
+    ("We use logjar here.", "go.mod", ["require a.test/b/logjar v1.0.0\n", "go 1.22\n", "require a.test/c/logjar/v2 v2.0.0\n"]),
+    ("You need Python 3.10+.", "pyproject.toml", ["tool.poetry.dependencies.python = '^3.10'", "tool.poetry.dependencies.python = '^3.12'", "tool.poetry.dependencies.python = '^3.10.2'"]),
+    ("This is a Rails 7.1 app.", "Gemfile", ["gem 'rails', '~> 7.1.3'\n", "gem 'rails', '~> 7.2.0'\n", "gem 'rails', '~> 7.1'\n"]),
+    ("| Tool | Version |\n|---|---|\n| Java | 17 |", "build.gradle", ["jvmToolchain(17)", "jvmToolchain(21)", "jvmToolchain(21)\noptions.release = 17"]),
+    ("Dart 3.2+ is required.", "pubspec.yaml", ["environment: {sdk: ^3.2.0}", "environment: {sdk: ^3.6.0}", "environment: {sdk: '>=3.2.0 <4.0.0'}"]),
+    ("`MOST_BYTES` is 4096.", "limits.h", ["#define MOST_BYTES 4096\n", "#define MOST_BYTES 0x2000\n", "#define MOST_BYTES 0x1000u\n"]),
     ("Run `composer pack`.", "composer.json", [r#"{"scripts": {"pack": "x"}}"#, "{}", r#"{"scripts-aliases": {"a": ["pack"]}}"#]),
     ("Run `bundle exec rake gem:pack`.", "Rakefile", ["namespace :gem do\n  task :pack\nend\n", "task :all\n", "require 'packer/tasks'\n"]),
     ("Run `cargo test -p packer`.", "a/Cargo.toml", ["package.name = 'packer'\n", "package.name = 'b'\n", "package.name = 'packer'\n\n"]),
@@ -72,6 +86,16 @@ fn an_entry_that_a_commit_ended_is_false_and_a_near_miss_is_silent() {
         }
     }
     assert_eq!(wrong, [""; 0]);
+}
+
+#[test]
+fn a_statement_about_what_has_not_changed_is_left_alone() {
+    let pin = |version| [(".nvmrc", version)];
+    assert_eq!(warnings_after("In production we use Node 20.", &pin("20\n"), &pin("22\n")), [""; 0]);
+    let inline = [("ring.h", "static int ring_len(void) {\n    return 1;\n}\n")];
+    let split = [("ring.h", "int ring_len(void);\n"), ("ring.c", "int ring_len(void) {\n    return 1;\n}\n")];
+    assert_eq!(warnings_after("`ring_len()` is declared in `ring.h`.", &inline, &split), [""; 0]);
+    assert_eq!(warnings_after("`ring_len()` is defined in `ring.h`.", &inline, &split).len(), 1);
 }
 
 #[test]

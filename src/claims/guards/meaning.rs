@@ -110,3 +110,17 @@ pub(super) fn has_statement_of_its_own(case: &Case) -> bool {
     };
     case.fact.drift.is_some() && case.claim.name().is_some() && case.in_line().iter().any(is_around)
 }
+
+/// Lombok makes `getTotal()` of the field `total`, and .NET's toolkit makes `SaveCommand` of the method `Save`.
+/// Rails makes `customer_email` of `delegate :email, to: :customer, prefix: true`.
+pub(super) fn may_be_generated(case: &Case) -> bool {
+    let Some(name) = case.claim.name().filter(|_| case.fact.verdict == Verdict::Gone) else { return false };
+    let Some(text) =
+        case.world.project.zip(case.fact.proof.path.as_ref()).and_then(|(project, path)| project.text_of(path))
+    else {
+        return false;
+    };
+    let source = pattern!("^(?:get|set|is|with)|Command$").replace_all(&name.text, "").to_lowercase();
+    pattern!(r"import lombok|\[(?:RelayCommand|ObservableProperty)|\bdelegate .*prefix:").is_match(&text)
+        && source.split('_').all(|part| text.to_lowercase().contains(part))
+}

@@ -154,6 +154,13 @@ pub(super) static GUARDS: &[Guard] = &[
         reason: "it may be about the other checkout that the note names",
     },
     Guard {
+        name: "generated",
+        applies: meaning::may_be_generated,
+        cap: Cap::Hint,
+        reach: Reach::Claim,
+        reason: "may be generated now",
+    },
+    Guard {
         name: "dependency",
         applies: meaning::names_dependency,
         cap: Cap::Unverifiable,

@@ -35,6 +35,7 @@ const START: &[(&str, &str)] = &[
     ("out/report.md", "Totals\n"),
     ("notes/deep/plan.md", "A plan\n"),
     ("docs/drafts/a.md", "A draft\n"),
+    ("src/Order.java", "class Order {\n    long getTotal() { return total; }\n}\n"),
 ];
 
 const ADDED_LATER: &[(&str, &str)] = &[("specs/one/tasks.md", "Steps\n"), ("docs/news.md", "Coupons\n")];
@@ -64,6 +65,7 @@ const CHANGE: &[(&str, &str)] = &[
     ("notes/deep/plan.md", ""),
     ("docs/drafts/a.md", ""),
     ("specs/one/tasks.md", ""),
+    ("src/Order.java", "import lombok.Getter;\n@Getter\nclass Order {\n    long total;\n}\n"),
 ];
 
 const NOTE: &str = "memory/project_a.md";
@@ -92,6 +94,7 @@ const CASES: &[(&str, &str, &str)] = &[
     ("still-used", NOTE, "Rates are in `data/rates.json`."),
     ("other-part", "web/CLAUDE.md", "Rows load in `x.rs`."),
     ("said-more-exactly", NOTE, "We stop at `MAX_TRIES = 30`."),
+    ("generated", NOTE, "Read amounts with `getTotal()`."),
     ("dependency", NOTE, "Errors go to BugJar today."),
     ("stand-in", NOTE, "Run `pytest tests/test_any.py::test_adds_rows`."),
     ("code-block", NOTE, "```\nsrc/x.rs\n```"),

@@ -40,6 +40,10 @@ fn is_name(word: &str) -> bool {
         && word.chars().all(|character| character.is_alphanumeric() || "-_:".contains(character))
 }
 
+fn opens_quote(word: Word) -> bool {
+    word.text.starts_with(['"', '\'']) && !word.text.ends_with(['"', '\''])
+}
+
 /// The words of a command after its program.
 #[derive(Default)]
 struct Arguments<'a> {
@@ -66,6 +70,15 @@ impl<'a> Arguments<'a> {
                     _ => (word.text, None),
                 },
             };
+            // `--features "zip gzip"` is one list.
+            let opens_list = is_among(&call.options, option) && words.clone().next().is_some_and(opens_quote);
+            if opens_list {
+                let length = words.clone().position(|word| word.text.ends_with(['"', '\''])).map_or(1, |last| last + 1);
+                let names =
+                    words.by_ref().take(length).flat_map(|word| word.split(|character| "\"',".contains(character)));
+                arguments.named.extend(names);
+                continue;
+            }
             let mut value =
                 || attached.or_else(|| words.next()).map(|word| word.narrowed(word.text.trim_matches(['"', '\''])));
             if is_among(&call.options, option) {

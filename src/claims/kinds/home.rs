@@ -5,8 +5,8 @@ use std::ops::Range;
 use crate::claims::checker::Checker;
 use crate::claims::claim::{About, Claim, Home, Setting};
 use crate::claims::fact::{Drift, Fact, Proof, Verdict};
-use crate::claims::places;
 use crate::claims::word::Word;
+use crate::claims::{places, sentence};
 use crate::git::Id;
 use crate::project::{Code, Mention, Name, Project};
 use crate::store::{Page, Statement};
@@ -110,6 +110,12 @@ pub fn check(checker: &Checker, page: &Page, claim: &Claim, home: &Home) -> Opti
     let project = checker.project?;
     let symbol = home.symbol.text.as_str();
     let file = places::file_named(project, page, &home.file)?;
+    // A header goes on declaring what has moved out of it.
+    let says_declared = sentence::at(page, claim.range.start).contains("declar");
+    let is_header = paths::extension(&file).is_some_and(|ending| ["h", "hh", "hpp", "hxx"].contains(&ending));
+    if says_declared && is_header && project.code(&file)?.has(symbol) {
+        return None;
+    }
     if !has_left(checker, project, home, &file)? {
         return None;
     }

@@ -6,6 +6,11 @@ use crate::text::{pattern, secrets};
 const FACTORS: [f64; 11] = [1e3, 60.0, 6e4, 3600.0, 3.6e6, 86400.0, 8.64e7, 1024.0, 1_048_576.0, 1e6, 0.01];
 
 pub(super) fn number(literal: &str) -> Option<f64> {
+    if let Some(digits) = literal.strip_prefix("0x") {
+        return u32::from_str_radix(digits.replace('_', "").trim_end_matches(['u', 'U', 'l', 'L']), 16)
+            .ok()
+            .map(f64::from);
+    }
     let factor = |part: &str| {
         pattern!("^-?[0-9]+(?:\\.[0-9]+)?(?:e[0-9]+)?")
             .find(&part.replace(['_', ','], ""))?
@@ -18,7 +23,7 @@ pub(super) fn number(literal: &str) -> Option<f64> {
         .split(" * ")
         .map(factor)
         .product::<Option<f64>>()
-        .filter(|_| literal.matches('.').count() < 2 && !literal.starts_with("0x"))
+        .filter(|_| literal.matches('.').count() < 2)
 }
 
 /// What the code's value is of the note's, where the two agree. `has_unit`: the note may count in another unit.

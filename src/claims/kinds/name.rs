@@ -62,7 +62,7 @@ pub(super) fn read(word: Word, claims: &mut Vec<Claim>) {
         if !is_name || !(is_called || is_spelled_as_code(part)) || is_anyones(part) {
             continue;
         }
-        let is_alone = before.chars().all(|character| character.is_alphanumeric() || "_.:$".contains(character))
+        let is_alone = before.chars().all(|character| character.is_alphanumeric() || "_.:$#->".contains(character))
             && (after.is_empty() || after == "()");
         let claim = if is_alone { word } else { part }.claim(About::Name(Name::in_code(name))).correcting(part.range());
         claims.push(claim.guessed(word.setting == Setting::Prose && after != "()"));

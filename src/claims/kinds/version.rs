@@ -3,6 +3,7 @@
 use crate::claims::checker::Checker;
 use crate::claims::claim::{About, Claim, Setting, Version};
 use crate::claims::fact::{Drift, Fact, Proof, Verdict};
+use crate::claims::sentence;
 use crate::claims::word::Word;
 use crate::git::Id;
 use crate::project::config::canonical_name;
@@ -21,7 +22,7 @@ pub fn find(page: &Page) -> Vec<Claim> {
     }
     let statement = pattern!(concat!(
         r"([A-Za-z@][A-Za-z0-9_./-]+)[*`]*( is pinned (?:to|at)| (?:[Vv]ersion|toolchain)(?: is)?)?(?: is)?[*:]*",
-        r"[ @\x{a0}][*`]*(>= ?|≥ ?)?v?",
+        r"(?: *\| *|[ @\x{a0}])[*`]*(>= ?|≥ ?)?v?",
         r"([0-9]+(?:\.[0-9]+)*)(\+|\sor\s(?:later|newer|higher|above)|\sand\s(?:up|later|above))?( or |/[0-9]|[A-Za-z%-])?",
     ));
     let claim = |groups: regex::Captures| {
@@ -42,8 +43,15 @@ pub fn find(page: &Page) -> Vec<Claim> {
             true => Cue::SentenceStart.is_in(lead),
             false => groups.get(2).is_some() && Cue::MinimumBefore.is_in(lead),
         };
-        let is_ours =
-            groups.get(2).is_some() || is_minimum || Cue::OursBefore.is_in(lead) || is_in_stack(page, word.start, lead);
+        let is_in_row = groups[0].contains('|');
+        if is_in_row && !is_in_column_of_versions(page, in_page(number.start())) {
+            return None;
+        }
+        let is_required = Cue::OursAfter.is_in(&body[groups.get(0)?.end()..]) && Cue::SentenceStart.is_in(lead);
+        let is_said_to_be_ours = groups.get(2).is_some() || is_minimum || is_required || Cue::OursBefore.is_in(lead);
+        // What runs in production or in CI need not be what a manifest has.
+        let is_ours = (is_said_to_be_ours || is_in_row || is_in_stack(page, word.start, lead))
+            && !Cue::OtherEnvironment.is_in(&sentence::at(page, word.start).to_lowercase());
         if !page.is_prose_at(word.start)
             || !(is_ours || may_be_name)
             || (is_ours && Cue::NotOursNow.is_in(&word.around().before))
@@ -57,7 +65,7 @@ pub fn find(page: &Page) -> Vec<Claim> {
             is_ours,
         };
         // A list of the stack has other things than packages too.
-        let is_guess = !Cue::OursBefore.is_in(lead) && groups.get(2).is_none();
+        let is_guess = !is_ours || (!Cue::OursBefore.is_in(lead) && groups.get(2).is_none());
         Some(
             word.claim(About::Version(version))
                 .correcting(in_page(number.start())..in_page(number.end()))
@@ -83,6 +91,12 @@ pub fn find_own(page: &Page) -> Vec<Claim> {
         Some(Word::at(page, number.range(), Setting::Prose).claim(About::Version(version)).guessed(true))
     };
     Cue::OwnVersion.pattern().captures_iter(&page.text).filter_map(claim).collect()
+}
+
+fn is_in_column_of_versions(page: &Page, offset: usize) -> bool {
+    let row = page.statements().find(|statement| statement.span.contains(&offset));
+    let header = row.as_ref().and_then(|row| row.cell_at(offset)).map(|cell| cell.header);
+    header.is_some_and(|header| header.trim_matches([' ', '*']).eq_ignore_ascii_case("version"))
 }
 
 fn is_in_stack(page: &Page, offset: usize, lead: &str) -> bool {

@@ -116,8 +116,9 @@ impl Project {
     fn declared_in(&self, row: &'static Row, name: &str, path: &str, blob: Option<Id>) -> Option<bool> {
         let Some(blob) = blob else { return Some(false) };
         let only_starts_program = |entry: &Entry| row.runs_programs && entry.value.split(' ').next() == Some(name);
-        let declares =
-            |entry: &Entry| !entry.only_keeps && entry.name.eq_ignore_ascii_case(name) && !only_starts_program(entry);
+        let own_name = if row.has_namespaces { name.rsplit(':').next().unwrap_or(name) } else { name };
+        let is_named = |entry: &Entry| entry.name.eq_ignore_ascii_case(name) || entry.name == own_name;
+        let declares = |entry: &Entry| !entry.only_keeps && is_named(entry) && !only_starts_program(entry);
         Some(self.entries_in(row, path, Some(blob))?.iter().any(declares))
     }
 

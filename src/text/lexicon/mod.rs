@@ -124,6 +124,8 @@ pub enum Cue {
     /// Its group is the tool's name.
     ToolInUse,
     OursBefore,
+    OursAfter,
+    OtherEnvironment,
     /// Nothing but "the" or "our" stands before the claim.
     SentenceStart,
     MinimumBefore,
