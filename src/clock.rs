@@ -49,8 +49,8 @@ impl Clock {
         self.now.format("%Y-%m-%dT%H:%M:%SZ").to_string()
     }
 
-    pub fn nanoseconds(&self) -> u32 {
-        self.now.timestamp_subsec_nanos()
+    pub fn milliseconds_of_day(&self) -> i64 {
+        (self.now.time() - chrono::NaiveTime::MIN).num_milliseconds()
     }
 }
 

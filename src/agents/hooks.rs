@@ -83,6 +83,8 @@ pub struct Event {
     /// The files that a tool may have read, as it spells them.
     pub read: Vec<PathBuf>,
     pub written: Vec<PathBuf>,
+    /// The tool ran a command line, which may also have written what `read` has.
+    pub is_command: bool,
 }
 
 impl Event {
@@ -108,6 +110,7 @@ impl Event {
             transcript: text(&["transcript_path"]).map(PathBuf::from),
             read,
             written,
+            is_command: !input["tool_input"]["command"].is_null(),
         }
     }
 

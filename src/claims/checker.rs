@@ -79,6 +79,13 @@ impl<'a> Checker<'a> {
         Some(self.line_written(page, offset).filter(is_of_that_day).unwrap_or(end_of_day))
     }
 
+    /// The Unix time at which a person's stamp was committed, if that was on the stamp's own day.
+    pub fn stamped_at(&self, page: &Page) -> Option<i64> {
+        let (day, offset) = page.verified_by_person()?;
+        let stamp = self.authorship?.written(page, &page.text[text::line_around(&page.text, offset)])?;
+        (self.clock.day_of(stamp.time) == day).then_some(stamp.time)
+    }
+
     /// The version that a file had when a claim was written, if it has changed since.
     pub fn earlier(&self, page: &Page, claim: &Claim, path: &str) -> Option<Id> {
         let project = self.project.filter(|project| project.has_changed(path))?;

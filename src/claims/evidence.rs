@@ -30,6 +30,8 @@ pub struct Record {
     pub claims: Vec<Checked>,
     /// When it last changed, in Unix seconds.
     pub changed: Option<i64>,
+    /// When a person verified it, in Unix seconds, where more than the day is known.
+    pub stamped_at: Option<i64>,
     /// Commits to the files that it cites, since it was last verified.
     pub churn: usize,
     pub vouchers: Vec<Voucher>,
@@ -160,7 +162,7 @@ fn record_of(checker: &Checker, Found { page, claims, unread_from }: Found) -> R
     }
     claims.sort_by_key(|checked| checked.claim.range.start);
     let changed = checker.authorship.and_then(|authorship| authorship.last_change(page)).or(page.modified);
-    Record { claims, changed, unread_from, ..Record::default() }
+    Record { claims, changed, stamped_at: checker.stamped_at(page), unread_from, ..Record::default() }
 }
 
 impl Evidence {
@@ -234,6 +236,7 @@ impl Records {
         static NOTHING: Record = Record {
             claims: Vec::new(),
             changed: None,
+            stamped_at: None,
             churn: 0,
             vouchers: Vec::new(),
             unread_from: None,

@@ -23,7 +23,9 @@ pub fn is_named_as_record(page: &Page) -> bool {
 }
 
 pub fn is_named(page: &Page, cue: Cue) -> bool {
-    may_be_record(page) && [page.stem(), page.title()].iter().any(|name| cue.is_in(&words::all(name).join(" ")))
+    let heading = page.body().trim_start().lines().next().and_then(crate::text::markdown::heading);
+    let names = [page.stem(), page.title(), heading.map_or("", |(_, title)| title)];
+    may_be_record(page) && names.iter().any(|name| cue.is_in(&words::all(name).join(" ")))
 }
 
 /// A person's rule, a pointer, an index and an instruction file are meant for today, whatever they are called.

@@ -6,6 +6,7 @@ mod checker;
 mod churn;
 mod claim;
 mod copies;
+pub mod denials;
 mod drift;
 mod evidence;
 mod fact;

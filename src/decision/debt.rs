@@ -58,7 +58,10 @@ impl Drafter<'_> {
     pub fn plan_replacement(&self, write: Write, text: &str) -> Result<Write> {
         let page = Page::from_bytes(&write.path, &self.files.read_or_empty(&write.path)?);
         let place = write.rival.as_ref().and_then(|rival| page.places_of(rival).pop());
-        let bytes = place.and_then(|place| splice::apply(&page.bytes, &page.bytes, &[page.edit(place, text)?]));
+        let lacks_stop =
+            write.rival.as_ref().is_some_and(|rival| rival.ends_with('.')) && !text.ends_with(['.', '!', '?']);
+        let text = if lacks_stop { format!("{text}.") } else { text.to_string() };
+        let bytes = place.and_then(|place| splice::apply(&page.bytes, &page.bytes, &[page.edit(place, &text)?]));
         let cause = format!("{} has no one statement that says this with another value", write.path);
         let bytes = bytes.ok_or_else(|| Error::new(cause, "apply the item without --replace"))?;
         Ok(Write { document: Document::open(&bytes), ..write })

@@ -40,6 +40,7 @@ pub use history::{Rename, Renames};
 pub use listing::Listed;
 pub use objects::{is_id_of, parse_id};
 pub use program::{has_remote_ref, run_merge_file, user_program};
+pub use refs::Move;
 pub use remote::{Destination, Place, Pushed, RemoteBranch};
 pub use scratch::Staged;
 pub use shared::SharedRepo;

@@ -132,8 +132,9 @@ fn reading_in(audit: &Audit, file: &str, voucher: &SavedVoucher) -> Reading {
 
 fn reading_by_person(audit: &Audit, page: &Page, record: &Record, clock: &Clock) -> Option<Reading> {
     let (day, _) = page.verified_by_person()?;
-    let is_reworded = record.changed.is_some_and(|time| clock.day_of(time) > day);
-    let commit = audit.project.as_ref().and_then(|project| project.history.commit_at(clock.end_of(day)));
+    let verified_at = record.stamped_at.unwrap_or_else(|| clock.end_of(day));
+    let is_reworded = record.changed.is_some_and(|time| time > verified_at);
+    let commit = audit.project.as_ref().and_then(|project| project.history.commit_at(verified_at));
     Some(Reading { seen: is_reworded.then(HashSet::default), commit })
 }
 

@@ -78,7 +78,9 @@ fn of_range(parts: &[Context], range: &Range) -> Result<Vec<Impact>> {
         for (audit, found) in audit::run(faulted, Some(project_at(before)?), &first.clock).iter().zip(&mut findings) {
             let known = about_the_code(audit);
             found.retain(|new| {
-                known.iter().all(|old| (&old.id, &old.evidence.moved_to) != (&new.id, &new.evidence.moved_to))
+                known.iter().all(|old| {
+                    old.id != new.id || (!old.proves_false() && old.evidence.moved_to != new.evidence.moved_to)
+                })
             });
         }
     }

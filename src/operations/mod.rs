@@ -6,6 +6,7 @@ pub mod compact;
 pub mod debt;
 pub mod due;
 pub mod fix;
+pub mod for_forge;
 pub mod hooks;
 pub mod impact;
 pub mod judge;
@@ -87,14 +88,17 @@ impl Context {
         places
     }
 
-    /// The open review of the other part, covered or not. A fault there must not stop the work here.
+    /// The other part, covered or not. A fault there must not stop the work here.
+    fn place_beside(&self) -> Option<Place> {
+        match &self.beside {
+            Some(place) => Some(place.clone()),
+            None if self.is_store() => locate::instructions(Some(self.place.project.as_ref()?)).or_log()?,
+            None => locate::find(None, Some(&self.place.root)).or_log(),
+        }
+    }
+
     fn review_beside(&self) -> Option<Branch> {
-        let other = match &self.beside {
-            Some(place) => place.clone(),
-            None if self.is_store() => locate::instructions(Some(self.place.project.as_ref()?)).or_log()??,
-            None => locate::find(None, Some(&self.place.root)).or_log()?,
-        };
-        Branch::find(&StoreRepo::find(&other, self.ui).or_log()??).or_log()?
+        Branch::find(&StoreRepo::find(&self.place_beside()?, self.ui).or_log()??).or_log()?
     }
 
     /// The notes as the agent reads them.
@@ -167,6 +171,7 @@ impl Context {
     }
 
     pub fn begin<'a>(&'a self, store: &'a StoreRepo) -> Result<Review<'a>> {
+        trunk::drop_outdated(self, store)?;
         let mut review = Review::begin(store, &self.clock)?;
         if let Some(other) = self.review_beside() {
             review.go_along_with(&other);

@@ -1,10 +1,11 @@
-//! Holds a store that all branches share to what the project's trunk proves, also at the moment that a review lands.
+//! Holds a review to what the project proves at the moment that it lands. For a store that all branches share, that is
+//! what the trunk proves.
 
 use foldhash::HashSet;
 
 use super::Context;
 use crate::audit::{self, Audit};
-use crate::error::Result;
+use crate::error::{Error, OrLog, Result};
 use crate::git::{self, Commit, Id};
 use crate::project::Trunk;
 use crate::project::receipt::{Examiner, Receipt};
@@ -24,10 +25,48 @@ pub fn tell_of_waiting(context: &Context, audit: &Audit) {
     }
 }
 
-/// Takes the decisions out of the open review that the trunk does not prove now, and names them.
+/// Takes the decisions out of the open review that the project does not prove now, and names them.
 pub fn drop_unproven(context: &Context, store: &StoreRepo) -> Result<()> {
     let Some(branch) = Branch::find(store)? else { return Ok(()) };
-    let Some(trunk) = Trunk::of(&context.place)? else { return Ok(()) };
+    match Trunk::of(&context.place)? {
+        Some(trunk) => take_out(context, store, &unproven_on(&trunk, context, store, &branch)?, &trunk.name),
+        None => drop_outdated(context, store),
+    }
+}
+
+/// For memory that travels with the code: takes out the decisions whose proof a later commit has undone.
+pub fn drop_outdated(context: &Context, store: &StoreRepo) -> Result<()> {
+    let repo = &store.repo;
+    let Some((branch, head)) = Branch::find(store)?.zip(repo.head()?).filter(|_| store.is_hosted()) else {
+        return Ok(());
+    };
+    let first = branch.snapshot.as_ref().or(branch.decisions.first());
+    let Some(base) = first.and_then(|first| first.parents.first().copied()).filter(|base| *base != head) else {
+        return Ok(());
+    };
+    // On another branch, the review is refused or follows the user as a whole.
+    if !repo.contains(head, base)? {
+        return Ok(());
+    }
+    let at = |commit: Id| Ok::<_, Error>(Trunk { name: git::short(commit), tips: vec![commit], repo: repo.reopen()? });
+    let beside = context.place_beside().map(|place| Context { place, ..context.clone() });
+    let mut outdated = HashSet::default();
+    for part in [context].into_iter().chain(&beside) {
+        let is_here = part.place.project.as_ref().is_some_and(|project| project.starts_with(&repo.root));
+        if !is_here || Trunk::of(&part.place)?.is_some() {
+            continue;
+        }
+        let Some(own) = part.find_repo().or_log().flatten().filter(|own| own.repo.root == repo.root) else { continue };
+        let unproven = unproven_on(&at(head)?, part, &own, &branch)?;
+        // A finding may rest on more than a commit has, such as an ignored file.
+        if !unproven.is_empty() {
+            outdated.extend(&unproven - &unproven_on(&at(base)?, part, &own, &branch)?);
+        }
+    }
+    take_out(context, store, &outdated, "the code")
+}
+
+fn unproven_on(trunk: &Trunk, context: &Context, store: &StoreRepo, branch: &Branch) -> Result<HashSet<Id>> {
     let (mut unproven, mut by_rule, mut by_judge) = (HashSet::default(), Vec::new(), Vec::new());
     for decision in &branch.decisions {
         let ours = Trailers::of(&decision.message);
@@ -35,6 +74,7 @@ pub fn drop_unproven(context: &Context, store: &StoreRepo) -> Result<()> {
         let is_proposed = [Verb::Fix, Verb::Archive, Verb::Delete].into_iter().any(|verb| ours.is(verb));
         let is_corrected_value = ours.is(Verb::Fix) && ours.get(trailers::RULE) == Some(contradicted::RULE.name);
         match proof {
+            _ if !store.owns(&ours) => {}
             // It was decided with another project than this one.
             Some(proof) if !trunk.repo.has_object(proof)? => {}
             Some(_) if ours.get(trailers::RECEIPT).is_some() => by_judge.push(decision),
@@ -45,8 +85,12 @@ pub fn drop_unproven(context: &Context, store: &StoreRepo) -> Result<()> {
             _ => {}
         }
     }
-    unproven.extend(without_findings(context, store, &trunk, by_rule)?);
-    unproven.extend(without_receipts(context, &trunk, &by_judge)?);
+    unproven.extend(without_findings(context, store, trunk, by_rule)?);
+    unproven.extend(without_receipts(context, trunk, &by_judge)?);
+    Ok(unproven)
+}
+
+fn take_out(context: &Context, store: &StoreRepo, unproven: &HashSet<Id>, witness: &str) -> Result<()> {
     if unproven.is_empty() {
         return Ok(());
     }
@@ -56,9 +100,8 @@ pub fn drop_unproven(context: &Context, store: &StoreRepo) -> Result<()> {
     review.rebuild(&staying, false)?.iter().for_each(|lapsed| lapsed.report(store));
     for decision in leaving {
         context.ui.notice(&format!(
-            "\"{}\" was not applied, because {} does not prove it now; the commit is kept: {} show {}",
+            "\"{}\" was not applied, because {witness} does not prove it now; the commit is kept: {} show {}",
             decision.subject(),
-            trunk.name,
             store.repo.as_typed(),
             git::short(decision.id)
         ));
@@ -97,7 +140,7 @@ fn without_findings(context: &Context, store: &StoreRepo, trunk: &Trunk, mut ope
             }
             round.push(decision);
         }
-        context.ui.step("Checking the review against the trunk");
+        context.ui.step("Checking the review against the code");
         let before = Store::load(&context.place, &files)?;
         let findings = audit::findings_on(trunk, &before, &[], &context.clock)?;
         let mut proven = HashSet::from_iter(findings.iter().map(Finding::fingerprint));

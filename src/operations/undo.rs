@@ -42,7 +42,8 @@ pub fn steps<'a>(parts: &'a [Context], what: Option<&str>) -> Result<Vec<Step<'a
             for (context, log, store) in &known {
                 candidates.extend(candidate(store, log)?.map(|candidate| (*context, candidate)));
             }
-            let newest = candidates.iter().rev().max_by_key(|(_, candidate)| candidate.time);
+            // Within one second, the ids tell which review began later.
+            let newest = candidates.iter().max_by_key(|(_, candidate)| (candidate.time, &candidate.description));
             let is_meant = |own: &Candidate| newest.is_some_and(|(_, newest)| newest.description == own.description);
             steps.extend(candidates.iter().filter(|(_, own)| is_meant(own)).map(|(context, _)| step(context)));
         }
@@ -74,7 +75,7 @@ fn candidate(store: &StoreRepo, log: &Log) -> Result<Option<Candidate>> {
     if let Some(outcome) = undo::unfinished(store, None)? {
         return Ok(Some(Candidate { description: outcome.what, time: i64::MAX }));
     }
-    if wipe::latest(store)?.is_some() {
+    if wipe::latest(store)?.is_some() || wipe::is_unsaved(store)? {
         return Ok(Some(Candidate { description: "a wipe".into(), time: i64::MAX }));
     }
     Ok(log

@@ -132,9 +132,14 @@ fn since_our_first(store: &StoreRepo) -> Result<Vec<Commit>> {
         let range = known.map_or(tip.to_string(), |known| format!("{known}..{tip}"));
         let ours = repo.list(&["--basic-regexp", "--grep=^Memtriage-Action: ", &range, "--"])?;
         let squashes = squashes.iter().filter(|_| known.is_none());
-        let Some(first) = ours.last().into_iter().chain(squashes).min_by_key(|commit| commit.committed) else {
-            return Ok(Vec::new());
-        };
+        // By descent, since a forge's clock need not agree with ours.
+        let mut first: Option<&Commit> = None;
+        for commit in ours.last().into_iter().chain(squashes) {
+            if first.map_or(Ok(true), |first| repo.contains(first.id, commit.id))? {
+                first = Some(commit);
+            }
+        }
+        let Some(first) = first else { return Ok(Vec::new()) };
         repo.commits_beyond(&[tip], &[&first.parents, known.as_slice()].concat())
     };
     let (mut on_branch, mut sessions) = (since_first(head, None)?, since_first(snapshot::tip(store)?, head)?);

@@ -2,6 +2,7 @@
 //! are not, and a private ref keeps them for `log` and `undo`.
 
 use super::log::Episode;
+use super::transplant::Transplant;
 use super::{Private, StoreRepo};
 use crate::error::Result;
 use crate::git::{Change, Commit, Id};
@@ -28,7 +29,7 @@ pub fn recognise(store: &StoreRepo, decisions: &[Commit], tip: Id) -> Result<boo
     for commit in
         since.iter().rev().filter(|commit| !changes.is_empty() && !Trailers::of(&commit.message).is(Verb::Snapshot))
     {
-        if has_all(Some(commit.tree))? {
+        if has_all(Some(commit.tree))? || merges_in(store, commit, &changes)? {
             let text = format!("{} {} {}", commit.id, last.id, decisions.len());
             for owner in owners_of(store, decisions) {
                 store.private_of(&owner, Private::Squashed).append(repo.tree_with(None, &[])?, Some(last.id), &text)?;
@@ -37,6 +38,20 @@ pub fn recognise(store: &StoreRepo, decisions: &[Commit], tip: Id) -> Result<boo
         }
     }
     Ok(false)
+}
+
+/// Whether a commit makes these changes to files that others have changed elsewhere meanwhile.
+fn merges_in(store: &StoreRepo, commit: &Commit, changes: &[Change]) -> Result<bool> {
+    let repo = &store.repo;
+    let [parent] = commit.parents[..] else { return Ok(false) };
+    let before = repo.commit(parent)?.tree;
+    let entries_in = |tree: Id| repo.entries(Some(tree), changes.iter().map(|change| change.path.as_str()));
+    let after = entries_in(commit.tree)?;
+    if entries_in(before)?.iter().zip(&after).any(|(before, after)| before == after) {
+        return Ok(false);
+    }
+    let moved = Transplant::of(store, changes.to_vec(), before, true)?;
+    Ok(moved.changes.iter().map(|change| change.new).eq(after))
 }
 
 /// The store's own name, and that of whoever shares the decisions' branch with it.

@@ -125,8 +125,7 @@ impl<'a> Review<'a> {
             Some(branch) => (branch.name, branch.id, branch.snapshot, Some(branch.tip), branch.decisions),
             None => {
                 let (name, landed) = branch::free_name(store, clock)?;
-                let unique = crate::text::digest(&[&clock.utc_stamp(), &clock.nanoseconds().to_string()], 7);
-                (name, format!("{}-{unique}", clock.today), None, landed, Vec::new())
+                (name, format!("{}-{:07x}", clock.today, clock.milliseconds_of_day()), None, landed, Vec::new())
             }
         };
         let highest_number = numbers::of(&decisions).into_iter().max().unwrap_or(0);

@@ -40,6 +40,17 @@ pub fn is_one(store: &StoreRepo, before: Option<Id>, changes: &[Change]) -> Resu
     Ok(lost >= had || lost >= 20 || (lost >= 3 && lost * 3 >= had))
 }
 
+/// Whether the files on disk have suffered one that no snapshot knows of yet.
+pub fn is_unsaved(store: &StoreRepo) -> Result<bool> {
+    if !store.place.policy.is_ours_to_keep {
+        return Ok(false);
+    }
+    let (head, marked) = (store.head_tree()?, store.repo.marked(&store.prefix)?);
+    let mut missing = store.changes(head, None)?;
+    missing.retain(|file| !marked.contains_key(&file.path) && !store.repo.root.join(&file.path).exists());
+    is_one(store, head, &missing)
+}
+
 /// The latest snapshot that was a wipe, if most of that is still missing, and how many notes it deleted.
 pub fn latest(store: &StoreRepo) -> Result<Option<(Commit, usize)>> {
     let mut next = snapshot::tip(store)?;

@@ -39,7 +39,7 @@ fn files_of<'a>(agent: &'static Agent, store: &'a Store) -> Vec<&'a Page> {
         files.extend(page.filter(|page| named.loading.limit.is_none() || !is_overridden(store, page)));
     }
     let reads_agents_md = match agent.agents_md {
-        AgentsMd::Always => !own.is_empty(),
+        AgentsMd::Always => !own.is_empty() || agent.settings.iter().any(|name| store.place.root.join(name).exists()),
         AgentsMd::WithoutOwnFile => own.iter().all(|named| !named.loading.has_imports),
         AgentsMd::No => false,
     };

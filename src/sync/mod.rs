@@ -85,9 +85,14 @@ pub fn run(store: &StoreRepo, clock: &Clock, plan: &Plan, outcome: &mut Outcome)
             }
             Ok::<_, Error>(())
         });
+        if !plan.pulls {
+            to_pull.extend(fetched_earlier(store, &route)?);
+        }
         // To land what a forge has merged would put it on the branch twice, once the user pulls.
         for tip in to_pull.into_iter().filter(|_| plan.lands_review) {
-            close_if_merged(&Review::resume(store, clock)?, tip, outcome)?;
+            if close_if_merged(&Review::resume(store, clock)?, tip, outcome)? {
+                outcome.unexchanged.get_or_insert_with(|| "the remote has the review: run `git pull`".into());
+            }
         }
         // An unreachable remote does not keep a review from landing.
         land(store, clock, plan, &incoming, outcome)?;
@@ -123,6 +128,14 @@ fn fetch(store: &StoreRepo, source: &RemoteBranch) -> Result<Option<Id>> {
     let Some(theirs) = store.repo.fetch(source, &into.name)? else { return Ok(None) };
     push::require_unrewritten(store, source, theirs)?;
     Ok(Some(theirs))
+}
+
+/// The upstream as git last saw it, if it is ahead.
+fn fetched_earlier(store: &StoreRepo, route: &Route) -> Result<Option<Id>> {
+    let (repo, name) = (&store.repo, route.upstream.as_ref().and_then(RemoteBranch::tracking_ref));
+    let tip = name.map(|name| repo.target(&name)).transpose()?.flatten();
+    let is_ahead = !repo.commits_beyond(tip.as_slice(), repo.head()?.as_slice())?.is_empty();
+    Ok(tip.filter(|_| is_ahead))
 }
 
 /// In a code repository, new code is the user's to pull.

@@ -160,3 +160,77 @@ fn a_session_is_read_before_it_is_undone_and_what_was_left_is_not_called_undone(
     world.ok("undo aaaa");
     assert!(!world.read("user_role.md").contains("refunds"));
 }
+
+#[test]
+fn a_decision_whose_proof_was_reverted_since_does_not_land() {
+    for between in ["status", "fix"] {
+        for world in both_kinds() {
+            world.ok("fix");
+            world.sh("git mv src/basket.rs src/cart.rs; git commit -qm Back");
+            let said = world.ok(between).all() + &world.ok("sync").all();
+            assert!(said.contains("the code does not prove it now"), "{said}");
+            assert!(world.guide().contains("src/cart.rs") && world.read("feedback_auth.md").contains("src/session.rs"));
+        }
+    }
+}
+
+#[test]
+fn after_a_wipe_undo_brings_back_the_notes_and_nothing_else() {
+    for world in both_kinds() {
+        world.land("fix");
+        let before = (world.notes(), world.guide());
+        world.sh(&format!("rm '{}'/*.md", world.store.display()));
+        world.run("audit").says("bring them back: git memtriage undo");
+        world.ok("undo");
+        assert!(before == (world.notes(), world.guide()));
+    }
+}
+
+#[test]
+fn undo_takes_the_later_of_two_reviews_within_one_second() {
+    let mut world = World::new().rotten().guided().initialized();
+    world.env.push(("GIT_COMMITTER_DATE", format!("{TODAY}T12:00:00Z")));
+    world.land("fix --notes");
+    world.land("fix --instructions");
+    world.ok("undo");
+    assert!(world.guide().contains("src/cart.rs") && !world.has("project_import.md"));
+}
+
+#[test]
+fn a_squashed_review_is_known_whatever_the_clock_and_whoever_else_edited_the_file() {
+    for mut world in [World::hosted(), World::new()].map(|world| world.rotten().guided().initialized()) {
+        world.env.push(("GIT_COMMITTER_DATE", format!("{TODAY}T12:00:00Z")));
+        world.project_remote();
+        world.ok("fix");
+        world.ok("publish");
+        world.sh(&format!(
+            "git clone -q ~/project.git ~/forge; cd ~/forge; sed -i.old 's/# Shop/# The shop/' CLAUDE.md; git commit -qam Title
+            git merge -q --squash origin/memory-review/{TODAY}; git commit -qm 'Tidy (#7)'; git push -q"
+        ));
+        world.in_project("fetch -q");
+        world.ok("sync").says("The review was merged");
+        world.in_project("pull -q --ff-only");
+        world.ok("undo");
+        assert!(world.guide().contains("The shop") && world.guide().contains("src/cart.rs"));
+        assert!(world.has("project_import.md"));
+    }
+}
+
+#[test]
+fn an_agents_own_verdict_brings_no_private_note_into_the_project() {
+    let world = World::new().rotten().guided().initialized();
+    let verdict = |new: &str| {
+        let receipts = serde_json::json!([{ "path": "src/basket.rs", "quote": "pub fn add_to_cart() {}" }]);
+        let reason = "As user_role.md says: leads the payments team.";
+        let verdict = serde_json::json!({ "note": "CLAUDE.md", "verdict": "false", "old": "Totals are in `src/cart.rs`.", "new": new, "reason": reason, "receipts": receipts });
+        world.answer("judge --verdicts -", &format!("{{\"verdicts\": [{verdict}]}}"))
+    };
+    verdict("Totals are in `src/basket.rs`; see user_role.md.").says("names a private note");
+    verdict("Totals are in `src/basket.rs`.").exits(0);
+    let history = world.in_project("log --all -p");
+    assert!(
+        history.contains("+Totals are in `src/basket.rs`.")
+            && !history.contains("user_role")
+            && !history.contains("payments")
+    );
+}

@@ -87,3 +87,24 @@ fn a_record_is_left_as_it_is_and_prune_offers_it_once_its_code_is_gone() {
     assert_eq!(world.read("project_import_completion_report.md"), text);
     world.ok("prune").says("Archive project_import_completion_report.md");
 }
+
+#[test]
+fn a_verified_note_lapses_for_a_change_later_that_day() {
+    let mut world = shop();
+    let at = |time: &str| ["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"].map(|name| (name, format!("{TODAY}T{time}Z")));
+    world.env.extend(at("09:00:00"));
+    world.land("verify project_retry.md");
+    assert_eq!(share(&world)["current"], 1);
+    world.env.extend(at("18:00:00"));
+    world.change(&[("scripts/retry.py", "def charge():\n    return pay()\n")]);
+    assert_eq!(share(&world)["lapsed"], 1);
+}
+
+#[test]
+fn a_heading_makes_a_record_whatever_the_note_is_named() {
+    let world = shop();
+    world.note("project_cart.md", "# Cart completion report\n\nBuilt the totals in `src/cart.rs`.");
+    world.commit("Report");
+    world.sh("git mv src/cart.rs src/basket.rs; git commit -qm Basket");
+    assert_eq!(world.warnings(), [""; 0]);
+}

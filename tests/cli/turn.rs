@@ -123,6 +123,82 @@ fn of_two_agents_in_one_checkout_only_the_one_that_wrote_is_told() {
 }
 
 #[test]
+fn a_command_line_tells_the_author_from_an_idle_agent() {
+    let world = shop();
+    start(&world, "one");
+    start(&world, "two");
+    let command = "git mv src/cart.rs src/basket.rs";
+    world.sh(command);
+    hook(&world, "read", "one", "PostToolUse", json!({ "tool_name": "Bash", "tool_input": { "command": command } }));
+    assert_eq!(stop(&world, "two"), "");
+    assert!(stop(&world, "one").contains("src/cart.rs"));
+}
+
+#[test]
+fn the_agents_commit_stays_its_own_wherever_it_goes_then() {
+    let rename = "git mv src/cart.rs src/basket.rs; git commit -qm Basket";
+    let ways = [
+        format!("git switch -qc topic; {rename}; git switch -q main; git merge -q topic"),
+        format!("git branch other; {rename}; git switch -q other; git switch -q main"),
+        "git revert --no-edit HEAD~".to_string(),
+    ];
+    for way in ways {
+        let world = shop();
+        start(&world, "one");
+        world.sh(&way);
+        assert!(stop(&world, "one").contains("CLAUDE.md:"), "{way}");
+    }
+}
+
+#[test]
+fn the_first_test_ends_the_statement_that_there_is_none() {
+    let world = shop();
+    world.change(&[("CLAUDE.md", "There are no tests.\n\nThere is no `Dockerfile`.\n\nThere is no CI.\n")]);
+    start(&world, "one");
+    write(world.project.join("tests/test_fees.py"), "def test_fee(): pass\n");
+    write(world.project.join("Dockerfile"), "FROM scratch\n");
+    let said = stop(&world, "one");
+    assert!(said.contains("CLAUDE.md:1") && said.contains("CLAUDE.md:3") && !said.contains("CLAUDE.md:5"), "{said}");
+}
+
+#[test]
+fn the_hook_follows_the_agent_into_a_worktree() {
+    let mut world = shop();
+    world.env.push(("CLAUDE_PROJECT_DIR", world.project.display().to_string()));
+    start(&world, "one");
+    world.sh("git worktree add -q ~/tree");
+    let there = json!({ "cwd": world.home.join("tree") });
+    hook(&world, "read", "one", "PostToolUse", there.clone());
+    write(world.home.join("tree/scripts/fees.py"), FEES.replace("floor", "ceil"));
+    assert!(hook(&world, "turn", "one", "Stop", there).contains("CLAUDE.md:5"));
+}
+
+#[test]
+fn a_path_that_was_dead_before_a_range_is_not_charged_to_it() {
+    let world = shop();
+    world.sh(
+        "git mv src/cart.rs src/basket.rs; git commit -qm Basket; git mv src/basket.rs src/bag.rs; git commit -qm Bag",
+    );
+    assert_eq!(world.json("impact HEAD")["findings"], json!([]));
+}
+
+#[test]
+fn a_forge_gets_no_word_of_a_private_or_an_encrypted_file() {
+    let world = shop();
+    world.cipher(false);
+    world.note("project_deal.md", "Zebra gets `shipping_fee()` with `math.floor`.");
+    world.change(&[
+        (".gitattributes", "AGENTS.md filter=crypt\n"),
+        ("AGENTS.md", "Yak gets `math.floor` in `shipping_fee()`.\n"),
+    ]);
+    round_up(&world);
+    world.commit("Round up");
+    world.ok("impact HEAD").says("Zebra").says("Yak");
+    world.ok("impact HEAD --format github").says("file=CLAUDE.md").omits("Zebra").omits("Yak");
+    world.ok("judge --range HEAD --dry-run").says("--with claude --range HEAD");
+}
+
+#[test]
 fn no_commit_a_binary_and_a_great_many_files_do_not_fail_a_turn() {
     let world = shop();
     world.sh("rm -rf .git; git init -q");

@@ -28,10 +28,7 @@ pub fn find(page: &Page) -> Vec<Claim> {
 
 pub fn check(checker: &Checker, page: &Page, claim: &Claim, lacking: Lacking) -> Option<Fact> {
     let (project, folder) = (checker.project?, page.own_folder());
-    let is_one = |path: &str| match lacking {
-        Lacking::Tests => is_test(project, path),
-        Lacking::Ci => is_pipeline(project, path),
-    };
+    let is_one = |path: &str| is_one(project, lacking, path);
     let first = paths::join(folder, project.files_in(folder).find(|path| is_one(path))?);
     let written = checker.written_at(page, claim)?;
     if project.files_at(written, folder)?.iter().any(|path| is_one(path)) {
@@ -40,6 +37,13 @@ pub fn check(checker: &Checker, page: &Page, claim: &Claim, lacking: Lacking) ->
     let commit = project.first_to_add_or_remove(written, |path| paths::below(path, folder).is_some_and(is_one))?;
     let proof = Proof::at(&first).and_saying(format!("is out of date: there is {first}"));
     Some(Fact::proven_by(commit, Verdict::Contradicted, proof))
+}
+
+pub fn is_one(project: &Project, lacking: Lacking, path: &str) -> bool {
+    match lacking {
+        Lacking::Tests => is_test(project, path),
+        Lacking::Ci => is_pipeline(project, path),
+    }
 }
 
 fn is_test(project: &Project, path: &str) -> bool {

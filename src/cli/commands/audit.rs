@@ -53,7 +53,7 @@ impl Args {
 }
 
 pub fn audit(global: &Global, args: &Args) -> Result<Exit> {
-    let (audits, beside) = if args.all {
+    let (mut audits, mut beside): (Vec<(Context, Audit)>, _) = if args.all {
         (
             stores::each(global.today, &Terminal, |context| look(vec![context], args)).into_iter().flatten().collect(),
             None,
@@ -67,6 +67,11 @@ pub fn audit(global: &Global, args: &Args) -> Result<Exit> {
         let beside = audits.split_off(1).pop();
         (audits, beside)
     };
+    if matches!(global.format, Format::Sarif | Format::Github) {
+        for (context, audit) in audits.iter_mut().chain(&mut beside) {
+            crate::operations::for_forge::screen_findings(context, &mut audit.findings)?;
+        }
+    }
     let both = || audits.iter().chain(&beside);
     if audits.is_empty() {
         return Err(Error::new("found no agent memory on this machine", "name a store: git memtriage --store DIR"));
@@ -237,6 +242,16 @@ fn next_command(parts: &[&(Context, Audit)], read: Share, args: &Args) -> Option
     }
     if stopgaps_in(parts) > 0 && read.due() > 0 {
         return Some(advice::command("judge --dry-run"));
+    }
+    // A model has read the stopgap and left it, so it is a person's to rewrite.
+    let with_stopgap = parts.iter().find_map(|(_, audit)| {
+        audit
+            .store
+            .pages()
+            .find(|page| audit.evidence.records.of(page).stopgaps() > 0 && !audit.store.is_index(&page.path))
+    });
+    if let Some(page) = with_stopgap.filter(|_| may_decide) {
+        return Some(advice::command(format!("edit {}", crate::text::safe::argument(&page.path))));
     }
     let has_hints = parts.iter().any(|(_, audit)| !audit.findings.is_empty());
     (has_hints && !args.hints).then(|| advice::command("--hints"))

@@ -1,6 +1,7 @@
 //! `validate`: damage and secrets.
 
 use super::*;
+use crate::operations::for_forge;
 use crate::operations::validate;
 use crate::rules::{Finding, Severity};
 use crate::store::{self, Page, locate};
@@ -38,6 +39,9 @@ pub fn validate(global: &Global, args: &ValidateArgs) -> Result<Exit> {
             return Ok(legacy::print(&notes, !is_one_file));
         }
         checked.push(Validated { findings: validate::check(context, &notes), context, notes });
+    }
+    if matches!(terminal::format(), Format::Sarif | Format::Github) {
+        checked.iter_mut().try_for_each(|part| for_forge::screen_findings(part.context, &mut part.findings))?;
     }
     let all = Vec::from_iter(checked.iter().flat_map(|part| part.findings.iter().cloned()));
     let summary =

@@ -80,8 +80,9 @@ pub fn fix(parts: &[Context], args: &Args) -> Result<Exit> {
         work.on(context, |review| {
             let audit = fix::run(context, review, scope)?;
             for finding in audit.findings.iter().filter(is_left) {
-                let obstacle = review.scan.obstacle(&review.store.in_repo(&finding.note));
-                obstacles.extend(obstacle.map(|why| (finding.id.clone(), why)));
+                let path = review.store.in_repo(&finding.note);
+                let as_link = review.store.repo.root.join(&path).is_symlink().then(|| "is a symbolic link".to_string());
+                obstacles.extend(review.scan.obstacle(&path).or(as_link).map(|why| (finding.id.clone(), why)));
             }
             let keys =
                 json!({ "left": Vec::from_iter(audit.findings.iter().filter(is_left)), "waiting": audit.waiting });
@@ -136,7 +137,7 @@ fn print_left(left: &[&Finding], obstacles: &HashMap<String, String>) {
         text::print([*finding]);
         let note = safe::argument(&finding.note);
         if let Some(why) = obstacles.get(&finding.id) {
-            say(format!("    The file {why}, so it is left as it is."));
+            say(format!("    The file {why}, so it is yours to change."));
             continue;
         }
         match finding.actions.first() {

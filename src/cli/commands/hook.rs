@@ -15,6 +15,9 @@ use crate::rules::Severity;
 /// The agent does not wait for a review that holds the lock; its next stop catches up.
 const AGENT_LOCK_SECONDS: u64 = 2;
 
+/// Where Claude Code's session began.
+const PROJECT_DIR: &str = "CLAUDE_PROJECT_DIR";
+
 /// Of the files that one command names, how many are checked.
 const MOST_FILES: usize = 4;
 
@@ -87,10 +90,31 @@ fn event_of(args: &Args) -> Event {
     let input = serde_json::from_reader(std::io::BufReader::new(std::io::stdin().take(16 << 20))).unwrap_or_default();
     let event = Event::of(&input, args.host.as_deref());
     // The input's folder follows the agent's `cd`, perhaps out of the project.
-    if let Some(folder) = folders::from_env("CLAUDE_PROJECT_DIR").or(event.folder.clone()) {
+    if let Some(folder) = worktree_of(&event).or(folders::from_env(PROJECT_DIR)).or(event.folder.clone()) {
         std::env::set_current_dir(folder).ok();
     }
     event
+}
+
+/// Another worktree of the project, if the agent has gone into one.
+fn worktree_of(event: &Event) -> Option<PathBuf> {
+    let (project, here) = (folders::from_env(PROJECT_DIR)?, event.folder.as_ref()?);
+    if git::checkout_around(&project) == git::checkout_around(here) {
+        return None;
+    }
+    let [project, here] = [&project, here].map(|folder| Repo::around(folder).or_log().flatten());
+    project.zip(here).filter(|(project, here)| project.shared_dir() == here.shared_dir()).map(|(_, here)| here.root)
+}
+
+/// The work in a worktree starts where the agent is first seen in it.
+fn start_in_worktree(global: &Global, event: &Event) -> Result<()> {
+    let Some(repo) = worktree_of(event).map(|worktree| Repo::around(&worktree)).transpose()?.flatten() else {
+        return Ok(());
+    };
+    match ledger_of(event) {
+        Some(ledger) if ledger.session().is_none() => turn::begin(&ledger, &repo, &parts_of(global)),
+        _ => Ok(()),
+    }
 }
 
 /// A project without memory is no fault: the hooks run in every project. They never use the network.
@@ -137,9 +161,13 @@ fn warn(global: &Global, event: &Event) -> Result<()> {
 fn read(global: &Global, event: &Event) -> Result<()> {
     let real = |file: &PathBuf| folders::real(&event.folder.clone().unwrap_or_default().join(file));
     let written = Vec::from_iter(event.written.iter().map(real));
-    if let Some(ledger) = if written.is_empty() { None } else { ledger_of(event) } {
-        turn::note_written(&ledger, &checkout(), &written).or_log();
+    let by_command =
+        event.read.iter().filter(|_| event.is_command).map(real).filter(|file| turn::was_just_changed(file));
+    let touched = Vec::from_iter(written.iter().cloned().chain(by_command));
+    if let Some(ledger) = if touched.is_empty() { None } else { ledger_of(event) } {
+        turn::note_written(&ledger, &checkout(), &touched).or_log();
     }
+    start_in_worktree(global, event).or_log();
     let named = event.written.iter().chain(&event.read).filter(|file| facts::may_be_memory(file));
     let files = std::collections::BTreeSet::from_iter(named.map(real).filter(|file| file.is_file()));
     let (parts, mut texts) = (if files.is_empty() { Vec::new() } else { parts_of(global) }, Vec::new());
@@ -155,6 +183,7 @@ fn read(global: &Global, event: &Event) -> Result<()> {
 }
 
 fn end_turn(global: &Global, event: &Event) -> Result<()> {
+    start_in_worktree(global, event)?;
     let Some(repo) = Repo::around(&checkout())? else { return Ok(()) };
     let Some(ledger) = ledger_of(event) else { return Ok(()) };
     match event.moment {

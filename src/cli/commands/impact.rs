@@ -1,6 +1,7 @@
 //! `impact`: what a change to the code makes false, and what it bears on.
 
 use super::*;
+use crate::operations::for_forge;
 use crate::operations::impact::{self, Impact};
 use crate::operations::report::table as markdown_table;
 use crate::operations::to_read::ToRead;
@@ -22,7 +23,10 @@ pub fn impact(global: &Global, args: &Args) -> Result<Exit> {
         Err(cause) if cause.lacks_store && range.is_none() => return Ok(check::nothing_to_check()),
         found => found?,
     };
-    let impacts = impact::of(&parts, range)?;
+    let mut impacts = impact::of(&parts, range)?;
+    if matches!(terminal::format(), Format::Sarif | Format::Github | Format::Markdown) {
+        parts.iter().zip(&mut impacts).try_for_each(|(context, impact)| for_forge::screen_impact(context, impact))?;
+    }
     let (findings, both) = (findings_of(&impacts), || parts.iter().zip(&impacts));
     match terminal::format() {
         Format::Json => print_json(both().enumerate().map(|(number, (context, Impact { findings, to_read }))| {
@@ -97,7 +101,12 @@ pub fn print(impacts: &[Impact], range: Option<&str>) {
         _ if findings.iter().any(|finding| finding.fix.is_some()) => format!("fix --range {named}"),
         _ => format!("brief --range {named}"),
     };
-    let when = if range.is_none() { "After the commit" } else { "Next" };
+    let end = range.and_then(|range| range.rsplit_once("..")).map_or("", |(_, end)| end);
+    let when = match range {
+        None => "After the commit".to_string(),
+        Some(_) if end.is_empty() || end == "HEAD" => "Next".to_string(),
+        Some(_) => format!("Next, on {}", safe::line(end)),
+    };
     terminal::next_step(&format!("{}. {when}: ", summary_of(impacts)), &advice::command(command));
 }
 

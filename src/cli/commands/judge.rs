@@ -8,7 +8,7 @@ use crate::operations::brief::{self, Brief, Briefs, Sources, Wanted};
 use crate::operations::judge::ask::Judge;
 use crate::operations::judge::{Judged, answer};
 use crate::review::StoreRepo;
-use crate::text::encoding;
+use crate::text::{encoding, safe};
 
 const NONE_IS_DUE: &str =
     "Nothing is due: all has been read, and nothing since bears on it. For every note, add --all.";
@@ -30,6 +30,17 @@ pub struct Notes {
 }
 
 impl Notes {
+    /// The words that choose the same notes again, each after a space.
+    fn as_typed(&self) -> String {
+        let range = self.range.iter().map(|range| format!("--range {}", safe::argument(range)));
+        let flags =
+            range.chain(self.limit.map(|limit| format!("--limit {limit}"))).chain(self.all.then(|| "--all".into()));
+        flags
+            .chain(self.notes.iter().map(|note| safe::argument(note).to_string()))
+            .map(|word| format!(" {word}"))
+            .collect()
+    }
+
     fn wanted(&self) -> Wanted {
         Wanted { names: self.notes.clone(), all: self.all, range: self.range.clone(), limit: self.limit }
     }
@@ -108,7 +119,7 @@ pub fn brief(parts: &[Context], args: &Notes) -> Result<Exit> {
 pub fn judge(parts: &[Context], args: &Args) -> Result<Exit> {
     let (chosen, wanted, mut work) = (to_judge(parts), args.notes.wanted(), Work::default());
     if args.dry_run {
-        print_sizes(&brief::write(&sources_of(&chosen)?, &wanted)?);
+        print_sizes(&brief::write(&sources_of(&chosen)?, &wanted)?, &args.notes);
         return Ok(Exit::Done);
     }
     let heard = match (&args.verdicts, args.with.as_ref().unwrap_or(&parts[0].place.settings.judge)) {
@@ -188,7 +199,7 @@ fn size_of(briefs: &[Brief]) -> String {
     format!("{} ({} KB)", count(briefs.len(), "brief"), bytes_of(briefs).div_ceil(1024))
 }
 
-fn print_sizes(Briefs { briefs, left }: &Briefs) {
+fn print_sizes(Briefs { briefs, left }: &Briefs, notes: &Notes) {
     if terminal::is_json() {
         let listed = briefs.iter().map(|brief| json!({ "note": brief.note, "bytes": brief.bytes }));
         return print_json([json!({ "briefs": Value::from_iter(listed), "bytes": bytes_of(briefs), "due": left })]);
@@ -201,7 +212,7 @@ fn print_sizes(Briefs { briefs, left }: &Briefs) {
         true => say(format!("{}; none was sent.", size_of(briefs))),
         false => terminal::next_step(
             &format!("{}; none was sent. To send them: ", size_of(briefs)),
-            &judge_with_usual_agent(),
+            &(judge_with_usual_agent() + &notes.as_typed()),
         ),
     }
 }

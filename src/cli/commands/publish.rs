@@ -47,7 +47,7 @@ pub fn publish(parts: &[Context], args: &Args) -> Result<Exit> {
         trunk::drop_unproven(context, &store)?;
         let published = publish::run(&store, &context.clock, Allowed { code: args.push_all, harm: args.push_held })?;
         has_held_some |= !published.not_pushed.is_empty();
-        let own = describe(&published);
+        let own = describe(&published, context);
         keys.push(if keys.len() == 1 { own } else { json!({ "instructions": own }) });
     }
     if terminal::is_json() {
@@ -59,7 +59,7 @@ pub fn publish(parts: &[Context], args: &Args) -> Result<Exit> {
 }
 
 /// Prints the words for the pull request, and returns the keys for JSON.
-fn describe(published: &Published) -> Value {
+fn describe(published: &Published, context: &Context) -> Value {
     let target = &published.target;
     let title = format!("Review the agent's memory: {}", count(published.decisions.len(), "decision"));
     let mut body =
@@ -80,7 +80,9 @@ fn describe(published: &Published) -> Value {
     if !terminal::is_json() {
         say(format!("Pushed {target}; nothing has landed. For its pull request:"));
         terminal::document(&format!("\n{title}\n\n{body}\n"));
-        terminal::next_step("When it is merged: ", &advice::command("sync"));
+        // To the instruction files, a forge's commit is one like any other, and the user's to pull.
+        let lead = if context.is_store() { "When it is merged: " } else { "When it is merged, run `git pull`, then: " };
+        terminal::next_step(lead, &advice::command("sync"));
     }
     let listed = numbers::listed(&published.decisions).into_iter();
     json!({

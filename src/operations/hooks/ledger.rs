@@ -26,6 +26,9 @@ pub struct Session {
     /// In Unix seconds.
     pub time: i64,
     pub head: Option<String>,
+    /// The latest moves of HEAD, by which the next turn finds where its own begin.
+    #[serde(default)]
+    pub moves: Vec<String>,
     /// The files that differed from HEAD.
     pub uncommitted: BTreeMap<String, Stamp>,
     /// The files that its tools have written since.

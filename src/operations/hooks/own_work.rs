@@ -8,10 +8,18 @@ use super::ledger::{Session, Stamp, stamp_of};
 use crate::change::{Touched, Version};
 use crate::disk;
 use crate::error::Result;
-use crate::git::{Entry, Id, Repo};
+use crate::git::{Entry, Id, Move, Repo};
+use crate::text::digest;
 
 /// A turn with more moves of HEAD is looked at from the oldest of these on.
 const MOST_MOVES: usize = 200;
+
+/// One alone may come twice within a second, as when an agent leaves a branch and comes back.
+const MOVES_REMEMBERED: usize = 3;
+
+fn mark_of(step: &Move) -> String {
+    digest(&[&step.to.to_string(), &step.time.to_string(), &step.why], 12)
+}
 
 /// The checkout as it is now.
 pub struct Checkout<'a> {
@@ -36,6 +44,12 @@ impl<'a> Checkout<'a> {
 
     pub fn is_as_left_by(&self, session: &Session) -> bool {
         self.head.map(|head| head.to_string()) == session.head && self.uncommitted == session.uncommitted
+    }
+
+    /// What `Session::moves` holds.
+    pub fn latest_moves(&self) -> Result<Vec<String>> {
+        let moves = if self.head.is_some() { self.repo.moves_of_head(MOVES_REMEMBERED)? } else { Vec::new() };
+        Ok(moves.iter().map(mark_of).collect())
     }
 
     /// `texts` are those of the files that were uncommitted when the last turn ended.
@@ -81,12 +95,17 @@ impl<'a> Checkout<'a> {
             return Ok(Vec::new());
         }
         let mut moves = if self.head.is_some() { self.repo.moves_of_head(MOST_MOVES)? } else { Vec::new() };
-        let known = moves
-            .iter()
-            .position(|step| step.time < session.time || (step.time == session.time && Some(step.to) == start));
+        let marks = Vec::from_iter(moves.iter().map(mark_of));
+        let known = match session.moves.is_empty() {
+            true => None,
+            false => marks.windows(session.moves.len()).position(|latest| latest == session.moves),
+        };
+        // Git may have expired the log meanwhile.
+        let known = known.or_else(|| moves.iter().position(|step| step.time < session.time && session.head.is_some()));
         let mut from = known.map_or(start, |known| Some(moves[known].to));
         moves.truncate(known.unwrap_or(moves.len()));
-        let is_commit = |why: &str| why.starts_with("commit") && !why.starts_with("commit (merge)");
+        let is_commit =
+            |why: &str| (why.starts_with("commit") && !why.starts_with("commit (merge)")) || why.starts_with("revert");
         let targets = moves.iter().rev().map(|step| (Some(step.to), is_commit(&step.why)));
         let mut steps: Vec<Step> = Vec::new();
         for (to, is_commit) in targets.chain([(self.head, false)]) {

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::ledger::{Ledger, Session, stamp_of};
 use super::own_work::Checkout;
-use crate::change::{self, Bearing, Diff, Index, MOST_LIKELY, Touched, Version};
+use crate::change::{self, Bearing, Because, Diff, Index, MOST_LIKELY, Touched, Version};
+use crate::claims::denials;
 use crate::error::Result;
 use crate::git::Repo;
 use crate::operations::Context;
@@ -13,10 +14,13 @@ use crate::operations::to_read::{self, ToRead};
 use crate::project::{Project, Trunk};
 use crate::store::{Statement, Store};
 use crate::text::{digest, safe};
-use crate::{clock, folders};
+use crate::{clock, disk, folders};
 
 /// Of the uncommitted files, so much text is remembered for the next turn.
 const MOST_BYTES_REMEMBERED: usize = 8 << 20;
+
+/// A file that a command names, and that is no older than this, counts as written by it.
+const SECONDS_OF_COMMAND: i64 = 5;
 
 const TASK: &str = "\
 These were picked by the words that they share with your change, so many are still true. Read each in its file, with \
@@ -42,6 +46,14 @@ pub fn note_written(ledger: &Ledger, checkout: &Path, files: &[PathBuf]) -> Resu
     let Some(mut session) = ledger.session() else { return Ok(()) };
     session.written.extend(files.iter().filter_map(|file| folders::relative(file, checkout)));
     ledger.save(&session)
+}
+
+/// Whether the command that has just named a file may have written or removed it. A bare word is most often no file.
+pub fn was_just_changed(file: &Path) -> bool {
+    match disk::modified(file) {
+        Some(time) => clock::unix_now() - time <= SECONDS_OF_COMMAND && file.is_file(),
+        None => file.extension().is_some(),
+    }
 }
 
 /// What the agent is to be told, if anything. `find_parts` is called only where something has changed.
@@ -91,6 +103,7 @@ fn move_on(ledger: &Ledger, mut session: Session, checkout: Checkout, project: &
     }
     ledger.write("texts", &texts)?;
     session.written.clear();
+    session.moves = checkout.latest_moves()?;
     (session.time, session.head) = (clock::unix_now(), checkout.head.map(|head| head.to_string()));
     ledger.save(&Session { uncommitted: checkout.uncommitted, ..session })
 }
@@ -122,7 +135,24 @@ fn raise(
     let is_new = |Bearing { statement, .. }: &Bearing| {
         at_start.contains(&key_of(statement)) && session.raised.insert(key_of(statement))
     };
-    Ok(to_read::list(likely.filter(is_new).take(MOST_LIKELY), &Vec::from_iter(&stores)))
+    Ok(to_read::list(
+        denials_ended_by(diff, &stores, project).into_iter().chain(likely).filter(is_new).take(MOST_LIKELY),
+        &Vec::from_iter(&stores),
+    ))
+}
+
+/// "There are no tests" shares no word with the first test, so no ranking finds it.
+fn denials_ended_by<'a>(diff: &Diff, stores: &'a [Store], project: &Project) -> Vec<Bearing<'a>> {
+    let added = Vec::from_iter(diff.edits.iter().filter(|edit| edit.old.is_none()).map(|edit| edit.path.as_str()));
+    let mut bearings = Vec::new();
+    for page in stores.iter().flat_map(Store::pages).filter(|_| !added.is_empty()) {
+        for (offset, path) in denials::ended_by(&added, page, project) {
+            let because = vec![Because { path: path.to_string(), line: 1, words: Vec::new() }];
+            let statement = page.statements().find(|statement| statement.span.contains(&offset));
+            bearings.extend(statement.map(|statement| Bearing { statement, score: 0.0, is_likely: true, because }));
+        }
+    }
+    bearings
 }
 
 fn words_for(raised: &[ToRead], parts: &[Context], root: &Path) -> String {

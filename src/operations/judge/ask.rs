@@ -33,7 +33,10 @@ impl Judge<'_> {
             parts[part].context.writable()?.current_branch()?;
         }
         context.ui.step("Copying the code for the judge");
-        let scratch = Scratch::prepare(self.command, audit.project.as_deref())?;
+        let instructions = parts.iter().filter(|sources| !sources.context.is_store());
+        let memory =
+            Vec::from_iter(instructions.flat_map(|sources| sources.audit.store.pages()).map(|page| &*page.path));
+        let scratch = Scratch::prepare(self.command, audit.project.as_deref(), &memory)?;
         let (next, (sender, answers)) = (AtomicUsize::new(0), mpsc::sync_channel(0));
         let work = |sender: mpsc::SyncSender<_>| {
             while let Some(brief) = briefs.get(next.fetch_add(1, Ordering::Relaxed)) {

@@ -8,14 +8,15 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::Context;
 use super::brief::{Sources, Subject, page_named};
 use crate::advice;
 use crate::decision::verdict::{Hearing, Shown, Verdict, Witnesses};
 use crate::error::{Error, Result};
 use crate::project::Trunk;
 use crate::project::receipt::Examiner;
-use crate::review::Review;
-use crate::store::Page;
+use crate::review::{Review, privacy};
+use crate::store::{Page, RECORDS, is_index};
 use crate::text::shorten;
 use answer::Rejected;
 
@@ -56,12 +57,41 @@ impl Judged {
                 Err(rejected) => self.rejected.push(rejected),
             }
         }
-        for (sources, verdicts) in parts.iter().zip(by_part).filter(|(_, verdicts)| !verdicts.is_empty()) {
+        for (sources, mut verdicts) in parts.iter().zip(by_part).filter(|(_, verdicts)| !verdicts.is_empty()) {
+            if subjects.is_none() && !sources.context.is_store() {
+                self.keep_notes_private(sources, &mut verdicts)?;
+            }
             let store = sources.context.writable()?;
             let mut review = sources.context.begin(&store)?;
             let outcome = self.take_in(&mut review, sources, &verdicts);
             self.decided.extend(review.added().into_iter().map(|decision| decision.message));
             outcome?;
+        }
+        Ok(())
+    }
+
+    /// An agent that writes its own answer has read the private notes too, and may cite them for an instruction file.
+    fn keep_notes_private(&mut self, sources: &Sources, verdicts: &mut Vec<Verdict>) -> Result<()> {
+        let (context, root) = (sources.context, &sources.context.place.root);
+        let mut private = Vec::from_iter(sources.audit.store.tracking.private.iter().cloned());
+        if let Some(notes) = context.place_beside().map(|place| Context { place, ..context.clone() }) {
+            match notes.find_repo()?.filter(|store| store.repo.root == *root) {
+                Some(store) => private.extend(privacy::hidden_from(&store, &root.join(RECORDS))?),
+                None => private.extend(notes.files().list().into_iter().filter(|path| notes.place.is_memory(path))),
+            }
+        }
+        if private.is_empty() {
+            return Ok(());
+        }
+        for mut verdict in std::mem::take(verdicts) {
+            let names =
+                |text: &Option<String>, note: &str| text.as_ref().is_some_and(|text| privacy::names(text, note));
+            if private.iter().any(|note| names(&verdict.new, note) && !names(&verdict.old, note) && !is_index(note)) {
+                self.reject(&verdict.note, "`new` names a private note");
+            } else {
+                verdict.reason = None;
+                verdicts.push(verdict);
+            }
         }
         Ok(())
     }

@@ -22,15 +22,15 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    /// `named` is an agent's name, or a command line.
-    pub fn prepare(named: &str, project: Option<&Project>) -> Result<Self> {
+    /// `named` is an agent's name, or a command line. `memory` are the instruction files, whatever their names.
+    pub fn prepare(named: &str, project: Option<&Project>, memory: &[&str]) -> Result<Self> {
         let folder = tempfile::Builder::new().prefix("memtriage-judge-").tempdir().at(&std::env::temp_dir())?;
         let _removal = AtEnd::removing(folder.path()).at(folder.path())?;
         let folder = folder.keep();
         let (code, policy) = (folder.join("project"), folder.join("policy.toml"));
         std::fs::create_dir(&code).at(&code)?;
         if let Some(project) = project {
-            copy_code(project, &code)?;
+            copy_code(project, memory, &code)?;
         }
         git::init_without_history(&code)?;
         let mut presets = AGENTS.iter().filter_map(|agent| agent.judge.as_ref());
@@ -57,10 +57,14 @@ impl Scratch {
 }
 
 /// The files that a brief may quote, with their secrets masked. One that is too large to be source is left out.
-fn copy_code(project: &Project, into: &Path) -> Result<()> {
+fn copy_code(project: &Project, memory: &[&str], into: &Path) -> Result<()> {
     let Some(repo) = project.repo() else { return Ok(()) };
     for (path, blob) in project.quotable_files() {
-        if agents::steers_an_agent(path) || !paths::stays_inside(path) || !repo.has_object(blob)? {
+        if agents::steers_an_agent(path)
+            || memory.contains(&path)
+            || !paths::stays_inside(path)
+            || !repo.has_object(blob)?
+        {
             continue;
         }
         let Some(bytes) = repo.read_small(blob, MOST_SOURCE_BYTES)? else { continue };
