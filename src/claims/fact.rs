@@ -94,6 +94,8 @@ pub struct Fact {
     pub drift: Option<Drift>,
     /// What belongs in place of the claim's `part`.
     pub successor: Option<String>,
+    /// What has taken its place, and cannot just be written for it: `pnpm` for `yarn`.
+    pub rival: Option<String>,
     /// It is a folder that has moved, and some of whose files went elsewhere.
     pub is_split: bool,
     pub commit: Option<Id>,
@@ -102,7 +104,16 @@ pub struct Fact {
 
 impl Fact {
     pub fn new(verdict: Verdict, proof: Proof) -> Self {
-        Self { verdict, is_doubtful: false, drift: None, successor: None, is_split: false, commit: None, proof }
+        Self {
+            verdict,
+            is_doubtful: false,
+            drift: None,
+            successor: None,
+            rival: None,
+            is_split: false,
+            commit: None,
+            proof,
+        }
     }
 
     pub fn holds_at(path: &str) -> Self {

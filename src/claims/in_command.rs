@@ -14,6 +14,8 @@ pub fn spelled(page: &Page, place: &Range<usize>, file: &str, new: String) -> Op
         return Some(new);
     }
     match open_quote(before) {
+        // In `sh -c "sh a.sh"` another shell reads the words again.
+        Some(quote) if before.rsplit(quote).next().is_some_and(|inside| inside.contains(' ')) => None,
         Some('\'') => (!file.contains('\'')).then_some(new),
         Some(_) => (!file.contains(['"', '$', '`', '\\', '!'])).then_some(new),
         // Quotes would end what the note's own pattern or variable does.

@@ -31,7 +31,7 @@ pub struct Entry {
 pub fn pattern() -> &'static regex::Regex {
     pattern!(concat!(
         r" \((?:([A-Za-z0-9_./@:*-]+) )?",
-        r"(?:(?:removed|moved|changed|merged|committed|split, and mostly moved)(?: to `[^`\n]+`)? (?:in [0-9a-f]{7,40},|on) ",
+        r"(?:(?:removed|moved|changed|merged|committed|split, and mostly moved|replaced|ended)(?: (?:to|by) `[^`\n]+`)? (?:in [0-9a-f]{7,40},|on) ",
         r"[0-9]{4}-[0-9]{2}-[0-9]{2}|no longer true|this date has passed)\)",
     ))
 }

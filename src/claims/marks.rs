@@ -19,7 +19,8 @@ fn what_became_of(checked: &Checked) -> String {
     let verb = match (&checked.claim.about, fact.verdict) {
         (About::Unfinished(Work::File(_)), _) => return "committed".into(),
         (About::Unfinished(_), _) => return "merged".into(),
-        (_, Verdict::Gone) => return "removed".into(),
+        (About::Lack(_), _) => return with_name("ended by", fact.path()).unwrap_or("changed".into()),
+        (_, Verdict::Gone) => return with_name("replaced by", fact.rival.as_deref()).unwrap_or("removed".into()),
         (_, Verdict::Moved) if fact.is_split => "split, and mostly moved",
         (_, Verdict::Moved) => "moved",
         _ => "changed",
@@ -28,13 +29,13 @@ fn what_became_of(checked: &Checked) -> String {
     // Of several old files that a name fits, we do not know which one the page means.
     let is_ambiguous = fact.verdict == Verdict::Moved && fact.path().is_none();
     let new = fact.successor.clone().or(fact.moved_to().map(|path| format!("{path}{slash}")));
-    let is_plain = |new: &String| {
-        !new.contains(|character: char| "`|".contains(character) || crate::text::safe::is_harmful(character))
-    };
-    match new.filter(|new| !is_ambiguous && !new.is_empty() && is_plain(new)) {
-        Some(new) => format!("{verb} to `{new}`"),
-        None => verb.to_string(),
-    }
+    with_name(&format!("{verb} to"), new.as_deref().filter(|_| !is_ambiguous)).unwrap_or(verb.to_string())
+}
+
+/// `None` where the name could break the Markdown.
+fn with_name(words: &str, name: Option<&str>) -> Option<String> {
+    let is_unsafe = |character: char| "`|".contains(character) || crate::text::safe::is_harmful(character);
+    name.filter(|name| !name.is_empty() && !name.contains(is_unsafe)).map(|name| format!("{words} `{name}`"))
 }
 
 fn id_to_cite(checked: &Checked, may_cite: MayCite) -> Option<String> {

@@ -67,7 +67,8 @@ fn renamed_headings(before: &Page, after: &Page) -> Vec<Renamed> {
 
 /// `None` where the page has no such link.
 fn with_links_moved(page: &Page, renamed: &[Renamed]) -> Option<Vec<u8>> {
-    let links = pattern!(r"(?m)(?:\]\(|^\[[^\]\n]+\]: +)([^()#\s]*)#([^()\s]+)|\[\[([^\[\]#|\n]*)#([^\[\]|\n]+)");
+    let links =
+        pattern!(r#"(?m)(?:\]\(|^\[[^\]\n]+\]: +|href=")([^()#"\s]*)#([^()"\s]+)|\[\[([^\[\]#|\n]*)#([^\[\]|\n]+)"#);
     let mut edits = Vec::new();
     for groups in
         links.captures_iter(&page.text).filter(|groups| !page.outline().is_literal(groups.get_match().start()))

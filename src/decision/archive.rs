@@ -71,7 +71,7 @@ fn line_of_mark(note: &Document) -> usize {
 }
 
 /// Takes the added line out of an archived note, and returns the path that it gives.
-pub(super) fn unmark(note: &mut Document) -> Option<String> {
+pub fn unmark(note: &mut Document) -> Option<String> {
     let number = note.lines().position(|line| line.starts_with(MARK))?;
     let origin = note.line(number)?.rsplit_once(ORIGIN).and_then(|(_, path)| path.strip_suffix(')'));
     let origin = origin.map(|path| percent_encoding::percent_decode_str(path).decode_utf8_lossy().into_owned());

@@ -1,7 +1,7 @@
 //! Every change is a [`Decision`]: its file edits, its index edits and its reason. Nothing here writes.
 
 pub mod anchors;
-mod archive;
+pub mod archive;
 mod banners;
 mod correct;
 mod debt;

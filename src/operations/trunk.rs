@@ -9,10 +9,10 @@ use crate::error::{Error, OrLog, Result};
 use crate::git::{self, Commit, Id};
 use crate::project::Trunk;
 use crate::project::receipt::{Examiner, Receipt};
-use crate::review::{Branch, Review, StoreRepo, numbers};
-use crate::rules::{Finding, Severity, contradicted};
+use crate::review::{Branch, Review, StoreRepo, branch, numbers};
+use crate::rules::{Finding, Fix, Severity, contradicted};
 use crate::store::{Store, Trailers, Verb, trailers};
-use crate::text::count;
+use crate::text::{count, encoding, has_whole, unspaced};
 
 pub fn tell_of_waiting(context: &Context, audit: &Audit) {
     let warnings = audit.waiting.iter().filter(|finding| finding.severity == Severity::Warning).count();
@@ -45,7 +45,7 @@ pub fn drop_outdated(context: &Context, store: &StoreRepo) -> Result<()> {
         return Ok(());
     };
     // On another branch, the review is refused or follows the user as a whole.
-    if !repo.contains(head, base)? {
+    if !repo.contains(head, base)? && repo.branches_with(base)?.iter().any(|name| !branch::is_review(name)) {
         return Ok(());
     }
     let at = |commit: Id| Ok::<_, Error>(Trunk { name: git::short(commit), tips: vec![commit], repo: repo.reopen()? });
@@ -145,10 +145,48 @@ fn without_findings(context: &Context, store: &StoreRepo, trunk: &Trunk, mut ope
         let findings = audit::findings_on(trunk, &before, &[], &context.clock)?;
         let mut proven = HashSet::from_iter(findings.iter().map(Finding::fingerprint));
         proven.extend(findings.iter().map(|finding| finding.fingerprint_in_format_2(before.note(&finding.note))));
-        round.retain(|decision| !Trailers::of(&decision.message).all(trailers::PROPOSAL).all(|id| proven.contains(id)));
-        unproven.extend(round.iter().map(|decision| decision.id));
+        for decision in round {
+            if !is_proven(store, decision, &findings, &proven)? {
+                unproven.push(decision.id);
+            }
+        }
     }
     Ok(unproven)
+}
+
+/// `fingerprints` are those of the findings. A fingerprint has the proving commit, and not the new value.
+fn is_proven(
+    store: &StoreRepo,
+    decision: &Commit,
+    findings: &[Finding],
+    fingerprints: &HashSet<String>,
+) -> Result<bool> {
+    let ours = Trailers::of(&decision.message);
+    let (note, proposals) =
+        (ours.get(trailers::NOTE).unwrap_or_default(), Vec::from_iter(ours.all(trailers::PROPOSAL)));
+    let own = Vec::from_iter(findings.iter().filter(|finding| finding.note == note));
+    let path = store.in_repo(note);
+    let after = store.filtered(&path, store.repo.entry(Some(decision.tree), &path)?)?;
+    let after = encoding::plain(&store.repo.read_entry(&path, after)?);
+    if proposals.iter().all(|id| fingerprints.contains(*id)) {
+        let before = encoding::plain(&note_before(store, decision)?.unwrap_or_default().1);
+        let written = Vec::from_iter(after.lines().filter(|line| !before.lines().any(|old| old == *line))).join("\n");
+        let wants_other_value = |finding: &&Finding| {
+            let is_answered = finding.is(&contradicted::RULE) && proposals.contains(&&*finding.fingerprint());
+            is_answered && matches!(&finding.fix, Some(Fix::Correct(new)) if !has_whole(&written, new))
+        };
+        return Ok(!ours.is(Verb::Fix) || !own.iter().any(wants_other_value));
+    }
+    // An amend or a rebase gives the same proof another id. A stopgap must not cite the old one.
+    let cites_old_id = ours.is(Verb::Fix) && ours.all(trailers::PROOF).any(|proof| after.contains(&git::short(proof)));
+    let message = unspaced(&decision.message);
+    let is_given = |finding: &&&Finding| {
+        let citation = finding.evidence.citation();
+        finding.severity == Severity::Warning
+            && !citation.is_empty()
+            && message.contains(&format!("{}(", unspaced(&finding.message.replace(&citation, ""))))
+    };
+    Ok(!cites_old_id && own.iter().filter(is_given).count() >= proposals.len())
 }
 
 /// The verdicts whose receipts hold at no tip of the trunk.

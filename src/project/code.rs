@@ -119,12 +119,14 @@ impl Code {
         let words = quote.split(|character: char| !character.is_alphanumeric());
         let longest = words.max_by_key(|word| word.len()).unwrap_or_default();
         let (head, tail) = quote.split_once(longest).unwrap_or_default();
+        let ends_in_digit = quote.ends_with(|last: char| last.is_ascii_digit());
         !longest.is_empty()
             && memchr::memmem::find_iter(self.text.as_bytes(), longest).any(|at| {
                 let mut before = unspaced(&self.text[..at]).rev();
                 let mut after = unspaced(&self.text[at + longest.len()..]);
                 unspaced(head).rev().all(|own| before.next() == Some(own))
                     && unspaced(tail).all(|own| after.next() == Some(own))
+                    && !(ends_in_digit && after.next().is_some_and(|next| next.is_ascii_digit()))
             })
     }
 
@@ -151,7 +153,9 @@ impl Code {
         if self.sites_of(name).all(|site| site.sign(true) == Sign::None) {
             return Vec::new();
         }
-        let named = self.syntax().definitions.iter().filter(|defined| self.text[defined.name.clone()] == *name);
+        // Ruby's `paid?` and `pay!` are cited with or without their last sign.
+        let is_named = |defined: &&Defined| self.text[defined.name.clone()].trim_end_matches(['?', '!']) == name;
+        let named = self.syntax().definitions.iter().filter(is_named);
         named.map(|defined| self.definition(defined)).collect()
     }
 

@@ -180,6 +180,10 @@ impl<'a> Site<'a> {
         if lead.ends_with(" as ") {
             return self.is_import() || self.before.contains("export") || after.is_empty() || after == ",";
         }
+        // C may have the type on the line above, and the brace on the line below.
+        if self.before.is_empty() && after.starts_with('(') && after.ends_with([')', ',']) {
+            return true;
+        }
         if lead.is_empty() {
             return pattern!(r"^(?: ?=[^=>]|[?!]?: .*(?:=|;$|function)|(?:<.*>)?\(.*[{:]$|\($| +[\w*\[]|,|;$|$)")
                 .is_match(after);

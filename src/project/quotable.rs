@@ -41,7 +41,7 @@ fn keeps_credentials(path: &str) -> bool {
     ));
     let is_data = pattern!(r"(?i)^\.?[^.]*$|\.(?:json|ya?ml|toml|ini|cfg|conf|txt|csv|xml|properties)$").is_match(name);
     let says_so = pattern!(concat!(
-        r"(?i-u)(?:^|[/._-])(?:credentials?|creds|secrets?|passwords?|api[_-]?keys?|service[_-]?account(?:[_-]?key)?)",
+        r"(?i-u)(?:^|[/._-])(?:credentials?|creds|secrets?|passwords?|api[_-]?keys?|(?:api|access|auth)[_-]token|vault[_-]?pass|service[_-]?account(?:[_-]?key)?)",
         r"(?:[/._-]|$)|(?:^|/)\.(?:aws|ssh|gnupg|docker|kube)/|(?:^|/)\.?tokens?(?:\.txt)?$|(?:^|/)token\.json$",
     ));
     let is_sample = pattern!(r"(?i-u)(?:^|[._-])(?:example|sample|template|dist)(?:[._-]|$)").is_match(name);
@@ -51,7 +51,7 @@ fn keeps_credentials(path: &str) -> bool {
 #[test]
 fn files_of_credentials_are_known_by_name() {
     let keeping = ".envrc .env.production app/.pgpass .pypirc prod.auto.tfvars deploy/secrets/db.yml .aws/config \
-        gcp/service-account.json client_secret_1.json distribution.key .token";
+        gcp/service-account.json client_secret_1.json distribution.key .token .vault_pass conf/api_token";
     let others = ".env.example src/secrets.rs auth/credentials.py design/tokens.json src/key.ts environment.yml";
     keeping.split(' ').for_each(|path| assert!(keeps_credentials(path), "{path}"));
     others.split(' ').for_each(|path| assert!(!keeps_credentials(path), "{path}"));

@@ -136,7 +136,7 @@ impl<'a> Examiner<'a> {
         let read = || Some(text::unspaced(&secrets::mask(&project.text_of(path)?)));
         let mut known = self.unspaced.borrow_mut();
         match known.entry(path.to_string()).or_insert_with(read) {
-            Some(text) if text.contains(&text::unspaced(quote)) => Ok(()),
+            Some(text) if text::has_whole(text, &text::unspaced(quote)) => Ok(()),
             Some(_) => lapse(
                 "the file does not have those words",
                 project.commit_that_ended(path, |code| code.has_quote(quote)),

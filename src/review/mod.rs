@@ -93,8 +93,13 @@ impl<'a> Review<'a> {
         Ok(review)
     }
 
-    /// Whether the notes are still those that the first decision was made on.
+    /// Whether the notes are still those that the first decision was made on, and the branch still has its base.
     pub fn stands_on_current_notes(&self) -> Result<bool> {
+        let (repo, first) = (&self.store.repo, self.snapshot.as_ref().or(self.decisions.first()));
+        let below = first.map_or(&[][..], |first| &first.parents);
+        if !repo.commits_beyond(below, repo.head()?.as_slice())?.is_empty() {
+            return Ok(false);
+        }
         let base = self.decisions.first().and_then(|first| first.parents.first().copied());
         Ok(self.store.changes(self.store.repo.tree_of(base)?, Some(self.base_tree))?.is_empty())
     }

@@ -1,12 +1,14 @@
 //! The deletion of much of a store, which is more often an accident than a wish.
 
+use std::cell::LazyCell;
+
 use foldhash::HashSet;
 
 use super::StoreRepo;
 use super::snapshot::{self, Tally};
 use crate::error::Result;
 use crate::git::{self, Change, Commit, Id};
-use crate::store::{QUARANTINED, Trailers, Verb, is_index, trailers};
+use crate::store::{Page, QUARANTINED, Trailers, Verb, is_index, trailers};
 use crate::text::{count, paths};
 
 /// How many snapshots back a wipe is still spoken of.
@@ -19,11 +21,20 @@ pub fn lost_notes<'a>(store: &StoreRepo, changes: &'a [Change]) -> Vec<&'a str> 
     let stem = |change: &'a Change| paths::stem(change.path.trim_end_matches(QUARANTINED));
     let stems: HashSet<&str> = added.iter().map(|change| stem(change)).collect();
     let archived = Vec::from_iter(added.iter().filter(|change| store.place.is_put_away(store.shown(&change.path))));
+    // A rename changes `name:` too. What cannot be read counts as lost.
+    let body_of = |path: &str, entry| {
+        let page = Page::from_bytes(path, &store.repo.read_entry(path, entry).ok()?);
+        Some(page.body().trim().to_string()).filter(|body| !body.is_empty())
+    };
+    let new_notes = || added.iter().filter(|change| store.is_memory(&change.path));
+    let bodies: LazyCell<HashSet<String>, _> =
+        LazyCell::new(|| new_notes().filter_map(|change| body_of(&change.path, change.new)).collect());
     let lives_on = |deleted: &'a Change| {
         let ending = format!("-{}", stem(deleted));
         deleted.old.is_some_and(|old| blobs.contains(&old.id))
             || stems.contains(stem(deleted))
             || archived.iter().any(|change| stem(change).ends_with(&ending))
+            || (!bodies.is_empty() && body_of(&deleted.path, deleted.old).is_some_and(|body| bodies.contains(&body)))
     };
     let deleted = changes.iter().filter(|change| change.new.is_none() && store.is_memory(&change.path));
     deleted.filter(|change| !lives_on(change)).map(|change| change.path.as_str()).collect()

@@ -97,6 +97,18 @@ pub fn unspaced(text: &str) -> String {
     text.split_whitespace().collect()
 }
 
+/// Whether a text has some words, and not only a longer number that starts or ends alike: `= 8` is not in `= 80`.
+pub fn has_whole(text: &str, words: &str) -> bool {
+    let is_digit = |character: char| character.is_ascii_digit();
+    text.match_indices(words).any(|(at, _)| {
+        let after = &text[at + words.len()..];
+        let goes_on = after.starts_with(is_digit) || (!words.contains('.') && pattern!(r"^\.[0-9]").is_match(after));
+        let is_cut =
+            (words.starts_with(is_digit) && text[..at].ends_with(is_digit)) || (words.ends_with(is_digit) && goes_on);
+        !is_cut
+    })
+}
+
 /// "1 note", "2 notes".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

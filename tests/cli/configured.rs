@@ -39,6 +39,10 @@ const CASES: &[Case] = &[
     ("| Tool | Version |\n|---|---|\n| Java | 17 |", "build.gradle", ["jvmToolchain(17)", "jvmToolchain(21)", "jvmToolchain(21)\noptions.release = 17"]),
     ("Dart 3.2+ is required.", "pubspec.yaml", ["environment: {sdk: ^3.2.0}", "environment: {sdk: ^3.6.0}", "environment: {sdk: '>=3.2.0 <4.0.0'}"]),
     ("`MOST_BYTES` is 4096.", "limits.h", ["#define MOST_BYTES 4096\n", "#define MOST_BYTES 0x2000\n", "#define MOST_BYTES 0x1000u\n"]),
+    ("We use Spring Boot 2.7.", "build.gradle", ["id 'org.springframework.boot' version '2.7.1'", "id 'org.springframework.boot' version '3.3.1'", "id 'org.springframework.boot' version '2.7.9'"]),
+    ("Code is formatted with `black`.", "requirements.txt", ["black\n", "ruff\n", "black==24\n"]),
+    ("- `mark_paid!` closes an order.", "order.rb", ["def mark_paid!\nend\n", "\n", "def mark_paid!\n  1\nend\n"]),
+    ("- `skip_spaces()` trims a line.", "lex.c", ["char *\nskip_spaces(char *p)\n{\n}\n", "\n", "char *skip_spaces(char *p) {}\n"]),
     ("Run `composer pack`.", "composer.json", [r#"{"scripts": {"pack": "x"}}"#, "{}", r#"{"scripts-aliases": {"a": ["pack"]}}"#]),
     ("Run `bundle exec rake gem:pack`.", "Rakefile", ["namespace :gem do\n  task :pack\nend\n", "task :all\n", "require 'packer/tasks'\n"]),
     ("Run `cargo test -p packer`.", "a/Cargo.toml", ["package.name = 'packer'\n", "package.name = 'b'\n", "package.name = 'packer'\n\n"]),
@@ -120,4 +124,17 @@ fn fix_follows_a_port_and_a_workflow() {
     world.change(&[("vite.config.ts", "port: 4720\n")]);
     world.land("fix");
     assert_eq!(world.guide(), "Open http://localhost:4720 first.\n\nThen run `gh workflow run release.yml`.\n");
+}
+
+#[test]
+fn a_stopgap_says_what_has_come_instead() {
+    let world = World::new();
+    world.change(&[("package.json", r#"{"name": "kiln"}"#), ("yarn.lock", "#\n")]);
+    world.change(&[("CLAUDE.md", "Run `yarn install`.\n\nUsers run `yarn add kiln`.\n\nNo CI is configured.\n")]);
+    world.change(&[("yarn.lock", ""), ("pnpm-lock.yaml", "a: 1\n"), (".gitlab-ci.yml", "a: 1\n")]);
+    world.land("fix");
+    let guide = world.guide();
+    assert!(guide.contains("replaced by `pnpm` in") && guide.contains("`yarn add kiln`."), "{guide}");
+    assert!(guide.contains("No CI is configured (ended by `.gitlab-ci.yml` in"), "{guide}");
+    assert_eq!((world.warnings(), &world.json("audit")["stopgaps"]), (vec![], &2.into()));
 }

@@ -158,3 +158,20 @@ fn a_brief_quotes_no_credentials_local_change_or_ignored_guide() {
     world.sh("sed -i 's/return MAX_TRIES/return otter/' scripts/retry.py; echo 'retry_charge(otter)' > src/new.py; git add -A");
     world.ok("brief project_retry.md").says("def retry_charge").omits("otter");
 }
+
+#[test]
+fn a_longer_number_and_the_absence_of_prose_show_nothing() {
+    let world = World::hosted();
+    world.note("project_retry.md", "A failed charge is tried twice.");
+    world.change(&[("scripts/retry.py", "MAX_TRIES = 80\n")]);
+    let version = &world.json("brief project_retry.md")["briefs"][0]["version"];
+    let verdicts = [
+        r#""verdict": "false", "old": "twice", "new": "8 times", "receipts": [{"path": "scripts/retry.py", "quote": "MAX_TRIES = 8"}]"#,
+        r#""verdict": "true", "receipts": [{"absent": "is tried"}]"#,
+    ];
+    for verdict in verdicts {
+        let answer = format!(r#"{{"verdicts": [{{"note": "project_retry.md", "version": {version}, {verdict}}}]}}"#);
+        world.answer("judge --verdicts -", &answer).says("rejected");
+    }
+    assert_eq!(world.decisions(), [""; 0]);
+}

@@ -249,3 +249,28 @@ fn a_squashed_review_that_has_landed_is_screened_too() {
         }
     }
 }
+
+#[test]
+fn the_copy_of_a_note_that_was_ignored_after_it_was_put_away_stays_here() {
+    for verb in ["archive", "quarantine"] {
+        let world = pushed(World::new());
+        world.note("project_deal.md", "The merger with Zebra.");
+        world.ok(&format!("{verb} project_deal.md"));
+        world.ok("sync --pull-only");
+        world.write(".gitignore", "project_deal.md\n");
+        world.ok("sync").says("stays on this machine");
+        world.ok("sync");
+        assert!(!sent(&world).contains("zebra"), "{verb}");
+        assert!(world.notes().values().any(|bytes| String::from_utf8_lossy(bytes).contains("Zebra")));
+    }
+}
+
+#[test]
+fn notes_that_were_renamed_inside_too_are_no_wipe() {
+    let world = pushed(World::new());
+    for name in ["project_import.md", "feedback_auth.md", "project_freeze.md"] {
+        world.write(&format!("as_{name}"), world.read(name).replace("name: ", "name: as "));
+        std::fs::remove_file(world.store.join(name)).unwrap();
+    }
+    world.ok("sync").omits("was not pushed");
+}

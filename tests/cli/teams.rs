@@ -72,3 +72,13 @@ fn a_review_that_was_merged_among_commits_to_pull_does_not_land_twice() {
     world.ok("undo --instructions");
     assert_eq!(world.guide(), "Totals are in `src/cart.rs`.\n");
 }
+
+#[test]
+fn publish_sends_no_commit_that_was_amended_away() {
+    let world = team();
+    world.change(&[("payroll.txt", "Zebra\n"), ("src/tax.rs", "\n")]);
+    world.ok("fix");
+    world.sh("git rm -q payroll.txt; git commit -q --amend --no-edit; git push -q");
+    world.ok("publish");
+    assert!(!world.in_project("-C ../../remote.git log --all -p").contains("Zebra"));
+}

@@ -106,3 +106,19 @@ fn a_receipt_must_hold_on_the_trunk_when_it_is_given_and_when_it_lands() {
     world.ok("sync");
     require_true_notes_whole(&world, "after the reset");
 }
+
+#[test]
+fn a_value_that_has_changed_again_does_not_land_and_a_reworded_proof_does() {
+    for world in [World::new(), World::hosted()] {
+        world.change(&[("scripts/retry.py", "MAX_TRIES = 3\n")]);
+        world.note("project_retry.md", "The limit is `MAX_TRIES = 3`.");
+        world.note("project_cart.md", "Totals are in `src/cart.rs`.");
+        world.change(&[("scripts/retry.py", "MAX_TRIES = 8\n")]);
+        world.sh("git mv src/cart.rs src/basket.rs; git commit -qm Basket");
+        world.ok("fix");
+        world.in_project("commit -q --amend -m 'Call it a basket'");
+        world.change(&[("scripts/retry.py", "MAX_TRIES = 5\n")]);
+        world.ok("sync").says("does not prove it now");
+        assert!(world.read("project_retry.md").contains("= 3") && world.read("project_cart.md").contains("basket"));
+    }
+}

@@ -125,17 +125,20 @@ fn named_by(row: &'static Row, call: &Call, words: &[Word]) -> Option<Vec<Claim>
     } else {
         after_verbs.get(..1)?
     };
-    let claim = |(number, word): (usize, &Word)| {
-        let form = call.argument.as_ref().map_or(pattern!(r"^([@A-Za-z0-9][A-Za-z0-9_:./-]*)$"), |form| form.get());
-        let name = word.narrowed(form.captures(word.text)?.get(1)?.as_str());
-        let entry = Configured { row, name: name.text.to_string(), part: arguments.part.clone() };
-        let is_first_task = number == 0 && row.is_of_tasks() && call.options.is_empty();
-        let is_sure = is_first_task && row.is_complete && is_name(name.text) && !arguments.has_other_option;
-        let claim = name.claim(About::Configured(entry)).guessed(!is_sure);
-        let start = if is_first_task { program.start } else { name.start };
-        (!row.is_built_in(name.text)).then_some(Claim { range: start..name.range().end, ..claim })
-    };
-    Some(names.iter().enumerate().filter_map(claim).collect())
+    let form = call.argument.as_ref().map_or(pattern!(r"^([@A-Za-z0-9][A-Za-z0-9_:./-]*)$"), |form| form.get());
+    let mut claims = Vec::new();
+    for (number, word) in names.iter().enumerate() {
+        let Some(list) = form.captures(word.text).and_then(|groups| groups.get(1)) else { continue };
+        for name in word.narrowed(list.as_str()).split(|character| character == ',') {
+            let entry = Configured { row, name: name.text.to_string(), part: arguments.part.clone() };
+            let is_first_task = number == 0 && row.is_of_tasks() && call.options.is_empty();
+            let is_sure = is_first_task && row.is_complete && is_name(name.text) && !arguments.has_other_option;
+            let claim = name.claim(About::Configured(entry)).guessed(!is_sure);
+            let start = if is_first_task { program.start } else { name.start };
+            claims.extend((!row.is_built_in(name.text)).then_some(Claim { range: start..name.range().end, ..claim }));
+        }
+    }
+    Some(claims)
 }
 
 pub fn check_program(program: &str) -> Fact {

@@ -74,10 +74,26 @@ pub fn check(checker: &Checker, page: &Page, claim: &Claim, entry: &Configured) 
         Standing::Ended(_) if row.is_kept_by_code && !checker.mentions().of(&Name::in_code(name)).is_empty() => {
             Fact::unverifiable("may be supplied by the code")
         }
+        Standing::Ended(_) if row.label == "tool" && installs_the_project(project, page, claim) => {
+            Fact::unverifiable("is for the project's users")
+        }
         Standing::Ended(ending) => ended(project, entry, ending),
         Standing::Undeclared if row.is_complete => Fact::doubtful("is not defined by the project"),
         Standing::Undeclared => Fact::unverifiable("is not defined by the project"),
         Standing::Unknown(why) => Fact::unverifiable(why),
+    })
+}
+
+/// Users may get the project with any package manager, whichever its own people use.
+fn installs_the_project(project: &Project, page: &Page, claim: &Claim) -> bool {
+    let rest = &page.text[claim.range.end..crate::text::line_around(&page.text, claim.range.end).end];
+    let words = Vec::from_iter(rest.split('`').next().unwrap_or_default().split_whitespace());
+    let ["install" | "i" | "add", packages @ ..] = &words[..] else { return false };
+    ["npm package", "Python package"].map(config::row).into_iter().any(|row| {
+        let entries = |path: &String| project.entries_in(row, path, None).unwrap_or_default();
+        let is_named =
+            |path: &String| entries(path).iter().any(|entry| !entry.only_keeps && packages.contains(&&*entry.name));
+        project.files_of(row).iter().any(is_named)
     })
 }
 
@@ -95,11 +111,11 @@ fn ended(project: &Project, entry: &Configured, Ending { commit, path, successor
             Fact::moved(commit, &fate.last_path, proof).replaced_by(Some(paths::name(&fate.last_path).into()))
         }
         None if successors.is_empty() => Fact::proven_by(commit, Verdict::Gone, proof),
-        None => Fact::proven_by(
-            commit,
-            Verdict::Gone,
-            proof.and_saying(format!("was replaced by {}", successors.join(", "))),
-        ),
+        None => {
+            let proof = proof.and_saying(format!("was replaced by {}", successors.join(", ")));
+            let rival = if let [only] = &successors[..] { Some(only.clone()) } else { None };
+            Fact { rival, ..Fact::proven_by(commit, Verdict::Gone, proof) }
+        }
     }
 }
 

@@ -13,12 +13,16 @@ const PIPELINES: [&str; 4] = [".gitlab-ci.yml", ".circleci/config.yml", "Jenkins
 
 pub fn find(page: &Page) -> Vec<Claim> {
     // These signs are quicker to look for than the cue.
-    if !["o test", "o CI", "o automated", "o unit"].iter().any(|sign| page.text.contains(sign)) {
+    if !["o test", "o CI", "o automated", "o unit", "t have any"].iter().any(|sign| page.text.contains(sign)) {
         return Vec::new();
     }
     let claim = |groups: regex::Captures| {
         let words = groups.iter().skip(1).flatten().next()?;
-        let word = Word::at(page, words.range(), Setting::Prose);
+        // With the rest of its clause, so that a mark does not come between "No CI" and "is configured".
+        let rest = &page.text[words.end()..groups.get_match().end()];
+        let length =
+            rest.find(['.', ';', ',', '(', '—', '–', '-']).map_or(rest.len(), |end| rest[..end].trim_end().len());
+        let word = Word::at(page, words.start()..words.end() + length, Setting::Prose);
         let lacking = if word.text.contains("CI") { Lacking::Ci } else { Lacking::Tests };
         let is_stated = page.is_prose_at(word.start) && !Cue::Condition.is_in(&word.around().before);
         is_stated.then(|| word.claim(About::Lack(lacking)).guessed(true))

@@ -12,7 +12,9 @@ use crate::text::{Cue, pattern};
 
 pub fn find(page: &Page) -> Vec<Claim> {
     // These words are quicker to look for than the cue.
-    if !pattern!("[etpo] uses? |still use|now use|ly use|ests (?:use|run)|npx |bunx |pnpm exec").is_match(&page.text) {
+    if !pattern!("[etpo] uses? |still use|now use|ly use|ests (?:use|run)|ted (?:with|by)|npx |bunx |pnpm exec")
+        .is_match(&page.text)
+    {
         return Vec::new();
     }
     let groups = Cue::ToolInUse.pattern().captures_iter(&page.text);

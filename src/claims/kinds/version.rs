@@ -21,7 +21,7 @@ pub fn find(page: &Page) -> Vec<Claim> {
         return Vec::new();
     }
     let statement = pattern!(concat!(
-        r"([A-Za-z@][A-Za-z0-9_./-]+)[*`]*( is pinned (?:to|at)| (?:[Vv]ersion|toolchain)(?: is)?)?(?: is)?[*:]*",
+        r"((?:Spring )?[A-Za-z@][A-Za-z0-9_./-]+(?: CSS)?)[*`]*((?: toolchain)? is pinned (?:to|at)| (?:[Vv]ersion|toolchain)(?: is)?)?(?: is)?[*:]*",
         r"(?: *\| *|[ @\x{a0}])[*`]*(>= ?|≥ ?)?v?",
         r"([0-9]+(?:\.[0-9]+)*)(\+|\sor\s(?:later|newer|higher|above)|\sand\s(?:up|later|above))?( or |/[0-9]|[A-Za-z%-])?",
     ));
@@ -48,7 +48,9 @@ pub fn find(page: &Page) -> Vec<Claim> {
             return None;
         }
         let is_required = Cue::OursAfter.is_in(&body[groups.get(0)?.end()..]) && Cue::SentenceStart.is_in(lead);
-        let is_said_to_be_ours = groups.get(2).is_some() || is_minimum || is_required || Cue::OursBefore.is_in(lead);
+        let is_supported = groups.get(5).is_some() && lead.ends_with(" supports ") && page.loading.is_some();
+        let is_said_to_be_ours =
+            is_supported || groups.get(2).is_some() || is_minimum || is_required || Cue::OursBefore.is_in(lead);
         // What runs in production or in CI need not be what a manifest has.
         let is_ours = (is_said_to_be_ours || is_in_row || is_in_stack(page, word.start, lead))
             && !Cue::OtherEnvironment.is_in(&sentence::at(page, word.start).to_lowercase());

@@ -4,7 +4,7 @@ use super::{Verdict, Word};
 use crate::git::Id;
 use crate::project::receipt::{Examiner, Receipt};
 use crate::store::Page;
-use crate::text::{self, secrets, words};
+use crate::text::{self, pattern, secrets, words};
 
 const MOST_RECEIPTS: usize = 20;
 
@@ -47,7 +47,8 @@ impl Witnesses<'_> {
         // These two speak for all of a note, and have no words of their own to be read beside the receipt.
         let bears_on_note = |receipt: &Receipt| match receipt {
             Receipt::Quote { path, quote } => shares_a_word(&format!("{path} {quote}"), note),
-            Receipt::Absent { .. } => true,
+            // Most of a note's prose is absent from the code. That bears it out only where it says so.
+            Receipt::Absent { absent, .. } => verdict.verdict != Word::True || is_denied_in(note, absent),
             Receipt::Commit { .. } => verdict.verdict != Word::True,
         };
         if matches!(verdict.verdict, Word::True | Word::Obsolete) && !telling.iter().any(bears_on_note) {
@@ -80,7 +81,6 @@ impl Witnesses<'_> {
 /// Why a receipt that holds is worth nothing, if so.
 fn shows_nothing(examiner: &Examiner, receipt: &Receipt, note: &Page) -> Option<&'static str> {
     let is_keyword = |word: &String| KEYWORDS.split(' ').any(|keyword| keyword == word);
-    let plain = |words: &str| text::unspaced(words).replace('`', "").to_lowercase();
     match receipt {
         Receipt::Quote { quote, .. } if words::all(quote).iter().all(is_keyword) => Some("it has only keywords"),
         Receipt::Quote { quote, .. } if examiner.is_everywhere(quote) => Some("those words are all over the project"),
@@ -89,6 +89,18 @@ fn shows_nothing(examiner: &Examiner, receipt: &Receipt, note: &Page) -> Option<
         }
         _ => None,
     }
+}
+
+fn is_denied_in(note: &Page, absent: &str) -> bool {
+    let denies = |word: &String| {
+        words::is_negation(word) || pattern!("^(?:remov|delet|drop|gone|replac|renam|retir)").is_match(word)
+    };
+    let mut statements = note.statements().filter(|statement| plain(statement.text()).contains(&plain(absent)));
+    statements.any(|statement| words::all(&statement.text().to_lowercase()).iter().any(denies))
+}
+
+fn plain(words: &str) -> String {
+    text::unspaced(words).replace('`', "").to_lowercase()
 }
 
 /// Loosely, since prose and code spell one thing in two ways: "tried three times", `MAX_TRIES = 3`.

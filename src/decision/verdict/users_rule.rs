@@ -20,21 +20,43 @@ pub(super) fn objection(note: &Page, verdict: &Verdict) -> Option<String> {
     // With the rest of their lines, since `old` may start or end inside a name.
     let before = &note.text[crate::text::line_around(&note.text, place.start).start..place.start];
     let after = &note.text[place.end..crate::text::line_around(&note.text, place.end).end];
-    if wording(&format!("{before}{}{after}", &note.text[place.clone()])) == wording(&format!("{before}{new}{after}")) {
+    if says_the_same(&format!("{before}{}{after}", &note.text[place.clone()]), &format!("{before}{new}{after}")) {
         return None;
     }
     let (old, new) = (shorten(old, 100), shorten(new, 100));
     Some(format!("the judge would change \"{old}\" to \"{new}\", but only you can reword your own rule. {reason}"))
 }
 
+fn says_the_same(old: &str, new: &str) -> bool {
+    // These turn a rule round, also inside backticks.
+    let switches = |text: &str| {
+        let found =
+            pattern!(r"(?i-u)[<>!]=|[<>] ?[0-9]|\b(?:true|false|on|off|yes|no)\b`|=(?:true|false|on|off|yes|no)\b")
+                .find_iter(text);
+        Vec::from_iter(found.map(|switch| match switch.as_str().starts_with(['<', '>']) {
+            true => switch.as_str().trim_end_matches(|last: char| last.is_ascii_digit() || last == ' ').to_string(),
+            false => switch.as_str().to_lowercase(),
+        }))
+    };
+    wording(old) == wording(new) && switches(old) == switches(new) && !are_swapped(old, new)
+}
+
+/// "Use `a`, never `b`" has the same names as its opposite.
+fn are_swapped(old: &str, new: &str) -> bool {
+    let [old, new] = [old, new].map(|text| Vec::from_iter(pieces().find_iter(text).map(|piece| piece.as_str())));
+    let takes_place_of = |at: usize, other: usize| old[at] != new[at] && old[at] == new[other] && old[other] == new[at];
+    old.len() == new.len() && (0..old.len()).any(|at| (0..at).any(|other| takes_place_of(at, other)))
+}
+
+fn pieces() -> &'static regex::Regex {
+    pattern!(r"`[^`]+`|(?:(?-u:\B)\.)?[A-Za-z0-9_~/@$-](?:[A-Za-z0-9_./:@#'-]*[A-Za-z0-9_/])?(?:\(\))?|\p{L}|~~|<!--")
+}
+
 /// The words of a text, with `§` for each name, path or number.
 fn wording(text: &str) -> Vec<String> {
     let text = marks::pattern().replace_all(text, "");
-    let pieces = pattern!(
-        r"`[^`]+`|(?:(?-u:\B)\.)?[A-Za-z0-9_~/@$-](?:[A-Za-z0-9_./:@#'-]*[A-Za-z0-9_/])?(?:\(\))?|\p{L}|~~|<!--"
-    );
     let mut wording: Vec<String> = Vec::new();
-    for piece in pieces.find_iter(&text) {
+    for piece in pieces().find_iter(&text) {
         let starts_sentence = !text[..piece.start()].trim_end_matches([' ', '*']).ends_with(char::is_alphanumeric);
         if !is_name_or_number(piece.as_str(), starts_sentence) {
             wording.push(piece.as_str().to_lowercase());
@@ -74,8 +96,11 @@ fn only_names_paths_and_numbers_may_change() {
         ("Ask before you push.", "Ask after you push."),
         ("Commit with `git commit`.", "Commit with `git commit --no-verify`."),
         ("Never push.", "~~Never push.~~"),
+        ("Use `pnpm`, never `npm`.", "Use `npm`, never `pnpm`."),
+        ("Keep coverage >= 80.", "Keep coverage <= 80."),
+        ("Run with `PUSH=false`.", "Run with `PUSH=true`."),
         ("不要推送", "要推送"),
     ];
-    same.iter().for_each(|(old, new)| assert_eq!(wording(old), wording(new)));
-    different.iter().for_each(|(old, new)| assert_ne!(wording(old), wording(new)));
+    same.iter().for_each(|(old, new)| assert!(says_the_same(old, new), "{new}"));
+    different.iter().for_each(|(old, new)| assert!(!says_the_same(old, new), "{new}"));
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Allowed, Unsent};
 use crate::advice;
+use crate::decision::archive;
 use crate::error::Result;
 use crate::git::{Change, Id};
 use crate::review::{StoreRepo, leaks, privacy, wipe};
@@ -41,6 +42,7 @@ impl Held {
     /// `unsent` is oldest first, and `tip` is the tree that it ends in.
     pub fn among(store: &StoreRepo, unsent: &[Unsent], tip: Id, allowed: Allowed) -> Result<Self> {
         let (mut held, net) = (Self::default(), net_changes(store, unsent, tip)?);
+        held.find_private_copies(store, &net)?;
         held.find_withdrawn(store, unsent, &net);
         if !allowed.harm {
             held.find_broken(store, &net)?;
@@ -61,6 +63,31 @@ impl Held {
     /// Whether no unsent version of a file may go.
     pub fn is_private(&self, path: &str) -> bool {
         self.withdrawn.contains(path) || self.traces.contains(path)
+    }
+
+    /// A note that was put away before its path was ignored or got a filter. The copy has neither rule.
+    fn find_private_copies(&mut self, store: &StoreRepo, net: &BTreeMap<String, NetChange>) -> Result<()> {
+        let (repo, place) = (&store.repo, &store.place);
+        for Change { path, old, new } in net.values().map(|file| &file.change) {
+            let Some(name) = store.in_store(path).filter(|name| place.is_put_away(name) && is_note(name)) else {
+                continue;
+            };
+            if old.is_some() || new.is_none() || repo.cipher_of(path)?.is_some() {
+                continue;
+            }
+            let origin = match paths::below(name, &place.settings.quarantine_dir) {
+                Some(within) => Some(within.trim_end_matches(QUARANTINED).to_string()),
+                None => archive::unmark(&mut Document::open(&repo.read_entry(path, *new)?)),
+            };
+            let Some(origin) = origin.filter(|origin| paths::stays_inside(origin)).map(|origin| store.in_repo(&origin))
+            else {
+                continue;
+            };
+            if repo.cipher_of(&origin)?.is_some() || (repo.ignores(&origin)? && !repo.ignores(path)?) {
+                self.withdrawn.insert(path.clone());
+            }
+        }
+        Ok(())
     }
 
     fn find_withdrawn(&mut self, store: &StoreRepo, unsent: &[Unsent], net: &BTreeMap<String, NetChange>) {

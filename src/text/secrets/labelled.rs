@@ -63,7 +63,9 @@ pub(super) fn find(text: &str) -> Vec<Secret> {
         let kind = if label == Label::Key { "a key or token" } else { "a password" };
         let mut values = Vec::from_iter(value_after(text, word.range()));
         values.extend(next_word(text, word.end()).map(|word| (word, Tie::Beside)));
+        values.extend(on_later_line(text, word.range()).map(|value| (value, Tie::Beside)));
         if label != Label::ShortPassword {
+            values.extend(value_before(text, word.start()).map(|value| (value, Tie::Beside)));
             values.extend(set_off_nearby(text, word.end(), label).map(|value| (value, Tie::Beside)));
             values.extend(later_cells(text, word.end()).into_iter().map(|cell| (cell, Tie::Beside)));
         }
@@ -113,7 +115,7 @@ fn value_after(text: &str, label: Range<usize>) -> Option<(Range<usize>, Tie)> {
     let gap = pattern!(concat!(
         r#"^s?(?:[_-][A-Za-z0-9]{1,12}){0,2}["'`*_\]]*(?: ?[(（][^()\n]{1,30}[)）])?"#,
         r"(?:(?<aside>(?: [\p{L}0-9`.@-]+){1,5}?)??[`*]*[ \t]*",
-        r"(?<sign>=>|:=|[=:：＝|→—>]|->| -| (?:is|was|ist|est|es|é)(?: now| set to)?:? |[为是は는은][:：]?))?",
+        r"(?<sign>=>|:=|[=:：＝|→—>]|->| -| (?:is|was|ist|lautet|est|es|é|been)(?: now| (?:re)?set to| changed to)?:? |[为是は는은][:：]?))?",
         r#"[* \t]*(?<break>\n(?:\n?[ \t]*```[a-z]*\n)?[ \t]*)?(?<quote>["'`“「]?)"#,
     ))
     .captures(after)?;
@@ -140,8 +142,29 @@ fn value_after(text: &str, label: Range<usize>) -> Option<(Range<usize>, Tie)> {
 
 /// In "--token abc --yes" and "the token abc is valid", what reads like an aside before a sign is the value.
 fn next_word(text: &str, label_end: usize) -> Option<Range<usize>> {
-    let start = label_end + pattern!(r#"^ +\(?["'`]?"#).find(&text[label_end..])?.end();
+    let start = label_end + pattern!(r#"^ +(?:--(?:body|value)[ =]|-b )?\(?["'`]?"#).find(&text[label_end..])?.end();
     Some(start..start + value_length(&text[start..], false, false))
+}
+
+/// Under a heading that ends in the label, or as the `value:` of a `name:` in YAML.
+fn on_later_line(text: &str, label: Range<usize>) -> Option<Range<usize>> {
+    let after = &text[label.end..];
+    let as_value = pattern!(r#"^["']?\n[ \t]*value: *["']?"#).find(after);
+    let gap = as_value.or_else(|| {
+        let gap = pattern!(r"^s?\n\n?(?:```[a-z]*\n)?[`*]*").find(after)?;
+        text[crate::text::line_around(text, label.start)].starts_with('#').then_some(gap)
+    })?;
+    let start = label.end + gap.end();
+    Some(start..start + value_length(&text[start..], false, false))
+}
+
+/// "`abc` is the admin password", "`abc` (user / password)".
+fn value_before(text: &str, label_start: usize) -> Option<Range<usize>> {
+    let from = (label_start.saturating_sub(160)..label_start).find(|at| text.is_char_boundary(*at))?;
+    let before = &text[from..label_start];
+    let lead = pattern!(r"(?-u)`([!-_a-~]+)`\**(?: (?:is|was) (?:the|our|my) (?:[\w-]+ ){0,3}| \(\w+ ?/ ?)$");
+    let value = before.contains('`').then(|| lead.captures(before))??.get(1)?;
+    Some(from + value.start()..from + value.end())
 }
 
 /// A value in backticks or in bold a few words on, whatever the language of those words: "Das Passwort lautet `abc`".
@@ -212,7 +235,9 @@ fn column_under(text: &str, label: Range<usize>) -> Vec<Range<usize>> {
 
 fn is_secret(text: &str, label: Label, tie: Tie) -> bool {
     let shortest = if label == Label::Key { SHORTEST_KEY } else { SHORTEST_PASSWORD };
-    if text.len() < shortest || value::is_placeholder(text) || value::is_reference(text) {
+    let is_time_or_shortcut =
+        pattern!(r"^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9:.+Z-]+$|^(?i-u:ctrl|cmd|alt|shift)\+").is_match(text);
+    if text.len() < shortest || is_time_or_shortcut || value::is_placeholder(text) || value::is_reference(text) {
         return false;
     }
     // "All tests pass: 3f2a9c1" names a commit, and `token 0x…` a contract.
@@ -239,10 +264,11 @@ fn is_chosen_by_a_person(text: &str, tie: Tie) -> bool {
         r"|^[0-9]{1,4}[-+/]|^[0-9.]+[a-z]{1,4}$|[<>{}\[\]()=,:/]|^[-#@]",
     ));
     let is_mixed = text.contains(|character: char| character.is_ascii_digit() || "!@#$%^&*".contains(character));
+    let is_phrase = pattern!(r"^[a-z]{4,}(?:-[a-z]{4,}){3,}$").is_match(text);
     let is_name =
         text.contains('_') || pattern!(r"^(?:required|optional|prompt|undefined|hidden|masked)$").is_match(text);
     !value::is_stock(text)
         && !value::is_repetitive(text)
         && !is_technical.is_match(text)
-        && (is_mixed || (tie == Tie::Assigned && !is_name))
+        && (is_mixed || is_phrase || (tie == Tie::Assigned && !is_name))
 }
