@@ -134,6 +134,11 @@ impl<'a> Former<'a> {
     fn fact(&self, project: &Project, cited: &str, start: Start, longer: Option<&str>) -> Fact {
         let (old, fate) = (self.path, &self.fate);
         let is_ignored = || project.ignores(old) || (!is_file_name(old) && project.ignores(&format!("{old}/")));
+        // A file of keys may have moved since git stopped tracking it.
+        let is_ignored_elsewhere = || {
+            let rules = project.text_of(".gitignore").unwrap_or_default();
+            rules.lines().any(|rule| !rule.starts_with(['!', '#']) && paths::ends_with(rule.trim_end(), cited))
+        };
         let may_be_in_submodule = || {
             let has_it = |files: &Vec<String>| files.iter().any(|file| paths::ends_with(file, cited));
             !cited.contains('/') && project.submodule_files.as_ref().is_none_or(has_it)
@@ -148,7 +153,7 @@ impl<'a> Former<'a> {
             Fact::unverifiable("may be the end of a longer path")
         } else if project.has_on_disk(old) {
             Fact::holds_at(old)
-        } else if is_ignored() || project.is_in_submodule(old) {
+        } else if is_ignored() || project.is_in_submodule(old) || (old != cited && is_ignored_elsewhere()) {
             Fact::unverifiable("is no longer tracked, but may still be used")
         } else if fate.is_unclear {
             Fact::unverifiable("left in a commit that cannot be read in full")

@@ -54,6 +54,7 @@ fn serenas_links_are_checked_and_its_archive_is_not_listed() {
     let world = World::with_store(".serena/memories");
     world.write("core.md", "Read `mem:tax` and `mem:global/style`.\n");
     world.write("tax.md", "Prices are stored net.\n");
+    world.write("style.md", "Link to a note, e.g. `mem:web/core`.\n\nAvoid a link like `mem:web/bugs` alone.\n");
     world.commit("Add notes");
     world.ok("");
     world.land("archive tax");

@@ -312,3 +312,20 @@ fn a_split_is_followed_and_an_ambiguous_name_is_not_corrected() {
     world.run("").says("lib/big.rs is now the folder core/big/").says("fits several old files");
     assert_eq!(world.initialized().json("sweep")["corrections"].as_array().unwrap().len(), 1);
 }
+
+#[test]
+fn a_namespace_is_no_folder_and_a_file_of_keys_may_be_ignored_in_a_new_place() {
+    let world = World::new();
+    world.change(&[("app/Forms/Fields/Phone.php", "<?php\n"), ("old/keys.json", "a\n"), ("old/menu.json", "b\n")]);
+    world.in_project("rm -rq app old");
+    world.change(&[(".gitignore", "ios/config/keys.json\n")]);
+    expect(
+        &world,
+        &[
+            (r"Fields come from `Forms\Fields\`.", "none"),
+            (r"Fields are in `app\Forms\Fields\`.", "gone"),
+            ("Keys are in `keys.json`.", "unverifiable"),
+            ("Menus are in `menu.json`.", "gone"),
+        ],
+    );
+}

@@ -184,6 +184,15 @@ fn statuses() {
 }
 
 #[test]
+fn a_file_that_was_tracked_long_before_is_called_uncommitted_for_its_changes() {
+    let world = World::hosted();
+    let cases = [("A fourth uncommitted pass over `src/cart.rs`.", "")];
+    world.note("user_n0.md", cases[0].0);
+    world.sh("git add -A; git commit -qm Note --date='2031-01-01 12:00'");
+    check(&world, &cases);
+}
+
+#[test]
 fn changed_is_for_what_bears_on_the_sentence() {
     let tax = |rate: &str, label: &str| {
         format!(

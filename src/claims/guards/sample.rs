@@ -27,11 +27,15 @@ pub(super) fn is_sample(case: &Case) -> bool {
         (About::Path(_), None) if case.claim.setting == Setting::Prose && case.is_in_procedure() => {
             pattern!(r"^:[0-9]").is_match(&text[case.claim.range.end..])
         }
-        // "Lint one file: `ruff a.py`".
+        // "Lint one file: `ruff a.py`", or "`ruff a.py` - lints one file".
         (About::Path(_), None) => {
             let command = covering(&outline.code, case.start()).filter(|span| span.start + 1 < case.start());
             let line_start = case.start() - case.lead().len();
-            command.is_some_and(|span| Cue::AnyOne.is_in(&plain(&text[line_start.min(span.start)..span.start])))
+            command.is_some_and(|span| {
+                let gloss = pattern!(r"^(?::| [-–—]) [^.;,`\n]*").find(&text[span.end..]);
+                Cue::AnyOne.is_in(&plain(&text[line_start.min(span.start)..span.start]))
+                    || gloss.is_some_and(|gloss| Cue::AnyOne.is_in(&plain(gloss.as_str())))
+            })
         }
         _ => false,
     }

@@ -103,6 +103,7 @@ const CASES: &[(&str, &str, &str)] = &[
     ("other-symbol", "CLAUDE.md", "- `test_adds_rows()` covers it."),
     ("output", "CLAUDE.md", "Totals are in `out/report.md`."),
     ("sample", "CLAUDE.md", "Lint one file: `lint src/x.rs`."),
+    ("sample", "CLAUDE.md", "- `lint src/x.rs` - Lints a single file"),
     ("form", "CLAUDE.md", "## Naming\n\nFunctions: `load_rows()`."),
     ("other-file", "CLAUDE.md", "Read `plan.md`."),
     ("empty-folder", "CLAUDE.md", "Drafts are in `docs/drafts/`."),

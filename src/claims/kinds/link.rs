@@ -14,8 +14,7 @@ use crate::claims::word::Word;
 use crate::folders;
 use crate::project::{Project, is_on_this_machine};
 use crate::store::{Page, Store, Target};
-use crate::text::links;
-use crate::text::paths;
+use crate::text::{Cue, links, paths, pattern};
 
 pub fn find(page: &Page) -> Vec<Claim> {
     let claim = |link: &links::Link| {
@@ -29,10 +28,16 @@ pub fn find_memory(span: Word) -> Vec<Claim> {
     let is_name = |name: &&str| {
         !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || "_-/.".contains(letter))
     };
+    // Serena starts each store with a note on how to write such links, and its samples lead nowhere.
+    let is_meant = |_: &&str| {
+        let before = span.around().before;
+        !Cue::Example.is_in(&before) && !pattern!(r"\b(?:reference|link)s? like\b").is_match(&before)
+    };
     Vec::from_iter(
         span.text
             .strip_prefix("mem:")
             .filter(is_name)
+            .filter(is_meant)
             .map(|name| span.claim(About::Memory(name.to_string())).guessed(true)),
     )
 }

@@ -12,7 +12,7 @@ use crate::claims::{in_command, places};
 use crate::project::Project;
 use crate::store::Page;
 use crate::text::file_kind::is_file_name;
-use crate::text::{FileKind, markdown, paths};
+use crate::text::{FileKind, markdown, paths, pattern};
 
 const MOST_NAMESAKES: usize = 20;
 
@@ -44,6 +44,10 @@ pub fn find(word: Word, claims: &mut Vec<Claim>) -> bool {
     let is_something_else = key.starts_with(['-', '@']) || key.contains("//") || key.ends_with(')');
     if !may_be_path || !key.contains(char::is_alphabetic) || is_something_else {
         return false;
+    }
+    // `Shop\Orders\` is a namespace in PHP, often a library's, and only looks like a folder on Windows.
+    if pattern!(r"^\\?(?:[A-Z][A-Za-z0-9]*\\)+$").is_match(spelled) {
+        return true;
     }
     if key.contains(['<', '>', '{', '}', '$', '%', '…']) || key.contains("...") {
         // A template names no file, but may name variables.

@@ -107,7 +107,9 @@ pub fn check(checker: &Checker, page: &Page, claim: &Claim, work: &Work) -> Opti
             let written = checker.written_at(page, claim)?;
             // Of a file that was tracked already, the note may mean a change.
             let was_tracked = written != added && project.id_at(written, &file).is_some();
-            if was_tracked && Cue::Edits.is_in(&sentence::at(page, claim.range.start).to_lowercase()) {
+            let (first, then) = (project.history.commit(added)?, project.history.commit(written)?);
+            let is_old = first.committed + SECONDS_PER_DAY < then.time;
+            if was_tracked && (is_old || Cue::Edits.is_in(&sentence::at(page, claim.range.start).to_lowercase())) {
                 return None;
             }
             out_of_date(

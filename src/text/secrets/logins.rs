@@ -87,7 +87,8 @@ fn guards(user: &str, password: &str, host: &str) -> bool {
     if value::is_placeholder(password) || is_only_a_label.is_match(password) {
         return false;
     }
-    let is_weak = value::is_stock(password) || password.strip_suffix("123").unwrap_or(password) == user;
+    let names_itself = pattern!("^(?:[a-z]+[_-])+password$").is_match(password);
+    let is_weak = names_itself || value::is_stock(password) || password.strip_suffix("123").unwrap_or(password) == user;
     let is_anyone = value::is_placeholder(user)
         || pattern!(r"(?i-u)^(?:my|db|the)?[_-]?(?:user(?:name)?|login|name)$").is_match(user);
     !is_weak || (is_real(host) && !is_anyone)

@@ -76,6 +76,7 @@ fn names_placeholders_and_defaults_are_no_secrets() {
         "API_KEY=$STRIPE_KEY, token: ${{ secrets.NPM_TOKEN }}, PASSWORD=%DB_PASS%, secret=<your secret>",
         "password: process.env.DB_PASSWORD2, token = get_oauth2_token(user), key: sha256HexDigestOfBody",
         "POSTGRES_PASSWORD=postgres, PASSWORD=Password123!, password: required, password: bcrypt12",
+        "postgres://shop:shop_dev_password@localhost:5432/shop",
         "postgres://app:app@localhost/shop, amqp://user:password@mq.shopcorp.io, https://ci:$CI_TOKEN@git.shopcorp.io",
         "All tests pass: 3f2a9c1d. The primary key is 0b9e6c1a-52f4-4d7e-9a31-6c8d2e7f4b10.",
         "The key is in `config/v2/x509/signing.pem`; token_file=/run/secrets/k8s7x2",
