@@ -111,6 +111,19 @@ impl Project {
         self.last_removals_in(folder).into_iter().map(|removal| self.history.changes[removal].path.as_str()).collect()
     }
 
+    /// Whether a folder's one last file went into a folder that was there before.
+    pub fn last_file_joined_older_folder(&self, folder: &str) -> bool {
+        let [removal] = self.last_removals_in(folder)[..] else { return false };
+        let change = &self.history.changes[removal];
+        let older_folder = || {
+            let new_path = self.new_path_of(removal)?;
+            let depth = paths::below(&change.path, folder)?.matches('/').count();
+            let before = *self.history.commit(change.commit)?.parents.first()?;
+            self.id_at(before, paths::ancestors(&new_path).nth(depth)?)
+        };
+        older_folder().is_some()
+    }
+
     pub(super) fn last_removals_in(&self, folder: &str) -> Vec<usize> {
         let history = &self.history;
         let is_in = |path: &str| paths::below(path, folder).is_some();

@@ -126,6 +126,7 @@ const KINDS: &[(&str, FileKind)] = {
         ("log", kind(Role::Output, SlashesOrHash).ambiguous().made()),
         ("diff map patch tsbuildinfo", kind(Role::Output, SlashesOrHash).ambiguous()),
         ("png svg", kind(Role::Media, SlashesOrHash)),
+        ("drawio excalidraw mermaid mmd plantuml puml", kind(Role::Media, SlashesOrHash).ambiguous()),
         ("gif ico jpeg jpg pdf ttf webp woff woff2 zip", kind(Role::Media, SlashesOrHash).ambiguous()),
     ]
 };

@@ -329,3 +329,31 @@ fn a_namespace_is_no_folder_and_a_file_of_keys_may_be_ignored_in_a_new_place() {
         ],
     );
 }
+
+#[test]
+fn a_name_that_only_a_diagram_had_was_never_code() {
+    let world = World::new();
+    world
+        .change(&[("docs/flow.mermaid", "graph TD\n  CartStore --> Till\n"), ("src/till.ts", "class TillDrawer {}\n")]);
+    world.in_project("rm -q docs/flow.mermaid src/till.ts");
+    world.commit("Tidy");
+    expect(&world, &[("Carts are kept in `CartStore`.", "unverifiable"), ("Cash is in `TillDrawer`.", "gone")]);
+}
+
+#[test]
+fn a_folder_whose_last_file_joined_another_is_only_empty_wherever_the_file_went_later() {
+    let world = World::new();
+    world.change(&[
+        ("CLAUDE.md", "Held orders: `orders/held/`.\n\nSent orders: `orders/sent/`.\n"),
+        ("orders/held/a.yaml", "item: lamp\n"),
+        ("orders/open/b.yaml", "item: desk\n"),
+        ("orders/sent/c.yaml", "item: chair\n"),
+    ]);
+    for step in ["orders/held/a.yaml orders/open/a.yaml", "orders/open orders/march", "orders/sent orders/shipped"] {
+        world.in_project(&format!("mv {step}"));
+        world.commit("Move");
+    }
+    let audit = world.json("audit --instructions");
+    let warnings = audit["findings"].as_array().unwrap().iter().filter(|finding| finding["severity"] == "warning");
+    assert_eq!(Vec::from_iter(warnings.map(|finding| &finding["line"])), [3]);
+}

@@ -112,6 +112,9 @@ fn a_count_or_a_lack_is_false_only_if_it_was_exactly_so() {
     assert_eq!(counted("3 scripts in `hooks/` need root.", "hooks/d.sh"), 0);
     assert_eq!(counted("There is no CI.", ".gitlab-ci.yml"), 1);
     assert_eq!(counted("There are no tests yet.", "tests/cart.rs"), 1);
+    assert_eq!(counted("There are no tests yet.", "web/cart.test.ts"), 1);
+    assert_eq!(counted("There are no tests yet.", "web/__tests__/cart.ts"), 1);
+    assert_eq!(counted("There are no tests yet.", "scripts/send-test-mail.js"), 0);
     assert_eq!(counted("There are no tests for refunds.", "tests/cart.rs"), 0);
 }
 

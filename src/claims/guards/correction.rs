@@ -1,8 +1,9 @@
 //! Guards for a claim that is false, where its successor must not simply take its place.
 
 use super::case::Case;
+use crate::claims::claim::About;
 use crate::claims::fact::Verdict;
-use crate::text::{paths, pattern};
+use crate::text::{Cue, paths, pattern};
 
 /// A line, a member or a size hangs on a file, and a folder has none. A list of bare file names reads badly with a
 /// folder's path in it, and may be about what was to be split.
@@ -39,4 +40,9 @@ pub(super) fn tells_of_move(case: &Case) -> bool {
 /// A path has become a path, or a bare name a bare name.
 fn is_spelled_alike(case: &Case, new: &str) -> bool {
     !new.is_empty() && (new.contains('/') || !case.checked.text.contains('/'))
+}
+
+/// "Pinned at 2.1 because later versions leak" would give its reason to the new number.
+pub(super) fn gives_reason_for_number(case: &Case) -> bool {
+    matches!(case.claim.about, About::Version(_) | About::Value(_)) && Cue::Because.is_in(&case.around().after)
 }

@@ -115,11 +115,10 @@ pub(super) fn may_be_empty_folder(case: &Case) -> bool {
     };
     let last_files = if case.is_in_instructions() { project.last_files_in(old) } else { Vec::new() };
     let is_prescribed = || Cue::Placing.is_in(&case.around().before);
-    // A last file that joins an older folder does not make that one the successor.
-    let joined_older_folder = || Some(project.id_at(*case.change()?.parents.first()?, case.fact.moved_to()?).is_some());
     match case.fact.verdict {
         _ if last_files.is_empty() => false,
-        Verdict::Moved => last_files.len() == 1 && (is_prescribed() || joined_older_folder() == Some(true)),
+        // A last file that joins an older folder does not make that one the successor.
+        Verdict::Moved => last_files.len() == 1 && (is_prescribed() || project.last_file_joined_older_folder(old)),
         Verdict::Gone if is_agents_place(old) || is_prescribed() => true,
         Verdict::Gone
             if last_files.len() >= MANY_FILES && cited.trim_start_matches("./").trim_end_matches('/') == old =>

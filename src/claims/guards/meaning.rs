@@ -6,9 +6,9 @@ use crate::claims::claim::About;
 use crate::claims::fact::Verdict;
 use crate::project::{Project, source};
 use crate::store::Page;
-use crate::text::file_kind::is_file_name;
+use crate::text::file_kind::{is_code, is_file_name};
 use crate::text::markdown::covering;
-use crate::text::{self, FileKind, paths, pattern};
+use crate::text::{self, Cue, FileKind, paths, pattern};
 
 /// What follows a folder that the page calls another repository may be about that one.
 pub(super) fn follows_other_checkout(case: &Case) -> bool {
@@ -123,4 +123,11 @@ pub(super) fn may_be_generated(case: &Case) -> bool {
     let source = pattern!("^(?:get|set|is|with)|Command$").replace_all(&name.text, "").to_lowercase();
     pattern!(r"import lombok|\[(?:RelayCommand|ObservableProperty)|\bdelegate .*prefix:").is_match(&text)
         && source.split('_').all(|part| text.to_lowercase().contains(part))
+}
+
+/// "The build generates `data/tides.dat`" is still true after the file has left git.
+pub(super) fn is_said_to_be_made(case: &Case) -> bool {
+    case.fact.verdict == Verdict::Gone
+        && case.file().is_some_and(|old| paths::extension(old).is_some() && !is_code(old))
+        && Cue::Generating.is_in(&case.around().before)
 }

@@ -155,7 +155,7 @@ pub(super) static GUARDS: &[Guard] = &[
     },
     Guard {
         name: "generated",
-        applies: meaning::may_be_generated,
+        applies: |case| meaning::may_be_generated(case) || meaning::is_said_to_be_made(case),
         cap: Cap::Hint,
         reach: Reach::Claim,
         reason: "may be generated now",
@@ -322,5 +322,12 @@ pub(super) static GUARDS: &[Guard] = &[
         cap: Cap::NoCorrection,
         reach: Reach::Claim,
         reason: "the page has the new name too",
+    },
+    Guard {
+        name: "reasoned",
+        applies: correction::gives_reason_for_number,
+        cap: Cap::NoCorrection,
+        reach: Reach::Claim,
+        reason: "the sentence gives a reason for the old number",
     },
 ];

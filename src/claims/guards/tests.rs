@@ -95,6 +95,7 @@ const CASES: &[(&str, &str, &str)] = &[
     ("other-part", "web/CLAUDE.md", "Rows load in `x.rs`."),
     ("said-more-exactly", NOTE, "We stop at `MAX_TRIES = 30`."),
     ("generated", NOTE, "Read amounts with `getTotal()`."),
+    ("generated", NOTE, "The build generates `out/report.md`."),
     ("dependency", NOTE, "Errors go to BugJar today."),
     ("stand-in", NOTE, "Run `pytest tests/test_any.py::test_adds_rows`."),
     ("code-block", NOTE, "```\nsrc/x.rs\n```"),
@@ -115,12 +116,14 @@ const CASES: &[(&str, &str, &str)] = &[
     ("put-away", NOTE, "Run `tools/mend.sh`."),
     ("any-folder", NOTE, "State is kept in `hooks/`."),
     ("tells-of-move", NOTE, "Read `src/session.rs`.\n\nSign-in is in `src/auth.rs`."),
+    ("reasoned", NOTE, "`MAX_TRIES` is 30 because the bank locks a card after that."),
 ];
 
 /// No guard may speak to these.
 const PLAINLY_FALSE: &[(&str, &str)] = &[
     (NOTE, "Rows load in `src/x.rs`."),
     (NOTE, "Sign-in is in `src/auth.rs`."),
+    (NOTE, "Totals are in `out/report.md`."),
     ("CLAUDE.md", "Rows load in `src/x.rs`."),
     ("CLAUDE.md", "- `load_rows()` reads a file."),
 ];

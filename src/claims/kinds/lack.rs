@@ -7,7 +7,7 @@ use crate::claims::word::Word;
 use crate::project::{Project, source};
 use crate::store::Page;
 use crate::text::file_kind::is_code;
-use crate::text::{Cue, paths};
+use crate::text::{Cue, paths, pattern};
 
 const PIPELINES: [&str; 4] = [".gitlab-ci.yml", ".circleci/config.yml", "Jenkinsfile", "azure-pipelines.yml"];
 
@@ -50,8 +50,11 @@ pub fn is_one(project: &Project, lacking: Lacking, path: &str) -> bool {
     }
 }
 
+/// Only a name that a test runner looks for counts: `scripts/send-test-mail.js` is no test.
 fn is_test(project: &Project, path: &str) -> bool {
-    is_code(path) && source::is_test(path) && !source::is_fixture(path) && project.is_source(path)
+    let is_named_so =
+        pattern!(r"(?:^|[/._])(?:[Tt]ests?|specs?)(?:_*/|\.)|(?:^|/)test_|[a-z]Tests?[./]").is_match(path);
+    is_code(path) && is_named_so && !source::is_fixture(path) && project.is_source(path)
 }
 
 /// A workflow that runs no command only lets a bot answer comments.

@@ -70,6 +70,10 @@ pub enum Cue {
     AnyOne,
     /// An order to make the file or folder that follows.
     Making,
+    /// Says that a program makes the file that follows.
+    Generating,
+    /// Starts the reason for what the sentence has said.
+    Because,
     /// Says where new files are to go.
     Placing,
     /// What some other text says.
