@@ -80,8 +80,7 @@ impl Project {
         let new_folder_of = |removal: &usize| {
             let path = &self.history.changes[*removal].path;
             let fate = self.fate_of_file(path).filter(|fate| fate.survives)?;
-            let depth = paths::below(path, folder)?.matches('/').count();
-            paths::ancestors(fate.last_path.trim_end_matches('/')).nth(depth).map(String::from)
+            folder_in_place_of(folder, path, fate.last_path.trim_end_matches('/')).map(String::from)
         };
         let mut new_folders: Vec<String> = last_files.iter().filter_map(new_folder_of).collect();
         new_folders.sort();
@@ -117,9 +116,8 @@ impl Project {
         let change = &self.history.changes[removal];
         let older_folder = || {
             let new_path = self.new_path_of(removal)?;
-            let depth = paths::below(&change.path, folder)?.matches('/').count();
             let before = *self.history.commit(change.commit)?.parents.first()?;
-            self.id_at(before, paths::ancestors(&new_path).nth(depth)?)
+            self.id_at(before, folder_in_place_of(folder, &change.path, &new_path)?)
         };
         older_folder().is_some()
     }
@@ -153,4 +151,10 @@ impl Project {
     pub(super) fn added_with(&self, change: usize) -> impl Iterator<Item = &FileChange> {
         self.changed_with(change).iter().filter(|other| other.old.is_none() && other.new.is_some())
     }
+}
+
+/// Where `src/db/a.rs` has become `core/db/a.rs`, `core` is in the place of `src`.
+fn folder_in_place_of<'a>(folder: &str, old_path: &str, new_path: &'a str) -> Option<&'a str> {
+    let depth = paths::below(old_path, folder)?.matches('/').count();
+    paths::ancestors(new_path).nth(depth)
 }
